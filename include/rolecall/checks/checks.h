@@ -1,0 +1,27 @@
+#pragma once
+
+#include <vector>
+
+#include "rolecall/finding/finding.h"
+#include "rolecall/workload/roll.h"
+
+namespace rolecall {
+
+/// What the rules look at.
+struct Analysis {
+  const Estate& estate;
+  std::vector<Roll> rolls;
+  bool with_fixes = false;  // proving a fix takes time, so it is done only when one is wanted
+
+  /// The first roll of a role that has `policy`, or null if it serves none of our workloads.
+  const Roll* roll_of(const Policy& policy) const;
+};
+
+Analysis analyse(const Estate& estate, const WorkloadOptions& options);
+
+/// Runs every rule. No rule reports a statement twice.
+std::vector<Finding> run_checks(const Analysis& analysis);
+
+Finding syntax_finding(const SyntaxError& error);
+
+}  // namespace rolecall

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <ostream>
+#include <string>
+#include <vector>
+
+namespace rolecall {
+
+struct Console {
+  std::ostream& out;
+  std::ostream& err;
+  bool out_is_terminal = false;
+  bool err_is_terminal = false;
+};
+
+/// Runs a command line, without the program's name. Returns the exit status; never throws.
+int run_cli(std::vector<std::string> args, const Console& console);
+
+}  // namespace rolecall

@@ -1,0 +1,41 @@
+#pragma once
+
+// The pipeline behind `rolecall check`.
+
+#include <string>
+#include <vector>
+
+#include "rolecall/engine/surroundings.h"
+#include "rolecall/finding/finding.h"
+
+namespace rolecall {
+
+struct CheckOptions {
+  std::vector<std::string> paths;
+  std::string stdin_filename;
+  Facts facts;
+  unsigned jobs = 0;  // zero: one for each core
+  bool with_fixes = false;
+};
+
+struct Skipped {
+  std::string path;
+  std::string reason;
+};
+
+struct Outcome {
+  std::vector<Finding> findings;
+  std::vector<Skipped> skipped;
+  std::vector<std::string> errors;  // files that were asked for, and could not be read
+  size_t files = 0;
+  size_t policies = 0;
+  size_t roles = 0;
+  size_t undecided = 0;
+
+  size_t count(Severity severity) const;
+};
+
+/// The result does not depend on the order of the paths or on the number of jobs. Throws `Error`.
+Outcome check(const CheckOptions& options);
+
+}  // namespace rolecall

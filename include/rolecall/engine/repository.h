@@ -1,0 +1,26 @@
+#pragma once
+
+// Paths as a git repository sees them.
+
+#include <map>
+#include <string>
+
+namespace rolecall {
+
+/// Whether `folder` is the top of a work tree.
+bool is_repository_root(const std::string& folder);
+
+class RepositoryPaths {
+ public:
+  /// Relative to the root of the file's repository, with symbolic links resolved. Outside a
+  /// repository, relative to the working folder if it lies below that, else absolute.
+  const std::string& from_root(const std::string& path);
+
+ private:
+  const std::string& root_of(const std::string& folder);
+
+  std::map<std::string, std::string> paths_;
+  std::map<std::string, std::string> roots_;
+};
+
+}  // namespace rolecall

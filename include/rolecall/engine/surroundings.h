@@ -1,0 +1,44 @@
+#pragma once
+
+// What the user says about a policy beyond the files that are checked.
+
+#include <string>
+#include <vector>
+
+#include "rolecall/workload/setting.h"
+
+namespace rolecall {
+
+struct Facts {
+  WorkloadOptions workload;
+  std::vector<std::string> resources;
+  std::string boundary;
+  std::vector<std::string> scp;
+};
+
+/// `Facts` with their files read. Threads may share it.
+class Surroundings {
+ public:
+  /// Throws `Error`.
+  explicit Surroundings(Facts facts);
+
+  const WorkloadOptions& options() const { return facts_.workload; }
+  const Estate& given() const { return given_; }
+
+  /// Adds a role of `policies` to `estate`, with the boundary, SCPs and resources that were given.
+  Role& add_role(Estate& estate, const Policies& policies) const;
+
+  /// Whether `path` is one of the given files, which play that part only.
+  bool is_given(const std::string& path) const;
+
+ private:
+  Facts facts_;
+  Estate given_;
+  Layers limits_;
+  std::vector<std::string> given_paths_;
+};
+
+/// The files as one role, whose policies must be free of faults. Throws `Error`.
+Estate load_role(const std::vector<std::string>& paths, const Surroundings& surroundings);
+
+}  // namespace rolecall

@@ -1,0 +1,49 @@
+#pragma once
+
+// What the files describe, whatever their format.
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "rolecall/estate/resource.h"
+#include "rolecall/eval/decide.h"
+
+namespace rolecall {
+
+struct Document {
+  /// How the policy is attached. A loose file does not say.
+  enum class Use : uint8_t { Loose, Managed, Inline, Trust };
+
+  Policy policy;
+  Use use = Use::Loose;
+  std::string role;       // the name of its role, where the file gives it
+  bool evidence = false;  // read only to judge another file
+};
+
+struct Role {
+  std::string name;                    // may be empty
+  Layers layers;                       // `resource` is the trust policy
+  bool whole = false;                  // every policy attached to it is known
+  bool trust_guessed = false;          // the trust policy merely lies beside the others
+  std::vector<std::string> workloads;  // that the user says it serves, beside those recognised
+};
+
+struct ServiceAccount {
+  std::string name_space;
+  std::string name;
+  std::string role_arn;  // from its IRSA annotation, if it has one
+  Span span;
+};
+
+/// One unit of analysis. It owns the sources that its parts view.
+struct Estate {
+  std::vector<SourcePtr> sources;
+  std::vector<std::unique_ptr<Document>> documents;
+  std::vector<Role> roles;
+  std::vector<Resource> resources;
+  std::vector<ServiceAccount> service_accounts;
+  Scope scope;
+};
+
+}  // namespace rolecall

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "rolecall/finding/rule.h"
+#include "rolecall/syntax/source.h"
+
+namespace rolecall {
+
+/// A span, resolved so that it outlives its source.
+struct Location {
+  std::string path;
+  Position begin;
+  Position end;
+  // The first line around the span, clipped if it is long.
+  std::string before;
+  std::string marked;
+  std::string after;
+};
+
+Location locate(Span span);
+
+struct Label {
+  Location where;
+  std::string text;
+};
+
+/// A change to one file that mends a finding.
+struct Fix {
+  std::string title;
+  bool safe = false;  // else it needs a decision, and is shown but never applied
+  Location where;
+  Edit edit;
+};
+
+/// What every rule makes and every reporter shows. The setters chain.
+struct Finding {
+  Finding(std::string_view rule_id, Span where, std::string what);
+
+  Finding& at(Severity level);
+  Finding& label(std::string text);
+  Finding& also(Span other, std::string text);
+  Finding& advise(std::string text);
+  Finding& assume(const std::string& text);
+  Finding& about(std::string_view action);
+
+  const Rule* rule;
+  Severity severity;
+  std::string message;
+  std::string help;
+  std::vector<std::string> effects;
+  std::vector<std::string> assumptions;
+  std::vector<std::string> actions;
+  Label primary;
+  std::vector<Label> related;
+  std::vector<Fix> fixes;
+  Span span;        // the primary one; cleared once the rules have run, as the source may then go
+  std::string sid;  // of the statement that the finding is in
+  std::string identity;  // what it is about, without any line number
+};
+
+/// The order of every report: by place, then by rule and message.
+bool comes_before(const Finding& a, const Finding& b);
+
+}  // namespace rolecall

@@ -1,0 +1,28 @@
+#pragma once
+
+// Results to text. Nothing from a user's file can act as a command, markup or a terminal escape.
+
+#include <string>
+
+#include "rolecall/engine/check.h"
+#include "rolecall/engine/simulate.h"
+
+namespace rolecall {
+
+std::string text_report(const Outcome& outcome, bool colour);
+std::string json_report(const Outcome& outcome);
+std::string sarif_report(const Outcome& outcome);
+
+std::string text_report(const std::vector<RollTable>& tables, bool colour);
+std::string json_report(const std::vector<RollTable>& tables);
+std::string text_report(const Trace& trace);
+std::string json_report(const Trace& trace);
+std::string json_line(const BatchAnswer& answer);
+
+std::string rule_list();
+std::string rule_page(const Rule& rule);
+
+/// One line of `text` that is safe to show in a terminal or a CI log.
+std::string printable(std::string_view text);
+
+}  // namespace rolecall

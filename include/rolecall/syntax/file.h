@@ -1,0 +1,28 @@
+#pragma once
+
+// Reading and writing files. Each function throws `Error`, with the path and the cause.
+
+#include <functional>
+#include <string>
+#include <string_view>
+
+#include "rolecall/syntax/source.h"
+
+namespace rolecall {
+
+constexpr size_t kLargestFile = size_t{256} << 20;
+
+/// Reads a whole file; `-` is standard input.
+std::string read_file(const std::string& path);
+SourcePtr read_source(const std::string& path);
+
+/// The first bytes of a file.
+std::string read_start(const std::string& path, size_t bytes);
+
+/// Streams a file of any size, in blocks that end at a line's end.
+void read_blocks(const std::string& path, const std::function<void(std::string_view)>& take);
+
+/// Writes all or nothing. Follows a symbolic link, and keeps an existing file's mode and owner.
+void write_file(const std::string& path, std::string_view text);
+
+}  // namespace rolecall

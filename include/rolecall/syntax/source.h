@@ -1,0 +1,83 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <memory_resource>
+#include <mutex>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace rolecall {
+
+class Source;
+
+/// A range of bytes in a source. Valid while the source lives.
+struct Span {
+  const Source* source = nullptr;
+  uint32_t begin = 0;
+  uint32_t end = 0;
+
+  bool operator==(const Span&) const = default;
+  explicit operator bool() const { return source != nullptr; }
+  std::string_view text() const;
+};
+
+/// Counts from 1. A byte order mark takes no column.
+struct Position {
+  uint32_t line = 1;
+  uint32_t column = 1;  // in code points
+  uint32_t utf16_column = 1;
+
+  auto operator<=>(const Position&) const = default;
+};
+
+/// A file's text, and the memory of everything parsed from it. Once parsing is over, threads may
+/// share it.
+class Source {
+ public:
+  Source(std::string path, std::string text);
+
+  const std::string& path() const { return path_; }
+  std::string_view text() const { return text_; }
+  /// Where the content starts: after the byte order mark, if there is one.
+  uint32_t start() const;
+  Span span(size_t begin, size_t end) const;
+  Position position(uint32_t offset) const;
+
+  /// Memory that lives as long as the source.
+  std::pmr::memory_resource& arena() const { return arena_; }
+  std::string_view keep(std::string_view text) const;
+
+  /// A document held in one of this source's strings. Its findings point at that string.
+  const Source& embed(std::string text, Span holder) const;
+  /// The string that holds this source, if it is embedded.
+  Span holder() const { return holder_; }
+
+ private:
+  Position advance(Position position, size_t from, size_t to) const;
+
+  std::string path_;
+  std::string text_;
+  Span holder_;
+  mutable std::pmr::monotonic_buffer_resource arena_;
+  mutable std::mutex checkpoints_lock_;
+  mutable std::vector<Position> checkpoints_;  // made on demand, so that a long line costs no more
+  mutable std::vector<std::unique_ptr<Source>> embedded_;
+};
+
+using SourcePtr = std::shared_ptr<const Source>;
+
+/// Replaces a range of a file's bytes.
+struct Edit {
+  uint32_t begin = 0;
+  uint32_t end = 0;
+  std::string text;
+
+  bool operator==(const Edit&) const = default;
+};
+
+/// `edits` must be sorted and must not overlap.
+std::string apply_edits(std::string_view text, const std::vector<Edit>& edits);
+
+}  // namespace rolecall

@@ -1,0 +1,32 @@
+#pragma once
+
+// A symbol is an unknown part of a string, such as `${CLUSTER}` in a template.
+//
+// It is stored inside the string as one very long character: a lead byte that UTF-8 never uses,
+// then its name in continuation bytes. Splitting, joining and changing case therefore leave it
+// whole, and two strings with the same symbols are equal byte for byte.
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace rolecall {
+
+constexpr char kSymbolLead = '\xF8';
+
+std::string symbol(std::string_view name);
+
+inline bool has_symbol(std::string_view text) {
+  return text.find(kSymbolLead) != std::string_view::npos;
+}
+
+/// The size in bytes of the character or symbol that starts `text`, which must not be empty.
+size_t unit_size(std::string_view text);
+
+/// Each symbol in `text`, still encoded.
+std::vector<std::string_view> symbols_in(std::string_view text);
+
+/// `text` for people: each symbol becomes its name.
+std::string display(std::string_view text);
+
+}  // namespace rolecall

@@ -1,0 +1,40 @@
+#pragma once
+
+// Why a request was denied, in the terms that decide what to do about it.
+
+#include "rolecall/eval/decide.h"
+
+namespace rolecall {
+
+struct Diagnosis {
+  enum class Cause : uint8_t {
+    None,
+    NotGranted,   // no statement is meant for this action on this kind of resource
+    Blocked,      // by a Deny, a boundary or an SCP
+    NeverPasses,  // a condition tests a key that the action never carries
+    TagMissing,
+    ConditionFails,
+    ResourceMismatch,
+  };
+
+  Cause cause = Cause::None;
+  const Policy* policy = nullptr;
+  const Statement* statement = nullptr;  // the Allow that came closest, if any
+  std::vector<const Condition*> failed;  // its conditions that do not hold; the cause comes first
+  bool resource_fails = false;
+
+  /// How far the statement is from allowing the request.
+  size_t distance() const;
+};
+
+/// `type` is the resource's type in the catalog, if it is known.
+Diagnosis diagnose(const Layers& layers, const Request& request, const Decision& decision,
+                   std::string_view type = {});
+
+/// Whether a pattern could match a resource of `type`. Errs towards true.
+bool may_match_type(std::string_view pattern, const catalog::ResourceType& type);
+
+/// The same for any of the action's types.
+bool may_act_on(const catalog::Action& action, std::string_view pattern);
+
+}  // namespace rolecall

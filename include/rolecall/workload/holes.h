@@ -1,0 +1,29 @@
+#pragma once
+
+// The `{holes}` in a profile's ARNs and tags. {partition}, {region}, {account} and {cluster} come
+// from the scope. Any other stands for a name or id that the files do not give.
+
+#include <optional>
+#include <string>
+
+#include "rolecall/estate/resource.h"
+#include "rolecall/text/language.h"
+
+namespace rolecall {
+
+/// Fills the holes that `scope` has a value for, and leaves the rest.
+std::string fill_scope(std::string_view text, const Scope& scope);
+
+/// Shows each hole as `<name>`, which no real name equals.
+std::string with_stand_ins(std::string_view text);
+/// Turns each hole into `*`.
+std::string with_stars(std::string_view text);
+/// Every text that the holes could make. Views `text`.
+Language language_of_holes(std::string_view text);
+
+bool has_hole(std::string_view text);
+
+/// What stands for `{cluster}` if `text` has the shape of `shape`, ignoring case.
+std::optional<std::string_view> cluster_in(std::string_view shape, std::string_view text);
+
+}  // namespace rolecall

@@ -1,0 +1,19 @@
+#pragma once
+
+// The built-in profiles and provisioners, each parsed on first use. Threads may share them.
+
+#include <span>
+
+#include "rolecall/workload/profile.h"
+
+namespace rolecall {
+
+std::span<const Profile> builtin_profiles();
+std::span<const Provisioner> provisioners();
+
+/// A built-in profile, or the one in the file `name`. Lives as long as the program. Throws `Error`.
+const Profile& profile_named(const std::string& name);
+/// Throws `Error`.
+const Provisioner& provisioner_named(std::string_view name);
+
+}  // namespace rolecall

@@ -1,0 +1,121 @@
+#pragma once
+
+// What a workload calls and what a provisioner creates, as read from rules/ or a user's file.
+// Text here may have holes such as `{cluster}`; see holes.h.
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "rolecall/catalog/tables.h"
+#include "rolecall/finding/rule.h"
+#include "rolecall/syntax/value.h"
+
+namespace rolecall {
+
+using Version = std::array<uint32_t, 3>;
+
+/// Parts that `text` leaves out count as the newest, or with `oldest` as zero.
+std::optional<Version> parse_version(std::string_view text, bool oldest = false);
+
+/// From `since` to `until`, both included. Either may be empty.
+struct Releases {
+  std::string_view since;
+  std::string_view until;
+
+  /// No version means the newest.
+  bool include(const std::optional<Version>& version) const;
+};
+
+struct TagTemplate {
+  std::string_view key;  // `*` stands for any tag
+  std::string_view value;
+  Releases releases;
+  bool optional = false;  // present only where the user arranges it
+  bool fence = false;     // what a generated policy should require
+};
+
+struct ResourceTemplate {
+  std::string_view kind;
+  std::string_view noun;
+  std::string_view type;  // as the catalog calls it
+  std::string_view arn;
+  std::string_view name;                  // the usual content of `{name}`
+  std::vector<std::string_view> choices;  // all that `{choice}` can be
+  std::vector<TagTemplate> tags;
+  bool created = false;         // the call makes it, so its tags are the request's
+  bool describable = false;     // `--resources` can give the real ones
+  std::string_view implied_by;  // it exists only beside a described resource with this tag
+};
+
+enum class Need : uint8_t { Always, DefaultOn, OptIn };
+
+struct Call {
+  std::string_view action;
+  const catalog::Action* known = nullptr;
+  std::vector<std::string_view> on;  // kinds of resource, or ARNs; none means `*`
+  Need need = Need::Always;
+  std::string_view feature;
+  std::string_view part;  // calls of one part usually come from a policy of their own
+  std::vector<std::string_view> modes;
+  std::vector<std::string_view> partitions;
+  Releases releases;
+  std::string_view effect;         // of a denial; for a forbidden call, the reason
+  std::vector<TagTemplate> sends;  // request tags, over those of a created resource
+  const Value* context = nullptr;  // further keys; null marks one as absent
+  const Value* regions = nullptr;  // the endpoint's region, by a pattern for the cluster's
+  bool metadata = false;  // a read that reveals no data, and may be freed from its conditions
+  std::optional<Severity> confined;  // how bad it is if the call reaches another cluster
+  Span span;
+};
+
+/// One way to tell a workload by its policy. Every part that is given must hold.
+struct Signature {
+  using Actions = std::vector<const catalog::Action*>;
+  std::vector<std::string_view> markers;  // one of these stands in a Condition or Resource
+  Actions all;
+  Actions any;
+  size_t at_least = 1;  // of `any`
+  Actions grants;       // allowed, if only by `service:*`
+  Actions unless;
+  bool literal = false;  // wildcards do not count for `all` and `any`
+};
+
+/// One of several ways that a workload runs, such as IPv4 and IPv6.
+struct Mode {
+  std::string_view name;
+  std::vector<Signature> signatures;
+  std::vector<std::string_view> services;       // that assume the role in this mode
+  std::vector<std::string_view> trust_actions;  // that they need
+};
+
+struct Profile {
+  SourcePtr source;
+  std::string_view name;
+  std::string_view title;
+  std::vector<Signature> signatures;
+  std::vector<Mode> modes;  // the first is the default
+  std::vector<ResourceTemplate> resources;
+  std::vector<Call> calls;
+  std::vector<Call> forbidden;
+  std::vector<const catalog::Action*> actions;  // called in any release, or usually granted; sorted
+  std::vector<std::string_view> service_accounts;  // patterns for the names that it usually has
+  bool dedicated = false;                          // its role should serve nothing else
+
+  bool knows(const catalog::Action& action) const;
+};
+
+struct Provisioner {
+  SourcePtr source;
+  std::string_view name;
+  std::string_view title;  // what it makes: "a managed node group"
+  std::vector<Signature> signatures;
+  std::vector<ResourceTemplate> resources;
+};
+
+/// Each throws an `Error` that gives the line.
+Profile read_profile(const SourcePtr& source);
+Provisioner read_provisioner(const SourcePtr& source);
+
+}  // namespace rolecall

@@ -1,0 +1,40 @@
+#pragma once
+
+// The roll call: every call of a workload, made on paper against a role.
+
+#include "rolecall/workload/diagnosis.h"
+#include "rolecall/workload/target.h"
+
+namespace rolecall {
+
+/// One call on one resource.
+struct Answer {
+  const Call* call = nullptr;
+  Need need = Need::Always;
+  Target target;
+  Request request;
+  Decision decision;
+  Diagnosis diagnosis;
+};
+
+struct Roll {
+  const Role* role = nullptr;
+  Setting setting;
+  std::vector<Answer> answers;
+  /// Confined calls that succeed in another cluster: one for each statement that lets them.
+  std::vector<Answer> trespasses;
+  /// The answers to the calls that the profile forbids.
+  std::vector<Answer> forbidden;
+
+  const Profile& profile() const { return *setting.profile; }
+};
+
+/// The roll views `role` and `estate`.
+Roll take_roll(const Profile& profile, const Role& role, const Estate& estate,
+               const WorkloadOptions& options);
+
+/// A roll for each workload that the role is said, or seen, to serve.
+std::vector<Roll> take_rolls(const Role& role, const Estate& estate,
+                             const WorkloadOptions& options);
+
+}  // namespace rolecall

@@ -1,0 +1,47 @@
+#pragma once
+
+// The circumstances of a workload: from the user's options, else the files, else its policies.
+
+#include "rolecall/estate/estate.h"
+#include "rolecall/workload/profile.h"
+
+namespace rolecall {
+
+/// What the files do not say.
+struct WorkloadOptions {
+  std::vector<std::string> workloads;
+  std::vector<std::string> versions;  // "1.30", or "karpenter=1.6" for one workload
+  std::vector<std::string> features;  // a mode, a feature, or "no-" and a feature
+  std::string provisioner;
+  Scope scope;
+
+  /// Throws an `Error` for a name or value that means nothing.
+  void validate() const;
+};
+
+struct Setting {
+  const Profile* profile = nullptr;
+  const Provisioner* provisioner = nullptr;
+  const Mode* mode = nullptr;  // null if the workload has none
+  std::optional<Version> version;
+  std::vector<std::string> features;
+  Scope stated;  // certain, so a policy cannot ask for anything else
+  Scope scope;   // with what the policies suggest; a field is empty if nothing does
+  std::vector<const Resource*> own;  // described resources of this cluster
+  std::vector<const Resource*> others;
+
+  /// Nothing if the workload does not make the call in these circumstances.
+  std::optional<Need> need_of(const Call& call) const;
+  const ResourceTemplate* template_of(std::string_view kind) const;
+  /// Whether some provisioner or release uses `key`, so that it cannot be the user's own tag.
+  bool is_reserved(std::string_view key) const;
+};
+
+/// One setting for each cluster that the role could be meant for; never none.
+std::vector<Setting> possible_settings(const Profile& profile, const Role& role,
+                                       const Estate& estate, const WorkloadOptions& options);
+
+/// The clusters that the tags and ARNs in `policies` name.
+std::vector<std::string> clusters_named(const Policies& policies, const Profile& profile);
+
+}  // namespace rolecall

@@ -1,0 +1,24 @@
+# The eks-managed-node-group module. Its `tags` reach the node group, not the group.
+name: terraform-aws-eks
+title: a terraform-aws-eks managed node group
+resources:
+  group:
+    noun: Auto Scaling group
+    type: autoScalingGroup
+    describable: true
+    arn: arn:{partition}:autoscaling:{region}:{account}:autoScalingGroup:{id}:autoScalingGroupName/{name}
+    name: "eks-{nodegroup}-{id}"
+    tags:
+      eks:cluster-name: "{cluster}"
+      eks:nodegroup-name: "{nodegroup}"
+      k8s.io/cluster-autoscaler/enabled: "true"
+      k8s.io/cluster-autoscaler/{cluster}: {value: owned, fence: true}
+      kubernetes.io/cluster/{cluster}: owned
+  nodegroup:
+    noun: node group
+    type: nodegroup
+    describable: true
+    implied-by: eks:nodegroup-name
+    arn: arn:{partition}:eks:{region}:{account}:nodegroup/{cluster}/{name}/{id}
+    tags:
+      Name: "{nodegroup}"

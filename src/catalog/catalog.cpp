@@ -1,0 +1,106 @@
+#include "rolecall/catalog/catalog.h"
+
+#include <algorithm>
+#include <array>
+
+#include "rolecall/text/glob.h"
+#include "rolecall/text/strings.h"
+
+namespace rolecall::catalog {
+namespace {
+
+constexpr auto kCore = std::to_array<std::string_view>(
+    {"autoscaling", "ec2", "ecr", "eks", "eks-auth", "iam", "s3", "sqs", "sts"});
+
+template <typename Row>
+std::span<const Row> rows(std::span<const Row> table, Range range) {
+  return table.subspan(range.first, range.count);
+}
+
+const Key* find_in(std::span<const Key> keys, std::string_view name) {
+  const auto found = std::ranges::find_if(
+      keys, [&](const Key& key) { return glob(key.name.view(), name, Case::Ignore); });
+  return found == keys.end() ? nullptr : &*found;
+}
+
+// Keys sit in three places: on the action, on its use of a resource type, and on the type.
+template <typename Test>
+bool any_key(const Action& action, std::string_view type, const Test& test) {
+  const auto among = [&](std::span<const Text> keys) {
+    return std::ranges::any_of(keys, test, &Text::view);
+  };
+  return among(action.keys()) || std::ranges::any_of(action.resources(), [&](const auto& use) {
+           if (!type.empty() && !iequals(use.type().name.view(), type)) return false;
+           return among(use.keys()) || among(use.type().keys());
+         });
+}
+
+}  // namespace
+
+std::span<const Text> ResourceType::arns() const { return rows(kTables.lists, arn_rows); }
+std::span<const Text> ResourceType::keys() const { return rows(kTables.lists, key_rows); }
+const ResourceType& ResourceUse::type() const { return kTables.types[type_row]; }
+std::span<const Text> ResourceUse::keys() const { return rows(kTables.lists, key_rows); }
+std::span<const Text> Action::keys() const { return rows(kTables.lists, key_rows); }
+std::span<const ResourceUse> Action::resources() const { return rows(kTables.uses, use_rows); }
+std::span<const Key> Action::service_keys() const { return rows(kTables.keys, service_key_rows); }
+
+const Action* find_action(std::string_view name) {
+  for (size_t slot = slot_of(name); kTables.slots[slot] != 0; slot = (slot + 1) % kSlots) {
+    const Action& action = kTables.actions[kTables.slots[slot] - 1];
+    if (iequals(action.name(), name)) return &action;
+  }
+  return nullptr;
+}
+
+std::span<const Action> candidates(std::string_view pattern) {
+  const std::string_view prefix = literal_prefix(pattern);
+  const auto start = [&](const Action& action) { return action.name().substr(0, prefix.size()); };
+  return std::ranges::equal_range(kTables.actions, prefix, iless, start);
+}
+
+bool is_service(std::string_view prefix) { return !candidates(std::string(prefix) + ":").empty(); }
+
+bool is_core_service(std::string_view prefix) { return contains_ignoring_case(kCore, prefix); }
+
+bool resembles_core_service(std::string_view prefix) {
+  // Short prefixes are all one slip from each other.
+  return std::ranges::any_of(kCore, [&](std::string_view core) {
+    return core.size() > 3 && edit_distance(prefix, core, 1) <= 1;
+  });
+}
+
+const Key* find_global_key(std::string_view key) { return find_in(kTables.global_keys, key); }
+
+const Key* find_service_key(const Action& action, std::string_view key) {
+  return find_in(action.service_keys(), key);
+}
+
+const Key* find_key(std::string_view key) {
+  if (const Key* global = find_global_key(key)) return global;
+  const auto actions = candidates(std::string(before(key, ":")) + ":");
+  return actions.empty() ? nullptr : find_service_key(actions.front(), key);
+}
+
+bool carries(const Action& action, std::string_view key, std::string_view type) {
+  return any_key(action, type,
+                 [&](std::string_view name) { return glob(name, key, Case::Ignore); });
+}
+
+std::vector<std::string_view> keys_of(const Action& action, std::string_view type) {
+  std::vector<std::string_view> names;
+  any_key(action, type, [&](std::string_view name) {
+    add_unique(names, name);
+    return false;
+  });
+  return names;
+}
+
+std::optional<std::string_view> managed_policy(std::string_view name) {
+  const auto name_of = [](const ManagedPolicy& policy) { return policy.name.view(); };
+  const auto found = std::ranges::lower_bound(kTables.policies, name, {}, name_of);
+  if (found == kTables.policies.end() || name_of(*found) != name) return std::nullopt;
+  return found->document.view();
+}
+
+}  // namespace rolecall::catalog

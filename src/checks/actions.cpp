@@ -1,0 +1,69 @@
+#include "rolecall/catalog/catalog.h"
+#include "rolecall/text/glob.h"
+#include "rolecall/text/symbol.h"
+#include "rules.h"
+
+namespace rolecall {
+namespace {
+
+bool is_well_formed(std::string_view action) {
+  const auto fits = [](char c) {
+    return is_alphanumeric(c) || c == '-' || c == '*' || c == '?' || c == '_' || c == '.';
+  };
+  const std::string_view service = before(action, ":");
+  const std::string_view name = after(action, ":");
+  return action == "*" || (!service.empty() && !name.empty() &&
+                           std::ranges::all_of(service, fits) && std::ranges::all_of(name, fits));
+}
+
+bool matches_something(const ActionPattern& pattern) {
+  return std::ranges::any_of(pattern.candidates,
+                             [&](const auto& action) { return pattern.covers(action); });
+}
+
+std::string did_you_mean(const catalog::Resemblance& similar) {
+  return similar.names.empty() ? "" : say("did you mean {}?", listed(similar.names, "or"));
+}
+
+void report_unknown(const ActionPattern& pattern, bool of_workload, Findings& findings) {
+  const std::string_view service = before(pattern.text, ":");
+  const bool known_service = catalog::is_service(service);
+  const auto similar = pattern.exact ? catalog::resemblance(pattern.text) : catalog::Resemblance();
+  // An unknown service is more often retired or new than misspelt, unless it is near one of ours.
+  const bool typo =
+      similar.near_miss || (!known_service && catalog::resembles_core_service(service));
+  std::string message =
+      say("{} {}", pattern.text, pattern.exact ? "is not an action" : "matches no action");
+  if (!known_service) message += say(", as there is no service \"{}\"", service);
+  if (!typo) message += say(" in AWS's catalog of {}", catalog::kTables.date);
+  const std::string help = did_you_mean(similar);
+  findings.add("unknown-action", pattern.node->span, message)
+      .at(typo || of_workload ? Severity::Warning : Severity::Note)
+      .about(pattern.text)
+      .advise(help.empty() ? "unless it is newer than that, it has no effect: correct or remove it"
+                           : help);
+}
+
+}  // namespace
+
+void check_actions(const Document& document, const Analysis& analysis, Findings& findings) {
+  // Each search for similar names has a cost, and a page of them helps nobody.
+  size_t reports_left = 200;
+  for (const Statement& statement : document.policy.statements) {
+    for (const ActionPattern& pattern : statement.actions.items) {
+      if (matches_something(pattern) || has_symbol(pattern.text)) continue;
+      if (reports_left-- == 0) return;
+      if (is_well_formed(pattern.text)) {
+        report_unknown(pattern, analysis.roll_of(document.policy) != nullptr, findings);
+        continue;
+      }
+      findings
+          .add("invalid-policy", pattern.node->span,
+               say("the action \"{}\" is not of the form service:Name", pattern.text))
+          .about(pattern.text)
+          .advise(did_you_mean(catalog::resemblance(trim(pattern.text))));
+    }
+  }
+}
+
+}  // namespace rolecall

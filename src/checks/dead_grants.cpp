@@ -1,0 +1,163 @@
+// Grants that the catalog shows to be dead, in any policy. The catalog has gaps, so each test
+// here errs towards silence. A workload's own calls are judged by the roll call instead.
+
+#include "rolecall/catalog/catalog.h"
+#include "rolecall/eval/match.h"
+#include "rolecall/text/arn.h"
+#include "rolecall/text/symbol.h"
+#include "rules.h"
+
+namespace rolecall {
+namespace {
+
+using catalog::Action;
+
+/// A pattern is judged as a whole: it must cover something, and only actions that pass `test`.
+template <typename Test>
+bool holds_for_all(const ActionPattern& pattern, const Test& test) {
+  bool any = false;
+  for (const Action& action : pattern.candidates) {
+    if (!pattern.covers(action)) continue;
+    if (!test(action)) return false;
+    any = true;
+  }
+  return any;
+}
+
+/// Whether the catalog can be trusted to say which actions carry `key`.
+bool is_charted(std::string_view key) {
+  if (as_tag_key(key) && istarts_with(key, "aws:")) return true;
+  if (iequals(key, "aws:TagKeys")) return true;
+  if (catalog::find_key(key) == nullptr) return false;
+  return std::ranges::any_of(catalog::candidates(std::string(before(key, ":")) + ":"),
+                             [&](const Action& action) { return catalog::carries(action, key); });
+}
+
+bool lacks_key(const Action& action, std::string_view key) {
+  if (catalog::carries(action, key)) return false;
+  // AWS may show a new resource's tags as resource tags.
+  const auto tag = as_tag_key(key);
+  return !tag || tag->of != TagKey::Of::Resource || !has(action.name(), ":Create");
+}
+
+/// Of the actions that list no resource type, many do take an ARN. These never do.
+bool takes_only_star(const Action& action) {
+  return action.resources().empty() && (action.name().starts_with("ec2:Describe") ||
+                                        action.name().starts_with("autoscaling:Describe"));
+}
+
+bool misses_resource(const Action& action, const Statement& statement) {
+  if (takes_only_star(action)) {
+    return resource_matches(statement, "*", {}) == Truth::No;
+  }
+  const auto fits = [&](const Operand& resource) { return may_act_on(action, resource.text); };
+  // S3 marks no type as required where an access point may stand in for the bucket or object.
+  const bool needs_one = std::ranges::any_of(action.resources(), &catalog::ResourceUse::required) ||
+                         (action.service() == "s3" && action.resources().size() > 1);
+  return needs_one && std::ranges::none_of(statement.resources.items, fits);
+}
+
+class DeadGrants {
+ public:
+  DeadGrants(const Policy& policy, const Analysis& analysis, Findings& findings)
+      : policy_(policy), analysis_(analysis), findings_(findings) {}
+
+  void check(const Statement& statement) {
+    for (const Condition& condition : statement.conditions) {
+      if (holds_when_absent(condition) || has_symbol(before(condition.key, "/")) ||
+          is_caller_key(condition.key))
+        continue;
+      const auto dead = dead_in(
+          statement, [&](const Action& action) { return lacks_key(action, condition.key); });
+      if (dead.empty() || !is_charted(condition.key)) continue;
+      report("condition-never-passes", dead, say("requests never carry the key {}", condition.key))
+          .also(condition.node->key_span(), "so this is always false")
+          .advise("move them to a statement without this condition, or remove them");
+    }
+    if (statement.on_every_resource() || statement.resources.negated) return;
+    const auto dead = dead_in(
+        statement, [&](const Action& action) { return misses_resource(action, statement); });
+    if (dead.empty()) return;
+    const Action& first =
+        *find_first(dead[0]->candidates, [&](const Action& a) { return dead[0]->covers(a); });
+    const auto* use = find_first(first.resources(), std::mem_fn(&catalog::ResourceUse::required));
+    if (use == nullptr && !first.resources().empty()) use = &first.resources().back();
+    report("resource-never-matches", dead,
+           say("{} is not a resource that it acts on", statement.resources.items[0].node->text))
+        .also(statement.resources.items[0].node->span, "cannot match")
+        .advise(say("{} needs a Resource like \"{}\"", first.name(),
+                    use == nullptr ? "*" : use->type().arns()[0].view()));
+  }
+
+ private:
+  using Patterns = std::vector<const ActionPattern*>;
+
+  bool is_judged_by_roll(const Action& action) const {
+    return std::ranges::any_of(analysis_.rolls, [&](const Roll& roll) {
+      return contains(roll.role->layers.identity, &policy_) &&
+             std::ranges::any_of(
+                 roll.answers, [&](const Answer& answer) { return answer.call->known == &action; });
+    });
+  }
+
+  bool is_granted_elsewhere(const Action& action, const Statement& here) const {
+    const auto works = [&](const Statement& other) {
+      const auto dead = [&](const Condition& c) {
+        return !holds_when_absent(c) && !is_caller_key(c.key) && lacks_key(action, c.key);
+      };
+      return &other != &here && other.allows && other.covers(action) &&
+             std::ranges::none_of(other.conditions, dead) &&
+             (other.on_every_resource() || !misses_resource(action, other));
+    };
+    // Far-off statements are left out, so that a huge policy does not take quadratic time.
+    constexpr size_t kReach = 256;
+    const auto index = static_cast<size_t>(&here - policy_.statements.data());
+    const auto rest = std::span(policy_.statements).subspan(index - std::min(index, kReach));
+    return std::ranges::any_of(rest.first(std::min(rest.size(), 2 * kReach)), works);
+  }
+
+  template <typename Test>
+  Patterns dead_in(const Statement& statement, const Test& is_dead) const {
+    Patterns dead;
+    for (const ActionPattern& pattern : statement.actions.items) {
+      if (holds_for_all(pattern, [&](const Action& action) {
+            return is_dead(action) && !is_judged_by_roll(action) &&
+                   !is_granted_elsewhere(action, statement);
+          })) {
+        dead.push_back(&pattern);
+      }
+    }
+    return dead;
+  }
+
+  Finding& report(std::string_view rule, const Patterns& dead, const std::string& reason) {
+    std::vector<std::string> names;
+    bool core = false;
+    for (const ActionPattern* pattern : dead) {
+      names.emplace_back(pattern->text);
+      core = core || catalog::is_core_service(before(pattern->text, ":"));
+    }
+    Finding& finding = findings_.add(rule, dead[0]->node->span,
+                                     say("the grant of {} {} no effect: {}", listed(names),
+                                         core ? "has" : "seems to have", reason));
+    finding.actions = std::move(names);
+    if (!core) finding.assume("AWS's catalog is complete for this service");
+    return finding.at(core ? Severity::Warning : Severity::Note);
+  }
+
+  const Policy& policy_;
+  const Analysis& analysis_;
+  Findings& findings_;
+};
+
+}  // namespace
+
+void check_dead_grants(const Document& document, const Analysis& analysis, Findings& findings) {
+  if (document.policy.kind == Policy::Kind::Trust) return;
+  DeadGrants rule(document.policy, analysis, findings);
+  for (const Statement& statement : document.policy.statements) {
+    if (statement.allows && !statement.actions.negated) rule.check(statement);
+  }
+}
+
+}  // namespace rolecall

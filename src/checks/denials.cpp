@@ -1,0 +1,96 @@
+// Calls that a statement grants, and that are denied all the same.
+
+#include "rolecall/checks/explain.h"
+#include "rules.h"
+
+namespace rolecall {
+namespace {
+
+using Cause = Diagnosis::Cause;
+using Group = std::vector<const Answer*>;
+
+std::string_view rule_for(Cause cause) {
+  switch (cause) {
+    case Cause::NeverPasses: return "condition-never-passes";
+    case Cause::TagMissing: return "tag-not-on-resource";
+    case Cause::ResourceMismatch: return "resource-never-matches";
+    case Cause::Blocked: return "call-blocked";
+    default: return "condition-fails";
+  }
+}
+
+/// Whether the denial holds whatever the real resources turn out to be.
+bool is_certain(const Answer& answer) {
+  const Diagnosis& diagnosis = answer.diagnosis;
+  switch (diagnosis.cause) {
+    case Cause::NeverPasses: return true;
+    case Cause::Blocked: {
+      const Statement* limit = answer.decision.statement;
+      const bool outright =
+          limit == nullptr || (limit->conditions.empty() && limit->on_every_resource());
+      return answer.need == Need::Always && (outright || answer.target.described());
+    }
+    case Cause::ResourceMismatch: {
+      const catalog::Action* action = answer.call->known;
+      const auto& resources = diagnosis.statement->resources;
+      const bool impossible = action != nullptr && !resources.negated &&
+                              std::ranges::none_of(resources.items, [&](const Operand& resource) {
+                                return may_act_on(*action, resource.text);
+                              });
+      return answer.request.resource == "*" || answer.target.described() || impossible;
+    }
+    default: return answer.target.described();
+  }
+}
+
+void report(const Group& group, const Roll& roll, Findings& findings) {
+  const Answer& first = *group[0];
+  const Statement& statement = *first.diagnosis.statement;
+  const Explanation told = explain(first, roll.setting);
+  std::vector<std::string> actions;
+  std::vector<std::string> elsewhere;
+  for (const Answer* answer : group) {
+    add_unique(actions, answer->call->action);
+    if (answer->target.described() && answer->request.resource != first.request.resource &&
+        elsewhere.size() < 100) {
+      add_unique(elsewhere, answer->target.description());
+    }
+  }
+  Finding& finding = findings.add(
+      rule_for(first.diagnosis.cause), statement.span_for(first.call->known),
+      say("{} will be denied {}: {}", roll.profile().title, listed(actions), told.reason));
+  if (!elsewhere.empty()) finding.message += "; the same goes for " + listed(elsewhere, "and", 3);
+  finding.at(Severity::Warning)
+      .label(first.diagnosis.cause == Cause::Blocked ? "granted here" : "granted only here")
+      .advise(told.help);
+  finding.actions = std::move(actions);
+  for (const Answer* answer : group) {
+    if (finding.related.size() < 8)
+      finding.also(statement.span_for(answer->call->known), "and here");
+    if (!answer->call->effect.empty()) add_unique(finding.effects, answer->call->effect);
+    if (is_certain(*answer) && answer->need != Need::OptIn) finding.at(Severity::Error);
+  }
+  finding.also(told.span, told.label).also(first.target.resource.span, "described here");
+  if (!is_certain(first)) finding.assume(default_assumed(first, roll.setting));
+}
+
+}  // namespace
+
+void check_denials(const Roll& roll, const Analysis& /*analysis*/, Findings& findings) {
+  std::vector<Group> groups;
+  for (const Answer& answer : roll.answers) {
+    if (!answer.decision.denied() || counts_as_missing(answer, roll)) continue;
+    Group* group = find_first(groups, [&](const Group& other) {
+      const Diagnosis& known = other[0]->diagnosis;
+      return known.cause == answer.diagnosis.cause &&
+             known.statement == answer.diagnosis.statement &&
+             (known.cause != Cause::ResourceMismatch ||
+              other[0]->target.shape == answer.target.shape) &&
+             (known.cause != Cause::Blocked || other[0]->decision.policy == answer.decision.policy);
+    });
+    (group != nullptr ? *group : groups.emplace_back()).push_back(&answer);
+  }
+  for (const Group& group : groups) report(group, roll, findings);
+}
+
+}  // namespace rolecall

@@ -1,0 +1,197 @@
+#include "rolecall/checks/explain.h"
+
+#include <array>
+
+#include "rolecall/catalog/catalog.h"
+#include "rolecall/eval/match.h"
+#include "rolecall/text/say.h"
+#include "rolecall/text/strings.h"
+#include "rolecall/workload/holes.h"
+
+namespace rolecall {
+namespace {
+
+using Cause = Diagnosis::Cause;
+
+std::string wanted_by(const Condition& condition) {
+  std::vector<std::string> values;
+  values.reserve(condition.values.size());
+  for (const Operand& value : condition.values) values.push_back(say("\"{}\"", value.node->text));
+  return listed(values, "or", 3);
+}
+
+bool is_read(const Answer& answer) {
+  return answer.call->known != nullptr && answer.call->known->is_read();
+}
+
+std::string move_it_out(const Answer& answer) {
+  return say("move the read out of this statement (rolecall check {})",
+             answer.call->metadata ? "--fix" : "--diff");
+}
+
+const TagTemplate* find_template(const ResourceTemplate* shape, std::string_view key,
+                                 const Scope& scope) {
+  if (shape == nullptr) return nullptr;
+  return find_first(shape->tags, [&](const TagTemplate& tag) {
+    return iequals(fill_scope(tag.key, scope), key);
+  });
+}
+
+Explanation never_passes(const Answer& answer, const Condition& condition) {
+  Explanation told{.reason = say("the request never carries the key {}", condition.key),
+                   .span = condition.node->key_span(),
+                   .label = "so this condition can never pass",
+                   .help = "remove the condition, or use a key that the action carries"};
+  const auto tag = as_tag_key(condition.key);
+  const std::string general = tag ? "aws:" + std::string(after(condition.key, ":")) : "";
+  if (is_read(answer)) {
+    told.help = move_it_out(answer);
+  } else if (tag && catalog::carries(*answer.call->known, general)) {
+    told.help = say("spell the key {}", general);
+  } else if (tag &&
+             answer.request.context.find("aws:ResourceTag/" + std::string(tag->key)) != nullptr) {
+    told.help = say("test the tag that the resource has, with aws:ResourceTag/{}", tag->key);
+  }
+  return told;
+}
+
+/// Adds what is known about why a tag is absent.
+void explain_absence(Explanation& told, const Answer& answer, const TagKey& tag,
+                     const Setting& setting) {
+  const TagTemplate* own = find_template(answer.target.shape, tag.key, setting.scope);
+  const ResourceTemplate* group = setting.template_of("group");
+  const TagTemplate* on_group = find_template(group, tag.key, setting.scope);
+  if (own != nullptr && !own->releases.include(setting.version)) {
+    told.label = own->releases.until.empty() ? say("{} sets this tag only from release {}",
+                                                   setting.profile->title, own->releases.since)
+                                             : say("{} set this tag only up to release {}",
+                                                   setting.profile->title, own->releases.until);
+    told.help = "use the tags of the release that you run, or name it with --workload-version";
+  } else if (has(tag.key, "*")) {
+    told.label = "a key cannot hold a wildcard";
+    told.help = "name the tag in full";
+  } else if (own == nullptr && on_group != nullptr && answer.target.shape != nullptr &&
+             answer.target.shape->kind == "nodegroup") {
+    told.label = "EKS puts this tag on the Auto Scaling group, not on the node group";
+  }
+}
+
+Explanation condition_fails(const Answer& answer, const Condition& condition,
+                            const Setting& setting) {
+  const auto tag = as_tag_key(condition.key);
+  const bool on_resource = tag && tag->of == TagKey::Of::Resource;
+  const std::string holder = on_resource ? answer.target.description() : "the request";
+  const std::string subject = tag ? say("tag {}", tag->key) : say("key {}", condition.key);
+  const std::string place =
+      on_resource || answer.target.shape == nullptr ? "" : " on " + answer.target.description();
+  Explanation told{.span = condition.node->span,
+                   .help = on_resource ? say("tag {}, or correct the condition", holder)
+                                       : "correct the condition"};
+  told.span.begin = std::min(told.span.begin, condition.node->key_span().begin);
+  if (is_read(answer) && tag)
+    told.help = move_it_out(answer) + (on_resource ? ", or tag " + holder : "");
+
+  const Context::Entry* actual = answer.request.context.find(condition.key);
+  if (actual == nullptr || actual->values.empty()) {
+    told.reason = say("{}{} lacks the {}", holder, place, subject);
+    told.label = say("{} has no such {}", holder, tag ? "tag" : "key");
+    if (tag) explain_absence(told, answer, *tag, setting);
+    return told;
+  }
+  std::vector<std::string> values;
+  for (const std::string& value : actual->values) {
+    if (value_passes(condition, value, answer.request.context) != Truth::Yes)
+      values.push_back(say("\"{}\"", value));
+  }
+  const std::string found = values.empty() ? "several values" : listed(values);
+  told.reason = say("{}{} has {} for the {}, where {} tests for {}", holder, place, found, subject,
+                    condition.block->key, wanted_by(condition));
+  told.label = say("the actual value is {}", found);
+  const auto starred = [](const Operand& value) { return has(value.text, "*"); };
+  if (condition.op.test != Operator::Test::Like && std::ranges::any_of(condition.values, starred)) {
+    told.help = say("{} takes * literally; use StringLike", condition.block->key);
+  }
+  return told;
+}
+
+Explanation resource_mismatch(const Answer& answer, const Setting& setting) {
+  const Element<Operand>& resources = answer.diagnosis.statement->resources;
+  const Value& first = *resources.items[0].node;
+  Explanation told{.span = first.span};
+  if (resources.negated) {
+    told.reason = say("NotResource excludes {}", answer.request.resource);
+    told.label = "excluded here";
+    told.help = "narrow NotResource";
+  } else if (answer.request.resource == "*") {
+    told.reason = say("it takes no resource, so only \"*\" can match, not {}", first.text);
+    told.label = "cannot match";
+    told.help = is_read(answer) ? move_it_out(answer) : "grant it on \"*\"";
+  } else {
+    told.reason = say("{} does not match {}", first.text, answer.target.description());
+    told.label = say("the request is for {}", answer.request.resource);
+    const bool usual = answer.target.shape != nullptr && !answer.target.described();
+    told.help =
+        say("use a Resource like {}",
+            usual ? arn_pattern(*answer.target.shape, setting.scope) : answer.request.resource);
+    if (is_read(answer) && !answer.target.described())
+      told.help = move_it_out(answer) + ", or " + told.help;
+  }
+  return told;
+}
+
+Explanation blocked(const Answer& answer) {
+  const Decision& decision = answer.decision;
+  const std::string where =
+      decision.policy == nullptr ? "" : " " + decision.policy->node->span.source->path();
+  const std::string layer = say("the {}{}", name_of(decision.layer), where);
+  if (decision.verdict == Verdict::ImplicitDeny) {
+    Explanation told{.reason = layer + " does not allow it",
+                     .label = "not allowed here",
+                     .help = "allow it in " + layer + " too"};
+    if (decision.policy != nullptr) told.span = decision.policy->anchor();
+    if (decision.condition != nullptr) told.span = decision.condition->node->key_span();
+    return told;
+  }
+  Explanation told{.reason = say("a Deny in {} cancels the grant", layer),
+                   .span = decision.statement->span_for(answer.call->known),
+                   .label = "denied here",
+                   .help = "exempt the call from that Deny"};
+  for (const Condition& condition : decision.statement->conditions) {
+    const Context::Entry* actual = answer.request.context.find(condition.key);
+    told.label += actual == nullptr ? say("; the request has no {}", condition.key)
+                                    : say("; {} is {}", condition.key, listed(actual->values));
+  }
+  return told;
+}
+
+}  // namespace
+
+Explanation explain(const Answer& answer, const Setting& setting) {
+  const Diagnosis& diagnosis = answer.diagnosis;
+  switch (diagnosis.cause) {
+    case Cause::NeverPasses: return never_passes(answer, *diagnosis.failed[0]);
+    case Cause::TagMissing:
+    case Cause::ConditionFails: return condition_fails(answer, *diagnosis.failed[0], setting);
+    case Cause::ResourceMismatch: return resource_mismatch(answer, setting);
+    case Cause::Blocked: return blocked(answer);
+    default:
+      return {.reason = diagnosis.statement == nullptr
+                            ? "no statement grants it"
+                            : "no statement grants it on " + answer.target.description(),
+              .help = "grant it"};
+  }
+}
+
+std::string default_assumed(const Answer& answer, const Setting& setting) {
+  const ResourceTemplate* shape = answer.target.shape;
+  if (shape == nullptr || answer.target.described()) return {};
+  if (contains(std::array<std::string_view, 2>{"group", "nodegroup"}, shape->kind)) {
+    return say("{} with default tags (--resources gives the real ones)",
+               setting.provisioner->title);
+  }
+  return setting.version ? say("the default names and tags of {}", setting.profile->title)
+                         : say("the newest release of {} (--workload-version names another)",
+                               setting.profile->title);
+}
+
+}  // namespace rolecall

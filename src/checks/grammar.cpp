@@ -1,0 +1,32 @@
+#include "rules.h"
+
+namespace rolecall {
+
+void check_grammar(const Document& document, const Analysis& /*analysis*/, Findings& findings) {
+  const Policy& policy = document.policy;
+  for (const Fault& fault : policy.faults) {
+    if (fault.kind == Fault::Kind::DuplicateKey) {
+      findings.add("duplicate-key", fault.span, fault.message)
+          .also(fault.first, "first here")
+          .advise(
+              "merge the two; IAM refuses a repeated key, and other tools silently drop the first");
+    } else {
+      findings.add("invalid-policy", fault.span, fault.message)
+          .advise("IAM refuses the policy until this is corrected");
+    }
+  }
+
+  if (policy.placeholders.empty()) return;
+  std::vector<std::string_view> names;
+  names.reserve(policy.placeholders.size());
+  for (const auto& [mark, span] : policy.placeholders) names.push_back(mark);
+  findings
+      .add("unfilled-placeholder", policy.placeholders[0].second,
+           say("the policy holds {}: {}", counted(names.size(), "placeholder"),
+               listed(names, "and", 12)))
+      .advise(
+          "fill them in before the policy is sent to IAM, which would refuse them or take them "
+          "literally");
+}
+
+}  // namespace rolecall

@@ -1,0 +1,88 @@
+#include <array>
+
+#include "rules.h"
+
+namespace rolecall {
+namespace {
+
+template <typename Test>
+bool any_allowed(const Roll& roll, const Test& test) {
+  return std::ranges::any_of(roll.answers, [&](const Answer& other) {
+    return !other.decision.denied() && test(*other.call);
+  });
+}
+
+Severity severity_of(const Answer& answer, const Roll& roll) {
+  if (answer.need == Need::OptIn) return Severity::Note;
+  if (roll.role->whole) return answer.need == Need::Always ? Severity::Error : Severity::Warning;
+  // A whole part is usually granted by another policy, which a loose file cannot show.
+  const std::string_view part = answer.call->part;
+  const bool part_absent =
+      !part.empty() && !any_allowed(roll, [&](const Call& call) { return call.part == part; });
+  return part_absent ? Severity::Note : Severity::Warning;
+}
+
+void report(const std::vector<const Answer*>& missing, Severity severity, const Roll& roll,
+            Findings& findings) {
+  std::vector<std::string> names;
+  std::vector<std::string_view> features;
+  for (const Answer* answer : missing) {
+    std::string name(answer->call->action);
+    if (answer->diagnosis.statement != nullptr) name += " on " + answer->target.description();
+    const std::string_view since = answer->call->releases.since;
+    if (!since.empty() && severity != Severity::Note)
+      name += say(" (needed from release {})", since);
+    add_unique(names, name);
+    if (!answer->call->feature.empty()) add_unique(features, answer->call->feature);
+  }
+  const bool optional =
+      std::ranges::all_of(missing, [](const Answer* a) { return a->need == Need::OptIn; });
+  const Policies& policies = roll.role->layers.identity;
+  Finding& finding = findings.add("call-not-granted", policies[0]->anchor(),
+                                  say("{} is not granted {}", roll.profile().title, listed(names)));
+  finding.at(severity);
+  for (const Answer* answer : missing) {
+    finding.about(answer->call->action);
+    if (!optional && !answer->call->effect.empty())
+      add_unique(finding.effects, answer->call->effect);
+  }
+  for (const Policy* part : std::span(policies).subspan(1))
+    finding.also(part->anchor(), "taken as part of the same role");
+  if (optional) {
+    finding.message += features.empty() ? ", which it needs only at times"
+                                        : say(", which it needs only for {}", listed(features));
+    finding.advise("if you use that, grant it too; --feature NAME makes it required");
+    return;
+  }
+  finding.advise(say("grant {}; rolecall generate --workload {} prints a complete policy",
+                     names.size() == 1 ? "it" : "them", roll.profile().name));
+  if (!features.empty())
+    finding.help += say(", and --feature no-{} says that you do without", features[0]);
+  if (!roll.role->whole) finding.assume("no other policy of the role grants it");
+}
+
+}  // namespace
+
+bool counts_as_missing(const Answer& answer, const Roll& roll) {
+  if (answer.diagnosis.cause == Diagnosis::Cause::NotGranted) return true;
+  // The action is granted for another of its uses, and this one was left out.
+  return answer.need == Need::OptIn && answer.decision.denied() &&
+         any_allowed(roll, [&](const Call& call) { return call.action == answer.call->action; });
+}
+
+void check_missing_calls(const Roll& roll, const Analysis& /*analysis*/, Findings& findings) {
+  if (roll.role->layers.identity.empty()) return;
+  for (const Severity severity : {Severity::Error, Severity::Warning, Severity::Note}) {
+    std::array<std::vector<const Answer*>, 2> missing;  // needed, optional
+    for (const Answer& answer : roll.answers) {
+      if (counts_as_missing(answer, roll) && severity_of(answer, roll) == severity) {
+        missing[answer.need == Need::OptIn ? 1 : 0].push_back(&answer);
+      }
+    }
+    for (const auto& group : missing) {
+      if (!group.empty()) report(group, severity, roll, findings);
+    }
+  }
+}
+
+}  // namespace rolecall

@@ -1,0 +1,90 @@
+#include "rules.h"
+
+namespace rolecall {
+namespace {
+
+bool mixes(const Statement& statement) {
+  if (!statement.allows || statement.actions.negated) return false;
+  AccessMix seen;
+  return std::ranges::any_of(statement.actions.items, [&](const ActionPattern& pattern) {
+    const AccessMix mix = access_of(pattern);
+    seen = {seen.reads || mix.reads, seen.writes || mix.writes};
+    return seen.reads && seen.writes;
+  });
+}
+
+/// Why the mix does harm in a workload's policy, or nothing.
+std::string_view harm_of(const Statement& statement, const Policy& policy,
+                         const Analysis& analysis) {
+  for (const Roll& roll : analysis.rolls) {
+    if (!contains(roll.role->layers.identity, &policy)) continue;
+    const auto on_tag = [](const Condition& condition) {
+      return as_tag_key(condition.key).has_value();
+    };
+    if (std::ranges::any_of(statement.conditions, on_tag)) return "under one tag condition";
+    const auto blocked = [&](const Answer& answer) {
+      return answer.diagnosis.statement == &statement &&
+             answer.diagnosis.cause == Diagnosis::Cause::ResourceMismatch &&
+             answer.call->known != nullptr && answer.call->known->is_read();
+    };
+    if (std::ranges::any_of(roll.answers, blocked)) return "on resources that suit only the writes";
+    const auto wide = [&](const Answer& answer) {
+      return answer.decision.statement == &statement && answer.call->confined > Severity::Note;
+    };
+    if (std::ranges::any_of(roll.trespasses, wide))
+      return "so the writes cannot be scoped without breaking the reads";
+  }
+  return {};
+}
+
+void report_harmful(const Statement& statement, std::string_view harm, const Profile& profile,
+                    Findings& findings) {
+  std::vector<std::string> reads;
+  std::vector<std::string> writes;
+  for (const ActionPattern& pattern : statement.actions.items) {
+    const size_t count = reads.size() + writes.size();
+    for (const catalog::Action* action : profile.actions) {
+      if (pattern.covers(*action))
+        (action->is_read() ? reads : writes).emplace_back(action->name());
+    }
+    const AccessMix mix = access_of(pattern);
+    if (count == reads.size() + writes.size() && (mix.reads || mix.writes)) {
+      (mix.writes ? writes : reads).emplace_back(pattern.text);
+    }
+  }
+  Finding& finding = findings.add(
+      "mixed-read-write", statement.actions.node->key_span(),
+      say("this statement mixes reads and writes{}{}", harm.starts_with("so") ? ", " : " ", harm));
+  finding.advise(
+      say("give the reads ({}) a statement apart from the writes ({}): rolecall check --fix",
+          listed(reads, "and", 4), listed(writes, "and", 4)));
+  finding.actions = std::move(reads);
+  finding.actions.insert(finding.actions.end(), writes.begin(), writes.end());
+}
+
+}  // namespace
+
+void check_mixed(const Document& document, const Analysis& analysis, Findings& findings) {
+  const Policy& policy = document.policy;
+  if (policy.kind != Policy::Kind::Identity) return;
+  const Roll* roll = analysis.roll_of(policy);
+  std::vector<const Statement*> harmless;
+  for (const Statement& statement : policy.statements) {
+    if (!mixes(statement)) continue;
+    const std::string_view harm = roll == nullptr ? "" : harm_of(statement, policy, analysis);
+    if (harm.empty()) {
+      harmless.push_back(&statement);
+    } else {
+      report_harmful(statement, harm, roll->profile(), findings);
+    }
+  }
+  if (harmless.empty()) return;
+  findings
+      .add(
+          "mixed-read-write", harmless[0]->actions.node->key_span(),
+          say("{} reads and writes", counted(harmless.size(), "statement mixes", "statements mix")))
+      .at(Severity::Note)
+      .advise("writes are easier to limit on their own; rolecall split separates them");
+}
+
+}  // namespace rolecall

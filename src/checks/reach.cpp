@@ -1,0 +1,91 @@
+#include "rolecall/workload/holes.h"
+#include "rules.h"
+
+namespace rolecall {
+namespace {
+
+/// A statement that would confine `call`, were it not for a wider one.
+const Statement* voided_statement(const Call& call, const Roll& roll) {
+  for (const Policy* policy : roll.role->layers.identity) {
+    for (const Statement& statement : policy->statements) {
+      const auto wide = [&](const Answer& other) { return other.decision.statement == &statement; };
+      const auto on_tag = [](const Condition& condition) {
+        const auto tag = as_tag_key(condition.key);
+        return tag && tag->of == TagKey::Of::Resource;
+      };
+      const bool limited =
+          std::ranges::any_of(statement.conditions, on_tag) || !statement.on_every_resource();
+      if (statement.allows && call.known != nullptr && statement.covers(*call.known) && limited &&
+          std::ranges::none_of(roll.trespasses, wide)) {
+        return &statement;
+      }
+    }
+  }
+  return nullptr;
+}
+
+std::string advice(const Answer& answer, const Setting& setting) {
+  const TagTemplate* fence = find_first(answer.target.shape->tags, [&](const TagTemplate& tag) {
+    return tag.fence && tag.releases.include(setting.version) &&
+           has(std::string(tag.key).append(tag.value), "{cluster}");
+  });
+  if (fence == nullptr) return "limit the statement to this cluster's resources";
+  const auto shown = [&](std::string_view text) {
+    return with_stand_ins(fill_scope(text, setting.scope));
+  };
+  return say(R"(require the cluster's tag: "StringEquals": {{"aws:ResourceTag/{}": "{}"}})",
+             shown(fence->key), shown(fence->value));
+}
+
+void report(const std::vector<const Answer*>& group, const Roll& roll, Findings& findings) {
+  const Answer& first = *group[0];
+  const Statement& statement = *first.decision.statement;
+  std::vector<std::string> actions;
+  Severity severity = Severity::Note;
+  for (const Answer* answer : group) {
+    add_unique(actions, answer->call->action);
+    severity = std::max(severity, answer->call->confined.value_or(Severity::Note));
+  }
+  const std::string victim = first.target.described()
+                                 ? first.target.description() + ", which is not this cluster's"
+                                 : say("another cluster's {}", first.target.shape->noun);
+  Finding& finding =
+      findings.add("reaches-other-cluster", statement.span_for(first.call->known),
+                   say("{} may call {} on {}", roll.profile().title, listed(actions), victim));
+  finding.at(severity)
+      .advise(advice(first, roll.setting))
+      .also(first.target.resource.span, "described here");
+  finding.actions = std::move(actions);
+
+  const Condition* on_tag = find_first(
+      statement.conditions, [](const Condition& c) { return as_tag_key(c.key).has_value(); });
+  if (const Statement* voided = voided_statement(*first.call, roll)) {
+    finding.message += ": this statement voids the scoping of another";
+    finding.also(voided->span_for(first.call->known), "scoped here, to no avail")
+        .advise("take the writes out of this statement");
+  } else if (on_tag != nullptr) {
+    finding.message += say(": the condition on {} does not tell clusters apart", on_tag->key);
+    finding.also(on_tag->node->key_span(), "another cluster passes this too");
+  } else if (!statement.on_every_resource()) {
+    finding.message +=
+        say(": {} does not tell clusters apart", statement.resources.items[0].node->text);
+    finding.also(statement.resources.items[0].node->span, "another cluster's names match too");
+  } else {
+    finding.label("on every resource, with no tag condition");
+  }
+}
+
+}  // namespace
+
+void check_reach(const Roll& roll, const Analysis& /*analysis*/, Findings& findings) {
+  std::vector<std::vector<const Answer*>> groups;
+  for (const Answer& answer : roll.trespasses) {
+    auto* group = find_first(groups, [&](const auto& other) {
+      return other[0]->decision.statement == answer.decision.statement;
+    });
+    (group != nullptr ? *group : groups.emplace_back()).push_back(&answer);
+  }
+  for (const auto& group : groups) report(group, roll, findings);
+}
+
+}  // namespace rolecall

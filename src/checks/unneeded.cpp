@@ -1,0 +1,101 @@
+#include "rolecall/catalog/catalog.h"
+#include "rolecall/eval/match.h"
+#include "rules.h"
+
+namespace rolecall {
+namespace {
+
+class Surplus {
+ public:
+  Surplus(const Role& role, const Analysis& analysis) {
+    for (const Roll& roll : analysis.rolls) {
+      if (roll.role == &role) profiles_.push_back(&roll.profile());
+    }
+    for_each_policy(role.layers, [&](Layer layer, const Policy& policy) {
+      for (const Statement& statement : policy.statements) {
+        const bool outright =
+            !statement.allows && statement.conditions.empty() && statement.on_every_resource();
+        if (outright && layer != Layer::Resource) denies_.push_back(&statement);
+      }
+    });
+  }
+
+  const std::vector<const Profile*>& profiles() const { return profiles_; }
+
+  bool is_used(const catalog::Action& action) const {
+    return std::ranges::any_of(profiles_,
+                               [&](const Profile* profile) { return profile->knows(action); });
+  }
+
+  bool is_surplus(const catalog::Action& action) const {
+    return !action.is_read() && !is_used(action) &&
+           std::ranges::none_of(denies_,
+                                [&](const Statement* deny) { return deny->covers(action); });
+  }
+
+  /// The pattern, with what it lets in; empty if that is nothing.
+  std::string describe(const ActionPattern& pattern) const {
+    const catalog::Action* example = nullptr;
+    size_t count = 0;
+    for (const catalog::Action& action : pattern.candidates) {
+      if (!pattern.covers(action) || !is_surplus(action)) continue;
+      if (example == nullptr || (has(action.name(), ":Delete") && !has(example->name(), ":Delete")))
+        example = &action;
+      ++count;
+    }
+    if (count == 0 || pattern.exact) return std::string(count == 0 ? "" : example->name());
+    return say("{} ({}, such as {})", pattern.text, counted(count, "write"), example->name());
+  }
+
+ private:
+  std::vector<const Profile*> profiles_;
+  std::vector<const Statement*> denies_;
+};
+
+/// A policy that is mostly about other things belongs to a role with several jobs.
+bool is_shared(const Policy& policy, const Surplus& surplus) {
+  size_t strangers = 0;
+  size_t total = 0;
+  for (const Statement& statement : policy.statements) {
+    for (const ActionPattern& pattern : statement.actions.items) {
+      ++total;
+      if (pattern.exact && !pattern.candidates.empty() && !surplus.is_used(pattern.candidates[0]))
+        ++strangers;
+    }
+  }
+  return strangers > 20 && strangers * 2 > total;
+}
+
+}  // namespace
+
+void check_unneeded_writes(const Roll& roll, const Analysis& analysis, Findings& findings) {
+  const Surplus surplus(*roll.role, analysis);
+  const auto& profiles = surplus.profiles();
+  // Once for each role, and not for a role that is meant to be shared, as a node's is.
+  if (profiles[0] != &roll.profile() || !std::ranges::all_of(profiles, &Profile::dedicated)) return;
+  for (const Policy* policy : roll.role->layers.identity) {
+    const Severity severity = is_shared(*policy, surplus) ? Severity::Note : Severity::Warning;
+    for (const Statement& statement : policy->statements) {
+      if (!statement.allows) continue;
+      std::vector<std::string> names;
+      std::vector<const ActionPattern*> patterns;
+      for (const ActionPattern& pattern : statement.actions.items) {
+        std::string name = statement.actions.negated ? "" : surplus.describe(pattern);
+        if (name.empty()) continue;
+        names.push_back(std::move(name));
+        patterns.push_back(&pattern);
+      }
+      if (statement.actions.negated) names.emplace_back("every write that NotAction does not list");
+      if (names.empty()) continue;
+      Finding& finding = findings.add(
+          "unneeded-write",
+          patterns.empty() ? statement.span_for(nullptr) : patterns[0]->node->span,
+          say("the policy grants {}, which {} never calls", listed(names), roll.profile().title));
+      finding.at(severity).advise(
+          "grant only the writes that it makes; give other jobs a role of their own");
+      for (const ActionPattern* pattern : patterns) finding.actions.emplace_back(pattern->text);
+    }
+  }
+}
+
+}  // namespace rolecall

@@ -1,0 +1,170 @@
+#include <CLI/CLI.hpp>
+
+#include "commands.h"
+#include "rolecall/catalog/tables.h"
+#include "rolecall/report/report.h"
+#include "rolecall/text/say.h"
+#include "rolecall/text/strings.h"
+#include "rolecall/text/version.h"
+
+namespace rolecall {
+namespace {
+
+/// One value each time, so that a path may follow.
+CLI::Option* repeatable(CLI::App& app, const std::string& name, std::vector<std::string>& values,
+                        const std::string& type, const std::string& about) {
+  return app.add_option(name, values, about)->type_name(type)->allow_extra_args(false);
+}
+
+CLI::Option* single(CLI::App& app, const std::string& name, std::string& value,
+                    const std::string& type, const std::string& about) {
+  return app.add_option(name, value, about)
+      ->type_name(type)
+      ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+}
+
+CLI::Option* choice(CLI::App& app, const std::string& name, std::string& value,
+                    const std::string& choices, const std::string& about) {
+  return single(app, name, value, choices, about)->check([choices](const std::string& given) {
+    const auto known = split(choices, '|');
+    return contains(known, given) ? ""
+                                  : say("unknown value \"{}\"{}", given, suggestion(given, known));
+  });
+}
+
+void add_facts(CLI::App& app, Facts& facts) {
+  WorkloadOptions& workload = facts.workload;
+  app.option_defaults()->group("What the files do not say");
+  repeatable(app, "--workload", workload.workloads, "NAME|FILE",
+             "The workload, if it is not recognised, or a profile of your own");
+  repeatable(app, "--workload-version", workload.versions, "[NAME=]V",
+             "Its release (default: the newest)");
+  repeatable(app, "--feature", workload.features, "NAME",
+             "A mode or feature in use; no-NAME for one that is off");
+  single(app, "--cluster", workload.scope.cluster, "NAME", "The cluster's name");
+  single(app, "--provisioner", workload.provisioner, "NAME",
+         "What made the node groups, and so their tags (default: eks)");
+  single(app, "--partition", workload.scope.partition, "NAME", "Such as aws-cn");
+  single(app, "--region", workload.scope.region, "NAME", "The cluster's region");
+  single(app, "--account", workload.scope.account, "ID", "The cluster's account");
+  repeatable(app, "--resources", facts.resources, "FILE", "The real resources and their tags");
+  single(app, "--boundary", facts.boundary, "FILE", "The role's permissions boundary");
+  repeatable(app, "--scp", facts.scp, "FILE", "A service control policy; each is one level");
+}
+
+void add_check(CLI::App& app, Arguments& args) {
+  app.add_option("paths", args.check.paths,
+                 "Files and folders (default: this folder); - is standard input")
+      ->type_name("PATH");
+  choice(app, "--format", args.format, "text|json|sarif", "The report's format");
+  single(app, "-o,--output", args.output, "FILE", "Write the report here");
+  repeatable(app, "--report", args.reports, "FORMAT=FILE",
+             "A further report from the same analysis");
+  choice(app, "--fail-on", args.fail_on, "error|warning|note|never",
+         "What makes the exit status 1 (default: warning)");
+  single(app, "--stdin-filename", args.check.stdin_filename, "NAME",
+         "The file that standard input stands for");
+  app.add_option("-j,--jobs", args.check.jobs, "Threads (default: one for each core)")
+      ->type_name("N");
+  add_facts(app, args.check.facts);
+}
+
+void add_simulate(CLI::App& app, Arguments& args) {
+  auto* policies =
+      app.add_option("policies", args.check.paths, "The policies of one role")->type_name("POLICY");
+  auto* action = single(app, "--action", args.question.action, "ACTION", "Trace one request");
+  single(app, "--resource", args.question.resource, "ARN", "Its resource")->needs(action);
+  repeatable(app, "--tag", args.question.tags, "KEY=VALUE", "A tag on that resource")
+      ->needs(action);
+  repeatable(app, "--context", args.question.context, "KEY=VALUE", "A condition key")
+      ->needs(action);
+  single(app, "--principal", args.question.principal, "ARN",
+         "The caller, for a trust or resource policy")
+      ->needs(action);
+  single(app, "--batch", args.batch, "FILE", "Decide one request for each line of JSON")
+      ->excludes(action)
+      ->excludes(policies);
+  choice(app, "--format", args.format, "text|json", "The output's format");
+  add_facts(app, args.check.facts);
+}
+
+void add_rules(CLI::App& app, Arguments& args) {
+  app.add_option("id", args.rule, "Show this rule's page")->type_name("ID");
+}
+
+struct Command {
+  const char* name;
+  const char* about;
+  void (*add_options)(CLI::App&, Arguments&);
+  int (*run)(const Arguments&, const Console&);
+};
+
+constexpr auto kCommands = std::to_array<Command>({
+    {"check", "Report what will be denied and what is too wide", add_check, run_check},
+    {"simulate", "Show the verdict on each call of a workload, or on one request", add_simulate,
+     run_simulate},
+    {"rules", "List the rules, or show one", add_rules, run_rules},
+});
+
+bool is_set(const char* variable) {
+  const char* value = std::getenv(variable);
+  return value != nullptr && *value != '\0';
+}
+
+bool wants_colour(std::string_view when, const Console& console) {
+  if (when != "auto") return when == "always";
+  return !is_set("NO_COLOR") &&
+         (is_set("FORCE_COLOR") || is_set("CLICOLOR_FORCE") || console.out_is_terminal);
+}
+
+int parse_and_run(std::vector<std::string> words, const Console& console) {
+  CLI::App app("Checks the IAM policies of EKS workloads against the calls they make, offline.",
+               "rolecall");
+  app.set_version_flag("--version",
+                       say("rolecall {} (AWS catalog of {})", version(), catalog::kTables.date));
+  app.footer("Exit status: 0 clean, 1 findings, 2 could not do the job.");
+  app.require_subcommand(0, 1);
+  Arguments args;
+  std::string colour = "auto";
+  const Command* chosen = nullptr;
+  std::vector<std::string_view> names;
+  for (const Command& command : kCommands) {
+    names.emplace_back(command.name);
+    CLI::App& subcommand = *app.add_subcommand(command.name, command.about);
+    // Declaring every command's options would take longer than checking a policy.
+    if (words.empty() || words[0] != command.name) continue;
+    chosen = &command;
+    choice(subcommand, "--color", colour, "auto|always|never", "Colour in text output");
+    command.add_options(subcommand, args);
+  }
+  if (chosen == nullptr && !words.empty() && !words[0].starts_with('-')) {
+    throw Error(say("unknown command \"{}\"{}", words[0], suggestion(words[0], names)));
+  }
+  try {
+    std::ranges::reverse(words);
+    app.parse(words);
+  } catch (const CLI::Success& request) {
+    return app.exit(request, console.out, console.err);
+  } catch (const CLI::ParseError& error) {
+    throw Error(say("{} (--help lists the options)", error.what()));
+  }
+  if (chosen == nullptr) {
+    console.err << app.help();
+    return kFailed;
+  }
+  args.colour = wants_colour(colour, console);
+  return chosen->run(args, console);
+}
+
+}  // namespace
+
+int run_cli(std::vector<std::string> args, const Console& console) try {
+  const int status = parse_and_run(std::move(args), console);
+  if (!console.out.flush()) throw Error("cannot write to standard output");
+  return status;
+} catch (const std::exception& error) {
+  console.err << "rolecall: " << printable(error.what()) << '\n';
+  return kFailed;
+}
+
+}  // namespace rolecall

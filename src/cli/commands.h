@@ -1,0 +1,32 @@
+#pragma once
+
+// Each command, once its arguments are parsed. They return the exit status, or throw `Error`.
+
+#include "rolecall/cli/cli.h"
+#include "rolecall/engine/check.h"
+#include "rolecall/engine/simulate.h"
+
+namespace rolecall {
+
+constexpr int kClean = 0;
+constexpr int kFindings = 1;
+constexpr int kFailed = 2;
+
+/// Every option of every command.
+struct Arguments {
+  CheckOptions check;  // its paths and facts serve the other commands too
+  std::string format = "text";
+  std::string output;
+  std::vector<std::string> reports;
+  std::string fail_on = "warning";
+  bool colour = false;
+  Question question;
+  std::string batch;
+  std::string rule;
+};
+
+int run_check(const Arguments& arguments, const Console& console);
+int run_simulate(const Arguments& arguments, const Console& console);
+int run_rules(const Arguments& arguments, const Console& console);
+
+}  // namespace rolecall

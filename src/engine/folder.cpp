@@ -1,0 +1,96 @@
+#include "folder.h"
+
+#include <tuple>
+
+#include "rolecall/text/strings.h"
+
+namespace rolecall {
+namespace {
+
+/// Parts of a role are named alike, so in a huge folder only the nearest names are tried.
+constexpr size_t kNearest = 32;
+
+auto place(const Sketch& sketch) { return std::tie(sketch.path, sketch.index); }
+
+std::span<const Sketch* const> nearest(const std::vector<const Sketch*>& sorted, const Sketch& to) {
+  const auto found =
+      std::ranges::partition_point(sorted, [&](const Sketch* s) { return place(*s) < place(to); });
+  return {found - std::min<ptrdiff_t>(kNearest, found - sorted.begin()),
+          found + std::min<ptrdiff_t>(kNearest, sorted.end() - found)};
+}
+
+/// How alike two files' names are, at their starts and at their ends.
+size_t likeness(const Sketch& a, const Sketch& b) {
+  const auto end =
+      std::mismatch(a.path.rbegin(), a.path.rend(), b.path.rbegin(), b.path.rend()).first;
+  return common_prefix(a.path, b.path) + static_cast<size_t>(end - a.path.rbegin());
+}
+
+bool overlap_much(const std::vector<bool>& a, const std::vector<bool>& b) {
+  ptrdiff_t shared = 0;
+  for (size_t i = 0; i < a.size(); ++i) shared += static_cast<int>(a[i] && b[i]);
+  return shared * 3 >
+         std::min(std::count(a.begin(), a.end(), true), std::count(b.begin(), b.end(), true));
+}
+
+/// Two attempts at the same job, such as dev's and prod's, and not two parts of one.
+bool are_rivals(const Sketch& a, const Sketch& b, const Profile& profile) {
+  const Claim& first = *a.claim_on(profile);
+  const Claim& second = *b.claim_on(profile);
+  const auto differ = [](const std::string& x, const std::string& y) {
+    return !x.empty() && !y.empty() && x != y;
+  };
+  return first.complete || second.complete || differ(first.cluster, second.cluster) ||
+         differ(a.role, b.role) || overlap_much(first.working, second.working) ||
+         (first.lead && second.lead && overlap_much(first.granted, second.granted));
+}
+
+}  // namespace
+
+Folder::Folder(std::vector<Sketch> sketches) : sketches_(std::move(sketches)) {
+  std::ranges::sort(sketches_, {}, place);
+  for (const Sketch& sketch : sketches_) {
+    for (const Claim& claim : sketch.claims) {
+      if (claim.lead || !claim.broad) claimants_[claim.profile].push_back(&sketch);
+    }
+  }
+}
+
+std::vector<const Sketch*> Folder::role_of(const Sketch& policy, const Claim& claim) const {
+  const Profile& profile = *claim.profile;
+  const auto found = claimants_.find(&profile);
+  // Only a workload that the user named can have a claim that is neither a lead nor a part.
+  if (found == claimants_.end()) return {&policy};
+  if (claim.broad && !claim.lead) return {};
+
+  const auto near = nearest(found->second, policy);
+  std::vector<const Sketch*> candidates(near.begin(), near.end());
+  std::erase_if(candidates, [&](const Sketch* other) { return place(*other) == place(policy); });
+  std::ranges::stable_sort(candidates, std::greater(),
+                           [&](const Sketch* other) { return likeness(policy, *other); });
+
+  std::vector<const Sketch*> role = {&policy};
+  for (const Sketch* candidate : candidates) {
+    const auto is_rival = [&](const Sketch* member) {
+      return are_rivals(*member, *candidate, profile);
+    };
+    const auto has_better_partner = [&](const Sketch* other) {
+      return other != candidate && likeness(*other, *candidate) > likeness(policy, *candidate) &&
+             are_rivals(*other, policy, profile) && !are_rivals(*other, *candidate, profile);
+    };
+    // A broad policy may lead a role, but never fills another's gap.
+    const bool hides_gap = candidate->claim_on(profile)->broad && claim.lead;
+    if (!hides_gap && std::ranges::none_of(role, is_rival) &&
+        std::ranges::none_of(candidates, has_better_partner)) {
+      role.push_back(candidate);
+    }
+  }
+  const auto is_part = [&](const Sketch* member) { return !member->claim_on(profile)->lead; };
+  std::ranges::sort(role, {}, [&](const Sketch* member) {
+    return std::tuple_cat(std::tuple(is_part(member)), place(*member));
+  });
+  if (is_part(role[0])) role.clear();
+  return role;
+}
+
+}  // namespace rolecall

@@ -1,0 +1,73 @@
+#include "sketch.h"
+
+#include "rolecall/text/strings.h"
+#include "rolecall/workload/library.h"
+#include "rolecall/workload/recognise.h"
+#include "rolecall/workload/roll.h"
+
+namespace rolecall {
+namespace {
+
+/// The policy's answers on its own, with no boundary and no described resource.
+Claim claim_of(const Policy& policy, const Profile& profile, const WorkloadOptions& options) {
+  const Role role{.layers = {.identity = {&policy}}};
+  const Estate nothing;
+  const Roll roll = take_roll(profile, role, nothing, options);
+  Claim claim{.profile = &profile, .complete = true, .cluster = roll.setting.scope.cluster};
+  claim.granted.resize(profile.calls.size());
+  claim.working.resize(profile.calls.size());
+  for (const Answer& answer : roll.answers) {
+    const auto call = static_cast<size_t>(answer.call - profile.calls.data());
+    if (answer.diagnosis.cause != Diagnosis::Cause::NotGranted) claim.granted[call] = true;
+    if (!answer.decision.denied()) claim.working[call] = true;
+    if (answer.decision.denied() && answer.need != Need::OptIn) claim.complete = false;
+  }
+  return claim;
+}
+
+std::vector<Claim> claims_of(const Policy& policy, const WorkloadOptions& options) {
+  std::vector<const Profile*> stated;
+  stated.reserve(options.workloads.size());
+  for (const std::string& name : options.workloads) stated.push_back(&profile_named(name));
+  std::vector<const Profile*> profiles = stated;
+  for (const Profile& profile : builtin_profiles()) add_unique(profiles, &profile);
+
+  const Policies alone = {&policy};
+  std::vector<Claim> claims;
+  for (const Profile* profile : profiles) {
+    const bool recognised = fits(profile->signatures, alone);
+    const bool part = could_be_part(policy, *profile);
+    if (!recognised && !part && !contains(stated, profile)) continue;
+    Claim claim = claim_of(policy, *profile, options);
+    claim.lead = recognised || (contains(stated, profile) && contains(claim.granted, true));
+    claim.broad = !part;
+    claims.push_back(std::move(claim));
+  }
+  return claims;
+}
+
+}  // namespace
+
+const Claim* Sketch::claim_on(const Profile& profile) const {
+  return find_first(claims, [&](const Claim& claim) { return claim.profile == &profile; });
+}
+
+std::vector<Sketch> sketch(const Estate& estate, const Surroundings& surroundings) {
+  std::vector<Sketch> sketches;
+  const std::string& path = estate.sources[0]->path();
+  for (size_t i = 0; i < estate.documents.size(); ++i) {
+    const Document& document = *estate.documents[i];
+    if (document.policy.kind == Policy::Kind::Trust) {
+      sketches.push_back({path, i, Sketch::Kind::Trust, document.role});
+    } else if (document.policy.kind == Policy::Kind::Identity) {
+      sketches.push_back({path, i, Sketch::Kind::Identity, document.role,
+                          claims_of(document.policy, surroundings.options())});
+    }
+  }
+  if (!estate.service_accounts.empty() || !estate.resources.empty()) {
+    sketches.push_back({path, estate.documents.size(), Sketch::Kind::Evidence});
+  }
+  return sketches;
+}
+
+}  // namespace rolecall

@@ -1,0 +1,89 @@
+#include "walk.h"
+
+#include <array>
+#include <filesystem>
+
+#include "rolecall/import/import.h"
+#include "rolecall/text/say.h"
+#include "rolecall/text/strings.h"
+
+namespace rolecall {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_tool_folder(std::string_view name) {
+  constexpr auto kNames =
+      std::to_array<std::string_view>({".git", ".hg", ".svn", ".terraform", ".terragrunt-cache",
+                                       "node_modules", ".venv", "__pycache__"});
+  return contains(kNames, name);
+}
+
+std::string tidy(const std::string& path) {
+  // ".." is left alone: after a symbolic link, removing it would name another file.
+  if (!has(path, "./") && !has(path, "//") && !path.ends_with('.')) return path;
+  fs::path tidied;
+  for (const fs::path& part : fs::path(path)) {
+    if (part != ".") tidied /= part;
+  }
+  return tidied.string();
+}
+
+/// Links to folders are not followed, so there can be no loop.
+std::error_code list(const std::string& folder, std::vector<Input>& files,
+                     std::vector<std::string>& folders) {
+  std::error_code error;
+  for (fs::directory_iterator it(folder.empty() ? "." : folder, error), end; it != end;
+       it.increment(error)) {
+    const std::string_view name = after_last(it->path().native(), '/');
+    std::error_code ignored;
+    if (it->is_regular_file(ignored)) {
+      if (may_hold_policy(name)) files.push_back({folder + std::string(name)});
+    } else if (it->is_directory(ignored)) {
+      if (!it->is_symlink(ignored) && !is_tool_folder(name))
+        folders.push_back(folder + std::string(name) + "/");
+    }
+  }
+  return error;
+}
+
+}  // namespace
+
+std::vector<Input> find_inputs(const std::vector<std::string>& paths,
+                               std::vector<Skipped>& skipped) {
+  std::vector<Input> files;
+  for (const std::string& path : paths) {
+    std::error_code error;
+    const bool is_folder = path != "-" && fs::is_directory(path, error);
+    if (error) throw Error(say("cannot read {}: {}", path, error.message()));
+    std::string root = tidy(path);
+    if (!is_folder) {
+      files.push_back({std::move(root), true});
+      continue;
+    }
+    if (!root.empty() && !root.ends_with('/')) root += '/';
+    for (std::vector<std::string> folders = {root}; !folders.empty();) {
+      const std::string folder = std::move(folders.back());
+      folders.pop_back();
+      error = list(folder, files, folders);
+      if (error && folder == root) throw Error(say("cannot read {}: {}", path, error.message()));
+      if (error) skipped.push_back({folder, "it cannot be read: " + error.message()});
+    }
+  }
+  std::ranges::sort(files, [](const Input& a, const Input& b) {
+    return std::tie(a.path, b.named) < std::tie(b.path, a.named);
+  });
+  files.erase(std::ranges::unique(files, {}, &Input::path).begin(), files.end());
+  return files;
+}
+
+std::vector<Input> list_folder(const std::string& folder) {
+  std::vector<Input> files;
+  std::vector<std::string> folders;
+  if (list(folder, files, folders)) files.clear();
+  return files;
+}
+
+std::string_view folder_of(std::string_view path) { return path.substr(0, path.rfind('/') + 1); }
+
+}  // namespace rolecall

@@ -1,0 +1,87 @@
+// Finds policy documents: bare, inside the AWS CLI's output, or held by some other file.
+
+#include "importers.h"
+#include "rolecall/syntax/parse.h"
+#include "rolecall/text/strings.h"
+
+namespace rolecall {
+namespace {
+
+const Value* member_in_any_case(const Value& object, std::string_view name) {
+  return find_first(object.items(), [&](const Value& member) { return iequals(member.key, name); });
+}
+
+bool is_statement(const Value& node) {
+  return node["Effect"] && (node["Action"] || node["NotAction"]);
+}
+
+/// Other languages borrow IAM's shape: CloudFormation stack policies, and Alibaba's and Huawei's.
+bool is_foreign(const Value& document, const Value& statement) {
+  const auto starts = [&](std::string_view element, std::string_view prefix) {
+    const auto list = statement[element].as_list();
+    return !list.empty() && list[0].text.starts_with(prefix);
+  };
+  return starts("Action", "Update:") || starts("NotAction", "Update:") ||
+         starts("Resource", "acs:") || document["Version"].text == "1" ||
+         document["Version"].text == "1.1";
+}
+
+bool is_policy(const Value& node, bool at_top) {
+  if (node.is_array()) return at_top && !node.items().empty() && is_statement(node.items()[0]);
+  const Value* list = at_top ? member_in_any_case(node, "Statement") : &node["Statement"];
+  const auto statements = list == nullptr ? std::span<const Value>() : list->as_list();
+  if (!statements.empty() && is_foreign(node, statements[0])) return false;
+  const auto shows = [](const Value& statement) {
+    return member_in_any_case(statement, "Effect") != nullptr ||
+           (statement["Action"] && (statement["Resource"] || statement["Principal"]));
+  };
+  if (std::ranges::any_of(statements, shows)) return true;
+  const bool dated = node["Version"].text == "2012-10-17" || node["Version"].text == "2008-10-17";
+  return at_top && (dated || is_statement(node) ||
+                    std::ranges::any_of(node["Statements"].items(), is_statement));
+}
+
+Document::Use use_of(const Value& holder, const Value& parent) {
+  if (iequals(holder.key, "AssumeRolePolicyDocument")) return Document::Use::Trust;
+  if (holder.key == "Document" && parent["VersionId"]) return Document::Use::Managed;
+  return parent["RoleName"] && parent["PolicyName"] ? Document::Use::Inline : Document::Use::Loose;
+}
+
+/// The document that a string holds as JSON text, which IAM's API also URL-encodes.
+const Value* embedded_document(const Value& holder) {
+  const std::string_view text = trim(holder.text);
+  const bool encoded = istarts_with(text, "%7B");
+  if ((!encoded && !text.starts_with('{')) || !has(text, "Statement")) return nullptr;
+  const Source& inner =
+      holder.span.source->embed(encoded ? percent_decoded(text) : std::string(text), holder.span);
+  try {
+    Value kept;
+    const Value root = parse_json_template(inner);
+    kept.set_items({&root, 1}, inner);
+    return kept.first_item;
+  } catch (const SyntaxError& error) {
+    if (!has(text, "Effect")) return nullptr;
+    throw SyntaxError(holder.span,
+                      std::string("in the policy that this string holds, ") + error.what());
+  }
+}
+
+void visit(const Value& node, const Value* parent, Estate& estate) {
+  const Value* document = node.is_string() ? embedded_document(node) : &node;
+  if (document == nullptr || document->items().empty()) return;
+  if (!is_policy(*document, parent == nullptr)) {
+    for (const Value& item : document->items()) visit(item, document, estate);
+    return;
+  }
+  Document& added = *estate.documents.emplace_back(new Document{read_policy(*document)});
+  if (parent != nullptr) {
+    added.use = use_of(node, *parent);
+    added.role = (*parent)["RoleName"].text;
+  }
+}
+
+}  // namespace
+
+void import_documents(const Value& root, Estate& estate) { visit(root, nullptr, estate); }
+
+}  // namespace rolecall

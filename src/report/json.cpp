@@ -1,0 +1,98 @@
+#include "json_text.h"
+#include "rolecall/report/report.h"
+#include "rolecall/text/say.h"
+#include "rolecall/text/symbol.h"
+
+namespace rolecall {
+namespace {
+
+void add_place(Json& json, const Location& where) {
+  json["path"] = where.path;
+  json["line"] = where.begin.line;
+  json["column"] = where.begin.column;
+  json["end_line"] = where.end.line;
+  json["end_column"] = where.end.column;
+}
+
+Json finding_json(const Finding& finding) {
+  Json json;
+  json["rule"] = finding.rule->id;
+  json["severity"] = name_of(finding.severity);
+  json["category"] = finding.rule->category;
+  json["message"] = finding.message;
+  json["help"] = finding.help;
+  json["actions"] = finding.actions;
+  add_place(json, finding.primary.where);
+  if (!finding.sid.empty()) json["sid"] = finding.sid;
+  if (!finding.effects.empty()) json["effects"] = finding.effects;
+  if (!finding.assumptions.empty()) json["assumed"] = finding.assumptions;
+  for (const Label& label : finding.related) {
+    add_place(json["related"].emplace_back(Json{{"message", label.text}}), label.where);
+  }
+  return json;
+}
+
+Json request_json(const Request& request) {
+  Json context = Json::object();
+  for (const Context::Entry& entry : request.context.entries) {
+    Json values = Json::array();
+    for (const std::string& value : entry.values) values.push_back(display(value));
+    if (!values.empty())
+      context[display(entry.key)] = entry.is_list || values.size() > 1 ? values : values[0];
+  }
+  return {{"principal", display(request.principal)},
+          {"action", display(request.action)},
+          {"resource", display(request.resource)},
+          {"resource_account", request.resource_account},
+          {"context", context}};
+}
+
+}  // namespace
+
+std::string json_report(const Outcome& outcome) {
+  Json skipped = Json::array();
+  for (const Skipped& file : outcome.skipped)
+    skipped.push_back({{"path", file.path}, {"reason", file.reason}});
+  const Json summary = {{"files", outcome.files}, {"policies", outcome.policies},
+                        {"roles", outcome.roles}, {"undecided", outcome.undecided},
+                        {"skipped", skipped},     {"errors", outcome.errors}};
+  return dump_with_list({{"version", 1}, {"findings", "@items"}, {"summary", summary}},
+                        outcome.findings, finding_json);
+}
+
+std::string json_report(const std::vector<RollTable>& tables) {
+  return dump_with_list(
+      {{"version", 1}, {"workloads", "@items"}}, tables, [](const RollTable& table) {
+        Json calls = Json::array();
+        for (const RollTable::Row& row : table.rows) {
+          calls.push_back({{"action", row.action},
+                           {"resource", row.resource},
+                           {"decision", name_of(row.verdict)},
+                           {"ok", !row.wrong},
+                           {"decided_at", row.place},
+                           {"remark", row.remark}});
+        }
+        return Json{{"title", table.title}, {"assumed", table.assumptions}, {"calls", calls}};
+      });
+}
+
+std::string json_report(const Trace& trace) {
+  Json steps = Json::array();
+  for (const Trace::Step& step : trace.steps)
+    steps.push_back({{"at", step.place}, {"result", step.text}});
+  return dump({{"decision", name_of(trace.verdict)},
+               {"reason", trace.reason},
+               {"request", request_json(trace.request)},
+               {"statements", steps}}) +
+         "\n";
+}
+
+std::string json_line(const BatchAnswer& answer) {
+  std::string id = "null";
+  if (answer.id.is_scalar())
+    id = answer.id.is_string() ? dump(answer.id.text) : std::string(answer.id.text);
+  const std::string error = answer.error.empty() ? "" : ",\"error\":" + dump(answer.error);
+  return say("{{\"id\":{},\"decision\":\"{}\"{}}}\n", id, name_of(answer.verdict), error);
+}
+
+}  // namespace rolecall

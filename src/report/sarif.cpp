@@ -1,0 +1,149 @@
+// SARIF 2.1.0, with the fields that GitHub's code scanning needs.
+
+#include <map>
+
+#include "json_text.h"
+#include "rolecall/engine/repository.h"
+#include "rolecall/report/report.h"
+#include "rolecall/text/say.h"
+#include "rolecall/text/version.h"
+
+namespace rolecall {
+namespace {
+
+std::string uri_of(std::string_view path) {
+  std::string uri = path.starts_with('/') ? "file://" : "";
+  for (const char c : path) {
+    const bool plain = is_alphanumeric(c) || has("/-._~", {&c, 1});
+    uri += plain ? std::string(1, c) : say("%{:02X}", static_cast<unsigned char>(c));
+  }
+  return uri;
+}
+
+/// Braces would be taken for arguments, and brackets for links.
+Json message(std::string_view text) {
+  std::string escaped;
+  for (const char c : text) {
+    if (c == '{' || c == '}') escaped += c;
+    if (c == '[' || c == ']' || c == '\\') escaped += '\\';
+    escaped += c;
+  }
+  return {{"text", escaped}};
+}
+
+Json region(const Location& where) {
+  return {{"startLine", where.begin.line},
+          {"startColumn", where.begin.utf16_column},
+          {"endLine", where.end.line},
+          {"endColumn", where.end.utf16_column}};
+}
+
+/// FNV-1a, which is the same on every platform.
+uint64_t hash_of(std::string_view text) {
+  uint64_t hash = 0xCBF29CE484222325;
+  for (const unsigned char byte : text) hash = (hash ^ byte) * 0x100000001B3;
+  return hash;
+}
+
+Json rule_json(const Rule& rule) {
+  const std::string_view why = trim(before(rule.page, "\n\n"));
+  Json properties = {{"tags", {rule.category}}, {"precision", "high"}};
+  if (!rule.security_severity.empty()) {
+    properties["tags"].push_back("security");
+    properties["security-severity"] = rule.security_severity;
+  }
+  return {{"id", rule.id},
+          {"shortDescription", {{"text", rule.summary}}},
+          {"fullDescription", {{"text", replace_all(why, "\n", " ")}}},
+          {"help", {{"text", trim(before(rule.page, "\n## "))}, {"markdown", rule.page}}},
+          {"defaultConfiguration", {{"level", name_of(rule.severity)}}},
+          {"properties", properties}};
+}
+
+class Results {
+ public:
+  Json result(const Finding& finding) {
+    std::string text = finding.message + ".";
+    for (const std::string& effect : finding.effects) text += "\nEffect: " + effect + ".";
+    for (const std::string& assumption : finding.assumptions)
+      text += "\nAssumed: " + assumption + ".";
+    if (!finding.help.empty()) text += "\nHelp: " + finding.help;
+    Json json = {{"ruleId", finding.rule->id},
+                 {"ruleIndex", finding.rule - all_rules().data()},
+                 {"level", name_of(finding.severity)},
+                 {"message", message(text)},
+                 {"locations", Json::array({location(finding.primary.where)})},
+                 {"partialFingerprints", {{"rolecall/v1", fingerprint(finding)}}}};
+    for (const Label& label : finding.related) {
+      Json& related = json["relatedLocations"].emplace_back(location(label.where));
+      related["id"] = json["relatedLocations"].size();
+      if (!label.text.empty()) related["message"] = message(label.text);
+    }
+    for (const Fix& fix : finding.fixes) {
+      const Json replacement = {{"deletedRegion", region(fix.where)},
+                                {"insertedContent", {{"text", fix.edit.text}}}};
+      const Json change = {{"artifactLocation", artifact(fix.where.path)},
+                           {"replacements", Json::array({replacement})}};
+      json["fixes"].push_back({{"description", message(fix.title)},
+                               {"artifactChanges", Json::array({change})},
+                               {"properties", {{"safe", fix.safe}}}});
+    }
+    return json;
+  }
+
+  Json notification(std::string_view level, const std::string& text, const std::string& path = {}) {
+    Json json = {{"level", level}, {"message", message(text)}};
+    if (!path.empty())
+      json["locations"].push_back({{"physicalLocation", {{"artifactLocation", artifact(path)}}}});
+    return json;
+  }
+
+ private:
+  Json artifact(const std::string& path) { return {{"uri", uri_of(paths_.from_root(path))}}; }
+
+  Json location(const Location& where) {
+    return {{"physicalLocation",
+             {{"artifactLocation", artifact(where.path)}, {"region", region(where)}}}};
+  }
+
+  /// GitHub's own key, primaryLocationLineHash, is left for its upload action to fill in.
+  std::string fingerprint(const Finding& finding) {
+    const uint64_t hash =
+        hash_of(say("{}\n{}\n{}\n{}", finding.rule->id,
+                    paths_.from_root(finding.primary.where.path), finding.sid, finding.identity));
+    return say("{:016x}:{}", hash, ++seen_[hash]);
+  }
+
+  RepositoryPaths paths_;
+  std::map<uint64_t, size_t> seen_;
+};
+
+}  // namespace
+
+std::string sarif_report(const Outcome& outcome) {
+  Results results;
+  Json rules = Json::array();
+  for (const Rule& rule : all_rules()) rules.push_back(rule_json(rule));
+  Json notifications = Json::array();
+  for (const Skipped& file : outcome.skipped)
+    notifications.push_back(results.notification("note", "Skipped: " + file.reason, file.path));
+  for (const std::string& error : outcome.errors)
+    notifications.push_back(results.notification("error", error));
+  const Json invocation = {{"executionSuccessful", outcome.errors.empty()},
+                           {"toolExecutionNotifications", notifications}};
+  const Json run = {
+      {"tool",
+       {{"driver", {{"name", "rolecall"}, {"semanticVersion", version()}, {"rules", rules}}}}},
+      {"columnKind", "utf16CodeUnits"},
+      {"results", "@items"},
+      {"invocations", Json::array({invocation})}};
+  const Json log = {{"$schema",
+                     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/"
+                     "sarif-schema-2.1.0.json"},
+                    {"version", "2.1.0"},
+                    {"runs", Json::array({run})}};
+  return dump_with_list(log, outcome.findings,
+                        [&](const Finding& finding) { return results.result(finding); });
+}
+
+}  // namespace rolecall

@@ -1,0 +1,129 @@
+// Findings for a terminal, with the lines that they point at.
+
+#include <map>
+
+#include "rolecall/report/report.h"
+#include "rolecall/text/say.h"
+#include "rolecall/text/strings.h"
+#include "terminal.h"
+
+namespace rolecall {
+namespace {
+
+constexpr size_t kMostEffects = 6;
+
+std::string_view style_of(Severity severity) {
+  if (severity == Severity::Error) return kRed;
+  return severity == Severity::Warning ? kYellow : kCyan;
+}
+
+class Printer {
+ public:
+  explicit Printer(bool colour) : colour_(colour) {}
+
+  void finding(const Finding& finding) {
+    paint(say("{}[{}]", name_of(finding.severity), finding.rule->id), style_of(finding.severity));
+    paint(": " + printable(finding.message), kBold);
+    out_ += '\n';
+    excerpts(finding);
+    gutter("|\n");
+    for (const std::string& assumption : finding.assumptions) remark("assumed", assumption);
+    for (size_t i = 0; i < finding.effects.size() && i < kMostEffects; ++i)
+      remark("effect", finding.effects[i]);
+    if (!finding.help.empty()) remark("help", finding.help);
+    out_ += '\n';
+  }
+
+  void skipped(const std::vector<Skipped>& files) {
+    std::map<std::string_view, std::vector<std::string_view>> by_reason;
+    for (const Skipped& file : files) by_reason[file.reason].push_back(file.path);
+    for (const auto& [reason, paths] : by_reason) {
+      paint("skipped", kYellow);
+      out_ += printable(say(" {}: {}", listed(paths, "and", 5), reason)) + "\n";
+    }
+  }
+
+  std::string finish(const std::string& summary) {
+    return std::move(out_.append(summary).append("\n"));
+  }
+
+ private:
+  void paint(std::string_view text, std::string_view style) {
+    if (colour_) {
+      out_ += painted(text, style, true);
+    } else {
+      out_ += text;
+    }
+  }
+
+  void gutter(std::string_view mark) {
+    out_.append(margin_ + 1, ' ');
+    paint(mark, kBlue);
+  }
+
+  void remark(std::string_view kind, std::string_view text) {
+    gutter("= ");
+    paint(kind, kBold);
+    out_.append(": ").append(printable(text)).append("\n");
+  }
+
+  void excerpts(const Finding& finding) {
+    std::vector<const Label*> labels = {&finding.primary};
+    for (const Label& label : finding.related) labels.push_back(&label);
+    const std::string& home = finding.primary.where.path;
+    std::ranges::sort(labels, {}, [&](const Label* label) {
+      return std::tuple(label->where.path != home, std::string_view(label->where.path),
+                        label->where.begin, label);
+    });
+    margin_ = 2;
+    for (const Label* label : labels)
+      margin_ = std::max(margin_, std::to_string(label->where.begin.line).size());
+
+    const Location* previous = nullptr;
+    for (const Label* label : labels) {
+      const Location& where = label->where;
+      if (previous == nullptr || previous->path != where.path) {
+        heading(previous == nullptr ? finding.primary.where : where);
+      } else if (where.begin.line > previous->begin.line + 1) {
+        paint("...\n", kBlue);
+      }
+      const bool primary = label == &finding.primary;
+      excerpt(*label, primary ? '^' : '-', primary ? style_of(finding.severity) : kBlue);
+      previous = &where;
+    }
+  }
+
+  void heading(const Location& where) {
+    out_.append(margin_, ' ');
+    paint("--> ", kBlue);
+    out_ += printable(where.path) + say(":{}:{}\n", where.begin.line, where.begin.column);
+    gutter("|\n");
+  }
+
+  void excerpt(const Label& label, char mark, std::string_view style) {
+    const Location& where = label.where;
+    paint(say("{:>{}} | ", where.begin.line, margin_), kBlue);
+    out_.append(printable(where.before + where.marked + where.after)).append("\n");
+    gutter("| ");
+    out_.append(width_of(printable(where.before)), ' ');
+    std::string underline(std::max<size_t>(1, width_of(printable(where.marked))), mark);
+    if (!label.text.empty()) underline += " " + printable(label.text);
+    paint(underline, style);
+    out_ += '\n';
+  }
+
+  bool colour_;
+  size_t margin_ = 0;
+  std::string out_;
+};
+
+}  // namespace
+
+std::string text_report(const Outcome& outcome, bool colour) {
+  Printer printer(colour);
+  for (const Finding& finding : outcome.findings) printer.finding(finding);
+  printer.skipped(outcome.skipped);
+  return printer.finish(summary_of(outcome));
+}
+
+}  // namespace rolecall

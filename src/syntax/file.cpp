@@ -1,0 +1,133 @@
+#include "rolecall/syntax/file.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <filesystem>
+#include <tuple>
+
+#include "rolecall/text/error.h"
+#include "rolecall/text/say.h"
+
+namespace rolecall {
+namespace {
+
+constexpr size_t kBlock = size_t{1} << 16;
+constexpr size_t kLongestLine = size_t{64} << 20;
+
+[[noreturn]] void fail(std::string_view verb, const std::string& path) {
+  throw Error(say("cannot {} {}: {}", verb, path, std::generic_category().message(errno)));
+}
+
+class File {
+ public:
+  File(const std::string& path, int descriptor) : path_(path), descriptor_(descriptor) {}
+  explicit File(const std::string& path)
+      : File(path, path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC)) {
+    if (descriptor_ < 0) fail("read", path);
+  }
+  File(const File&) = delete;
+  File& operator=(const File&) = delete;
+  ~File() { close(descriptor_); }
+
+  /// Appends up to `bytes` to `text`, and returns how many there were.
+  size_t read_into(std::string& text, size_t bytes) const {
+    const size_t old_size = text.size();
+    text.resize(old_size + bytes);
+    const ssize_t got = read(descriptor_, text.data() + old_size, bytes);
+    if (got < 0) fail("read", path_);
+    text.resize(old_size + static_cast<size_t>(got));
+    return static_cast<size_t>(got);
+  }
+
+  void write_all(std::string_view text) const {
+    while (!text.empty()) {
+      const ssize_t written = write(descriptor_, text.data(), text.size());
+      if (written < 0) fail("write", path_);
+      text.remove_prefix(static_cast<size_t>(written));
+    }
+  }
+
+  /// Zero for a pipe.
+  size_t size() const {
+    struct stat status{};
+    const bool regular = fstat(descriptor_, &status) == 0 && S_ISREG(status.st_mode);
+    return regular ? static_cast<size_t>(status.st_size) : 0;
+  }
+
+ private:
+  const std::string& path_;
+  int descriptor_;
+};
+
+}  // namespace
+
+std::string read_file(const std::string& path) {
+  const File file(path);
+  const size_t size = file.size();
+  std::string text;
+  while (std::max(size, text.size()) <= kLargestFile) {
+    const size_t got = file.read_into(text, size > text.size() ? size + 1 : kBlock);
+    if (got == 0 || text.size() == size) return text;
+  }
+  throw Error(say("cannot read {}: it is over the limit of {} MiB", path, kLargestFile >> 20));
+}
+
+SourcePtr read_source(const std::string& path) {
+  return std::make_shared<const Source>(path == "-" ? "<stdin>" : path, read_file(path));
+}
+
+std::string read_start(const std::string& path, size_t bytes) {
+  std::string text;
+  File(path).read_into(text, bytes);
+  return text;
+}
+
+void read_blocks(const std::string& path, const std::function<void(std::string_view)>& take) {
+  const File file(path);
+  std::string buffer;
+  while (const size_t got = file.read_into(buffer, kBlock)) {
+    const size_t line_end = std::string_view(buffer).substr(buffer.size() - got).rfind('\n');
+    if (line_end != std::string_view::npos) {
+      const size_t whole = buffer.size() - got + line_end + 1;
+      take(std::string_view(buffer).substr(0, whole));
+      buffer.erase(0, whole);
+    } else if (buffer.size() > kLongestLine) {
+      throw Error(say("{} has a line over the limit of {} MiB", path, kLongestLine >> 20));
+    }
+  }
+  if (!buffer.empty()) take(buffer);
+}
+
+void write_file(const std::string& path, std::string_view text) {
+  struct stat old{};
+  const bool exists = stat(path.c_str(), &old) == 0;
+  // A device or a pipe must be written to, not replaced.
+  if (exists && !S_ISREG(old.st_mode)) {
+    const int descriptor = open(path.c_str(), O_WRONLY | O_CLOEXEC);
+    if (descriptor < 0) fail("write", path);
+    File(path, descriptor).write_all(text);
+    return;
+  }
+  if (exists && access(path.c_str(), W_OK) != 0) fail("write", path);
+  const std::string target = exists ? std::filesystem::canonical(path).string() : path;
+  const std::string draft = target + ".rolecall-" + std::to_string(getpid());
+  const int descriptor =
+      open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, exists ? 0600 : 0666);
+  if (descriptor < 0) fail("write", path);
+  try {
+    const File file(path, descriptor);
+    file.write_all(text);
+    if (exists) {
+      std::ignore = fchown(descriptor, old.st_uid, old.st_gid);  // only root may give files away
+      if (fchmod(descriptor, old.st_mode) != 0 || fsync(descriptor) != 0) fail("write", path);
+    }
+    if (rename(draft.c_str(), target.c_str()) != 0) fail("write", path);
+  } catch (const Error&) {
+    unlink(draft.c_str());
+    throw;
+  }
+}
+
+}  // namespace rolecall

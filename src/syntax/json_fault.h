@@ -1,0 +1,10 @@
+#pragma once
+
+#include "rolecall/syntax/value.h"
+
+namespace rolecall {
+
+/// Names the likely cause of a parse that stopped at `offset`, given the parser's own `report`.
+SyntaxError json_fault(const Source& source, size_t offset, std::string_view report);
+
+}  // namespace rolecall

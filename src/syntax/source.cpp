@@ -1,0 +1,70 @@
+#include "rolecall/syntax/source.h"
+
+#include "rolecall/text/strings.h"
+
+namespace rolecall {
+namespace {
+
+constexpr size_t kCheckpointBytes = 1024;
+constexpr size_t kFirstArenaBlock = 8192;
+
+}  // namespace
+
+std::string_view Span::text() const { return source->text().substr(begin, end - begin); }
+
+Source::Source(std::string path, std::string text)
+    : path_(std::move(path)), text_(std::move(text)), arena_(kFirstArenaBlock) {}
+
+uint32_t Source::start() const { return text_.starts_with("\xEF\xBB\xBF") ? 3 : 0; }
+
+Span Source::span(size_t begin, size_t end) const {
+  return {this, static_cast<uint32_t>(std::min(begin, text_.size())),
+          static_cast<uint32_t>(std::min(end, text_.size()))};
+}
+
+Position Source::advance(Position position, size_t from, size_t to) const {
+  for (size_t i = std::max<size_t>(from, start()); i < to; ++i) {
+    const char c = text_[i];
+    if (c == '\n' || (c == '\r' && text_[i + 1] != '\n')) {
+      position = {.line = position.line + 1};
+    } else if (!is_continuation(c)) {
+      ++position.column;
+      position.utf16_column += static_cast<unsigned char>(c) >= 0xF0 ? 2 : 1;
+    }
+  }
+  return position;
+}
+
+Position Source::position(uint32_t offset) const {
+  const size_t index = offset / kCheckpointBytes;
+  const std::scoped_lock lock(checkpoints_lock_);
+  if (checkpoints_.empty()) checkpoints_.emplace_back();
+  while (checkpoints_.size() <= index) {
+    const size_t end = checkpoints_.size() * kCheckpointBytes;
+    checkpoints_.push_back(advance(checkpoints_.back(), end - kCheckpointBytes, end));
+  }
+  return advance(checkpoints_[index], index * kCheckpointBytes, offset);
+}
+
+std::string_view Source::keep(std::string_view text) const {
+  auto* copy = static_cast<char*>(arena_.allocate(text.size() + 1, 1));
+  return {copy, std::ranges::copy(text, copy).out};
+}
+
+const Source& Source::embed(std::string text, Span holder) const {
+  auto& child = embedded_.emplace_back(std::make_unique<Source>(path_, std::move(text)));
+  child->holder_ = holder;
+  return *child;
+}
+
+std::string apply_edits(std::string_view text, const std::vector<Edit>& edits) {
+  std::string result;
+  size_t done = 0;
+  for (const Edit& edit : edits) {
+    result.append(text.substr(done, edit.begin - done)).append(edit.text);
+    done = edit.end;
+  }
+  return result.append(text.substr(done));
+}
+
+}  // namespace rolecall

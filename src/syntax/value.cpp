@@ -1,0 +1,103 @@
+#include "rolecall/syntax/value.h"
+
+#include <ranges>
+
+#include "rolecall/text/say.h"
+#include "rolecall/text/strings.h"
+
+namespace rolecall {
+
+std::span<const Value> Value::as_list() const {
+  if (is_array()) return items();
+  return {this, kind == Kind::Missing || kind == Kind::Null ? 0U : 1U};
+}
+
+const Value& Value::operator[](std::string_view name) const {
+  static constexpr Value kMissing;
+  if (!is_object()) return kMissing;
+  for (const Value& member : std::views::reverse(items())) {
+    if (member.key == name) return member;
+  }
+  return kMissing;
+}
+
+std::string_view Value::kind_name() const {
+  switch (kind) {
+    case Kind::Bool: return "a Boolean";
+    case Kind::Number: return "a number";
+    case Kind::String: return "a string";
+    case Kind::Array: return "a list";
+    case Kind::Object: return "an object";
+    case Kind::Unknown: return "a placeholder";
+    default: return "null";
+  }
+}
+
+void Value::set_items(std::span<const Value> items, const Source& owner) {
+  auto* copy = static_cast<Value*>(owner.arena().allocate(items.size_bytes() + 1, alignof(Value)));
+  std::ranges::uninitialized_copy(items, std::span(copy, items.size()));
+  first_item = copy;
+  item_count = static_cast<uint32_t>(items.size());
+}
+
+Error error_at(Span span, std::string_view message) {
+  if (!span) return Error{std::string(message)};
+  const Position at = span.source->position(span.begin);
+  return Error{say("{}:{}:{}: {}", span.source->path(), at.line, at.column, message)};
+}
+
+void expect_keys(const Value& object, std::initializer_list<std::string_view> known) {
+  if (!object.is_object()) {
+    throw error_at(object.span, say("expected an object with {}, found {}",
+                                    listed(known, "or", known.size()), object.kind_name()));
+  }
+  for (const Value& member : object.items()) {
+    if (!contains(known, member.key)) {
+      throw error_at(member.key_span(),
+                     say("unknown key \"{}\"{}", member.key, suggestion(member.key, known)));
+    }
+    if (const Value& last = object[member.key]; &last != &member) {
+      throw error_at(last.key_span(), say("the key \"{}\" is repeated", member.key));
+    }
+  }
+}
+
+std::string_view text_or(const Value& value, std::string_view otherwise) {
+  if (!value) return otherwise;
+  if (!value.is_scalar()) {
+    throw error_at(value.span, say("expected text, found {}", value.kind_name()));
+  }
+  return value.text;
+}
+
+std::string_view expect_text(const Value& object, std::string_view name) {
+  const std::string_view text = text_or(object[name], {});
+  if (text.empty()) throw error_at(object.span, say("\"{}\" is missing", name));
+  return text;
+}
+
+std::vector<std::string_view> expect_texts(const Value& value) {
+  std::vector<std::string_view> texts;
+  for (const Value& item : value.as_list()) texts.push_back(text_or(item, {}));
+  return texts;
+}
+
+size_t expect_choice(const Value& value, std::initializer_list<std::string_view> choices) {
+  const std::string_view text = text_or(value, *choices.begin());
+  const auto* found = std::ranges::find(choices, text);
+  if (found == choices.end()) {
+    throw error_at(value.span, say("unknown value \"{}\"{}", text, suggestion(text, choices)));
+  }
+  return static_cast<size_t>(found - choices.begin());
+}
+
+bool expect_bool(const Value& value) { return expect_choice(value, {"false", "true"}) == 1; }
+
+std::span<const Value> expect_members(const Value& value) {
+  if (value && value.kind != Value::Kind::Null && !value.is_object()) {
+    throw error_at(value.span, say("expected keys with values, found {}", value.kind_name()));
+  }
+  return value.items();
+}
+
+}  // namespace rolecall

@@ -1,0 +1,7 @@
+#include "rolecall/text/version.h"
+
+namespace rolecall {
+
+std::string_view version() { return ROLECALL_VERSION; }
+
+}  // namespace rolecall

@@ -1,0 +1,132 @@
+#include <array>
+
+// Where nothing describes a resource, a name or a custom tag that a policy asks for is taken to
+// exist.
+
+#include "clues.h"
+#include "rolecall/eval/match.h"
+#include "rolecall/text/arn.h"
+#include "rolecall/text/say.h"
+#include "rolecall/text/strings.h"
+#include "rolecall/workload/holes.h"
+#include "rolecall/workload/target.h"
+
+namespace rolecall {
+namespace {
+
+constexpr int64_t kSearchSteps = 1'000'000;
+
+std::optional<std::string> common_arn(std::string_view pattern, std::string_view open_arn) {
+  if (!may_overlap(pattern, with_stars(open_arn))) return std::nullopt;
+  // A star for the region could run on into an id that happens to equal the account. None does.
+  const Language wanted = glob_language(pattern, Case::Sensitive, split_arn(pattern) ? 4 : 0);
+  const Language possible = language_of_holes(open_arn);
+  try {
+    Budget budget(kSearchSteps);
+    return find_text(std::array{&wanted, &possible}, {}, budget);
+  } catch (const Budget::Exhausted&) {
+    return std::nullopt;  // no real pattern is that intricate
+  }
+}
+
+/// From the most that is known about the ARN to the least.
+std::vector<std::string> forms_of(const Target& target, const Setting& setting) {
+  std::vector<std::string> forms;
+  const bool has_choices = target.shape != nullptr && !target.shape->choices.empty();
+  for (const std::string_view choice :
+       has_choices ? target.shape->choices : std::vector<std::string_view>(1)) {
+    const std::string form = replace_all(target.open_arn, "{choice}", choice);
+    Scope place = setting.scope;
+    place.cluster.clear();
+    add_unique(forms, fill_scope(form, place));
+    add_unique(forms, form);
+  }
+  return forms;
+}
+
+bool adapt_arn(Target& target, const Statement& statement, const Request& request,
+               const Setting& setting) {
+  const bool lists_wanted = statement.allows != statement.resources.negated;
+  const Truth matches = resource_matches(statement, request.resource, request.context);
+  if (!has_hole(target.open_arn) || !lists_wanted || matches == truth(statement.allows))
+    return false;
+  for (const std::string& form : forms_of(target, setting)) {
+    for (const Operand& resource : statement.resources.items) {
+      const auto pattern = expand(resource, request.context, true);
+      if (auto arn = pattern ? common_arn(*pattern, form) : std::nullopt) {
+        target.resource.arn = std::move(*arn);
+        target.assumptions.push_back(
+            say("{} matches {}", target.description(), resource.node->text));
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
+/// A value that satisfies the positive form of `condition`.
+std::optional<std::string> wanted_value(const Condition& condition, const Context& context) {
+  if (condition.op.family == Operator::Family::Null) return "<value>";
+  const bool globs = condition.op.test == Operator::Test::Like;
+  for (const Operand& operand : condition.values) {
+    const auto value = expand(operand, context, globs);
+    if (value && globs) return instance_of(*value, "<value>");
+    if (value && !has(*value, "*")) return value;  // a literal star is a mistake, not a tag
+  }
+  return std::nullopt;
+}
+
+/// Whether the resource could carry this tag although its defaults do not.
+bool may_carry(const Tag& tag, const std::vector<TagTemplate>& templates, const Setting& setting) {
+  bool any_tag = false;
+  for (const TagTemplate& known : templates) {
+    any_tag = any_tag || known.key == "*";
+    if (!known.releases.include(setting.version) ||
+        !iequals(fill_scope(known.key, setting.scope), tag.key))
+      continue;
+    return glob(with_stars(fill_scope(known.value, setting.scope)), tag.value);
+  }
+  return any_tag || !setting.is_reserved(tag.key);
+}
+
+bool adapt_tag(Target& target, const Condition& condition, const Request& request, const Call& call,
+               const Setting& setting) {
+  const auto key = as_tag_key(condition.key);
+  const auto value = wanted_value(condition, request.context);
+  if (!key || !value || has(key->key, "*")) return false;
+  const bool sent = key->of == TagKey::Of::Request;
+  std::vector<Tag>& tags = sent ? target.resource.request_tags : target.resource.tags;
+  if (sent ? tags.empty() : target.shape->created) return false;
+  const Tag wanted{std::string(key->key), *value};
+  const auto& templates = sent && !target.shape->created ? call.sends : target.shape->tags;
+  // What the call itself sets is fixed.
+  const auto fixed = [&](const TagTemplate& tag) {
+    return iequals(tag.key, wanted.key) && tag.value.empty();
+  };
+  if ((sent && std::ranges::any_of(call.sends, fixed)) || !may_carry(wanted, templates, setting))
+    return false;
+  std::erase_if(tags, [&](const Tag& old) { return iequals(old.key, wanted.key); });
+  tags.push_back(wanted);
+  target.assumptions.push_back(
+      say("{} has the tag {}={}", target.description(), wanted.key, wanted.value));
+  return true;
+}
+
+}  // namespace
+
+bool adapt(Target& target, const Statement& statement, const Call& call, const Setting& setting) {
+  const Request request = request_for(call, target, setting);
+  bool changed = adapt_arn(target, statement, request, setting);
+  if (target.shape == nullptr || target.described() || target.neighbour) return changed;
+  for (const Condition& condition : statement.conditions) {
+    const bool is_null = condition.op.family == Operator::Family::Null;
+    const bool wants_tag =
+        is_null ? holds_when_absent(condition) != statement.allows : demands(statement, condition);
+    if (wants_tag && condition_holds(condition, request.context) != truth(statement.allows)) {
+      changed = adapt_tag(target, condition, request, call, setting) || changed;
+    }
+  }
+  return changed;
+}
+
+}  // namespace rolecall

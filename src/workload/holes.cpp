@@ -1,0 +1,79 @@
+#include "rolecall/workload/holes.h"
+
+#include "rolecall/text/strings.h"
+
+namespace rolecall {
+namespace {
+
+/// Calls `literal` for the text between holes and `hole` for each hole's name.
+template <typename Literal, typename Hole>
+void walk(std::string_view text, const Literal& literal, const Hole& hole) {
+  for (size_t open = 0; (open = text.find('{')) != std::string_view::npos;) {
+    const size_t close = text.find('}', open);
+    if (close == std::string_view::npos) break;
+    literal(text.substr(0, open));
+    hole(text.substr(open + 1, close - open - 1));
+    text.remove_prefix(close + 1);
+  }
+  literal(text);
+}
+
+template <typename Fill>
+std::string filled(std::string_view text, const Fill& fill) {
+  std::string result;
+  walk(
+      text, [&](std::string_view part) { result += part; },
+      [&](std::string_view name) { result += fill(name); });
+  return result;
+}
+
+}  // namespace
+
+std::string fill_scope(std::string_view text, const Scope& scope) {
+  return filled(text, [&](std::string_view name) {
+    std::string value;
+    if (name == "partition") value = scope.partition;
+    if (name == "region") value = scope.region;
+    if (name == "account") value = scope.account;
+    if (name == "cluster") value = scope.cluster;
+    return value.empty() ? "{" + std::string(name) + "}" : value;
+  });
+}
+
+std::string with_stand_ins(std::string_view text) {
+  return filled(text, [](std::string_view name) { return "<" + std::string(name) + ">"; });
+}
+
+std::string with_stars(std::string_view text) {
+  return filled(text, [](std::string_view /*name*/) { return "*"; });
+}
+
+Language language_of_holes(std::string_view text) {
+  Language language;
+  const auto literal = [&](std::string_view part) {
+    std::ranges::copy(literal_language(part), std::back_inserter(language));
+  };
+  walk(text, literal, [&](std::string_view name) {
+    const bool may_have_slash = name == "name" || name == "path";
+    const uint8_t stops = Token::kColon | (may_have_slash ? 0 : Token::kSlash);
+    language.push_back({Token::Kind::One, stops});
+    language.push_back({Token::Kind::Run, stops});
+  });
+  return language;
+}
+
+bool has_hole(std::string_view text) { return has(text, "{"); }
+
+std::optional<std::string_view> cluster_in(std::string_view shape, std::string_view text) {
+  constexpr std::string_view kHole = "{cluster}";
+  const std::string_view head = before(shape, kHole);
+  const std::string_view tail = after(shape, kHole);
+  if (!has(shape, kHole) || text.size() <= head.size() + tail.size() || !istarts_with(text, head) ||
+      !iends_with(text, tail)) {
+    return std::nullopt;
+  }
+  const std::string_view name = text.substr(head.size(), text.size() - head.size() - tail.size());
+  return has(name, "/") ? std::nullopt : std::optional(name);
+}
+
+}  // namespace rolecall

@@ -1,0 +1,151 @@
+#include "rolecall/workload/roll.h"
+
+#include "rolecall/eval/match.h"
+#include "rolecall/text/strings.h"
+#include "rolecall/workload/library.h"
+#include "rolecall/workload/recognise.h"
+
+namespace rolecall {
+namespace {
+
+class RollTaker {
+ public:
+  RollTaker(const Role& role, Setting setting)
+      : layers_(role.layers), roll_{&role, std::move(setting)} {
+    layers_.resource.clear();  // the trust policy has no say in the role's own calls
+  }
+
+  Roll take() && {
+    const Setting& setting = roll_.setting;
+    for (const Call& call : roll_.profile().calls) {
+      const auto need = setting.need_of(call);
+      if (!need) continue;
+      for (const Target& target : own_targets(call, setting)) {
+        roll_.answers.push_back(best_answer(call, target));
+        roll_.answers.back().need = *need;
+      }
+      if (!call.confined) continue;
+      for (const Target& target : neighbour_targets(call, setting)) try_neighbour(call, target);
+    }
+    for (const Call& call : roll_.profile().forbidden) {
+      if (!setting.need_of(call)) continue;
+      for (const Target& target : own_targets(call, setting))
+        roll_.forbidden.push_back(ask(call, target));
+    }
+    return std::move(roll_);
+  }
+
+ private:
+  Answer ask(const Call& call, const Target& target) const {
+    Answer answer{
+        .call = &call, .target = target, .request = request_for(call, target, roll_.setting)};
+    answer.decision = decide(layers_, answer.request);
+    answer.diagnosis = diagnose(layers_, answer.request, answer.decision, target.resource.type);
+    return answer;
+  }
+
+  static size_t distance(const Answer& answer) {
+    if (answer.decision.verdict == Verdict::Allow) return 0;
+    return answer.decision.denied() ? 2 + std::min(answer.diagnosis.distance(), SIZE_MAX / 2) : 1;
+  }
+
+  template <typename Visit>
+  void for_each_grant(const Call& call, const Visit& visit) const {
+    for (const Policy* policy : layers_.identity) {
+      for (const Statement& statement : policy->statements) {
+        if (statement.allows && action_matches(statement, call.action) != Truth::No)
+          visit(*policy, statement);
+      }
+    }
+  }
+
+  /// A Deny, a boundary or an SCP may ask for a name or a tag too.
+  Answer past_limits(Answer answer) const {
+    for (size_t round = 0; round < 4 && answer.diagnosis.cause == Diagnosis::Cause::Blocked;
+         ++round) {
+      Target target = answer.target;
+      const Statement* limit = answer.decision.statement;
+      if (limit == nullptr || !adapt(target, *limit, *answer.call, roll_.setting)) break;
+      Answer next = ask(*answer.call, target);
+      if (distance(next) > distance(answer)) break;
+      answer = std::move(next);
+    }
+    return answer;
+  }
+
+  Answer best_answer(const Call& call, const Target& target) const {
+    Answer best = past_limits(ask(call, target));
+    for_each_grant(call, [&](const Policy& /*policy*/, const Statement& statement) {
+      if (distance(best) == 0) return;
+      Target adapted = target;
+      if (!adapt(adapted, statement, call, roll_.setting)) return;
+      Answer answer = past_limits(ask(call, adapted));
+      if (distance(answer) < distance(best)) best = std::move(answer);
+    });
+    return best;
+  }
+
+  /// A condition on the caller does not confine: if it lets our own calls pass, it lets these.
+  static bool lets_through(const Statement& statement, const Request& request) {
+    return !statement.uncertain &&
+           resource_matches(statement, request.resource, request.context) == Truth::Yes &&
+           std::ranges::all_of(statement.conditions, [&](const Condition& condition) {
+             const Truth holds = condition_holds(condition, request.context);
+             return holds == Truth::Yes || (holds == Truth::Maybe && is_caller_key(condition.key));
+           });
+  }
+
+  void try_neighbour(const Call& call, const Target& neighbour) {
+    for_each_grant(call, [&](const Policy& policy, const Statement& statement) {
+      const auto reported = [&](const Answer& old) {
+        return old.call == &call && old.decision.statement == &statement;
+      };
+      if (std::ranges::any_of(roll_.trespasses, reported)) return;
+      Target target = neighbour;
+      adapt(target, statement, call, roll_.setting);
+      Answer answer{.call = &call, .request = request_for(call, target, roll_.setting)};
+      if (!lets_through(statement, answer.request) || decide(layers_, answer.request).denied())
+        return;
+      answer.target = std::move(target);
+      answer.decision = {.verdict = Verdict::Allow, .policy = &policy, .statement = &statement};
+      roll_.trespasses.push_back(std::move(answer));
+    });
+  }
+
+  Layers layers_;
+  Roll roll_;
+};
+
+size_t denials(const Roll& roll) {
+  return static_cast<size_t>(std::ranges::count_if(roll.answers, [](const Answer& answer) {
+    return answer.decision.denied() && answer.diagnosis.cause != Diagnosis::Cause::NotGranted;
+  }));
+}
+
+}  // namespace
+
+Roll take_roll(const Profile& profile, const Role& role, const Estate& estate,
+               const WorkloadOptions& options) {
+  // A policy that names several clusters is judged for the one that it suits best.
+  Roll best;
+  for (Setting& setting : possible_settings(profile, role, estate, options)) {
+    Roll roll = RollTaker(role, std::move(setting)).take();
+    if (best.role == nullptr || denials(roll) < denials(best)) best = std::move(roll);
+    if (denials(best) == 0) break;
+  }
+  return best;
+}
+
+std::vector<Roll> take_rolls(const Role& role, const Estate& estate,
+                             const WorkloadOptions& options) {
+  std::vector<const Profile*> profiles;
+  for (const std::string& name : role.workloads) add_unique(profiles, &profile_named(name));
+  for (const Profile* profile : recognise(role.layers.identity)) add_unique(profiles, profile);
+  std::vector<Roll> rolls;
+  rolls.reserve(profiles.size());
+  for (const Profile* profile : profiles)
+    rolls.push_back(take_roll(*profile, role, estate, options));
+  return rolls;
+}
+
+}  // namespace rolecall

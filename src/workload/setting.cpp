@@ -1,0 +1,207 @@
+#include "rolecall/workload/setting.h"
+
+#include "clues.h"
+#include "rolecall/text/arn.h"
+#include "rolecall/text/say.h"
+#include "rolecall/text/strings.h"
+#include "rolecall/workload/holes.h"
+#include "rolecall/workload/library.h"
+#include "rolecall/workload/recognise.h"
+
+namespace rolecall {
+namespace {
+
+constexpr size_t kMostClusters = 8;
+
+const Provisioner& choose_provisioner(const Role& role, const WorkloadOptions& options) {
+  if (!options.provisioner.empty()) return provisioner_named(options.provisioner);
+  const Provisioner* found = find_first(provisioners(), [&](const Provisioner& provisioner) {
+    return fits(provisioner.signatures, role.layers.identity);
+  });
+  return found == nullptr ? provisioner_named("eks") : *found;
+}
+
+bool trusts(const Role& role, std::string_view service) {
+  for (const Policy* policy : role.layers.resource) {
+    for (const Statement& statement : policy->statements) {
+      const auto is_it = [&](const Principal& principal) { return principal.id.text == service; };
+      if (std::ranges::any_of(statement.principals.items, is_it)) return true;
+    }
+  }
+  return false;
+}
+
+const Mode* choose_mode(const Profile& profile, const Role& role, const WorkloadOptions& options) {
+  const auto stated = [&](const Mode& mode) { return contains(options.features, mode.name); };
+  if (const Mode* mode = find_first(profile.modes, stated)) return mode;
+  const auto trusted = [&](const Mode& mode) {
+    return !mode.services.empty() && trusts(role, mode.services[0]);
+  };
+  const bool trust_tells = std::ranges::any_of(profile.modes, trusted);
+  const auto possible = [&](const Mode& mode) { return !trust_tells || trusted(mode); };
+  const Mode* shown = find_first(profile.modes, [&](const Mode& mode) {
+    return possible(mode) && fits(mode.signatures, role.layers.identity);
+  });
+  return shown != nullptr ? shown : find_first(profile.modes, possible);
+}
+
+std::optional<Version> choose_version(const Profile& profile, const WorkloadOptions& options) {
+  std::optional<Version> version;
+  for (const std::string& text : options.versions) {
+    if (before(text, "=") == profile.name) return parse_version(after(text, "="));
+    const bool meant =
+        options.workloads.empty() || &profile_named(options.workloads[0]) == &profile;
+    if (!has(text, "=") && meant) version = parse_version(text);
+  }
+  return version;
+}
+
+/// A described resource, and the clusters that it says it belongs to.
+struct Member {
+  const Resource* resource;
+  std::vector<std::string> clusters;
+};
+
+std::vector<std::string> candidate_clusters(const Setting& setting, const Role& role,
+                                            const std::vector<Member>& members) {
+  if (!setting.stated.cluster.empty()) return {setting.stated.cluster};
+  std::vector<std::string> named = clusters_named(role.layers.identity, *setting.profile);
+  std::vector<std::string> described;
+  for (const Member& member : members) {
+    if (!member.clusters.empty()) add_unique(described, member.clusters[0]);
+  }
+  std::vector<std::string> both = named;
+  std::erase_if(both, [&](const std::string& name) { return !contains(described, name); });
+  if (!both.empty()) return both;
+  // A policy that names none of the described clusters has a wrong name, or none.
+  if (!described.empty()) return described;
+  if (named.empty()) named = clusters_named(role.layers.boundary, *setting.profile);
+  return named.empty() ? std::vector<std::string>{""} : named;
+}
+
+/// An untagged resource is the cluster's unless the list also holds tagged ones, as an account's
+/// does.
+void sort_members(Setting& setting, const std::vector<Member>& members) {
+  const std::string& cluster = setting.scope.cluster;
+  const bool some_tagged = std::ranges::any_of(members, [&](const Member& member) {
+    return member.resource->kind != "nodegroup" && contains(member.clusters, cluster);
+  });
+  for (const auto& [resource, clusters] : members) {
+    const bool named_after = has(resource->name, cluster) || has(resource->arn, cluster);
+    const bool unclaimed_own =
+        !some_tagged || named_after || resource->tags.empty() ||
+        find_tag(resource->tags, "k8s.io/cluster-autoscaler/enabled") != nullptr;
+    const bool own = clusters.empty() ? unclaimed_own : contains(clusters, cluster);
+    (own ? setting.own : setting.others).push_back(resource);
+    if (!own) continue;
+    setting.stated.fill_from(place_of(resource->arn));
+    for (const std::string& feature : resource->features) add_unique(setting.features, feature);
+  }
+}
+
+void complete_scope(Setting& setting, const Scope& suggested) {
+  const auto add_partition = [](Scope& scope) {
+    if (!scope.region.empty()) scope.fill_from({std::string(partition_of_region(scope.region))});
+  };
+  add_partition(setting.stated);
+  setting.scope.fill_from(setting.stated);
+  setting.scope.fill_from(suggested);
+  add_partition(setting.scope);
+  setting.scope.fill_from({.partition = "aws"});
+}
+
+}  // namespace
+
+void WorkloadOptions::validate() const {
+  std::vector<const Profile*> profiles;
+  for (const std::string& name : workloads) profiles.push_back(&profile_named(name));
+  if (!provisioner.empty()) provisioner_named(provisioner);
+  if (!scope.partition.empty() && !contains(partitions(), scope.partition)) {
+    throw Error(say("unknown partition \"{}\"{}", scope.partition,
+                    suggestion(scope.partition, partitions())));
+  }
+  if (!scope.account.empty() && !is_account_id(scope.account)) {
+    throw Error(say("the account \"{}\" is not twelve digits", scope.account));
+  }
+  if (has_wildcard(scope.cluster + scope.region) || has_hole(scope.cluster + scope.region)) {
+    throw Error("the cluster and the region must be plain names, without wildcards or braces");
+  }
+  if (versions.empty() && features.empty()) return;
+  for (const Profile& profile : builtin_profiles()) profiles.push_back(&profile);
+  std::vector<std::string_view> names;
+  std::vector<std::string_view> known;
+  for (const Profile* profile : profiles) {
+    names.push_back(profile->name);
+    for (const Mode& mode : profile->modes) add_unique(known, mode.name);
+    for (const Call& call : profile->calls) add_unique(known, call.feature);
+  }
+  std::erase(known, "");
+  for (const std::string& text : versions) {
+    if (const std::string_view name = before(text, "="); has(text, "=") && !contains(names, name)) {
+      throw Error(say("unknown workload \"{}\"{}", name, suggestion(name, names)));
+    }
+    if (!parse_version(after_last(text, '='))) {
+      throw Error(say("\"{}\" is not a release such as 1.30 or 1.30.2", text));
+    }
+  }
+  for (const std::string_view feature : features) {
+    if (!contains(known, feature.substr(feature.starts_with("no-") ? 3 : 0))) {
+      throw Error(say("unknown feature \"{}\"{}", feature, suggestion(feature, known)));
+    }
+  }
+}
+
+std::optional<Need> Setting::need_of(const Call& call) const {
+  const std::string_view partition =
+      contains(partitions(), scope.partition) ? std::string_view(scope.partition) : "aws";
+  if (!call.releases.include(version) ||
+      (!call.modes.empty() && !contains(call.modes, mode->name)) ||
+      (!call.partitions.empty() && !contains(call.partitions, partition)) ||
+      contains(features, "no-" + std::string(call.feature))) {
+    return std::nullopt;
+  }
+  return contains(features, call.feature) ? Need::Always : call.need;
+}
+
+const ResourceTemplate* Setting::template_of(std::string_view kind) const {
+  const auto is_it = [&](const ResourceTemplate& resource) { return resource.kind == kind; };
+  const ResourceTemplate* found = find_first(profile->resources, is_it);
+  return found != nullptr ? found : find_first(provisioner->resources, is_it);
+}
+
+bool Setting::is_reserved(std::string_view key) const {
+  bool reserved = false;
+  for_each_known_tag(*profile, [&](const TagTemplate& tag) {
+    const bool generic = tag.key == "Name" || tag.key == "*";
+    reserved = reserved || (!generic && (iequals(tag.key, key) || cluster_in(tag.key, key)));
+  });
+  return reserved;
+}
+
+std::vector<Setting> possible_settings(const Profile& profile, const Role& role,
+                                       const Estate& estate, const WorkloadOptions& options) {
+  Setting base{.profile = &profile,
+               .provisioner = &choose_provisioner(role, options),
+               .mode = choose_mode(profile, role, options),
+               .version = choose_version(profile, options),
+               .features = options.features,
+               .stated = options.scope};
+  base.stated.fill_from(estate.scope);
+  std::vector<Member> members;
+  members.reserve(estate.resources.size());
+  for (const Resource& resource : estate.resources) {
+    members.push_back({&resource, clusters_of(resource, profile)});
+  }
+  const Scope suggested = place_of(role.layers);
+  std::vector<Setting> settings;
+  for (const std::string& cluster : candidate_clusters(base, role, members)) {
+    Setting& setting = settings.emplace_back(base);
+    setting.scope.cluster = cluster;
+    sort_members(setting, members);
+    complete_scope(setting, suggested);
+    if (settings.size() == kMostClusters) break;
+  }
+  return settings;
+}
+
+}  // namespace rolecall

@@ -1,0 +1,168 @@
+#include "rolecall/workload/target.h"
+
+#include "rolecall/text/say.h"
+#include "rolecall/text/strings.h"
+#include "rolecall/workload/holes.h"
+
+namespace rolecall {
+namespace {
+
+std::string concrete(std::string_view text, const Scope& scope) {
+  return with_stand_ins(fill_scope(text, scope));
+}
+
+void set_tags(std::vector<Tag>& tags, const std::vector<TagTemplate>& templates,
+              const Setting& setting, const Scope& scope) {
+  for (const TagTemplate& tag : templates) {
+    if (tag.optional || !tag.releases.include(setting.version)) continue;
+    std::string key = concrete(tag.key, scope);
+    std::erase_if(tags, [&](const Tag& old) { return old.key == key; });
+    tags.push_back({std::move(key), concrete(tag.value, scope)});
+  }
+}
+
+std::string usual_arn(const ResourceTemplate& shape) {
+  const std::string arn =
+      replace_all(shape.arn, "{choice}", shape.choices.empty() ? "" : shape.choices[0]);
+  return shape.name.empty() ? arn : replace_all(arn, "{name}", shape.name);
+}
+
+Target default_target(const ResourceTemplate& shape, const Setting& setting, const Scope& scope) {
+  Target target{.shape = &shape, .resource = {.arn = concrete(usual_arn(shape), scope)}};
+  Scope fixed = setting.stated;
+  fixed.cluster = scope.cluster;
+  target.open_arn = fill_scope(shape.arn, fixed);
+  set_tags(shape.created ? target.resource.request_tags : target.resource.tags, shape.tags, setting,
+           scope);
+  return target;
+}
+
+bool is_of_shape(const Resource& resource, const ResourceTemplate& shape) {
+  if (!shape.describable) return false;
+  return resource.kind.empty() ? glob(with_stars(shape.arn), resource.arn)
+                               : resource.kind == shape.kind;
+}
+
+void add_described(std::vector<Target>& targets, const std::vector<const Resource*>& resources,
+                   const ResourceTemplate& shape, const Setting& setting) {
+  for (const Resource* resource : resources) {
+    if (!is_of_shape(*resource, shape)) continue;
+    Target& target = targets.emplace_back(Target{.shape = &shape, .resource = *resource});
+    if (!resource->arn.empty()) continue;
+    Scope fixed = setting.stated;
+    fixed.cluster = resource->cluster.empty() ? setting.scope.cluster : resource->cluster;
+    const ResourceTemplate named{
+        .arn = shape.arn, .name = resource->name, .choices = shape.choices};
+    target.open_arn = fill_scope(replace_all(shape.arn, "{name}", resource->name), fixed);
+    target.resource.arn = concrete(fill_scope(usual_arn(named), fixed), setting.scope);
+  }
+}
+
+/// Described groups show whether there are node groups behind them.
+bool is_ruled_out(const ResourceTemplate& shape, const Setting& setting) {
+  const ResourceTemplate* group = setting.template_of("group");
+  if (shape.implied_by.empty() || group == nullptr) return false;
+  bool any_group = false;
+  for (const Resource* resource : setting.own) {
+    if (find_tag(resource->tags, shape.implied_by) != nullptr) return false;
+    any_group = any_group || is_of_shape(*resource, *group);
+  }
+  return any_group;
+}
+
+void finish(std::vector<Target>& targets, const Call& call, const Setting& setting) {
+  for (Target& target : targets) {
+    if (target.shape != nullptr) target.resource.type = target.shape->type;
+    set_tags(target.resource.request_tags, call.sends, setting, setting.scope);
+  }
+}
+
+std::string region_of(const Call& call, const std::string& home) {
+  if (call.regions == nullptr) return home;
+  const Value* entry =
+      find_first(call.regions->items(), [&](const Value& e) { return glob(e.key, home); });
+  return entry == nullptr ? home : std::string(entry->text);
+}
+
+}  // namespace
+
+std::string Target::description() const {
+  if (shape == nullptr) return say("{}", resource.arn);
+  if (described()) {
+    const std::string_view name = resource.name.empty() ? resource.arn : resource.name;
+    return say("the {} {}", shape->noun, name);
+  }
+  return say("the {}", shape->noun);
+}
+
+std::vector<Target> own_targets(const Call& call, const Setting& setting) {
+  std::vector<Target> targets;
+  if (call.on.empty()) targets.push_back({.resource = {.arn = "*"}});
+  for (const std::string_view kind : call.on) {
+    if (kind == "*" || kind.starts_with("arn:")) {
+      targets.push_back({.resource = {.arn = concrete(kind, setting.scope)},
+                         .open_arn = fill_scope(kind, setting.stated)});
+      continue;
+    }
+    const ResourceTemplate* shape = setting.template_of(kind);
+    if (shape == nullptr) continue;  // this provisioner makes none
+    const size_t count = targets.size();
+    add_described(targets, setting.own, *shape, setting);
+    if (targets.size() == count && !is_ruled_out(*shape, setting)) {
+      targets.push_back(default_target(*shape, setting, setting.scope));
+    }
+  }
+  finish(targets, call, setting);
+  return targets;
+}
+
+std::vector<Target> neighbour_targets(const Call& call, const Setting& setting) {
+  std::vector<Target> targets;
+  Scope elsewhere = setting.scope;
+  elsewhere.cluster = "<another-cluster>";
+  for (const std::string_view kind : call.on) {
+    const ResourceTemplate* shape = setting.template_of(kind);
+    if (shape == nullptr || shape->created) continue;
+    add_described(targets, setting.others, *shape, setting);
+    Target& imagined = targets.emplace_back(default_target(*shape, setting, elsewhere));
+    // It may lie in any region and account that the policy names, but has no name that it names.
+    Scope fixed = setting.stated;
+    fixed.cluster = elsewhere.cluster;
+    std::string arn = with_stand_ins(fill_scope(usual_arn(*shape), fixed));
+    for (const std::string_view hole : {"partition", "region", "account"}) {
+      arn = replace_all(arn, say("<{}>", hole), say("{{{}}}", hole));
+    }
+    imagined.open_arn = arn;
+  }
+  for (Target& target : targets) target.neighbour = true;
+  finish(targets, call, setting);
+  return targets;
+}
+
+Request request_for(const Call& call, const Target& target, const Setting& setting) {
+  Scope scope = setting.scope;
+  scope.fill_from({.region = "<region>", .account = "<account>", .cluster = "<cluster>"});
+  scope.region = region_of(call, scope.region);
+  Request request = request_for(call.action, target.resource, scope);
+  request.context.distinct_symbols = target.neighbour;
+  // A policy that asks for this tag is written for Pod Identity, which sets it.
+  request.context.set("aws:PrincipalTag/eks-cluster-name", {scope.cluster});
+  if (call.context == nullptr) return request;
+  for (const Value& entry : call.context->items()) {
+    std::vector<std::string> values;
+    for (const Value& value : entry.as_list())
+      values.push_back(concrete(value.text, setting.scope));
+    request.context.set(entry.key, std::move(values));
+  }
+  return request;
+}
+
+std::string arn_pattern(const ResourceTemplate& shape, const Scope& scope) {
+  // A tag fences better than a name, which users can change.
+  const bool fenced = std::ranges::any_of(shape.tags, &TagTemplate::fence);
+  const bool any_choice = shape.choices.size() > 1 && !shape.choices[0].empty();
+  const std::string arn = fenced || any_choice ? std::string(shape.arn) : usual_arn(shape);
+  return with_stars(fill_scope(arn, scope));
+}
+
+}  // namespace rolecall

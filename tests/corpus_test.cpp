@@ -1,0 +1,99 @@
+#include <array>
+
+// The cases under corpus/, and the examples on the rules' pages.
+
+#include "rolecall/finding/rule.h"
+#include "support.h"
+
+namespace rolecall::test {
+namespace {
+
+bool meets(const Found& found, const Value& expected) {
+  // Whether AWS refuses a policy or saves a dead one is often its secret.
+  const auto kind = [](std::string_view category) {
+    return category == "invalid" ? "breaks" : category;
+  };
+  return kind(found.category) == kind(expected["category"].text) &&
+         severity_named(found.severity) >=
+             severity_named(text_or(expected["severity"], "warning")) &&
+         std::ranges::all_of(expected["mentions"].items(),
+                             [&](const Value& word) { return has(found.text, word.text); });
+}
+
+/// Writes the files in a section's fenced blocks, and returns the arguments of its command.
+std::string lay_out(std::string_view page, std::string_view heading) {
+  std::string_view rest = before(after(page, say("## {}\n", heading)), "\n## ");
+  std::string args;
+  while (has(rest, "```")) {
+    rest = after(rest, "```");
+    const std::string_view name = after(before(rest, "\n"), " ");
+    const std::string_view body = before(after(rest, "\n"), "```");
+    if (name.empty()) {
+      args = trim(after(body, "rolecall check"));
+    } else {
+      put(std::string(name), body);
+    }
+    rest = after(rest, "```");
+  }
+  return args;
+}
+
+}  // namespace
+
+TEST_CASE("each case in the corpus is caught when bad and quiet when good") {
+  size_t cases = 0;
+  for (const std::string& path : files_below(in_project("corpus"))) {
+    if (!path.ends_with("/case.json")) continue;
+    INFO(path);
+    ++cases;
+    const Parsed about(get(path));
+    const auto findings_in = [&](std::string_view side) {
+      const Workdir dir(replace_all(path, "case.json", side));
+      return findings(joined(expect_texts(about["args"]), " "));
+    };
+    const std::vector<Found> bad = findings_in("bad");
+    const std::vector<Found> good = findings_in("good");
+    for (const Value& expected : about["expect"].items()) {
+      const auto meeting = [&](const Found& found) { return meets(found, expected); };
+      CHECK(std::ranges::any_of(bad, meeting));
+      CHECK(std::ranges::none_of(good, meeting));
+    }
+    for (const Found& found : good) CHECK_MESSAGE(found.severity != "error", found.text);
+  }
+  CHECK(cases >= 14);
+}
+
+TEST_CASE("each rule reports the bad example on its page, and not the good one") {
+  for (const Rule& rule : all_rules()) {
+    INFO(rule.id);
+    CHECK(contains(std::array<std::string_view, 4>{"breaks", "exposes", "invalid", "style"},
+                   rule.category));
+    CHECK(rule.security_severity.empty() == (rule.category != "exposes"));
+    for (const std::string_view side : {"Bad", "Good"}) {
+      const Workdir dir;
+      const std::string args = lay_out(rule.page, "Given");
+      lay_out(rule.page, side);
+      CHECK(said_by(rule.id, args).empty() == (side == "Good"));
+      if (side == "Good") CHECK_FALSE(has(verdict(args), "error "));
+    }
+  }
+}
+
+TEST_CASE("a module includes only those above it") {
+  const std::vector<std::string_view> order = {"text",   "syntax", "finding", "catalog",  "policy",
+                                               "eval",   "estate", "import",  "workload", "fix",
+                                               "checks", "engine", "report",  "cli"};
+  for (const std::string& root : {in_project("src/"), in_project("include/rolecall/")}) {
+    for (const std::string& path : files_below(root)) {
+      const auto own = std::ranges::find(order, before(after(path, root), "/"));
+      const std::string text = get(path);
+      for (const std::string_view line : split(text, '\n')) {
+        if (!line.starts_with("#include \"rolecall/")) continue;
+        CHECK_MESSAGE(std::ranges::find(order, before(after(line, "/"), "/")) <= own, path, ": ",
+                      line);
+      }
+    }
+  }
+}
+
+}  // namespace rolecall::test

@@ -1,0 +1,58 @@
+// Build step: turns the files under rules/ into C++ tables that the binary uses in place.
+//   embed catalog OUT ACTIONS POLICIES
+//   embed files OUT ROOT FILE...
+
+#include <fstream>
+#include <iomanip>
+#include <iostream>
+#include <span>
+#include <sstream>
+#include <vector>
+
+#include "embed.h"
+
+void write_literal(std::ostream& out, std::string_view bytes) {
+  out << '"';
+  for (const char c : bytes) {
+    if (c < ' ' || c > '~' || c == '"' || c == '\\' || c == '?') {
+      out << '\\' << std::oct << std::setw(3) << std::setfill('0')
+          << int{static_cast<unsigned char>(c)} << std::dec;
+    } else {
+      out << c;
+    }
+  }
+  out << '"';
+}
+
+namespace {
+
+void write_files(std::ostream& out, const std::string& root, std::span<const std::string> paths) {
+  out << "#include \"rolecall/text/embedded.h\"\nnamespace rolecall {\n"
+      << "constexpr EmbeddedFile kFiles[] = {\n";
+  for (const std::string& path : paths) {
+    std::ostringstream text;
+    text << std::ifstream(path, std::ios::binary).rdbuf();
+    out << '{';
+    write_literal(out, std::string_view(path).substr(root.size() + 1));
+    out << ',';
+    write_literal(out, text.str());
+    out << "},\n";
+  }
+  out << "};\nconstinit const std::span<const EmbeddedFile> kEmbeddedFiles = kFiles;\n}\n";
+}
+
+}  // namespace
+
+int main(int argc, char** argv) try {
+  const std::vector<std::string> args(argv + 1, argv + argc);
+  std::ofstream out(args.at(1));
+  if (args.at(0) == "catalog") {
+    write_catalog(out, args.at(2), args.at(3));
+  } else {
+    write_files(out, args.at(2), std::span(args).subspan(3));
+  }
+  return out.flush() ? 0 : 1;
+} catch (const std::exception& error) {
+  std::cerr << "embed: " << error.what() << '\n';
+  return 1;
+}
