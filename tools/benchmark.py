@@ -1,0 +1,95 @@
+#!/usr/bin/env python3
+"""Measures CPU time against baselines taken in the same run. Run it with ./dev bench."""
+
+import json
+import os
+import statistics
+import subprocess
+import tempfile
+from pathlib import Path
+
+from npm_data import MANAGED, install, load
+
+ROOT = Path(__file__).resolve().parent.parent
+BUILD = ROOT / "build"
+DATA = BUILD / "bench-data"
+ROLECALL = str(BUILD / "rolecall")
+STORY = ROOT / "corpus/autoscaler/ca-three-reads-under-aws-resource-tag"
+MANAGED_VERSION = "0.0.656"
+
+
+def write_managed_policies() -> None:
+    """Writes current/NAME.json and history/NAME/N.json, once."""
+    if (DATA / "done").exists():
+        return
+    with tempfile.TemporaryDirectory() as scratch:
+        package = install(MANAGED, MANAGED_VERSION, Path(scratch))
+        policies = load(package / "dist" / "managedPolicies.json")
+    for name, policy in policies.items():
+        files = {f"history/{name}/{version[1:]}.json": version for version in policy["versions"]}
+        files[f"current/{name}.json"] = policy["latestVersionId"]
+        for path, version in files.items():
+            (DATA / path).parent.mkdir(parents=True, exist_ok=True)
+            text = json.dumps(policy["versions"][version]["document"], indent=2)
+            (DATA / path).write_text(text + "\n")
+    (DATA / "done").touch()
+
+
+def cpu_seconds(command: list[str]) -> float:
+    discard = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
+    child = os.posix_spawnp(command[0], command, os.environ, file_actions=discard)
+    _, status, usage = os.wait4(child, 0)
+    if os.waitstatus_to_exitcode(status) not in (0, 1):
+        raise SystemExit(f"failed: {' '.join(command[:4])}")
+    return usage.ru_utime + usage.ru_stime
+
+
+def peak_mib(command: list[str]) -> float:
+    """Through GNU time, since a child of this script would count the script's own memory."""
+    timed = ["/usr/bin/time", "--format=%M", *command]
+    run = subprocess.run(timed, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=False)
+    return int(run.stderr.split()[-1]) / 1024
+
+
+def compare(title: str, ours: list[str], baseline: list[str], runs: int) -> None:
+    """The two take turns, so that a noisy moment costs both alike."""
+    times = [(cpu_seconds(ours), cpu_seconds(baseline)) for _ in range(runs)]
+    mine, theirs = (statistics.median(column) for column in zip(*times))
+    print(
+        f"{title}: {mine * 1000:.2f} ms, {mine / theirs:.2f}x {Path(baseline[0]).name}"
+        f" ({theirs * 1000:.2f} ms), {peak_mib(ours):.0f} MiB",
+        flush=True,
+    )
+
+
+def throughput(title: str, command: list[str], amount: float, unit: str) -> None:
+    seconds = statistics.median(cpu_seconds(command) for _ in range(5))
+    print(f"{title}: {amount / seconds:,.0f} {unit}/s, {peak_mib(command):.0f} MiB", flush=True)
+
+
+def in_process(*args: str) -> None:
+    subprocess.run([BUILD / "rolecall-bench", *args], check=True)
+
+
+def main() -> None:
+    write_managed_policies()
+    broken, sound = str(STORY / "bad/policy.json"), str(STORY / "good/policy.json")
+    compare("one policy, with findings", [ROLECALL, "check", broken], ["/bin/true"], 300)
+    compare("one policy, clean", [ROLECALL, "check", sound], ["/bin/true"], 300)
+
+    current = DATA / "current"
+    files = sorted(str(path) for path in current.iterdir())
+    for form in ("text", "json", "sarif"):
+        command = [ROLECALL, "check", "--format", form, str(current)]
+        compare(f"{len(files)} managed policies, {form}", command, ["cat", *files], 30)
+
+    in_process("decide", sound)
+    batch = DATA / "batch.jsonl"
+    lines = (ROOT / "corpus/decisions.jsonl").read_text() * 100
+    batch.write_text(lines)
+    command = [ROLECALL, "simulate", "--batch", str(batch)]
+    throughput("simulate --batch", command, lines.count("\n"), "lines")
+
+
+if __name__ == "__main__":
+    main()
