@@ -7,6 +7,8 @@ option(ROLECALL_WERROR "Treat compiler warnings as errors" OFF)
 option(ROLECALL_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(ROLECALL_STATIC "Link statically where the libraries allow it" ON)
 
+option(CMAKE_UNITY_BUILD "Compile each module as a whole" ON)
+
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
@@ -37,6 +39,14 @@ target_include_directories(rolecall_lib PUBLIC include)
 target_link_libraries(rolecall_lib PUBLIC rolecall_dependencies)
 set_source_files_properties(src/text/version.cpp PROPERTIES
                             COMPILE_DEFINITIONS ROLECALL_VERSION="${PROJECT_VERSION}")
+
+# With CMAKE_UNITY_BUILD, each module is one translation unit: far quicker to build and to lint.
+set_target_properties(rolecall_lib PROPERTIES UNITY_BUILD_MODE GROUP)
+foreach(source IN LISTS sources)
+  file(RELATIVE_PATH path ${PROJECT_SOURCE_DIR}/src ${source})
+  string(REGEX MATCH "^[a-z]+" module ${path})
+  set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${module})
+endforeach()
 
 add_executable(rolecall src/main.cpp)
 target_link_libraries(rolecall PRIVATE rolecall_lib)

@@ -1,5 +1,8 @@
 #include "support.h"
 
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include <cstdlib>
 #include <filesystem>
 #include <sstream>
@@ -82,6 +85,15 @@ Result run(std::vector<std::string> args) {
 }
 
 Result run_line(std::string_view line) { return run(words(line)); }
+
+Result shell(const std::string& command) {
+  const std::string script = say("PATH='{}':$PATH; exec 2>&1; {}", ROLECALL_BUILD, command);
+  FILE* pipe = popen(script.c_str(), "r");
+  REQUIRE(pipe != nullptr);
+  std::string out = read_descriptor(dup(fileno(pipe)), command);
+  const int status = pclose(pipe);
+  return {WEXITSTATUS(status), std::move(out)};
+}
 
 std::vector<Found> findings(std::string_view args) {
   const Result result = run_line(say("check --format json {}", args));

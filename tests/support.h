@@ -56,6 +56,9 @@ Result run(std::vector<std::string> args);
 /// The arguments are the words of `line`.
 Result run_line(std::string_view line);
 
+/// Runs a shell command in the working folder. `err` is merged into `out`.
+Result shell(const std::string& command);
+
 struct Found {
   std::string rule;
   std::string severity;

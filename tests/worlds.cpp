@@ -46,12 +46,13 @@ std::vector<World> worlds() {
   const Texts strings = {"StringEquals",  "StringNotEquals",        "StringLike",
                          "StringNotLike", "StringEqualsIgnoreCase", "StringNotEqualsIgnoreCase"};
   const Texts patterns = all_strings("ab*?", 3);
+  const Texts resources = all_strings("abc", 4);
   return {
       {.name = "actions",
        .actions = prefixed("s:", all_strings("abc", 4)),
        .action_patterns = prefixed("s:", {patterns.begin() + 1, patterns.end()})},
       {.name = "resources",
-       .resources = all_strings("abc", 4),
+       .resources = {resources.begin() + 1, resources.end()},  // no resource is empty
        .resource_patterns = {patterns.begin() + 1, patterns.end()}},
       {"strings", strings, all_strings("aA*?", 2), all_strings("aAc*?", 3)},
       {"sets",

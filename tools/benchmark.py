@@ -84,6 +84,9 @@ def main() -> None:
         compare(f"{len(files)} managed policies, {form}", command, ["cat", *files], 30)
 
     in_process("decide", sound)
+    in_process("compare", str(DATA / "history"))
+    memory = peak_mib([str(BUILD / "rolecall-bench"), "compare", str(DATA / "history")])
+    print(f"  the most memory that any pair took: {memory:.0f} MiB", flush=True)
     batch = DATA / "batch.jsonl"
     lines = (ROOT / "corpus/decisions.jsonl").read_text() * 100
     batch.write_text(lines)

@@ -1,3 +1,4 @@
+#include "fixes.h"
 #include "rolecall/catalog/catalog.h"
 #include "rolecall/text/glob.h"
 #include "rolecall/text/symbol.h"
@@ -25,7 +26,9 @@ std::string did_you_mean(const catalog::Resemblance& similar) {
   return similar.names.empty() ? "" : say("did you mean {}?", listed(similar.names, "or"));
 }
 
-void report_unknown(const ActionPattern& pattern, bool of_workload, Findings& findings) {
+void report_unknown(const Policy& policy, const Statement& statement, const ActionPattern& pattern,
+                    const Analysis& analysis, Findings& findings) {
+  const bool of_workload = analysis.roll_of(policy) != nullptr;
   const std::string_view service = before(pattern.text, ":");
   const bool known_service = catalog::is_service(service);
   const auto similar = pattern.exact ? catalog::resemblance(pattern.text) : catalog::Resemblance();
@@ -37,11 +40,14 @@ void report_unknown(const ActionPattern& pattern, bool of_workload, Findings& fi
   if (!known_service) message += say(", as there is no service \"{}\"", service);
   if (!typo) message += say(" in AWS's catalog of {}", catalog::kTables.date);
   const std::string help = did_you_mean(similar);
-  findings.add("unknown-action", pattern.node->span, message)
-      .at(typo || of_workload ? Severity::Warning : Severity::Note)
+  Finding& finding = findings.add("unknown-action", pattern.node->span, message);
+  finding.at(typo || of_workload ? Severity::Warning : Severity::Note)
       .about(pattern.text)
       .advise(help.empty() ? "unless it is newer than that, it has no effect: correct or remove it"
                            : help);
+  if (similar.near_miss && !similar.names.empty())
+    offer_actions(finding, policy, statement, {&pattern}, {std::string(similar.names[0])},
+                  analysis);
 }
 
 }  // namespace
@@ -54,7 +60,7 @@ void check_actions(const Document& document, const Analysis& analysis, Findings&
       if (matches_something(pattern) || has_symbol(pattern.text)) continue;
       if (reports_left-- == 0) return;
       if (is_well_formed(pattern.text)) {
-        report_unknown(pattern, analysis.roll_of(document.policy) != nullptr, findings);
+        report_unknown(document.policy, statement, pattern, analysis, findings);
         continue;
       }
       findings

@@ -133,16 +133,22 @@ class DeadGrants {
   Finding& report(std::string_view rule, const Patterns& dead, const std::string& reason) {
     std::vector<std::string> names;
     bool core = false;
+    bool idle = true;  // a workload's usual grants, which this release never calls
+    const Roll* roll = analysis_.roll_of(policy_);
     for (const ActionPattern* pattern : dead) {
       names.emplace_back(pattern->text);
       core = core || catalog::is_core_service(before(pattern->text, ":"));
+      idle = idle && roll != nullptr && pattern->exact &&
+             roll->profile().knows(pattern->candidates[0]);
     }
     Finding& finding = findings_.add(rule, dead[0]->node->span,
                                      say("the grant of {} {} no effect: {}", listed(names),
                                          core ? "has" : "seems to have", reason));
     finding.actions = std::move(names);
     if (!core) finding.assume("AWS's catalog is complete for this service");
-    return finding.at(core ? Severity::Warning : Severity::Note);
+    if (idle)
+      finding.message += say("; {} does not call it in this release", roll->profile().title);
+    return finding.at(core && !idle ? Severity::Warning : Severity::Note);
   }
 
   const Policy& policy_;

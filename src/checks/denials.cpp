@@ -1,5 +1,6 @@
 // Calls that a statement grants, and that are denied all the same.
 
+#include "fixes.h"
 #include "rolecall/checks/explain.h"
 #include "rules.h"
 
@@ -43,7 +44,8 @@ bool is_certain(const Answer& answer) {
   }
 }
 
-void report(const Group& group, const Roll& roll, Findings& findings) {
+void report_denial(const Group& group, const Roll& roll, const Analysis& analysis,
+                   Findings& findings) {
   const Answer& first = *group[0];
   const Statement& statement = *first.diagnosis.statement;
   const Explanation told = explain(first, roll.setting);
@@ -72,11 +74,12 @@ void report(const Group& group, const Roll& roll, Findings& findings) {
   }
   finding.also(told.span, told.label).also(first.target.resource.span, "described here");
   if (!is_certain(first)) finding.assume(default_assumed(first, roll.setting));
+  offer_split(finding, *first.diagnosis.policy, statement, analysis);
 }
 
 }  // namespace
 
-void check_denials(const Roll& roll, const Analysis& /*analysis*/, Findings& findings) {
+void check_denials(const Roll& roll, const Analysis& analysis, Findings& findings) {
   std::vector<Group> groups;
   for (const Answer& answer : roll.answers) {
     if (!answer.decision.denied() || counts_as_missing(answer, roll)) continue;
@@ -90,7 +93,7 @@ void check_denials(const Roll& roll, const Analysis& /*analysis*/, Findings& fin
     });
     (group != nullptr ? *group : groups.emplace_back()).push_back(&answer);
   }
-  for (const Group& group : groups) report(group, roll, findings);
+  for (const Group& group : groups) report_denial(group, roll, analysis, findings);
 }
 
 }  // namespace rolecall

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "fixes.h"
 #include "rolecall/catalog/catalog.h"
 #include "rolecall/eval/match.h"
 #include "rolecall/text/say.h"
@@ -25,8 +26,8 @@ bool is_read(const Answer& answer) {
 }
 
 std::string move_it_out(const Answer& answer) {
-  return say("move the read out of this statement (rolecall check {})",
-             answer.call->metadata ? "--fix" : "--diff");
+  return say("move the read out of this statement ({})",
+             mend_command(*answer.diagnosis.policy, answer.call->metadata ? "--fix" : "--diff"));
 }
 
 const TagTemplate* find_template(const ResourceTemplate* shape, std::string_view key,

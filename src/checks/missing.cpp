@@ -1,5 +1,6 @@
 #include <array>
 
+#include "fixes.h"
 #include "rules.h"
 
 namespace rolecall {
@@ -22,8 +23,8 @@ Severity severity_of(const Answer& answer, const Roll& roll) {
   return part_absent ? Severity::Note : Severity::Warning;
 }
 
-void report(const std::vector<const Answer*>& missing, Severity severity, const Roll& roll,
-            Findings& findings) {
+void report_missing(const std::vector<const Answer*>& missing, Severity severity, const Roll& roll,
+                    const Analysis& analysis, Findings& findings) {
   std::vector<std::string> names;
   std::vector<std::string_view> features;
   for (const Answer* answer : missing) {
@@ -59,6 +60,7 @@ void report(const std::vector<const Answer*>& missing, Severity severity, const 
   if (!features.empty())
     finding.help += say(", and --feature no-{} says that you do without", features[0]);
   if (!roll.role->whole) finding.assume("no other policy of the role grants it");
+  offer_grants(finding, missing, roll, analysis);
 }
 
 }  // namespace
@@ -70,7 +72,7 @@ bool counts_as_missing(const Answer& answer, const Roll& roll) {
          any_allowed(roll, [&](const Call& call) { return call.action == answer.call->action; });
 }
 
-void check_missing_calls(const Roll& roll, const Analysis& /*analysis*/, Findings& findings) {
+void check_missing_calls(const Roll& roll, const Analysis& analysis, Findings& findings) {
   if (roll.role->layers.identity.empty()) return;
   for (const Severity severity : {Severity::Error, Severity::Warning, Severity::Note}) {
     std::array<std::vector<const Answer*>, 2> missing;  // needed, optional
@@ -80,7 +82,7 @@ void check_missing_calls(const Roll& roll, const Analysis& /*analysis*/, Finding
       }
     }
     for (const auto& group : missing) {
-      if (!group.empty()) report(group, severity, roll, findings);
+      if (!group.empty()) report_missing(group, severity, roll, analysis, findings);
     }
   }
 }

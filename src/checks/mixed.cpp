@@ -1,3 +1,4 @@
+#include "fixes.h"
 #include "rules.h"
 
 namespace rolecall {
@@ -8,7 +9,8 @@ bool mixes(const Statement& statement) {
   AccessMix seen;
   return std::ranges::any_of(statement.actions.items, [&](const ActionPattern& pattern) {
     const AccessMix mix = access_of(pattern);
-    seen = {seen.reads || mix.reads, seen.writes || mix.writes};
+    // A wildcard that spans both cannot be parted, so it counts as a write.
+    seen = {seen.reads || (mix.reads && !mix.writes), seen.writes || mix.writes};
     return seen.reads && seen.writes;
   });
 }
@@ -37,8 +39,8 @@ std::string_view harm_of(const Statement& statement, const Policy& policy,
   return {};
 }
 
-void report_harmful(const Statement& statement, std::string_view harm, const Profile& profile,
-                    Findings& findings) {
+Finding& report_harmful(const Policy& policy, const Statement& statement, std::string_view harm,
+                        const Profile& profile, Findings& findings) {
   std::vector<std::string> reads;
   std::vector<std::string> writes;
   for (const ActionPattern& pattern : statement.actions.items) {
@@ -55,11 +57,11 @@ void report_harmful(const Statement& statement, std::string_view harm, const Pro
   Finding& finding = findings.add(
       "mixed-read-write", statement.actions.node->key_span(),
       say("this statement mixes reads and writes{}{}", harm.starts_with("so") ? ", " : " ", harm));
-  finding.advise(
-      say("give the reads ({}) a statement apart from the writes ({}): rolecall check --fix",
-          listed(reads, "and", 4), listed(writes, "and", 4)));
+  finding.advise(say("give the reads ({}) a statement apart from the writes ({}): {}",
+                     listed(reads, "and", 4), listed(writes, "and", 4), mend_command(policy)));
   finding.actions = std::move(reads);
   finding.actions.insert(finding.actions.end(), writes.begin(), writes.end());
+  return finding;
 }
 
 }  // namespace
@@ -75,7 +77,8 @@ void check_mixed(const Document& document, const Analysis& analysis, Findings& f
     if (harm.empty()) {
       harmless.push_back(&statement);
     } else {
-      report_harmful(statement, harm, roll->profile(), findings);
+      offer_split(report_harmful(policy, statement, harm, roll->profile(), findings), policy,
+                  statement, analysis);
     }
   }
   if (harmless.empty()) return;

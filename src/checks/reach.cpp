@@ -1,3 +1,4 @@
+#include "fixes.h"
 #include "rolecall/workload/holes.h"
 #include "rules.h"
 
@@ -37,7 +38,8 @@ std::string advice(const Answer& answer, const Setting& setting) {
              shown(fence->key), shown(fence->value));
 }
 
-void report(const std::vector<const Answer*>& group, const Roll& roll, Findings& findings) {
+void report_reach(const std::vector<const Answer*>& group, const Roll& roll,
+                  const Analysis& analysis, Findings& findings) {
   const Answer& first = *group[0];
   const Statement& statement = *first.decision.statement;
   std::vector<std::string> actions;
@@ -56,6 +58,7 @@ void report(const std::vector<const Answer*>& group, const Roll& roll, Findings&
       .advise(advice(first, roll.setting))
       .also(first.target.resource.span, "described here");
   finding.actions = std::move(actions);
+  offer_fence(finding, group, roll, analysis);
 
   const Condition* on_tag = find_first(
       statement.conditions, [](const Condition& c) { return as_tag_key(c.key).has_value(); });
@@ -77,7 +80,7 @@ void report(const std::vector<const Answer*>& group, const Roll& roll, Findings&
 
 }  // namespace
 
-void check_reach(const Roll& roll, const Analysis& /*analysis*/, Findings& findings) {
+void check_reach(const Roll& roll, const Analysis& analysis, Findings& findings) {
   std::vector<std::vector<const Answer*>> groups;
   for (const Answer& answer : roll.trespasses) {
     auto* group = find_first(groups, [&](const auto& other) {
@@ -85,7 +88,7 @@ void check_reach(const Roll& roll, const Analysis& /*analysis*/, Findings& findi
     });
     (group != nullptr ? *group : groups.emplace_back()).push_back(&answer);
   }
-  for (const auto& group : groups) report(group, roll, findings);
+  for (const auto& group : groups) report_reach(group, roll, analysis, findings);
 }
 
 }  // namespace rolecall

@@ -1,3 +1,4 @@
+#include "fixes.h"
 #include "rolecall/catalog/catalog.h"
 #include "rolecall/eval/match.h"
 #include "rules.h"
@@ -66,6 +67,32 @@ bool is_shared(const Policy& policy, const Surplus& surplus) {
   return strangers > 20 && strangers * 2 > total;
 }
 
+void report_surplus(const Policy& policy, const Statement& statement, const Surplus& surplus,
+                    Severity severity, const Analysis& analysis, Findings& findings) {
+  std::vector<std::string> names;
+  std::vector<const ActionPattern*> patterns;
+  std::vector<std::string> needed;  // of what the patterns cover
+  for (const ActionPattern& pattern : statement.actions.items) {
+    std::string name = statement.actions.negated ? "" : surplus.describe(pattern);
+    if (name.empty()) continue;
+    names.push_back(std::move(name));
+    patterns.push_back(&pattern);
+    for (const catalog::Action& action : pattern.candidates) {
+      if (surplus.is_used(action) && pattern.covers(action)) add_unique(needed, action.name());
+    }
+  }
+  if (statement.actions.negated) names.emplace_back("every write that NotAction does not list");
+  if (names.empty()) return;
+  Finding& finding = findings.add(
+      "unneeded-write", patterns.empty() ? statement.span_for(nullptr) : patterns[0]->node->span,
+      say("the policy grants {}, which {} never calls", listed(names),
+          surplus.profiles()[0]->title));
+  finding.at(severity).advise(
+      "grant only the writes that it makes; give other jobs a role of their own");
+  for (const ActionPattern* pattern : patterns) finding.actions.emplace_back(pattern->text);
+  offer_actions(finding, policy, statement, patterns, needed, analysis);
+}
+
 }  // namespace
 
 void check_unneeded_writes(const Roll& roll, const Analysis& analysis, Findings& findings) {
@@ -76,24 +103,8 @@ void check_unneeded_writes(const Roll& roll, const Analysis& analysis, Findings&
   for (const Policy* policy : roll.role->layers.identity) {
     const Severity severity = is_shared(*policy, surplus) ? Severity::Note : Severity::Warning;
     for (const Statement& statement : policy->statements) {
-      if (!statement.allows) continue;
-      std::vector<std::string> names;
-      std::vector<const ActionPattern*> patterns;
-      for (const ActionPattern& pattern : statement.actions.items) {
-        std::string name = statement.actions.negated ? "" : surplus.describe(pattern);
-        if (name.empty()) continue;
-        names.push_back(std::move(name));
-        patterns.push_back(&pattern);
-      }
-      if (statement.actions.negated) names.emplace_back("every write that NotAction does not list");
-      if (names.empty()) continue;
-      Finding& finding = findings.add(
-          "unneeded-write",
-          patterns.empty() ? statement.span_for(nullptr) : patterns[0]->node->span,
-          say("the policy grants {}, which {} never calls", listed(names), roll.profile().title));
-      finding.at(severity).advise(
-          "grant only the writes that it makes; give other jobs a role of their own");
-      for (const ActionPattern* pattern : patterns) finding.actions.emplace_back(pattern->text);
+      if (statement.allows)
+        report_surplus(*policy, statement, surplus, severity, analysis, findings);
     }
   }
 }

@@ -62,6 +62,9 @@ void add_check(CLI::App& app, Arguments& args) {
              "A further report from the same analysis");
   choice(app, "--fail-on", args.fail_on, "error|warning|note|never",
          "What makes the exit status 1 (default: warning)");
+  auto* fix = app.add_flag("--fix", args.fix, "Make the fixes that need no decision");
+  app.add_flag("--diff", args.diff, "Print those fixes as a patch, and change nothing")
+      ->excludes(fix);
   single(app, "--stdin-filename", args.check.stdin_filename, "NAME",
          "The file that standard input stands for");
   app.add_option("-j,--jobs", args.check.jobs, "Threads (default: one for each core)")
@@ -88,6 +91,29 @@ void add_simulate(CLI::App& app, Arguments& args) {
   add_facts(app, args.check.facts);
 }
 
+void add_split(CLI::App& app, Arguments& args) {
+  app.add_option("policy", args.check.paths, "An identity policy; - is standard input")
+      ->type_name("POLICY")
+      ->expected(1)
+      ->allow_extra_args(false)
+      ->required();
+  auto* folder = single(app, "--out-dir", args.out_dir, "DIR",
+                        "Write NAME-read.json and NAME-write.json there");
+  app.add_flag("--force", args.force, "Overwrite them")->needs(folder);
+  add_facts(app, args.check.facts);
+}
+
+void add_diff(CLI::App& app, Arguments& args) {
+  args.check.paths.resize(2);
+  app.add_option("old", args.check.paths[0], "A policy, or REV:path in git")
+      ->type_name("OLD")
+      ->required();
+  app.add_option("new", args.check.paths[1], "Likewise")->type_name("NEW")->required();
+  choice(app, "--format", args.format, "text|json", "The output's format");
+}
+
+void add_generate(CLI::App& app, Arguments& args) { add_facts(app, args.check.facts); }
+
 void add_rules(CLI::App& app, Arguments& args) {
   app.add_option("id", args.rule, "Show this rule's page")->type_name("ID");
 }
@@ -103,6 +129,11 @@ constexpr auto kCommands = std::to_array<Command>({
     {"check", "Report what will be denied and what is too wide", add_check, run_check},
     {"simulate", "Show the verdict on each call of a workload, or on one request", add_simulate,
      run_simulate},
+    {"split", "Part a policy's reads from its writes, and free the reads that are blocked",
+     add_split, run_split},
+    {"diff", "Prove what a change gains and loses; exit 1 if it gains anything", add_diff,
+     run_diff},
+    {"generate", "Print the least policy for a workload", add_generate, run_generate},
     {"rules", "List the rules, or show one", add_rules, run_rules},
 });
 

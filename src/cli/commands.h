@@ -20,13 +20,22 @@ struct Arguments {
   std::vector<std::string> reports;
   std::string fail_on = "warning";
   bool colour = false;
+  bool fix = false;
+  bool diff = false;
+  std::string out_dir;
+  bool force = false;
   Question question;
   std::string batch;
   std::string rule;
 };
 
+inline Facts facts_for(const Arguments& arguments) { return arguments.check.facts; }
+
 int run_check(const Arguments& arguments, const Console& console);
 int run_simulate(const Arguments& arguments, const Console& console);
+int run_split(const Arguments& arguments, const Console& console);
+int run_diff(const Arguments& arguments, const Console& console);
+int run_generate(const Arguments& arguments, const Console& console);
 int run_rules(const Arguments& arguments, const Console& console);
 
 }  // namespace rolecall

@@ -36,14 +36,6 @@ bool concerns(const Finding& finding, const std::string& path) {
   return here(finding.primary) || std::ranges::any_of(finding.related, here);
 }
 
-/// Null if the file's start shows it to be of no interest.
-SourcePtr read_candidate(const Input& input) {
-  if (!input.named && !has_policy_extension(input.path) &&
-      !looks_like_json(read_start(input.path, 256)))
-    return nullptr;
-  return read_source(input.path);
-}
-
 class Run {
  public:
   explicit Run(const CheckOptions& options) : options_(options), surroundings_(options.facts) {}
@@ -68,13 +60,26 @@ class Run {
   }
 
  private:
+  SourcePtr read(const std::string& path) const {
+    const auto held = options_.overlay.find(path);
+    return held == options_.overlay.end() ? read_source(path)
+                                          : std::make_shared<Source>(path, held->second);
+  }
+
+  /// Null if the file's start shows it to be of no interest.
+  SourcePtr read_candidate(const Input& input) const {
+    if (!input.named && !has_policy_extension(input.path) &&
+        !looks_like_json(read_start(input.path, 256)))
+      return nullptr;
+    return read(input.path);
+  }
+
   void add_job(Input input) {
     if (surroundings_.is_given(input.path)) return;
     Job& job = jobs_.emplace_back(Job{std::move(input)});
     if (job.input.path != "-") return;
     job.in_folder = !options_.stdin_filename.empty();
-    job.input.path = job.in_folder ? options_.stdin_filename : "<stdin>";
-    job.held = std::make_shared<Source>(job.input.path, read_file("-"));
+    job.input.path = stdin_path(options_);
   }
 
   void attempt(Job& job, const Folder* folder) const try {
@@ -87,11 +92,12 @@ class Run {
       if (job.waiting && job.input.named) job.held = source;  // it may be a pipe
       if (job.waiting) return;
     }
+    const Unit::Read reader = [&](const std::string& path) { return read(path); };
     if (folder != nullptr) {
-      unit.form_roles(*folder, read_source);
+      unit.form_roles(*folder, reader);
     } else if (std::ranges::any_of(job.sketches,
                                    [](const Sketch& s) { return !s.claims.empty(); })) {
-      unit.form_roles(Folder(job.sketches), read_source);
+      unit.form_roles(Folder(job.sketches), reader);
     }
     judge(unit, job);
   } catch (const Error& error) {
@@ -115,7 +121,10 @@ class Run {
     Analysis analysis = analyse(unit.estate(), surroundings_.options());
     analysis.with_fixes = options_.with_fixes;
     for (Finding& finding : run_checks(analysis)) {
-      if (concerns(finding, job.input.path)) outcome.findings.push_back(std::move(finding));
+      if (!concerns(finding, job.input.path)) continue;
+      std::erase_if(finding.fixes,
+                    [&](const Fix& fix) { return fix.where.path != job.input.path; });
+      outcome.findings.push_back(std::move(finding));
     }
     for (const Role& role : unit.estate().roles) outcome.roles += unit.leads(role) ? 1 : 0;
     for (const Roll& roll : analysis.rolls) {
@@ -176,6 +185,10 @@ class Run {
     if (!std::ranges::is_sorted(findings, comes_before))
       std::ranges::stable_sort(findings, comes_before);
     const auto same = [](const Finding& a, const Finding& b) { return !comes_before(a, b); };
+    for (size_t i = findings.size(); i > 1; --i) {
+      if (same(findings[i - 2], findings[i - 1]))
+        append(findings[i - 2].fixes, findings[i - 1].fixes);
+    }
     findings.erase(std::ranges::unique(findings, same).begin(), findings.end());
   }
 

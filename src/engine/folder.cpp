@@ -1,5 +1,6 @@
 #include "folder.h"
 
+#include <ranges>
 #include <tuple>
 
 #include "rolecall/text/strings.h"
@@ -22,7 +23,7 @@ std::span<const Sketch* const> nearest(const std::vector<const Sketch*>& sorted,
 /// How alike two files' names are, at their starts and at their ends.
 size_t likeness(const Sketch& a, const Sketch& b) {
   const auto end =
-      std::mismatch(a.path.rbegin(), a.path.rend(), b.path.rbegin(), b.path.rend()).first;
+      std::ranges::mismatch(std::views::reverse(a.path), std::views::reverse(b.path)).in1;
   return common_prefix(a.path, b.path) + static_cast<size_t>(end - a.path.rbegin());
 }
 

@@ -11,7 +11,6 @@ namespace {
 
 using Family = Operator::Family;
 using Qualifier = Operator::Qualifier;
-using Test = Operator::Test;
 
 /// `Maybe` becomes `No` where symbols are known to differ from everything else.
 Truth settled(Truth result, const Context& context) {
@@ -36,21 +35,21 @@ Truth arn_like(std::string_view pattern, std::string_view text) {
   return result;
 }
 
-bool compares(Test test, std::optional<double> given, std::optional<double> limit) {
+bool compares(Operator::Test test, std::optional<double> given, std::optional<double> limit) {
   if (!given || !limit) return false;
   switch (test) {
-    case Test::Less: return *given < *limit;
-    case Test::AtMost: return *given <= *limit;
-    case Test::Greater: return *given > *limit;
-    case Test::AtLeast: return *given >= *limit;
+    case Operator::Test::Less: return *given < *limit;
+    case Operator::Test::AtMost: return *given <= *limit;
+    case Operator::Test::Greater: return *given > *limit;
+    case Operator::Test::AtLeast: return *given >= *limit;
     default: return *given == *limit;
   }
 }
 
 Truth fits(Operator op, std::string_view wanted, std::string_view given) {
   if (op.family == Family::Arn) return arn_like(wanted, given);
-  if (op.test == Test::Like) return match(wanted, given);
-  if (op.test == Test::EqualsIgnoreCase) return equal(wanted, given, Case::Ignore);
+  if (op.test == Operator::Test::Like) return match(wanted, given);
+  if (op.test == Operator::Test::EqualsIgnoreCase) return equal(wanted, given, Case::Ignore);
   if (op.family == Family::String || op.family == Family::Binary) {
     return equal(wanted, given, Case::Sensitive);
   }
@@ -67,7 +66,7 @@ Truth fits(Operator op, std::string_view wanted, std::string_view given) {
 Truth operand_fits(Operator op, const Operand& operand, std::string_view given,
                    const Context& context) {
   if (operand.variables.empty()) return settled(fits(op, operand.text, given), context);
-  const auto wanted = expand(operand, context, op.test == Test::Like);
+  const auto wanted = expand(operand, context, op.test == Operator::Test::Like);
   return wanted ? settled(fits(op, *wanted, given), context) : Truth::No;
 }
 
@@ -144,7 +143,7 @@ Truth resource_matches(const Statement& statement, std::string_view resource,
   if (statement.resources.node == nullptr)
     return Truth::Yes;  // the resource that it is attached to
   const Truth listed = any(statement.resources.items, [&](const Operand& pattern) {
-    return operand_fits({Family::String, Test::Like}, pattern, resource, context);
+    return operand_fits({Family::String, Operator::Test::Like}, pattern, resource, context);
   });
   return statement.resources.negated ? ~listed : listed;
 }

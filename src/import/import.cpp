@@ -157,4 +157,26 @@ Policies import_policies(const SourcePtr& source, Estate& estate) {
   return policies;
 }
 
+Policies comparable_policies(const SourcePtr& source, Estate& estate) {
+  Policies policies = import_policies(source, estate);
+  const auto is_trust = [](const Policy* policy) { return policy->kind == Policy::Kind::Trust; };
+  if (!std::ranges::all_of(policies, is_trust)) std::erase_if(policies, is_trust);
+  return policies;
+}
+
+const Policy& sole_identity_policy(const Estate& estate, const std::string& path,
+                                   const Imported& imported) {
+  Policies found;
+  for (const auto& document : estate.documents) {
+    if (document->policy.kind == Policy::Kind::Identity && !document->evidence)
+      found.push_back(&document->policy);
+  }
+  if (found.size() == 1) return *found[0];
+  if (!found.empty())
+    throw Error(
+        say("{} holds {} policies; rolecall check --fix splits each in place", path, found.size()));
+  throw Error(say("{}: {}", path,
+                  imported.skipped.empty() ? "it holds no identity policy" : imported.skipped));
+}
+
 }  // namespace rolecall

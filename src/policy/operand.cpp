@@ -40,7 +40,7 @@ Operand with_variables(const Value& node, std::string_view text, bool globs) {
   }
   auto* kept =
       std::pmr::polymorphic_allocator<Variable>(&source.arena()).allocate(variables.size() + 1);
-  std::uninitialized_copy(variables.begin(), variables.end(), kept);
+  std::ranges::uninitialized_copy(variables, std::span(kept, variables.size()));
   return {&node, source.keep(result.append(text)), {kept, variables.size()}};
 }
 

@@ -94,7 +94,7 @@ class Reader {
       const std::string_view date = text(version);
       policy_.expands_variables = date != "2008-10-17";
       if (date != "2012-10-17" && date != "2008-10-17" && !has_symbol(date)) {
-        fault(version.span, say("unknown Version \"{}\"; expected \"2012-10-17\"", date));
+        fault(version.span, say(R"(unknown Version "{}"; expected "2012-10-17")", date));
       }
     }
     return list;

@@ -87,6 +87,23 @@ std::string json_report(const Trace& trace) {
          "\n";
 }
 
+std::string json_report(const Comparison& comparison) {
+  const auto requests = [](const Gains& gains) {
+    Json list = Json::array();
+    for (const Gain& gain : gains.found) {
+      for (const Request& witness : gain.witnesses) list.push_back(request_json(witness));
+    }
+    return list;
+  };
+  Json json = {{"relation", name_of(comparison.relation)}};
+  if (comparison.relation == Relation::Unknown) json["reason"] = comparison.doubt();
+  json["gained"] = requests(comparison.gained);
+  json["lost"] = requests(comparison.lost);
+  json["gained_actions"] = comparison.gained.actions();
+  json["lost_actions"] = comparison.lost.actions();
+  return dump(json) + "\n";
+}
+
 std::string json_line(const BatchAnswer& answer) {
   std::string id = "null";
   if (answer.id.is_scalar())

@@ -58,6 +58,13 @@ std::string printable(std::string_view text) {
   return shown;
 }
 
+std::string printable_lines(std::string_view text) {
+  std::vector<std::string> lines;
+  for (const std::string_view line : split(text, '\n'))
+    lines.push_back(printable(line.substr(0, line.size() - (line.ends_with('\r') ? 1 : 0))));
+  return joined(lines, "\n");
+}
+
 size_t width_of(std::string_view text) {
   size_t width = 0;
   for (size_t i = 0; i < text.size(); ++i) {

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "rolecall/report/report.h"
+#include "rolecall/text/patch.h"
 #include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
 #include "terminal.h"
@@ -31,6 +32,9 @@ class Printer {
     for (size_t i = 0; i < finding.effects.size() && i < kMostEffects; ++i)
       remark("effect", finding.effects[i]);
     if (!finding.help.empty()) remark("help", finding.help);
+    for (const Fix& fix : finding.fixes) {
+      if (!fix.safe) suggestion(fix);
+    }
     out_ += '\n';
   }
 
@@ -65,6 +69,16 @@ class Printer {
     gutter("= ");
     paint(kind, kBold);
     out_.append(": ").append(printable(text)).append("\n");
+  }
+
+  void suggestion(const Fix& fix) {
+    remark("suggestion (not applied, as it needs a decision)", fix.title);
+    for (const std::string hunks = unified_hunks(fix.replaced, fix.edit.text, 1);
+         const std::string_view line : split(hunks, '\n')) {
+      if (line.empty() || line[0] == '@' || line[0] == '\\') continue;
+      gutter("| ");
+      out_ += printable_lines(line) + "\n";
+    }
   }
 
   void excerpts(const Finding& finding) {

@@ -61,10 +61,7 @@ class File {
   int descriptor_;
 };
 
-}  // namespace
-
-std::string read_file(const std::string& path) {
-  const File file(path);
+std::string read_all(const File& file, const std::string& path) {
   const size_t size = file.size();
   std::string text;
   while (std::max(size, text.size()) <= kLargestFile) {
@@ -72,6 +69,14 @@ std::string read_file(const std::string& path) {
     if (got == 0 || text.size() == size) return text;
   }
   throw Error(say("cannot read {}: it is over the limit of {} MiB", path, kLargestFile >> 20));
+}
+
+}  // namespace
+
+std::string read_file(const std::string& path) { return read_all(File(path), path); }
+
+std::string read_descriptor(int descriptor, const std::string& name) {
+  return read_all(File(name, descriptor), name);
 }
 
 SourcePtr read_source(const std::string& path) {

@@ -92,7 +92,8 @@ class Parser {
   size_t offset(const yaml_mark_t& mark) {
     const std::string_view text = source_.text();
     for (; point_ < mark.index && byte_ < text.size(); ++point_) {
-      while (++byte_ < text.size() && is_continuation(text[byte_])) continue;
+      ++byte_;
+      while (byte_ < text.size() && is_continuation(text[byte_])) ++byte_;
     }
     for (; point_ > mark.index; --point_) {
       while (is_continuation(text[--byte_])) continue;

@@ -22,9 +22,9 @@ bool takes(const Token& token, std::string_view unit) {
   if (token.kind == Kind::Literal) {
     return token.letters == Case::Ignore ? iequals(token.unit, unit) : token.unit == unit;
   }
-  return !(((token.stops & Token::kColon) != 0 && unit[0] == ':') ||
-           ((token.stops & Token::kSlash) != 0 && unit[0] == '/') ||
-           ((token.stops & Token::kSymbol) != 0 && unit[0] == kSymbolLead));
+  return ((token.stops & Token::kColon) == 0 || unit[0] != ':') &&
+         ((token.stops & Token::kSlash) == 0 || unit[0] != '/') &&
+         ((token.stops & Token::kSymbol) == 0 || unit[0] != kSymbolLead);
 }
 
 struct Place {
@@ -245,7 +245,7 @@ std::optional<std::string> find_text(std::span<const Language* const> inside,
                                      std::span<const Language* const> outside, Budget& budget) {
   static const Language anything = glob_language("*");
   const std::array everything = {&anything};
-  const auto shape = Search(inside.empty() ? everything : inside, outside, budget).run();
+  auto shape = Search(inside.empty() ? everything : inside, outside, budget).run();
   if (!shape || !has(*shape, kFresh)) return shape;
   for (size_t n = 0;; ++n) {
     budget.spend(1 + outside.size());

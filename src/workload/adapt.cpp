@@ -69,7 +69,7 @@ std::optional<std::string> wanted_value(const Condition& condition, const Contex
   if (condition.op.family == Operator::Family::Null) return "<value>";
   const bool globs = condition.op.test == Operator::Test::Like;
   for (const Operand& operand : condition.values) {
-    const auto value = expand(operand, context, globs);
+    auto value = expand(operand, context, globs);
     if (value && globs) return instance_of(*value, "<value>");
     if (value && !has(*value, "*")) return value;  // a literal star is a mistake, not a tag
   }

@@ -35,7 +35,7 @@ void add_from_statement(std::vector<std::string>& names, const Statement& statem
                         const Profile& profile) {
   for (const Condition& condition : statement.conditions) {
     const auto tag = as_tag_key(condition.key);
-    if (!tag || !(demands(statement, condition) || condition.op.family == Operator::Family::Null))
+    if (!tag || (!demands(statement, condition) && condition.op.family != Operator::Family::Null))
       continue;
     for (const Operand& value : condition.values) {
       // A pattern such as prod-* still tells what the name is like.
@@ -45,6 +45,24 @@ void add_from_statement(std::vector<std::string>& names, const Statement& statem
       add_from_tag(names, tag->key, value.variables.empty() ? text : "", profile);
     }
   }
+}
+
+Scope place_demanded(const Statement& statement) {
+  Scope found;
+  for (const Condition& condition : statement.conditions) {
+    const bool textual = condition.op.family == Operator::Family::String;
+    if (!textual || !demands(statement, condition) || condition.values.empty() ||
+        !condition.values[0].variables.empty())
+      continue;
+    const std::string_view value = condition.values[0].text;
+    if (iequals(condition.key, "aws:RequestedRegion") || iequals(condition.key, "ec2:Region")) {
+      found.fill_from({.region = instance_of(value, "<region>")});
+    } else if (iequals(condition.key, "aws:PrincipalAccount") ||
+               iequals(condition.key, "aws:ResourceAccount")) {
+      found.fill_from({.account = std::string(value)});
+    }
+  }
+  return found;
 }
 
 }  // namespace
@@ -106,21 +124,8 @@ Scope place_of(const Layers& layers) {
           from_arns.fill_from(place_of(resource.text));
         }
       }
-      Scope& found = layer == Layer::Identity ? from_conditions : from_limits;
-      for (const Condition& condition : statement.conditions) {
-        const bool textual = condition.op.family == Operator::Family::String;
-        if (!textual || !demands(statement, condition) || condition.values.empty() ||
-            !condition.values[0].variables.empty()) {
-          continue;
-        }
-        const std::string_view value = condition.values[0].text;
-        if (iequals(condition.key, "aws:RequestedRegion") || iequals(condition.key, "ec2:Region")) {
-          found.fill_from({.region = instance_of(value, "<region>")});
-        } else if (iequals(condition.key, "aws:PrincipalAccount") ||
-                   iequals(condition.key, "aws:ResourceAccount")) {
-          found.fill_from({.account = std::string(value)});
-        }
-      }
+      (layer == Layer::Identity ? from_conditions : from_limits)
+          .fill_from(place_demanded(statement));
     }
   });
   from_arns.fill_from(from_conditions);

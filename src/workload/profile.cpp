@@ -118,7 +118,7 @@ void check_references(const Value& node, const Profile& profile) {
     }
   }
   for (const Value& mode : node["modes"].as_list()) {
-    if (!find_first(profile.modes, [&](const Mode& known) { return known.name == mode.text; })) {
+    if (std::ranges::count(profile.modes, mode.text, &Mode::name) == 0) {
       throw error_at(mode.span, say("\"{}\" is not one of the profile's modes", mode.text));
     }
   }
@@ -127,8 +127,9 @@ void check_references(const Value& node, const Profile& profile) {
 std::vector<Call> read_calls(const Value& list, const Profile& profile) {
   std::vector<Call> calls;
   for (const Value& node : list.as_list()) {
-    expect_keys(node, {"action", "on", "need", "feature", "part", "modes", "partitions", "since",
-                       "until", "effect", "sends", "context", "region", "metadata", "confined"});
+    expect_keys(node,
+                {"action", "on", "need", "feature", "part", "modes", "partitions", "since", "until",
+                 "effect", "sends", "context", "pin", "region", "metadata", "confined"});
     check_references(node, profile);
     Call call{
         .on = expect_texts(node["on"]),
@@ -141,6 +142,7 @@ std::vector<Call> read_calls(const Value& list, const Profile& profile) {
         .effect = text_or(node["effect"], ""),
         .sends = read_tags(node["sends"]),
         .context = read_map(node["context"]),
+        .pins = expect_texts(node["pin"]),
         .regions = read_map(node["region"]),
         .metadata = expect_bool(node["metadata"])};
     if (const Value& level = node["confined"]) {
@@ -198,7 +200,7 @@ Profile read_profile(const SourcePtr& source) {
   profile.calls = read_calls(root["calls"], profile);
   profile.forbidden = read_calls(root["denied"], profile);
   if (profile.calls.empty() && profile.forbidden.empty()) {
-    throw error_at(root.span, "a profile needs at least one entry under \"calls\" or \"denied\"");
+    throw error_at(root.span, R"(a profile needs at least one entry under "calls" or "denied")");
   }
   for (const Call& call : profile.calls) {
     if (call.known != nullptr) add_unique(profile.actions, call.known);

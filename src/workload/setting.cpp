@@ -110,12 +110,7 @@ void complete_scope(Setting& setting, const Scope& suggested) {
   setting.scope.fill_from({.partition = "aws"});
 }
 
-}  // namespace
-
-void WorkloadOptions::validate() const {
-  std::vector<const Profile*> profiles;
-  for (const std::string& name : workloads) profiles.push_back(&profile_named(name));
-  if (!provisioner.empty()) provisioner_named(provisioner);
+void validate_scope(const Scope& scope) {
   if (!scope.partition.empty() && !contains(partitions(), scope.partition)) {
     throw Error(say("unknown partition \"{}\"{}", scope.partition,
                     suggestion(scope.partition, partitions())));
@@ -126,6 +121,16 @@ void WorkloadOptions::validate() const {
   if (has_wildcard(scope.cluster + scope.region) || has_hole(scope.cluster + scope.region)) {
     throw Error("the cluster and the region must be plain names, without wildcards or braces");
   }
+}
+
+}  // namespace
+
+void WorkloadOptions::validate() const {
+  std::vector<const Profile*> profiles;
+  profiles.reserve(workloads.size());
+  for (const std::string& name : workloads) profiles.push_back(&profile_named(name));
+  if (!provisioner.empty()) provisioner_named(provisioner);
+  validate_scope(scope);
   if (versions.empty() && features.empty()) return;
   for (const Profile& profile : builtin_profiles()) profiles.push_back(&profile);
   std::vector<std::string_view> names;

@@ -1,10 +1,17 @@
 // The parts of the benchmark that run inside one process.
 //   rolecall-bench decide POLICY
+//   rolecall-bench compare HISTORY    HISTORY/NAME/N.json against the next N
 
+#include <algorithm>
 #include <ctime>
+#include <filesystem>
 #include <iostream>
+#include <map>
 
 #include "rolecall/engine/surroundings.h"
+#include "rolecall/eval/compare.h"
+#include "rolecall/import/import.h"
+#include "rolecall/syntax/file.h"
 #include "rolecall/text/say.h"
 #include "rolecall/workload/roll.h"
 
@@ -31,12 +38,40 @@ void time_decisions(const std::string& path) {
                    total / (cpu_seconds() - start) / 1e6, allowed / kRounds, roll.answers.size());
 }
 
+/// The time of a pair includes reading and parsing both files.
+void time_comparisons(const std::string& history) {
+  std::vector<std::pair<double, std::string>> times;
+  std::map<std::string_view, size_t> relations;
+  for (const auto& folder : std::filesystem::directory_iterator(history)) {
+    std::map<int, std::string> versions;
+    for (const auto& file : std::filesystem::directory_iterator(folder))
+      versions[std::stoi(file.path().stem())] = file.path();
+    for (auto next = std::next(versions.begin()); next != versions.end(); ++next) {
+      const double start = cpu_seconds();
+      Estate estate;
+      const Policies before = import_policies(read_source(std::prev(next)->second), estate);
+      const Comparison result = compare(before, import_policies(read_source(next->second), estate));
+      times.emplace_back((cpu_seconds() - start) * 1000, next->second);
+      ++relations[name_of(result.relation)];
+      if (result.relation == Relation::Unknown)
+        std::cout << say("  {}: {}\n", next->second, result.doubt());
+    }
+  }
+  std::ranges::sort(times);
+  std::cout << say("{} version pairs:", times.size());
+  for (const auto& [relation, count] : relations) std::cout << say(" {} {},", count, relation);
+  std::cout << say(" median {:.2f} ms, 99th percentile {:.1f} ms, slowest {:.0f} ms ({})\n",
+                   times[times.size() / 2].first, times[times.size() * 99 / 100].first,
+                   times.back().first, times.back().second.substr(history.size() + 1));
+}
+
 }  // namespace
 }  // namespace rolecall
 
 int main(int argc, char** argv) try {
   const std::vector<std::string> args(argv + 1, argv + argc);
   if (args.at(0) == "decide") rolecall::time_decisions(args.at(1));
+  if (args.at(0) == "compare") rolecall::time_comparisons(args.at(1));
   return 0;
 } catch (const std::exception& error) {
   std::cerr << "rolecall-bench: " << error.what() << '\n';

@@ -11,7 +11,8 @@ namespace rolecall {
 struct Analysis {
   const Estate& estate;
   std::vector<Roll> rolls;
-  bool with_fixes = false;  // proving a fix takes time, so it is done only when one is wanted
+  bool with_fixes = false;  // making a fix takes time, so it is done only when one is wanted
+  mutable size_t fixes_made = 0;
 
   /// The first roll of a role that has `policy`, or null if it serves none of our workloads.
   const Roll* roll_of(const Policy& policy) const;

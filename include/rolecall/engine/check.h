@@ -2,6 +2,7 @@
 
 // The pipeline behind `rolecall check`.
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -16,7 +17,13 @@ struct CheckOptions {
   Facts facts;
   unsigned jobs = 0;  // zero: one for each core
   bool with_fixes = false;
+  std::map<std::string, std::string> overlay;  // text to check in place of a path's own
 };
+
+/// The name under which standard input is reported. Its text must be in the overlay.
+inline std::string stdin_path(const CheckOptions& options) {
+  return options.stdin_filename.empty() ? "<stdin>" : options.stdin_filename;
+}
 
 struct Skipped {
   std::string path;

@@ -29,8 +29,10 @@ struct Label {
 /// A change to one file that mends a finding.
 struct Fix {
   std::string title;
-  bool safe = false;  // else it needs a decision, and is shown but never applied
+  bool safe = false;               // else it needs a decision, and is shown but never applied
+  std::vector<std::string> gains;  // the actions that it means to allow more of
   Location where;
+  std::string replaced;
   Edit edit;
 };
 

@@ -26,6 +26,13 @@ bool has_policy_extension(std::string_view path);
 /// The policies of a file that must hold at least one, free of faults. Throws `Error`.
 Policies import_policies(const SourcePtr& source, Estate& estate);
 
+/// The same, without trust policies unless there is nothing else.
+Policies comparable_policies(const SourcePtr& source, Estate& estate);
+
+/// Of an estate that holds the one file `path`. Throws `Error` if it has none, or several.
+const Policy& sole_identity_policy(const Estate& estate, const std::string& path,
+                                   const Imported& imported);
+
 /// A file given by `--resources`. Throws `Error` if it has none of the documented shapes.
 void import_resources(const SourcePtr& source, Estate& estate);
 

@@ -5,7 +5,9 @@
 #include <string>
 
 #include "rolecall/engine/check.h"
+#include "rolecall/engine/fixing.h"
 #include "rolecall/engine/simulate.h"
+#include "rolecall/eval/compare.h"
 
 namespace rolecall {
 
@@ -19,10 +21,18 @@ std::string text_report(const Trace& trace);
 std::string json_report(const Trace& trace);
 std::string json_line(const BatchAnswer& answer);
 
+std::string text_report(const Comparison& comparison, bool colour);
+std::string json_report(const Comparison& comparison);
+
+/// A unified diff. Unless it is for a terminal, it holds the files' bytes, so that it applies.
+std::string patch_report(const std::vector<FixedFile>& files, bool for_terminal);
+
 std::string rule_list();
 std::string rule_page(const Rule& rule);
 
 /// One line of `text` that is safe to show in a terminal or a CI log.
 std::string printable(std::string_view text);
+/// The same for several lines.
+std::string printable_lines(std::string_view text);
 
 }  // namespace rolecall

@@ -16,6 +16,9 @@ constexpr size_t kLargestFile = size_t{256} << 20;
 std::string read_file(const std::string& path);
 SourcePtr read_source(const std::string& path);
 
+/// Reads to the end, and closes the descriptor. `name` is for messages.
+std::string read_descriptor(int descriptor, const std::string& name);
+
 /// The first bytes of a file.
 std::string read_start(const std::string& path, size_t bytes);
 

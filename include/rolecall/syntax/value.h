@@ -17,7 +17,8 @@ struct Value {
   enum class Kind : uint8_t { Missing, Null, Bool, Number, String, Array, Object, Unknown };
 
   Kind kind = Kind::Missing;
-  bool changed = false;  // differs from the text at `span`, whose layout it should keep
+  bool computed = false;  // the result of the expression at `span`, and not its text
+
   Span span;
   std::string_view text;  // a scalar's content; for an unknown, a symbol
   const Value* first_item = nullptr;

@@ -64,6 +64,8 @@ struct Call {
   std::string_view effect;         // of a denial; for a forbidden call, the reason
   std::vector<TagTemplate> sends;  // request tags, over those of a created resource
   const Value* context = nullptr;  // further keys; null marks one as absent
+  std::vector<std::string_view>
+      pins;  // the keys of `context`, or aws:TagKeys, that a generated policy should test
   const Value* regions = nullptr;  // the endpoint's region, by a pattern for the cluster's
   bool metadata = false;  // a read that reveals no data, and may be freed from its conditions
   std::optional<Severity> confined;  // how bad it is if the call reaches another cluster

@@ -1,0 +1,43 @@
+#pragma once
+
+// Parts reads from writes, and frees the reads that a workload needs from what blocks them.
+
+#include "rolecall/fix/revision.h"
+#include "rolecall/workload/roll.h"
+
+namespace rolecall {
+
+/// A read that a statement grants in vain, and the grant that would work.
+struct Freeing {
+  const catalog::Action* action = nullptr;
+  std::vector<const Condition*> dropped;
+  std::vector<std::string> resources;  // empty: the statement's own
+  bool metadata = false;               // else it reads data, and freeing it needs a decision
+};
+
+std::vector<Freeing> freeings_of(const Statement& statement, const std::vector<Roll>& rolls);
+
+struct Part {
+  enum class Side : uint8_t { Read, Write };
+  Side side;
+  Draft statement;
+};
+
+/// Statements that together allow what the Allow `statement` does, and the `freed` reads.
+std::vector<Part> parts_of(const Statement& statement, const std::vector<Freeing>& freed,
+                           Revision& revision);
+
+struct Split {
+  Draft whole;
+  Draft reads;
+  Draft writes;
+  std::vector<std::string> freed;
+  std::vector<std::string> kept_whole;  // each pattern that stays with the writes, and why
+  std::vector<std::string>
+      withheld;  // each read of data that stays blocked, and what would free it
+};
+
+/// Every Deny goes into both `reads` and `writes`.
+Split split_policy(const Policy& policy, const std::vector<Roll>& rolls);
+
+}  // namespace rolecall

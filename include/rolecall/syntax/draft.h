@@ -1,0 +1,47 @@
+#pragma once
+
+// A changed copy of a `Value`, and its way back to text.
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "rolecall/syntax/value.h"
+
+namespace rolecall {
+
+/// Each part remembers the value that it came from, so that its text and layout can be kept.
+struct Draft {
+  Value::Kind kind = Value::Kind::Object;
+  std::string key;
+  std::string text;
+  std::vector<Draft> items;
+  const Value* origin = nullptr;
+
+  static Draft of(const Value& value);
+  static Draft string(std::string text);
+  /// One string on its own, or several as a list.
+  static Draft strings(const std::vector<std::string>& texts);
+  static Draft list(std::vector<Draft> items);
+
+  /// The member `name`, which is added as an empty object if it is missing.
+  Draft& operator[](std::string_view name);
+  /// Replaces the member `name` where it stands, or adds it at the end.
+  void set(std::string_view name, Draft value);
+  void erase(std::string_view name);
+
+  /// Whether it still equals its origin.
+  bool is_intact() const;
+};
+
+/// The edit, of whole lines, that turns the origin of `draft` into `draft`. Nothing if the text
+/// cannot be changed safely: it comes through an alias, an expression or another string.
+std::optional<Edit> edit_for(const Draft& draft);
+
+/// Whether `edit_for` stands a chance on a change to `value`. Cheap.
+bool is_editable(const Value& value);
+
+/// Indented JSON that ends with a line end. Symbols become their placeholders again.
+std::string to_json(const Draft& draft);
+
+}  // namespace rolecall

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace rolecall {
+
+/// The hunks of a unified diff, with `context` unchanged lines around each change.
+std::string unified_hunks(std::string_view before, std::string_view after, size_t context = 3);
+
+}  // namespace rolecall

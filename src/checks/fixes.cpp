@@ -1,0 +1,151 @@
+#include "fixes.h"
+
+#include "rolecall/fix/generate.h"
+#include "rolecall/fix/split.h"
+#include "rolecall/text/say.h"
+#include "rolecall/text/strings.h"
+
+namespace rolecall {
+namespace {
+
+/// Each fix takes time in proportion to its policy, and `--fix` comes back for more.
+constexpr size_t kMostFixes = 100;
+
+bool can_edit(const Policy& policy) { return policy.faults.empty() && is_editable(*policy.node); }
+
+bool wants_fix(const Finding& finding, const Policy& policy, const Analysis& analysis) {
+  return analysis.with_fixes && finding.severity > Severity::Note && can_edit(policy) &&
+         ++analysis.fixes_made <= kMostFixes;
+}
+
+void offer(Finding& finding, const Policy& policy, const Revision& revision, Fix fix) {
+  std::optional<Edit> edit = edit_for(revision.draft());
+  if (!edit) return;
+  const Span span = policy.node->span.source->span(edit->begin, edit->end);
+  fix.where = locate(span);
+  fix.replaced = span.text();
+  fix.edit = std::move(*edit);
+  finding.fixes.push_back(std::move(fix));
+}
+
+void offer_parts(Finding& finding, const Policy& policy, const Statement& statement,
+                 const std::vector<Freeing>& freed) {
+  Revision revision(policy);
+  std::vector<Draft> drafts;
+  for (Part& part : parts_of(statement, freed, revision))
+    drafts.push_back(std::move(part.statement));
+  revision.replace(statement, std::move(drafts));
+  Fix fix{.safe = std::ranges::all_of(freed, &Freeing::metadata)};
+  for (const Freeing& freeing : freed) fix.gains.emplace_back(freeing.action->name());
+  fix.title = freed.empty() ? "give the reads a statement of their own"
+                            : say("grant {} apart from the writes", listed(fix.gains));
+  offer(finding, policy, revision, std::move(fix));
+}
+
+}  // namespace
+
+std::string mend_command(const Policy& policy, std::string_view option) {
+  return can_edit(policy) ? say("rolecall check {}", option) : "rolecall split";
+}
+
+void offer_split(Finding& finding, const Policy& policy, const Statement& statement,
+                 const Analysis& analysis) {
+  if (!wants_fix(finding, policy, analysis)) return;
+  const std::vector<Freeing> all = freeings_of(statement, analysis.rolls);
+  std::vector<Freeing> safe = all;
+  std::erase_if(safe, [](const Freeing& freeing) { return !freeing.metadata; });
+  const auto helps = [&](const Freeing& freeing) {
+    return contains(finding.actions, freeing.action->name());
+  };
+  const bool is_denial = finding.rule->category == "breaks";
+  if (!is_denial || std::ranges::any_of(safe, helps)) offer_parts(finding, policy, statement, safe);
+  if (is_denial && safe.size() < all.size() && std::ranges::any_of(all, helps))
+    offer_parts(finding, policy, statement, all);
+}
+
+void offer_grants(Finding& finding, const std::vector<const Answer*>& missing, const Roll& roll,
+                  const Analysis& analysis) {
+  const auto is_harmless = [](const Answer* answer) { return answer->call->metadata; };
+  const bool safe = std::ranges::all_of(missing, is_harmless);
+  // Of a role that is split in two, reads go to the half that has only reads.
+  const auto only_reads = [](const Policy* policy) {
+    return std::ranges::all_of(policy->statements, [](const Statement& statement) {
+      return !statement.allows || std::ranges::none_of(statement.actions.items, [](const auto& p) {
+        return access_of(p).writes;
+      });
+    });
+  };
+  const Policies& policies = roll.role->layers.identity;
+  const auto* suited = find_first(policies, [&](const Policy* policy) {
+    return can_edit(*policy) && only_reads(policy) == safe;
+  });
+  if (policies.empty()) return;
+  const Policy& policy = suited != nullptr ? **suited : *policies[0];
+  if (!wants_fix(finding, policy, analysis)) return;
+  Revision revision(policy);
+  for (Draft& statement : least_statements(missing, roll)) revision.add(std::move(statement));
+  offer(
+      finding, policy, revision,
+      {.title = say("grant {}", listed(finding.actions)), .safe = safe, .gains = finding.actions});
+}
+
+void offer_fence(Finding& finding, const std::vector<const Answer*>& trespasses, const Roll& roll,
+                 const Analysis& analysis) {
+  const Policy& policy = *trespasses[0]->decision.policy;
+  const Statement& statement = *trespasses[0]->decision.statement;
+  if (statement.actions.negated || !wants_fix(finding, policy, analysis)) return;
+  std::vector<const Answer*> own;
+  for (const Answer& answer : roll.answers) {
+    if (contains(finding.actions, answer.call->action) && answer.decision.statement == &statement)
+      own.push_back(&answer);
+  }
+  const auto is_other = [&](const ActionPattern& pattern) {
+    return !contains_ignoring_case(finding.actions, pattern.text);
+  };
+  // A wildcard would go on granting them.
+  const auto by_name = [&](const Answer* answer) {
+    return answer->call->known != nullptr && statement.pattern_for(*answer->call->known)->exact;
+  };
+  if (!std::ranges::all_of(trespasses, by_name)) return;
+
+  std::vector<Draft> parts;
+  if (Draft rest = Draft::of(*statement.node); keep_actions(rest, statement, is_other))
+    parts.push_back(std::move(rest));
+  for (Draft& fenced : least_statements(own, roll)) {
+    for (const Condition& condition : statement.conditions) {
+      if (is_caller_key(condition.key))
+        fenced["Condition"][condition.block->key].set(condition.node->key,
+                                                      Draft::of(*condition.node));
+    }
+    parts.push_back(std::move(fenced));
+  }
+  Revision revision(policy);
+  revision.replace(statement, std::move(parts));
+  offer(finding, policy, revision,
+        {.title = say("limit {} to the cluster", listed(finding.actions))});
+}
+
+void offer_actions(Finding& finding, const Policy& policy, const Statement& statement,
+                   const std::vector<const ActionPattern*>& patterns,
+                   const std::vector<std::string>& names, const Analysis& analysis) {
+  if (statement.actions.negated || !wants_fix(finding, policy, analysis)) return;
+  Draft draft = Draft::of(*statement.node);
+  const bool any_left = keep_actions(draft, statement, [&](const ActionPattern& pattern) {
+    return !contains(patterns, &pattern);
+  });
+  if (!any_left) draft.set("Action", Draft::strings(names));
+  for (const std::string& name : any_left ? names : std::vector<std::string>())
+    draft["Action"].items.push_back(Draft::string(name));
+
+  std::vector<std::string_view> old;
+  old.reserve(patterns.size());
+  for (const ActionPattern* pattern : patterns) old.push_back(pattern->text);
+  Revision revision(policy);
+  revision.replace(statement,
+                   any_left || !names.empty() ? std::vector{draft} : std::vector<Draft>());
+  offer(finding, policy, revision,
+        {.title = names.empty() ? say("remove {}", listed(old))
+                                : say("replace {} with {}", listed(old), listed(names))});
+}
+
+}  // namespace rolecall

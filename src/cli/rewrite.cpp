@@ -1,0 +1,90 @@
+// The commands that compare or write policies.
+
+#include "rolecall/engine/rewrite.h"
+
+#include <filesystem>
+
+#include "commands.h"
+#include "rolecall/engine/repository.h"
+#include "rolecall/import/import.h"
+#include "rolecall/report/report.h"
+#include "rolecall/syntax/file.h"
+#include "rolecall/text/say.h"
+#include "rolecall/text/strings.h"
+
+namespace rolecall {
+namespace {
+
+void remark(const Console& console, const std::vector<std::string>& remarks) {
+  for (const std::string& text : remarks) console.err << printable(text) << '\n';
+}
+
+std::string stem_of(const std::string& path) {
+  const std::string_view name = after_last(path, '/');
+  if (path == "-") return "policy";
+  return has(name, ".json") ? std::string(before(name, ".json"))
+                            : std::filesystem::path(name).stem().string();
+}
+
+void write_halves(const SplitResult& split, const Arguments& arguments, const Console& console) {
+  const auto base = std::filesystem::path(arguments.out_dir) / stem_of(arguments.check.paths[0]);
+  const std::array halves = {std::pair(base.string() + "-read.json", &split.reads),
+                             std::pair(base.string() + "-write.json", &split.writes)};
+  std::error_code error;
+  for (const auto& [path, text] : halves) {
+    if (!arguments.force && std::filesystem::exists(std::filesystem::symlink_status(path, error))) {
+      throw Error(say("{} exists; --force overwrites it", path));
+    }
+  }
+  std::filesystem::create_directories(arguments.out_dir, error);
+  if (error) throw Error(say("cannot make {}: {}", arguments.out_dir, error.message()));
+  for (const auto& [path, text] : halves) {
+    if (!text->empty()) write_file(path, *text);
+    const bool stale = text->empty() && std::filesystem::exists(path, error);
+    const std::string skipped = say("did not write {}, which would allow nothing{}", path,
+                                    stale ? "; the file that is there is out of date" : "");
+    remark(console, {text->empty() ? skipped : "wrote " + path});
+  }
+}
+
+}  // namespace
+
+int run_split(const Arguments& arguments, const Console& console) {
+  const std::string& path = arguments.check.paths[0];
+  const bool in_two = !arguments.out_dir.empty();
+  SplitResult split = split_source(read_source(path), Surroundings(facts_for(arguments)), in_two);
+  if (!split.faults.empty()) {
+    console.err << text_report({.findings = std::move(split.faults), .files = 1, .policies = 1},
+                               false);
+    return kFindings;
+  }
+  if (in_two) {
+    write_halves(split, arguments, console);
+  } else {
+    console.out << (console.out_is_terminal ? printable_lines(split.whole) : split.whole);
+  }
+  remark(console, split.remarks);
+  return kClean;
+}
+
+int run_generate(const Arguments& arguments, const Console& console) {
+  const Generated generated = generate_policy(Surroundings(facts_for(arguments)));
+  console.out << generated.policy;
+  remark(console, generated.remarks);
+  return kClean;
+}
+
+int run_diff(const Arguments& arguments, const Console& console) {
+  Estate estate;
+  const Policies before =
+      comparable_policies(read_file_or_revision(arguments.check.paths[0]), estate);
+  const Policies after =
+      comparable_policies(read_file_or_revision(arguments.check.paths[1]), estate);
+  const Comparison comparison = compare(before, after);
+  console.out << (arguments.format == "json" ? json_report(comparison)
+                                             : text_report(comparison, arguments.colour));
+  if (comparison.relation == Relation::Unknown) return kFailed;
+  return comparison.gained.found.empty() ? kClean : kFindings;
+}
+
+}  // namespace rolecall

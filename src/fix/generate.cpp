@@ -1,0 +1,188 @@
+#include "rolecall/fix/generate.h"
+
+#include <set>
+
+#include "rolecall/fix/revision.h"
+#include "rolecall/text/arn.h"
+#include "rolecall/text/glob.h"
+#include "rolecall/text/strings.h"
+#include "rolecall/workload/holes.h"
+
+namespace rolecall {
+namespace {
+
+/// Stand-ins such as `<cluster>` mark what no file gave.
+std::string without_stand_ins(const std::string& text) {
+  return with_stars(replace_all(replace_all(text, "<", "{"), ">", "}"));
+}
+
+/// The field, if every ARN of the statement has the same.
+std::string shared_field(const Statement* statement, std::string_view Arn::* field) {
+  std::set<std::string_view> values;
+  if (statement == nullptr || statement->resources.negated) return {};
+  for (const Operand& resource : statement->resources.items) {
+    const auto arn = split_arn(resource.text);
+    values.insert(arn && resource.variables.empty() ? (*arn).*field : "");
+  }
+  return std::string(values.size() == 1 ? *values.begin() : "");
+}
+
+void add_condition(Draft& statement, std::string_view qualifier, std::string_view key,
+                   const std::vector<std::string>& values) {
+  const bool loose = std::ranges::any_of(values, has_wildcard);
+  statement["Condition"][std::string(qualifier) + (loose ? "StringLike" : "StringEquals")].set(
+      key, Draft::strings(values));
+}
+
+std::string pattern_of(std::string_view text, const Scope& scope) {
+  return without_stand_ins(fill_scope(text, scope));
+}
+
+/// Pins what the call is known to send, so that the grant serves no other purpose.
+void add_pins(Draft& statement, const Call& call, const Setting& setting) {
+  for (const Value& entry :
+       call.context == nullptr ? std::span<const Value>() : call.context->items()) {
+    if (!contains(call.pins, entry.key)) continue;
+    std::vector<std::string> values;
+    for (const Value& value : entry.as_list())
+      values.push_back(pattern_of(value.text, setting.scope));
+    add_condition(statement, "", entry.key, values);
+  }
+  if (!contains(call.pins, "aws:TagKeys")) return;
+  std::vector<std::string> keys;
+  for (const TagTemplate& tag : call.sends) {
+    if (tag.releases.include(setting.version)) add_unique(keys, pattern_of(tag.key, setting.scope));
+  }
+  add_condition(statement, "ForAllValues:", "aws:TagKeys", keys);
+}
+
+/// Actions on resources under one set of conditions.
+struct Grant {
+  bool reads = false;
+  std::vector<std::string> actions;
+  std::vector<std::string> resources;
+  Draft limits;
+  std::string limits_text;
+};
+
+/// Joins the grants that differ in `varying` alone.
+void join_grants(std::vector<Grant>& grants, std::vector<std::string> Grant::* same,
+                 std::vector<std::string> Grant::* varying) {
+  std::vector<Grant> joined;
+  for (Grant& grant : grants) {
+    Grant* twin = find_first(joined, [&](const Grant& other) {
+      return other.reads == grant.reads && other.limits_text == grant.limits_text &&
+             other.*same == grant.*same;
+    });
+    if (twin == nullptr) {
+      joined.push_back(std::move(grant));
+      continue;
+    }
+    for (const std::string& item : grant.*varying) add_unique(twin->*varying, item);
+    std::ranges::sort(twin->*varying);
+  }
+  grants = std::move(joined);
+}
+
+}  // namespace
+
+std::vector<std::string> narrowest_resources(const Answer& answer, const Roll& roll,
+                                             const Statement* beside) {
+  const Setting& setting = roll.setting;
+  const Target& target = answer.target;
+  if (target.shape == nullptr && target.open_arn.empty()) return {"*"};
+
+  Scope scope = setting.stated;
+  scope.fill_from({shared_field(beside, &Arn::partition), shared_field(beside, &Arn::region),
+                   shared_field(beside, &Arn::account)});
+  // The partition is only assumed, unless the policy names another; a new policy needs some.
+  const Policies& policies = roll.role->layers.identity;
+  if (policies.empty() || setting.scope.partition != "aws")
+    scope.fill_from({setting.scope.partition});
+  std::vector<std::string> clusters = clusters_named(policies, roll.profile());
+  if (!scope.cluster.empty() || !contains(clusters, setting.scope.cluster))
+    clusters = {setting.scope.cluster};
+
+  std::vector<std::string> patterns;
+  for (const std::string& cluster : clusters) {
+    scope.cluster = cluster;
+    if (target.shape == nullptr) {
+      add_unique(patterns, pattern_of(target.open_arn, scope));
+    } else if (target.described() && !target.shape->name.empty() &&
+               std::ranges::none_of(target.shape->tags, &TagTemplate::fence)) {
+      add_unique(patterns, pattern_of(target.open_arn, scope));  // its real name, not the usual one
+    } else {
+      add_unique(patterns, without_stand_ins(arn_pattern(*target.shape, scope)));
+    }
+  }
+  return patterns;
+}
+
+bool add_fence(Draft& statement, const Answer& answer, const Setting& setting) {
+  const ResourceTemplate* shape = answer.target.shape;
+  if (shape == nullptr) return false;
+  bool fenced = false;
+  for (const TagTemplate& tag : shape->tags) {
+    if (!tag.fence || !tag.releases.include(setting.version)) continue;
+    const std::string key = (shape->created ? "aws:RequestTag/" : "aws:ResourceTag/") +
+                            with_stand_ins(fill_scope(tag.key, setting.scope));
+    add_condition(statement, "", key, {pattern_of(tag.value, setting.scope)});
+    fenced = true;
+  }
+  return fenced;
+}
+
+std::vector<Draft> least_statements(const std::vector<const Answer*>& answers, const Roll& roll) {
+  std::vector<Grant> grants;
+  for (const Answer* answer : answers) {
+    const Call& call = *answer->call;
+    Grant grant{call.known != nullptr && call.known->is_read(),
+                {std::string(call.action)},
+                narrowest_resources(*answer, roll)};
+    // Many reads carry no tag keys, so a tag would block them.
+    if (!grant.reads) add_fence(grant.limits, *answer, roll.setting);
+    add_pins(grant.limits, call, roll.setting);
+    grant.limits_text = to_json(grant.limits);
+    grants.push_back(std::move(grant));
+  }
+  join_grants(grants, &Grant::actions, &Grant::resources);
+  join_grants(grants, &Grant::resources, &Grant::actions);
+  std::ranges::stable_partition(grants, &Grant::reads);
+
+  std::vector<Draft> statements;
+  for (Grant& grant : grants) {
+    Draft& statement = statements.emplace_back();
+    statement.set("Effect", Draft::string("Allow"));
+    statement.set("Action", Draft::strings(grant.actions));
+    statement.set("Resource", Draft::strings(grant.resources));
+    std::ranges::move(grant.limits.items, std::back_inserter(statement.items));
+  }
+  return statements;
+}
+
+Draft least_policy(const std::vector<Roll>& rolls) {
+  std::set<std::string> sids;
+  std::vector<Draft> statements;
+  for (const Roll& roll : rolls) {
+    std::vector<const Answer*> needed;
+    for (const Answer& answer : roll.answers) {
+      if (answer.need != Need::OptIn) needed.push_back(&answer);
+    }
+    for (Draft& statement : least_statements(needed, roll)) {
+      const Draft& actions = statement["Action"];
+      const std::string_view first =
+          after(actions.items.empty() ? actions.text : actions.items[0].text, ":");
+      Draft sid = Draft::string(
+          unique_sid(std::string(first) + (actions.items.empty() ? "" : "AndOthers"), sids));
+      sid.key = "Sid";
+      statement.items.insert(statement.items.begin(), std::move(sid));
+      statements.push_back(std::move(statement));
+    }
+  }
+  Draft policy;
+  policy.set("Version", Draft::string("2012-10-17"));
+  policy.set("Statement", Draft::list(std::move(statements)));
+  return policy;
+}
+
+}  // namespace rolecall

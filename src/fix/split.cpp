@@ -1,0 +1,213 @@
+#include "rolecall/fix/split.h"
+
+#include "rolecall/catalog/catalog.h"
+#include "rolecall/text/say.h"
+#include "rolecall/text/strings.h"
+
+namespace rolecall {
+namespace {
+
+using Side = Part::Side;
+
+bool is_read_only(const ActionPattern& pattern) {
+  const AccessMix mix = access_of(pattern);
+  return mix.reads && !mix.writes;
+}
+
+void drop_conditions(Draft& draft, const std::vector<const Condition*>& dropped) {
+  if (dropped.empty()) return;
+  Draft& blocks = draft["Condition"];
+  for (const Condition* condition : dropped)
+    blocks[condition->block->key].erase(condition->node->key);
+  std::erase_if(blocks.items, [](const Draft& block) { return block.items.empty(); });
+  if (blocks.items.empty()) draft.erase("Condition");
+}
+
+/// One statement for reads that are freed in the same way.
+Draft freed_statement(const Statement& statement, const std::vector<const Freeing*>& group) {
+  Draft draft = Draft::of(*statement.node);
+  std::vector<const ActionPattern*> named;
+  std::vector<std::string> names;
+  for (const Freeing* freeing : group) {
+    const ActionPattern* pattern = statement.pattern_for(*freeing->action);
+    if (pattern != nullptr && pattern->exact) named.push_back(pattern);
+    names.emplace_back(freeing->action->name());
+  }
+  if (named.size() == names.size()) {
+    keep_actions(draft, statement,
+                 [&](const ActionPattern& pattern) { return contains(named, &pattern); });
+  } else {
+    draft.set("Action", Draft::strings(names));
+  }
+  drop_conditions(draft, group[0]->dropped);
+  if (!group[0]->resources.empty()) {
+    draft.erase("NotResource");
+    draft.set("Resource", Draft::strings(group[0]->resources));
+  }
+  return draft;
+}
+
+/// Whether the old grant adds nothing to the new one. If it does, it stays, so that nothing is
+/// lost.
+bool is_superseded(const ActionPattern& pattern, const std::vector<Freeing>& freed) {
+  return pattern.exact && std::ranges::any_of(freed, [&](const Freeing& freeing) {
+           return pattern.covers(*freeing.action) &&
+                  (freeing.resources.empty() || contains(freeing.resources, "*"));
+         });
+}
+
+std::string why_whole(const ActionPattern& pattern) {
+  const AccessMix mix = access_of(pattern);
+  if (mix.reads)
+    return say(
+        "{}: it spans reads and writes, and no list of actions equals it, as it also covers future "
+        "ones",
+        pattern.text);
+  return mix.writes ? ""
+                    : say("{}: the catalog has no such action, so it may be a write", pattern.text);
+}
+
+/// Patterns for the reads among what `covered` accepts, and for no write: `ec2:Describe*` where
+/// the verb allows it, else the names.
+std::vector<std::string> reads_within(const ActionPattern& pattern) {
+  std::vector<std::string> names;
+  std::string_view done;
+  for (const catalog::Action& action : pattern.candidates) {
+    const std::string_view name = action.name();
+    if (!action.is_read() || !pattern.covers(action) || (!done.empty() && name.starts_with(done)))
+      continue;
+    const std::string_view verb =
+        name.substr(0, name.find_first_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ", name.find(':') + 2));
+    const std::string wide = std::string(verb) + "*";
+    const bool within = pattern.text.ends_with('*') && glob(pattern.text, verb, Case::Ignore) &&
+                        std::ranges::all_of(catalog::candidates(wide), &catalog::Action::is_read);
+    if (within) done = verb;
+    names.push_back(within ? wide : std::string(name));
+  }
+  return names;
+}
+
+class Splitter {
+ public:
+  Splitter(const Policy& policy, const std::vector<Roll>& rolls)
+      : rolls_(rolls), whole_(policy), reads_(policy), writes_(policy) {}
+
+  void add(const Statement& statement) {
+    std::vector<Part> parts = statement.allows
+                                  ? divide(statement)
+                                  : std::vector<Part>{{Side::Write, Draft::of(*statement.node)}};
+    const bool sound_sid =
+        statement.sid.empty() || unique_sid(statement.sid, sids_) == statement.sid;
+    if (!sound_sid) whole_.name(parts.back().statement, statement.sid);
+
+    std::array<std::vector<Draft>, 2> sides;
+    std::vector<Draft> all;
+    for (const Part& part : parts) {
+      sides[static_cast<size_t>(part.side)].push_back(part.statement);
+      all.push_back(part.statement);
+    }
+    if (!statement.allows) sides[0] = sides[1];
+    if (statement.allows && !statement.actions.negated) copy_spanned_reads(statement, sides[0]);
+    whole_.replace(statement, std::move(all));
+    reads_.replace(statement, std::move(sides[0]));
+    writes_.replace(statement, std::move(sides[1]));
+  }
+
+  Split finish() && {
+    split_.whole = whole_.draft();
+    split_.reads = reads_.draft();
+    split_.writes = writes_.draft();
+    return std::move(split_);
+  }
+
+ private:
+  std::vector<Part> divide(const Statement& statement) {
+    std::vector<Freeing> freed = freeings_of(statement, rolls_);
+    for (const Freeing& freeing : freed) {
+      if (freeing.metadata) {
+        add_unique(split_.freed, freeing.action->name());
+        continue;
+      }
+      const std::string where = freeing.resources.empty() ? "" : " on " + listed(freeing.resources);
+      std::vector<std::string_view> keys;
+      keys.reserve(freeing.dropped.size());
+      for (const Condition* condition : freeing.dropped) keys.push_back(condition->key);
+      split_.withheld.push_back(say("{}: to free it, grant it{}{}{}", freeing.action->name(), where,
+                                    keys.empty() ? "" : " without the condition on ",
+                                    listed(keys)));
+    }
+    std::erase_if(freed, [](const Freeing& freeing) { return !freeing.metadata; });
+    if (statement.actions.negated) {
+      add_unique(split_.kept_whole,
+                 "NotAction: it covers whatever it does not list, which no list of actions equals");
+    }
+    for (const ActionPattern& pattern : statement.actions.items) {
+      const std::string reason =
+          statement.actions.negated || is_read_only(pattern) ? "" : why_whole(pattern);
+      if (!reason.empty()) add_unique(split_.kept_whole, reason);
+    }
+    return parts_of(statement, freed, whole_);
+  }
+
+  /// So that the read policy works on its own. `*` would take thousands of entries.
+  void copy_spanned_reads(const Statement& statement, std::vector<Draft>& reads) {
+    std::vector<std::string> names;
+    for (const ActionPattern& pattern : statement.actions.items) {
+      if (pattern.exact || has_wildcard(before(pattern.text, ":")) || !access_of(pattern).writes)
+        continue;
+      std::ranges::move(reads_within(pattern), std::back_inserter(names));
+    }
+    if (names.empty()) return;
+    Draft& copy = reads.emplace_back(Draft::of(*statement.node));
+    copy.set("Action", Draft::strings(names));
+    if (!statement.sid.empty()) whole_.name(copy, std::string(statement.sid) + "Read");
+  }
+
+  const std::vector<Roll>& rolls_;
+  Revision whole_;
+  Revision reads_;
+  Revision writes_;
+  std::set<std::string> sids_;
+  Split split_;
+};
+
+}  // namespace
+
+std::vector<Part> parts_of(const Statement& statement, const std::vector<Freeing>& freed,
+                           Revision& revision) {
+  const Draft original = Draft::of(*statement.node);
+  if (statement.actions.negated) return {{Side::Write, original}};
+
+  std::vector<std::vector<const Freeing*>> groups;
+  for (const Freeing& freeing : freed) {
+    auto* group = find_first(groups, [&](const auto& other) {
+      return other[0]->dropped == freeing.dropped && other[0]->resources == freeing.resources;
+    });
+    (group != nullptr ? *group : groups.emplace_back()).push_back(&freeing);
+  }
+  std::vector<Part> parts;
+  parts.reserve(groups.size() + 2);
+  for (const auto& group : groups) parts.push_back({Side::Read, freed_statement(statement, group)});
+
+  const auto is_left_read = [&](const ActionPattern& pattern) {
+    return is_read_only(pattern) && !is_superseded(pattern, freed);
+  };
+  if (Draft reads = original; keep_actions(reads, statement, is_left_read))
+    parts.push_back({Side::Read, std::move(reads)});
+  if (Draft writes = original; keep_actions(writes, statement, std::not_fn(is_read_only)))
+    parts.push_back({Side::Write, std::move(writes)});
+
+  // The last part keeps the Sid, so that an ignore that names it still meets the writes.
+  for (size_t i = 0; i + 1 < parts.size() && !statement.sid.empty(); ++i) {
+    revision.name(parts[i].statement, std::string(statement.sid) + "Read");
+  }
+  return parts;
+}
+
+Split split_policy(const Policy& policy, const std::vector<Roll>& rolls) {
+  Splitter splitter(policy, rolls);
+  for (const Statement& statement : policy.statements) splitter.add(statement);
+  return std::move(splitter).finish();
+}
+
+}  // namespace rolecall

@@ -1,0 +1,118 @@
+// What a change to a policy gains and loses, for a reviewer.
+
+#include <map>
+
+#include "rolecall/catalog/catalog.h"
+#include "rolecall/report/report.h"
+#include "rolecall/text/patch.h"
+#include "rolecall/text/say.h"
+#include "rolecall/text/strings.h"
+#include "terminal.h"
+
+namespace rolecall {
+namespace {
+
+constexpr size_t kMostActionsShown = 40;
+
+std::string terms_of(const Statement& statement) {
+  const auto texts = [](const auto& items, const auto& operand) {
+    std::vector<std::string_view> all;
+    all.reserve(items.size());
+    for (const auto& item : items) all.push_back(std::invoke(operand, item).node->text);
+    return listed(all, "or", 3);
+  };
+  std::vector<std::string> terms;
+  if (statement.principals.node != nullptr) {
+    terms.push_back(say("for {}{}", statement.principals.negated ? "all but " : "",
+                        texts(statement.principals.items, &Principal::id)));
+  }
+  if (statement.resources.node != nullptr) {
+    const std::string resources = statement.on_every_resource()
+                                      ? "every resource"
+                                      : texts(statement.resources.items, std::identity());
+    terms.push_back(say("on {}{}", statement.resources.negated ? "all but " : "", resources));
+  }
+  for (const Condition& condition : statement.conditions) {
+    terms.push_back(say("{} {} {} {}", &condition == statement.conditions.data() ? "when" : "and",
+                        condition.node->key, condition.block->key,
+                        texts(condition.values, std::identity())));
+  }
+  if (statement.conditions.empty()) terms.emplace_back("with no condition");
+  return joined(terms, " ");
+}
+
+std::string example_of(const Request& request, const Statement& statement) {
+  std::string text = say("{} on {}", request.action, request.resource);
+  if (statement.principals.node != nullptr) text += say(" by {}", request.principal);
+  std::vector<std::string> keys;
+  for (const Context::Entry& entry : request.context.entries) {
+    if (!entry.values.empty())
+      keys.push_back(say("{} = \"{}\"", entry.key, joined(entry.values, "\", \"")));
+  }
+  return text + (keys.empty() ? " with no condition key" : " with " + listed(keys));
+}
+
+std::string describe_gains(const Gains& gains, bool gained, bool colour) {
+  std::vector<Gain> groups;
+  std::map<std::tuple<const Statement*, const Statement*, bool>, size_t> known;
+  for (const Gain& gain : gains.found) {
+    const auto [entry, is_new] =
+        known.try_emplace({gain.statement, gain.lifted, gain.outright}, groups.size());
+    if (is_new) {
+      groups.push_back(gain);
+    } else {
+      std::ranges::copy(gain.actions, std::back_inserter(groups[entry->second].actions));
+    }
+  }
+  std::string out =
+      groups.empty() ? "" : say("\n{}\n", painted(gained ? "Gained" : "Lost", kBold, colour));
+  for (Gain& group : groups) {
+    std::ranges::sort(group.actions);
+    const size_t shown = std::min(group.actions.size(), kMostActionsShown);
+    for (const std::string& action : std::span(group.actions).first(shown)) {
+      const catalog::Action* listed = catalog::find_action(action);
+      const std::string_view access = listed != nullptr && listed->is_read() ? "read" : "write";
+      out += painted(printable(say("{} {} ({})", gained ? '+' : '-', action,
+                                   listed == nullptr ? "beyond the catalog" : access)),
+                     gained ? kRed : kCyan, colour) +
+             "\n";
+    }
+    if (shown < group.actions.size()) out += say("  and {} more\n", group.actions.size() - shown);
+    std::string other = group.outright ? "not granted at all" : "granted only within other limits";
+    if (group.lifted != nullptr) other = "denied by " + place_of(group.lifted->node->span);
+    const std::string here =
+        say("allowed {} ({})", terms_of(*group.statement), place_of(group.statement->node->span));
+    out += printable("    was: " + (gained ? other : here)) + "\n";
+    out += printable("    now: " + (gained ? here : other)) + "\n";
+    out += printable("    for example: " + example_of(group.witnesses[0], *group.statement)) + "\n";
+  }
+  return out;
+}
+
+}  // namespace
+
+std::string text_report(const Comparison& comparison, bool colour) {
+  constexpr std::array kMeanings = {"the two allow exactly the same requests",
+                                    "the new policy allows less, and nothing new",
+                                    "the new policy allows more, and nothing is lost",
+                                    "each allows something that the other does not", ""};
+  const std::string heading = say(
+      "{}: {}{}", name_of(comparison.relation), kMeanings[static_cast<size_t>(comparison.relation)],
+      comparison.relation == Relation::Unknown ? comparison.doubt() : "");
+  return painted(printable(heading), kBold, colour) + "\n" +
+         describe_gains(comparison.gained, true, colour) +
+         describe_gains(comparison.lost, false, colour);
+}
+
+std::string patch_report(const std::vector<FixedFile>& files, bool for_terminal) {
+  std::string patch;
+  for (const FixedFile& file : files) {
+    const std::string path = printable(file.path.substr(file.path.starts_with('/') ? 1 : 0));
+    patch += say("--- a/{0}\n+++ b/{0}\n", path);
+    const std::string hunks = unified_hunks(file.before, file.after);
+    patch += for_terminal ? printable_lines(hunks) : hunks;
+  }
+  return patch;
+}
+
+}  // namespace rolecall

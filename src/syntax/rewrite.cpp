@@ -1,0 +1,174 @@
+// Turns a draft into an edit. YAML's block style is written here, with its comments.
+
+#include <utility>
+
+#include "flow_writer.h"
+#include "rolecall/text/strings.h"
+#include "rolecall/text/symbol.h"
+
+namespace rolecall {
+namespace {
+
+bool is_bracketed(const Value& value) { return value.span.text().find_first_of("[{") == 0; }
+
+bool is_block(const Value& value) { return !value.items().empty() && !is_bracketed(value); }
+
+size_t line_end_at(std::string_view text, size_t offset) {
+  return std::min(text.find_first_of("\r\n", offset), text.size());
+}
+
+/// A value in a block takes the rest of its line, and so its comment, with it.
+class BlockWriter {
+ public:
+  explicit BlockWriter(const Value& model) : text_(model.span.source->text()), flow_(model) {}
+
+  /// From the first item's start; later lines are indented to `column`.
+  std::string write(const Draft& draft, size_t column) const {
+    if (draft.origin == nullptr) return items(draft, column, {});
+    const Value& old = *draft.origin;
+    const size_t own = column_of(old.span.begin);
+    const std::string text = draft.is_intact() ? to_line_end(old.span.begin, old.span.end)
+                                               : items(draft, own, comments_in(old));
+    return replace_all(text, "\n" + std::string(own, ' '), "\n" + std::string(column, ' '));
+  }
+
+ private:
+  size_t column_of(size_t offset) const {
+    return after_last(text_.substr(0, offset), '\n').size() -
+           (offset == 3 && text_[0] == '\xEF' ? 3 : 0);
+  }
+
+  std::string to_line_end(size_t begin, size_t end) const {
+    return std::string(text_.substr(begin, line_end_at(text_, end) - begin));
+  }
+
+  /// For each item, the comment lines and empty lines above it.
+  std::vector<std::string> comments_in(const Value& old) const {
+    std::vector<std::string> comments;
+    size_t at = old.span.begin;
+    for (const Value& item : old.items()) {
+      if (item_begin(item) < at || item.span.begin < item_begin(item) ||
+          item.span.end > old.span.end)
+        throw Uneditable();
+      const std::string_view gap = text_.substr(at, item_begin(item) - at);
+      const std::string_view last = after_last(gap, '\n');
+      if (trim(last) != (old.is_array() ? "-" : "")) throw Uneditable();
+      const std::string_view above = after(gap.substr(0, gap.size() - last.size()), "\n");
+      for (const std::string_view line : split(above, '\n')) {
+        if (!trim(line).empty() && !trim(line).starts_with('#')) throw Uneditable();
+      }
+      comments.emplace_back(above);
+      at = line_end_at(text_, item.span.end);
+    }
+    return comments;
+  }
+
+  std::string items(const Draft& draft, size_t column, std::vector<std::string> comments) const {
+    const std::string indent(column, ' ');
+    std::string text;
+    for (const Draft& item : draft.items) {
+      std::string above;
+      const Value* first = comments.empty() ? nullptr : draft.origin->first_item;
+      if (first != nullptr && item.origin >= first && item.origin < first + comments.size()) {
+        above = std::exchange(comments[static_cast<size_t>(item.origin - first)], {});
+      }
+      if (!text.empty()) {
+        text.append(flow_.line_end()).append(above).append(indent);
+      } else if (!trim(above).empty()) {
+        text.append(trim(above)).append(flow_.line_end()).append(indent);
+      }
+      text +=
+          draft.kind == Value::Kind::Array ? "- " + value(item, column + 2) : member(item, column);
+    }
+    return text;
+  }
+
+  static bool stays_block(const Draft& draft) {
+    return !draft.items.empty() && (draft.origin == nullptr || is_block(*draft.origin));
+  }
+
+  std::string member(const Draft& draft, size_t column) const {
+    const Value* old = draft.origin;
+    if (old != nullptr && old->key == draft.key) {
+      const std::string_view key = text_.substr(old->key_begin, old->span.begin - old->key_begin);
+      return std::string(key) + value(draft, column_of(old->span.begin));
+    }
+    const std::string gap =
+        stays_block(draft) ? flow_.line_end() + std::string(column + 2, ' ') : " ";
+    return scalar(draft.key) + ":" + gap + value(draft, column + 2);
+  }
+
+  std::string value(const Draft& draft, size_t column) const {
+    if (stays_block(draft)) return write(draft, column);
+    if (draft.origin == nullptr)
+      return draft.kind == Value::Kind::String ? scalar(draft.text) : flow_.write(draft, "");
+    if (is_block(*draft.origin)) throw Uneditable();
+    const Span old = draft.origin->span;
+    return flow_.write(draft, flow_.indent_at(old.begin)) + to_line_end(old.end, old.end);
+  }
+
+  static std::string scalar(std::string_view text) {
+    const auto plain = [](char c) { return is_alphanumeric(c) || has(":/*._-", {&c, 1}); };
+    // Shorter words may be YAML's own, such as "false" and "null".
+    const bool safe = !text.empty() && is_letter(text[0]) && !text.ends_with(':') &&
+                      std::ranges::all_of(text, plain) &&
+                      (text.size() > 5 || text == "Allow" || text == "Sid");
+    return safe ? std::string(text) : in_quotes(text);
+  }
+
+  std::string_view text_;
+  FlowWriter flow_;
+};
+
+/// Widens the edit to whole lines, and drops those at its ends that stay the same.
+Edit by_lines(std::string_view text, uint32_t start, const Edit& edit) {
+  const size_t begin =
+      std::max<size_t>(start, edit.begin - after_last(text.substr(0, edit.begin), '\n').size());
+  const size_t end = std::min(text.find('\n', edit.end), text.size() - 1) + 1;
+  std::string_view old = text.substr(begin, end - begin);
+  const std::string whole = std::string(text.substr(begin, edit.begin - begin))
+                                .append(edit.text)
+                                .append(text.substr(edit.end, end - edit.end));
+  const size_t same = old.substr(0, common_prefix(old, whole)).rfind('\n') + 1;
+  std::string_view now = std::string_view(whole).substr(same);
+  old.remove_prefix(same);
+  const auto last_line = [](std::string_view lines) {
+    return lines.substr(lines.substr(0, lines.size() - 1).rfind('\n') + 1);
+  };
+  while (!old.empty() && !now.empty() && last_line(old) == last_line(now)) {
+    now.remove_suffix(last_line(old).size());
+    old.remove_suffix(last_line(old).size());
+  }
+  return {static_cast<uint32_t>(begin + same), static_cast<uint32_t>(begin + same + old.size()),
+          std::string(now)};
+}
+
+}  // namespace
+
+bool is_editable(const Value& value) {
+  const auto inside = [&](const Value& item) {
+    return item.span.source == value.span.source && item.span.begin >= value.span.begin &&
+           item.span.end <= value.span.end;
+  };
+  return !value.span.source->holder() && !value.computed &&
+         std::ranges::all_of(value.items(), inside);
+}
+
+std::optional<Edit> edit_for(const Draft& draft) try {
+  const Value& old = *draft.origin;
+  if (!is_editable(old) || draft.is_intact()) return std::nullopt;
+  const Source& source = *old.span.source;
+  Edit edit{old.span.begin, old.span.end};
+  if (is_bracketed(old)) {
+    const FlowWriter writer(old);
+    edit.text = writer.write(draft, writer.indent_at(old.span.begin));
+  } else {
+    edit.end = static_cast<uint32_t>(line_end_at(source.text(), edit.end));
+    edit.text = BlockWriter(old).write(draft, source.position(old.span.begin).column - 1);
+  }
+  return by_lines(source.text(), source.start(), edit);
+} catch (const Uneditable&) {
+  return std::nullopt;
+}
+
+}  // namespace rolecall
