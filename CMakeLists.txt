@@ -52,6 +52,8 @@ add_executable(rolecall src/main.cpp)
 target_link_libraries(rolecall PRIVATE rolecall_lib)
 target_link_options(rolecall PRIVATE ${static_link_option})
 
+include(cmake/Package.cmake)
+
 if(ROLECALL_TESTS)
   enable_testing()
   add_subdirectory(tests)

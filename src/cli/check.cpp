@@ -1,4 +1,4 @@
-#include <array>
+#include <ostream>
 
 #include "commands.h"
 #include "rolecall/report/report.h"
@@ -9,21 +9,20 @@
 namespace rolecall {
 namespace {
 
-constexpr auto kFormats = std::to_array<std::string_view>({"text", "json", "sarif"});
-
 struct Destination {
   std::string format;
   std::string path;  // empty: standard output
 };
 
 std::vector<Destination> destinations(const Arguments& arguments) {
+  const std::vector<std::string_view> formats = split(kCheckFormats, '|');
   std::vector<Destination> all = {{arguments.format, arguments.output}};
   for (const std::string& report : arguments.reports) {
     const std::string_view format = before(report, "=");
     if (after(report, "=").empty())
       throw Error(say("--report {} is not of the form FORMAT=FILE", report));
-    if (!contains(kFormats, format))
-      throw Error(say("unknown format \"{}\"{}", format, suggestion(format, kFormats)));
+    if (!contains(formats, format))
+      throw Error(say("unknown format \"{}\"{}", format, suggestion(format, formats)));
     all.push_back({std::string(format), std::string(after(report, "="))});
   }
   return all;
@@ -32,11 +31,30 @@ std::vector<Destination> destinations(const Arguments& arguments) {
 std::string render(const Outcome& outcome, std::string_view format, bool colour) {
   if (format == "json") return json_report(outcome);
   if (format == "sarif") return sarif_report(outcome);
+  if (format == "github") return github_report(outcome);
+  if (format == "markdown") return markdown_report(outcome);
   return text_report(outcome, colour);
 }
 
-/// Writes the fixed files, or the patch. Returns whether there were any.
-bool deliver(const std::vector<FixedFile>& files, const CheckOptions& options, bool as_patch,
+CheckOptions check_options(const Arguments& arguments, const std::vector<Destination>& reports,
+                           const Console& console) {
+  CheckOptions options = arguments.check;
+  if (options.paths.empty()) options.paths = {options.stdin_filename.empty() ? "." : "-"};
+  if (contains(options.paths, "-")) options.overlay[stdin_path(options)] = read_file("-");
+  options.with_rolls = std::ranges::count(reports, "markdown", &Destination::format) > 0;
+  options.with_fixes =
+      options.with_rolls || std::ranges::count(reports, "sarif", &Destination::format) > 0;
+  if (console.err_is_terminal) {
+    options.progress = [&console](size_t done, size_t total) {
+      console.err << "\r\x1b[K" << (total == 0 ? "" : say("Checked {} of {} files", done, total))
+                  << std::flush;
+    };
+  }
+  return options;
+}
+
+/// Writes the fixed files, or the patch.
+void deliver(const std::vector<FixedFile>& files, const CheckOptions& options, bool as_patch,
              const Console& console) {
   if (as_patch) console.out << patch_report(files, console.out_is_terminal);
   std::optional<std::string> piped;
@@ -52,25 +70,20 @@ bool deliver(const std::vector<FixedFile>& files, const CheckOptions& options, b
                   << '\n';
   }
   if (piped) console.out << *piped;
-  return !files.empty();
 }
 
 }  // namespace
 
 int run_check(const Arguments& arguments, const Console& console) {
   const std::vector<Destination> reports = destinations(arguments);
-  CheckOptions options = arguments.check;
-  if (options.paths.empty()) options.paths = {options.stdin_filename.empty() ? "." : "-"};
-  const bool piped = contains(options.paths, "-");
-  if (piped) options.overlay[stdin_path(options)] = read_file("-");
-  options.with_fixes = std::ranges::count(reports, "sarif", &Destination::format) > 0;
-
+  const CheckOptions options = check_options(arguments, reports, console);
   const bool fixing = arguments.fix || arguments.diff;
   const auto [files, outcome] = fixing ? fix_findings(options) : Fixed{.outcome = check(options)};
-  const bool patched = fixing && deliver(files, options, arguments.diff, console) && arguments.diff;
-  // A patch, or the fixed text, has standard output to itself.
-  const bool out_is_taken = arguments.diff || (arguments.fix && piped);
+  if (fixing) deliver(files, options, arguments.diff, console);
+  if (!options.write_baseline.empty()) write_file(options.write_baseline, outcome.baseline);
 
+  // A patch, or the fixed text, has standard output to itself.
+  const bool out_is_taken = arguments.diff || (arguments.fix && contains(options.paths, "-"));
   for (const auto& [format, path] : reports) {
     if (path.empty() || path == "-") {
       (out_is_taken ? console.err : console.out)
@@ -82,9 +95,8 @@ int run_check(const Arguments& arguments, const Console& console) {
   for (const std::string& error : outcome.errors)
     console.err << "rolecall: " << printable(error) << '\n';
   if (!outcome.errors.empty()) return kFailed;
-  const std::optional<Severity> bar = severity_named(arguments.fail_on);
-  const auto fails = [&](const Finding& finding) { return bar && finding.severity >= *bar; };
-  return (patched && bar) || std::ranges::any_of(outcome.findings, fails) ? kFindings : kClean;
+  const bool would_change = arguments.diff && !files.empty() && options.fail_on != "never";
+  return outcome.fails || would_change ? kFindings : kClean;
 }
 
 int run_rules(const Arguments& arguments, const Console& console) {

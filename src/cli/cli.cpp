@@ -32,7 +32,11 @@ CLI::Option* choice(CLI::App& app, const std::string& name, std::string& value,
   });
 }
 
-void add_facts(CLI::App& app, Facts& facts) {
+void add_facts(CLI::App& app, CheckOptions& options) {
+  auto* config = single(app, "--config", options.config, "FILE",
+                        "Use this, and not the nearest .rolecall.yaml");
+  app.add_flag("--no-config", options.no_config, "Use no configuration")->excludes(config);
+  Facts& facts = options.facts;
   WorkloadOptions& workload = facts.workload;
   app.option_defaults()->group("What the files do not say");
   repeatable(app, "--workload", workload.workloads, "NAME|FILE",
@@ -56,20 +60,26 @@ void add_check(CLI::App& app, Arguments& args) {
   app.add_option("paths", args.check.paths,
                  "Files and folders (default: this folder); - is standard input")
       ->type_name("PATH");
-  choice(app, "--format", args.format, "text|json|sarif", "The report's format");
+  choice(app, "--format", args.format, kCheckFormats, "The report's format");
   single(app, "-o,--output", args.output, "FILE", "Write the report here");
   repeatable(app, "--report", args.reports, "FORMAT=FILE",
              "A further report from the same analysis");
-  choice(app, "--fail-on", args.fail_on, "error|warning|note|never",
+  choice(app, "--fail-on", args.check.fail_on, "error|warning|note|never",
          "What makes the exit status 1 (default: warning)");
   auto* fix = app.add_flag("--fix", args.fix, "Make the fixes that need no decision");
   app.add_flag("--diff", args.diff, "Print those fixes as a patch, and change nothing")
       ->excludes(fix);
+  single(app, "--baseline", args.check.baseline, "FILE", "Leave out the findings that it lists");
+  single(app, "--write-baseline", args.check.write_baseline, "FILE", "List today's findings there");
+  app.add_flag("--force-exclude", args.check.force_exclude,
+               "Apply the configuration's excludes to named files too");
+  app.add_flag("!--no-respect-gitignore", args.check.respect_gitignore,
+               "Check the files that git ignores too");
   single(app, "--stdin-filename", args.check.stdin_filename, "NAME",
          "The file that standard input stands for");
   app.add_option("-j,--jobs", args.check.jobs, "Threads (default: one for each core)")
       ->type_name("N");
-  add_facts(app, args.check.facts);
+  add_facts(app, args.check);
 }
 
 void add_simulate(CLI::App& app, Arguments& args) {
@@ -88,7 +98,7 @@ void add_simulate(CLI::App& app, Arguments& args) {
       ->excludes(action)
       ->excludes(policies);
   choice(app, "--format", args.format, "text|json", "The output's format");
-  add_facts(app, args.check.facts);
+  add_facts(app, args.check);
 }
 
 void add_split(CLI::App& app, Arguments& args) {
@@ -100,7 +110,7 @@ void add_split(CLI::App& app, Arguments& args) {
   auto* folder = single(app, "--out-dir", args.out_dir, "DIR",
                         "Write NAME-read.json and NAME-write.json there");
   app.add_flag("--force", args.force, "Overwrite them")->needs(folder);
-  add_facts(app, args.check.facts);
+  add_facts(app, args.check);
 }
 
 void add_diff(CLI::App& app, Arguments& args) {
@@ -112,7 +122,7 @@ void add_diff(CLI::App& app, Arguments& args) {
   choice(app, "--format", args.format, "text|json", "The output's format");
 }
 
-void add_generate(CLI::App& app, Arguments& args) { add_facts(app, args.check.facts); }
+void add_generate(CLI::App& app, Arguments& args) { add_facts(app, args.check); }
 
 void add_rules(CLI::App& app, Arguments& args) {
   app.add_option("id", args.rule, "Show this rule's page")->type_name("ID");

@@ -18,7 +18,7 @@ struct Arguments {
   std::string format = "text";
   std::string output;
   std::vector<std::string> reports;
-  std::string fail_on = "warning";
+
   bool colour = false;
   bool fix = false;
   bool diff = false;
@@ -29,7 +29,7 @@ struct Arguments {
   std::string rule;
 };
 
-inline Facts facts_for(const Arguments& arguments) { return arguments.check.facts; }
+constexpr const char* kCheckFormats = "text|json|sarif|github|markdown";
 
 int run_check(const Arguments& arguments, const Console& console);
 int run_simulate(const Arguments& arguments, const Console& console);

@@ -52,7 +52,8 @@ void write_halves(const SplitResult& split, const Arguments& arguments, const Co
 int run_split(const Arguments& arguments, const Console& console) {
   const std::string& path = arguments.check.paths[0];
   const bool in_two = !arguments.out_dir.empty();
-  SplitResult split = split_source(read_source(path), Surroundings(facts_for(arguments)), in_two);
+  SplitResult split =
+      split_source(read_source(path), Surroundings(configured_facts(arguments.check)), in_two);
   if (!split.faults.empty()) {
     console.err << text_report({.findings = std::move(split.faults), .files = 1, .policies = 1},
                                false);
@@ -68,7 +69,7 @@ int run_split(const Arguments& arguments, const Console& console) {
 }
 
 int run_generate(const Arguments& arguments, const Console& console) {
-  const Generated generated = generate_policy(Surroundings(facts_for(arguments)));
+  const Generated generated = generate_policy(Surroundings(configured_facts(arguments.check)));
   console.out << generated.policy;
   remark(console, generated.remarks);
   return kClean;

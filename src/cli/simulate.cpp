@@ -22,7 +22,7 @@ int run_batch(const std::string& path, const Console& console) {
 int run_simulate(const Arguments& arguments, const Console& console) {
   if (!arguments.batch.empty()) return run_batch(arguments.batch, console);
   if (arguments.check.paths.empty()) throw Error("simulate needs a policy, or --batch FILE");
-  const Surroundings surroundings(arguments.check.facts);
+  const Surroundings surroundings(configured_facts(arguments.check));
   const Estate estate = load_role(arguments.check.paths, surroundings);
   const bool json = arguments.format == "json";
 

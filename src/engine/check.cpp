@@ -6,10 +6,12 @@
 #include <set>
 
 #include "parallel.h"
+#include "progress.h"
 #include "rolecall/checks/checks.h"
 #include "rolecall/syntax/file.h"
 #include "rolecall/syntax/parse.h"
 #include "rolecall/text/strings.h"
+#include "sieve.h"
 #include "unit.h"
 #include "walk.h"
 
@@ -18,10 +20,14 @@ namespace {
 
 struct Job {
   Input input;
-  SourcePtr held;  // a source that cannot be read twice
+  const Surroundings* surroundings = nullptr;
+  const RoleSection* role = nullptr;  // that the configuration puts the file in
+  bool counts = true;                 // a file in several such roles has a job for each
   bool in_folder = true;
   bool waiting = false;
+  SourcePtr held;  // a source that cannot be read twice
   std::vector<Sketch> sketches;
+  Judged judged;
   Outcome outcome;
 };
 
@@ -31,18 +37,16 @@ void append(std::vector<Item>& to, std::vector<Item>& from) {
   from = {};
 }
 
-bool concerns(const Finding& finding, const std::string& path) {
-  const auto here = [&](const Label& label) { return label.where.path == path; };
-  return here(finding.primary) || std::ranges::any_of(finding.related, here);
-}
-
 class Run {
  public:
-  explicit Run(const CheckOptions& options) : options_(options), surroundings_(options.facts) {}
+  explicit Run(const CheckOptions& options)
+      : options_(options), project_(options), progress_(options) {}
 
   Outcome run() {
     Outcome total;
-    for (Input& input : find_inputs(options_.paths, total.skipped)) add_job(std::move(input));
+    project_.surroundings_of(options_.paths[0]);  // a wrong flag is wrong even if no file is found
+    for (Input& input : find_inputs(options_.paths, skip_, total.skipped))
+      add_jobs(std::move(input));
     in_parallel(jobs_.size(), options_.jobs, [&](size_t i) { attempt(jobs_[i], nullptr); });
 
     std::vector<Job*> waiting;
@@ -54,8 +58,18 @@ class Run {
       attempt(*waiting[i], &folders.at(std::string(folder_of(waiting[i]->input.path))));
     });
 
-    for (Job& job : jobs_) add(total, job.outcome);
+    Judged judged;
+    size_t findings = 0;
+    for (const Job& job : jobs_) findings += job.outcome.findings.size();
+    total.findings.reserve(findings);
+    for (Job& job : jobs_) {
+      add(total, job);
+      judged.merge(job.judged);
+      for (const auto& [path, file] : job.judged)
+        judged[path].is_own = judged[path].is_own || file.is_own;
+    }
     sort(total.findings);
+    sift(total, judged, project_, options_);
     return total;
   }
 
@@ -74,31 +88,36 @@ class Run {
     return read(input.path);
   }
 
-  void add_job(Input input) {
-    if (surroundings_.is_given(input.path)) return;
-    Job& job = jobs_.emplace_back(Job{std::move(input)});
-    if (job.input.path != "-") return;
-    job.in_folder = !options_.stdin_filename.empty();
-    job.input.path = stdin_path(options_);
+  void add_jobs(Input input) {
+    const bool piped = input.path == "-";
+    if (piped) input.path = stdin_path(options_);
+    if (project_.is_given(input.path) ||
+        (input.named && options_.force_exclude && project_.is_excluded(input.path)))
+      return;
+    std::vector<const RoleSection*> roles = project_.roles_of(input.path);
+    if (roles.empty()) roles = {nullptr};
+    for (const RoleSection* role : roles) {
+      jobs_.push_back({.input = input,
+                       .surroundings = &project_.surroundings_of(input.path, role),
+                       .role = role,
+                       .counts = role == roles[0],
+                       .in_folder = !piped || !options_.stdin_filename.empty()});
+    }
   }
 
-  void attempt(Job& job, const Folder* folder) const try {
+  void attempt(Job& job, const Folder* folder) try {
     const SourcePtr source = job.held ? job.held : read_candidate(job.input);
     if (!source) return;
-    Unit unit(source, surroundings_, !job.in_folder);
+    Unit unit(source, *job.surroundings, !job.in_folder || job.role != nullptr,
+              [this](const std::string& path) { return read(path); });
     if (folder == nullptr) {
-      job.sketches = unit.sketches();
+      progress_.step(jobs_.size());
+      if (job.role == nullptr) job.sketches = unit.sketches();
       job.waiting = job.in_folder && unit.needs_folder();
       if (job.waiting && job.input.named) job.held = source;  // it may be a pipe
       if (job.waiting) return;
     }
-    const Unit::Read reader = [&](const std::string& path) { return read(path); };
-    if (folder != nullptr) {
-      unit.form_roles(*folder, reader);
-    } else if (std::ranges::any_of(job.sketches,
-                                   [](const Sketch& s) { return !s.claims.empty(); })) {
-      unit.form_roles(Folder(job.sketches), reader);
-    }
+    unit.form_roles(folder, job.role);
     judge(unit, job);
   } catch (const Error& error) {
     if (job.input.named) {
@@ -116,12 +135,14 @@ class Run {
     outcome.files = imported.skipped.empty() ? 1 : 0;
     for (const auto& document : unit.estate().documents)
       outcome.policies += document->evidence ? 0 : 1;
-    if (outcome.policies == 0) return;
+    if (unit.estate().documents.empty() && !imported.fault) return;
+    note_ignores(unit, job);
 
-    Analysis analysis = analyse(unit.estate(), surroundings_.options());
+    Analysis analysis = analyse(unit.estate(), job.surroundings->options());
     analysis.with_fixes = options_.with_fixes;
     for (Finding& finding : run_checks(analysis)) {
-      if (!concerns(finding, job.input.path)) continue;
+      const auto here = [&](const Label& label) { return label.where.path == job.input.path; };
+      if (!here(finding.primary) && std::ranges::none_of(finding.related, here)) continue;
       std::erase_if(finding.fixes,
                     [&](const Fix& fix) { return fix.where.path != job.input.path; });
       outcome.findings.push_back(std::move(finding));
@@ -129,15 +150,30 @@ class Run {
     for (const Role& role : unit.estate().roles) outcome.roles += unit.leads(role) ? 1 : 0;
     for (const Roll& roll : analysis.rolls) {
       if (!unit.leads(*roll.role)) continue;
+      if (options_.with_rolls) outcome.rolls.push_back(tabulate(roll));
       for (const Answer& answer : roll.answers)
         outcome.undecided += answer.decision.verdict == Verdict::Unknown ? 1 : 0;
     }
   }
 
+  static void note_ignores(const Unit& unit, Job& job) {
+    for (const SourcePtr& source : unit.estate().sources) {
+      JudgedFile& file = job.judged[source->path()];
+      file.is_own = source->path() == job.input.path;
+      try {
+        file.ignores = inline_ignores(*source);
+      } catch (const Error& error) {
+        if (file.is_own) job.outcome.errors.emplace_back(error.what());
+      }
+    }
+  }
+
   /// A file that cannot be read here is no evidence; if it was asked for, its own job reports it.
-  std::vector<Sketch> sketch_file(const Input& input) const try {
-    const SourcePtr source = surroundings_.is_given(input.path) ? nullptr : read_candidate(input);
-    return source ? Unit(source, surroundings_, false).sketches() : std::vector<Sketch>();
+  std::vector<Sketch> sketch_file(const Input& input) try {
+    const bool spoken_for = project_.is_given(input.path) || !project_.roles_of(input.path).empty();
+    const SourcePtr source = spoken_for ? nullptr : read_candidate(input);
+    return source ? Unit(source, project_.surroundings_of(input.path), false, {}).sketches()
+                  : std::vector<Sketch>();
   } catch (const Error&) {
     return {};
   }
@@ -160,7 +196,7 @@ class Run {
     std::map<std::string, Folder> folders;
     for (auto& [folder, known] : sketches) {
       for (const Input& input :
-           partly_seen.contains(folder) ? list_folder(folder) : std::vector<Input>()) {
+           partly_seen.contains(folder) ? list_folder(folder, skip_) : std::vector<Input>()) {
         std::vector<Sketch> more =
             seen.contains(input.path) ? std::vector<Sketch>() : sketch_file(input);
         append(known, more);
@@ -170,14 +206,17 @@ class Run {
     return folders;
   }
 
-  static void add(Outcome& total, Outcome& part) {
+  static void add(Outcome& total, Job& job) {
+    Outcome& part = job.outcome;
     append(total.findings, part.findings);
+    append(total.rolls, part.rolls);
+    total.roles += part.roles;
+    total.undecided += part.undecided;
+    if (!job.counts) return;
     append(total.skipped, part.skipped);
     append(total.errors, part.errors);
     total.files += part.files;
     total.policies += part.policies;
-    total.roles += part.roles;
-    total.undecided += part.undecided;
   }
 
   /// Each file of a role brings the findings that concern it, so some arrive twice.
@@ -193,7 +232,11 @@ class Run {
   }
 
   const CheckOptions& options_;
-  Surroundings surroundings_;
+  Project project_;
+  Progress progress_;
+  SkipTest skip_ = [this](std::string_view path, bool is_folder) {
+    return project_.is_excluded(path, is_folder) || project_.is_git_ignored(path, is_folder);
+  };
   std::vector<Job> jobs_;
 };
 

@@ -51,8 +51,24 @@ Role& Surroundings::add_role(Estate& estate, const Policies& policies) const {
   return role;
 }
 
-bool Surroundings::is_given(const std::string& path) const {
-  return std::ranges::any_of(given_paths_, [&](const std::string& given) {
+void Facts::fill_from(const Facts& other) {
+  const auto fill = [](auto& own, const auto& theirs) {
+    if (own.empty()) own = theirs;
+  };
+  fill(resources, other.resources);
+  fill(boundary, other.boundary);
+  fill(scp, other.scp);
+  fill(workload.workloads, other.workload.workloads);
+  fill(workload.provisioner, other.workload.provisioner);
+  fill(workload.features, other.workload.features);
+  // The last release that is given for a workload counts.
+  workload.versions.insert(workload.versions.begin(), other.workload.versions.begin(),
+                           other.workload.versions.end());
+  workload.scope.fill_from(other.workload.scope);
+}
+
+bool names_file(const std::vector<std::string>& files, const std::string& path) {
+  return std::ranges::any_of(files, [&](const std::string& given) {
     std::error_code ignored;
     return after_last(given, '/') == after_last(path, '/') &&
            std::filesystem::equivalent(given, path, ignored);

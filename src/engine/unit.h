@@ -1,7 +1,9 @@
 #pragma once
 
 #include <functional>
+#include <map>
 
+#include "config.h"
 #include "folder.h"
 #include "rolecall/import/import.h"
 
@@ -12,7 +14,7 @@ class Unit {
  public:
   using Read = std::function<SourcePtr(const std::string& path)>;
 
-  Unit(const SourcePtr& source, const Surroundings& surroundings, bool expected);
+  Unit(const SourcePtr& source, const Surroundings& surroundings, bool expected, Read read);
 
   const Imported& imported() const { return imported_; }
   const std::vector<Sketch>& sketches() const { return sketches_; }
@@ -20,18 +22,28 @@ class Unit {
 
   /// Most policies can be judged alone.
   bool needs_folder() const;
-  void form_roles(const Folder& folder, const Read& read);
+  /// `folder` may be null unless it is needed. A `section` of the configuration settles the role.
+  void form_roles(const Folder* folder, const RoleSection* section);
   /// The roles that are led from this file, so that each is counted once.
   bool leads(const Role& role) const;
 
  private:
-  const Policy* policy_of(const Sketch& sketch, const Read& read);
+  using Documents = std::span<const std::unique_ptr<Document>>;
+
+  /// Loads the file as evidence, unless it is the unit's own.
+  Documents documents_of(const std::string& path);
+  const Policy* policy_of(const Sketch& sketch);
+  void form_stated_role(const RoleSection& section);
+  void form_role(const Sketch& sketch, const Claim& claim, const Folder& folder);
 
   const Surroundings& surroundings_;
+  Read read_;
   Estate estate_;
   Imported imported_;
   std::vector<Sketch> sketches_;
-  std::map<std::string, size_t> first_document_;  // of each file that is loaded
+  size_t own_documents_;
+  std::map<std::string, std::pair<size_t, size_t>>
+      loaded_;  // where each file's documents start, and how many
 };
 
 }  // namespace rolecall

@@ -30,18 +30,19 @@ std::string tidy(const std::string& path) {
 }
 
 /// Links to folders are not followed, so there can be no loop.
-std::error_code list(const std::string& folder, std::vector<Input>& files,
+std::error_code list(const std::string& folder, const SkipTest& skip, std::vector<Input>& files,
                      std::vector<std::string>& folders) {
   std::error_code error;
   for (fs::directory_iterator it(folder.empty() ? "." : folder, error), end; it != end;
        it.increment(error)) {
     const std::string_view name = after_last(it->path().native(), '/');
     std::error_code ignored;
+    std::string path = folder + std::string(name);
     if (it->is_regular_file(ignored)) {
-      if (may_hold_policy(name)) files.push_back({folder + std::string(name)});
+      if (may_hold_policy(name) && !skip(path, false)) files.push_back({std::move(path)});
     } else if (it->is_directory(ignored)) {
-      if (!it->is_symlink(ignored) && !is_tool_folder(name))
-        folders.push_back(folder + std::string(name) + "/");
+      if (!it->is_symlink(ignored) && !is_tool_folder(name) && !skip(path, true))
+        folders.push_back(path + "/");
     }
   }
   return error;
@@ -49,7 +50,7 @@ std::error_code list(const std::string& folder, std::vector<Input>& files,
 
 }  // namespace
 
-std::vector<Input> find_inputs(const std::vector<std::string>& paths,
+std::vector<Input> find_inputs(const std::vector<std::string>& paths, const SkipTest& skip,
                                std::vector<Skipped>& skipped) {
   std::vector<Input> files;
   for (const std::string& path : paths) {
@@ -65,7 +66,7 @@ std::vector<Input> find_inputs(const std::vector<std::string>& paths,
     for (std::vector<std::string> folders = {root}; !folders.empty();) {
       const std::string folder = std::move(folders.back());
       folders.pop_back();
-      error = list(folder, files, folders);
+      error = list(folder, skip, files, folders);
       if (error && folder == root) throw Error(say("cannot read {}: {}", path, error.message()));
       if (error) skipped.push_back({folder, "it cannot be read: " + error.message()});
     }
@@ -77,10 +78,10 @@ std::vector<Input> find_inputs(const std::vector<std::string>& paths,
   return files;
 }
 
-std::vector<Input> list_folder(const std::string& folder) {
+std::vector<Input> list_folder(const std::string& folder, const SkipTest& skip) {
   std::vector<Input> files;
   std::vector<std::string> folders;
-  if (list(folder, files, folders)) files.clear();
+  if (list(folder, skip, files, folders)) files.clear();
   return files;
 }
 

@@ -1,6 +1,8 @@
 // Finds policy documents: bare, inside the AWS CLI's output, or held by some other file.
 
 #include "importers.h"
+#include "rolecall/catalog/catalog.h"
+#include "rolecall/import/import.h"
 #include "rolecall/syntax/parse.h"
 #include "rolecall/text/strings.h"
 
@@ -55,10 +57,7 @@ const Value* embedded_document(const Value& holder) {
   const Source& inner =
       holder.span.source->embed(encoded ? percent_decoded(text) : std::string(text), holder.span);
   try {
-    Value kept;
-    const Value root = parse_json_template(inner);
-    kept.set_items({&root, 1}, inner);
-    return kept.first_item;
+    return &keep(parse_json_template(inner), inner);
   } catch (const SyntaxError& error) {
     if (!has(text, "Effect")) return nullptr;
     throw SyntaxError(holder.span,
@@ -81,6 +80,22 @@ void visit(const Value& node, const Value* parent, Estate& estate) {
 }
 
 }  // namespace
+
+const Policy* import_managed_policy(std::string_view name, Estate& estate) {
+  const auto text = catalog::managed_policy(name);
+  if (!text) return nullptr;
+  for (const auto& document : estate.documents) {
+    if (document->use == Document::Use::Aws && document->policy.node->span.source->path() == name)
+      return &document->policy;
+  }
+  const Source& source =
+      *estate.sources.emplace_back(std::make_shared<Source>(std::string(name), std::string(*text)));
+  const Value& root = keep(parse_json(source), source);
+  return &estate.documents
+              .emplace_back(new Document{
+                  .policy = read_policy(root), .use = Document::Use::Aws, .evidence = true})
+              ->policy;
+}
 
 void import_documents(const Value& root, Estate& estate) { visit(root, nullptr, estate); }
 

@@ -53,9 +53,10 @@ std::string json_report(const Outcome& outcome) {
   Json skipped = Json::array();
   for (const Skipped& file : outcome.skipped)
     skipped.push_back({{"path", file.path}, {"reason", file.reason}});
-  const Json summary = {{"files", outcome.files}, {"policies", outcome.policies},
-                        {"roles", outcome.roles}, {"undecided", outcome.undecided},
-                        {"skipped", skipped},     {"errors", outcome.errors}};
+  const Json summary = {{"files", outcome.files},     {"policies", outcome.policies},
+                        {"roles", outcome.roles},     {"undecided", outcome.undecided},
+                        {"ignored", outcome.ignored}, {"baselined", outcome.baselined},
+                        {"skipped", skipped},         {"errors", outcome.errors}};
   return dump_with_list({{"version", 1}, {"findings", "@items"}, {"summary", summary}},
                         outcome.findings, finding_json);
 }

@@ -7,6 +7,7 @@
 #include "rolecall/report/report.h"
 #include "rolecall/text/say.h"
 #include "rolecall/text/version.h"
+#include "terminal.h"
 
 namespace rolecall {
 namespace {
@@ -64,10 +65,7 @@ class Results {
  public:
   Json result(const Finding& finding) {
     std::string text = finding.message + ".";
-    for (const std::string& effect : finding.effects) text += "\nEffect: " + effect + ".";
-    for (const std::string& assumption : finding.assumptions)
-      text += "\nAssumed: " + assumption + ".";
-    if (!finding.help.empty()) text += "\nHelp: " + finding.help;
+    for (const auto& [kind, remark] : remarks_of(finding)) text += say("\n{}: {}", kind, remark);
     Json json = {{"ruleId", finding.rule->id},
                  {"ruleIndex", finding.rule - all_rules().data()},
                  {"level", name_of(finding.severity)},

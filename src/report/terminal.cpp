@@ -1,6 +1,7 @@
 #include "terminal.h"
 
 #include "rolecall/report/report.h"
+#include "rolecall/text/patch.h"
 #include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
 #include "rolecall/text/symbol.h"
@@ -100,6 +101,27 @@ std::string painted(std::string_view text, std::string_view style, bool colour) 
   return colour ? say("\x1b[{}m{}\x1b[0m", style, text) : std::string(text);
 }
 
+std::vector<std::pair<std::string_view, std::string_view>> remarks_of(const Finding& finding) {
+  constexpr size_t kMostEffects = 6;
+  std::vector<std::pair<std::string_view, std::string_view>> remarks;
+  remarks.reserve(finding.assumptions.size() + kMostEffects + 1);
+  for (const std::string& assumption : finding.assumptions)
+    remarks.emplace_back("assumed", assumption);
+  for (size_t i = 0; i < finding.effects.size() && i < kMostEffects; ++i)
+    remarks.emplace_back("effect", finding.effects[i]);
+  if (!finding.help.empty()) remarks.emplace_back("help", finding.help);
+  return remarks;
+}
+
+std::string changed_lines(const Fix& fix) {
+  std::string lines;
+  const std::string hunks = unified_hunks(fix.replaced, fix.edit.text, SIZE_MAX / 2);
+  for (const std::string_view line : split(hunks, '\n')) {
+    if (!line.empty() && line[0] != '@' && line[0] != '\\') lines.append(line).append("\n");
+  }
+  return lines;
+}
+
 std::string summary_of(const Outcome& outcome) {
   std::vector<std::string> counts;
   for (const Severity severity : {Severity::Error, Severity::Warning, Severity::Note}) {
@@ -112,6 +134,8 @@ std::string summary_of(const Outcome& outcome) {
   } else if (counts.empty()) {
     line = "No policy found in " + counted(outcome.files, "file");
   }
+  if (outcome.ignored > 0) line += say("; {} ignored", outcome.ignored);
+  if (outcome.baselined > 0) line += say("; {} in the baseline", outcome.baselined);
   if (outcome.undecided > 0) line += "; " + counted(outcome.undecided, "call") + " undecided";
   if (const size_t unread = outcome.skipped.size() + outcome.errors.size())
     line += "; " + counted(unread, "file") + " not read";

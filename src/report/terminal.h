@@ -21,6 +21,12 @@ constexpr std::string_view kYellow = "1;33";
 constexpr std::string_view kBlue = "1;34";
 constexpr std::string_view kCyan = "1;36";
 
+/// What follows a finding's message: its assumptions, effects and help, each behind its kind.
+std::vector<std::pair<std::string_view, std::string_view>> remarks_of(const Finding& finding);
+
+/// The lines that a fix removes and adds, marked as in a patch.
+std::string changed_lines(const Fix& fix);
+
 /// "1 error and 2 notes in 3 policies", and what was left undone.
 std::string summary_of(const Outcome& outcome);
 

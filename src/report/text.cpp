@@ -3,15 +3,12 @@
 #include <map>
 
 #include "rolecall/report/report.h"
-#include "rolecall/text/patch.h"
 #include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
 #include "terminal.h"
 
 namespace rolecall {
 namespace {
-
-constexpr size_t kMostEffects = 6;
 
 std::string_view style_of(Severity severity) {
   if (severity == Severity::Error) return kRed;
@@ -28,10 +25,7 @@ class Printer {
     out_ += '\n';
     excerpts(finding);
     gutter("|\n");
-    for (const std::string& assumption : finding.assumptions) remark("assumed", assumption);
-    for (size_t i = 0; i < finding.effects.size() && i < kMostEffects; ++i)
-      remark("effect", finding.effects[i]);
-    if (!finding.help.empty()) remark("help", finding.help);
+    for (const auto& [kind, text] : remarks_of(finding)) remark(kind, text);
     for (const Fix& fix : finding.fixes) {
       if (!fix.safe) suggestion(fix);
     }
@@ -73,9 +67,9 @@ class Printer {
 
   void suggestion(const Fix& fix) {
     remark("suggestion (not applied, as it needs a decision)", fix.title);
-    for (const std::string hunks = unified_hunks(fix.replaced, fix.edit.text, 1);
-         const std::string_view line : split(hunks, '\n')) {
-      if (line.empty() || line[0] == '@' || line[0] == '\\') continue;
+    const std::string lines = changed_lines(fix);
+    for (const std::string_view line : split(lines, '\n')) {
+      if (line.empty()) continue;
       gutter("| ");
       out_ += printable_lines(line) + "\n";
     }

@@ -46,7 +46,7 @@ Error error_at(Span span, std::string_view message) {
   return Error{say("{}:{}:{}: {}", span.source->path(), at.line, at.column, message)};
 }
 
-void expect_keys(const Value& object, std::initializer_list<std::string_view> known) {
+void expect_keys_among(const Value& object, std::span<const std::string_view> known) {
   if (!object.is_object()) {
     throw error_at(object.span, say("expected an object with {}, found {}",
                                     listed(known, "or", known.size()), object.kind_name()));

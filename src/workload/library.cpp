@@ -44,8 +44,7 @@ std::span<const Provisioner> provisioners() {
 }
 
 const Profile& profile_named(const std::string& name) {
-  if (name.find_first_of("./") == std::string::npos)
-    return named(builtin_profiles(), name, "workload");
+  if (!names_profile_file(name)) return named(builtin_profiles(), name, "workload");
   static std::mutex lock;
   static std::map<std::string, Profile> loaded;
   const std::scoped_lock guard(lock);

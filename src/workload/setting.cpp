@@ -48,7 +48,7 @@ const Mode* choose_mode(const Profile& profile, const Role& role, const Workload
 std::optional<Version> choose_version(const Profile& profile, const WorkloadOptions& options) {
   std::optional<Version> version;
   for (const std::string& text : options.versions) {
-    if (before(text, "=") == profile.name) return parse_version(after(text, "="));
+    if (before(text, "=") == profile.name) version = parse_version(after(text, "="));
     const bool meant =
         options.workloads.empty() || &profile_named(options.workloads[0]) == &profile;
     if (!has(text, "=") && meant) version = parse_version(text);

@@ -2,10 +2,12 @@
 
 // The pipeline behind `rolecall check`.
 
+#include <functional>
 #include <map>
 #include <string>
 #include <vector>
 
+#include "rolecall/engine/simulate.h"
 #include "rolecall/engine/surroundings.h"
 #include "rolecall/finding/finding.h"
 
@@ -17,6 +19,16 @@ struct CheckOptions {
   Facts facts;
   unsigned jobs = 0;  // zero: one for each core
   bool with_fixes = false;
+  bool with_rolls = false;
+  std::string config;  // empty: the nearest to each file
+  bool no_config = false;
+  bool force_exclude = false;  // the configuration's excludes hold for named files too
+  bool respect_gitignore = true;
+  std::string fail_on;  // empty: as configured
+  std::string baseline;
+  std::string write_baseline;
+  /// Called with the files done and their total while a run is slow, and with zeros at its end.
+  std::function<void(size_t, size_t)> progress;
   std::map<std::string, std::string> overlay;  // text to check in place of a path's own
 };
 
@@ -38,11 +50,19 @@ struct Outcome {
   size_t policies = 0;
   size_t roles = 0;
   size_t undecided = 0;
+  size_t ignored = 0;
+  size_t baselined = 0;
+  bool fails = false;
+  std::vector<RollTable> rolls;
+  std::string baseline;  // the text to write, if one was asked for
 
   size_t count(Severity severity) const;
 };
 
 /// The result does not depend on the order of the paths or on the number of jobs. Throws `Error`.
 Outcome check(const CheckOptions& options);
+
+/// The facts of the flags, and of the configuration for the first path. Throws `Error`.
+Facts configured_facts(const CheckOptions& options);
 
 }  // namespace rolecall

@@ -14,7 +14,13 @@ struct Facts {
   std::vector<std::string> resources;
   std::string boundary;
   std::vector<std::string> scp;
+
+  /// Takes from `other` what is still empty.
+  void fill_from(const Facts& other);
 };
+
+/// Whether one of `files` is the file `path`, however either is spelt.
+bool names_file(const std::vector<std::string>& files, const std::string& path);
 
 /// `Facts` with their files read. Threads may share it.
 class Surroundings {
@@ -23,13 +29,13 @@ class Surroundings {
   explicit Surroundings(Facts facts);
 
   const WorkloadOptions& options() const { return facts_.workload; }
-  const Estate& given() const { return given_; }
+  const Facts& facts() const { return facts_; }
 
   /// Adds a role of `policies` to `estate`, with the boundary, SCPs and resources that were given.
   Role& add_role(Estate& estate, const Policies& policies) const;
 
   /// Whether `path` is one of the given files, which play that part only.
-  bool is_given(const std::string& path) const;
+  bool is_given(const std::string& path) const { return names_file(given_paths_, path); }
 
  private:
   Facts facts_;

@@ -13,7 +13,7 @@ namespace rolecall {
 
 struct Document {
   /// How the policy is attached. A loose file does not say.
-  enum class Use : uint8_t { Loose, Managed, Inline, Trust };
+  enum class Use : uint8_t { Loose, Managed, Inline, Trust, Aws };
 
   Policy policy;
   Use use = Use::Loose;

@@ -33,6 +33,9 @@ Policies comparable_policies(const SourcePtr& source, Estate& estate);
 const Policy& sole_identity_policy(const Estate& estate, const std::string& path,
                                    const Imported& imported);
 
+/// One of AWS's managed policies, as evidence; null if there is none of that name.
+const Policy* import_managed_policy(std::string_view name, Estate& estate);
+
 /// A file given by `--resources`. Throws `Error` if it has none of the documented shapes.
 void import_resources(const SourcePtr& source, Estate& estate);
 

@@ -14,6 +14,8 @@ namespace rolecall {
 std::string text_report(const Outcome& outcome, bool colour);
 std::string json_report(const Outcome& outcome);
 std::string sarif_report(const Outcome& outcome);
+std::string github_report(const Outcome& outcome);
+std::string markdown_report(const Outcome& outcome);
 
 std::string text_report(const std::vector<RollTable>& tables, bool colour);
 std::string json_report(const std::vector<RollTable>& tables);

@@ -48,6 +48,13 @@ struct Value {
   void set_items(std::span<const Value> items, const Source& owner);
 };
 
+/// A copy of `value` that lives as long as `owner`.
+inline const Value& keep(const Value& value, const Source& owner) {
+  Value holder;
+  holder.set_items({&value, 1}, owner);
+  return *holder.first_item;
+}
+
 constexpr size_t kDeepestNesting = 200;
 
 /// Text that does not parse. `what()` is the cause.
@@ -65,7 +72,10 @@ struct LimitError : SyntaxError {
 Error error_at(Span span, std::string_view message);
 
 /// Throws unless `object` is an object with no keys but `known`, each once. For our own formats.
-void expect_keys(const Value& object, std::initializer_list<std::string_view> known);
+void expect_keys_among(const Value& object, std::span<const std::string_view> known);
+inline void expect_keys(const Value& object, std::initializer_list<std::string_view> known) {
+  expect_keys_among(object, known);
+}
 
 /// The member `name` of `object`. Throws if it is not a scalar, or is absent without a default.
 std::string_view expect_text(const Value& object, std::string_view name);

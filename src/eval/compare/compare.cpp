@@ -194,11 +194,12 @@ class GainFinder {
     return false;
   }
 
-  std::optional<Request> replayed(Request request) {
+  std::optional<Request> replayed(const Statement& allow, Request request) {
     if (request.principal.empty())
       request.principal = "arn:aws:sts::111122223333:assumed-role/example/session";
     request.resource_account = account_of(request.principal);
-    for (const std::string& resource : lifelike_resources(request.action, request.resource)) {
+    for (const std::string& resource :
+         lifelike_resources(allow, request.action, request.resource)) {
       request.resource = resource;
       if (decide_alone(after_, request).verdict == Verdict::Allow &&
           decide_alone(before_, request).denied())
@@ -219,7 +220,7 @@ class GainFinder {
       request.action =
           std::string(spelt) +
           (goal.action ? request.action.substr(std::min(spelt.size(), request.action.size())) : "");
-      auto witness = replayed(request);
+      auto witness = replayed(*gain.statement, request);
       if (!witness) return false;
       gain.witnesses.push_back(std::move(*witness));
       ++witnesses_;

@@ -90,7 +90,8 @@ std::vector<Binding> bindings_to_try(const Goal& goal, const Request& guess) {
   return bindings;
 }
 
-std::vector<std::string> lifelike_resources(std::string_view action, const std::string& found) {
+std::vector<std::string> lifelike_resources(const Statement& allow, std::string_view action,
+                                            const std::string& found) {
   std::vector<std::string> resources;
   const catalog::Action* known = catalog::find_action(action);
   // A request on a role would also need that role's trust policy to be replayed.
@@ -102,6 +103,11 @@ std::vector<std::string> lifelike_resources(std::string_view action, const std::
             (use == nullptr ? known->resources().back() : *use).type().arns()[0].view())) {
       resources.push_back(instance_of(with_place(*arn, "*", arn->resource), "example"));
     }
+  }
+  for (const Operand& pattern :
+       std::span(allow.resources.items).first(std::min<size_t>(allow.resources.items.size(), 4))) {
+    const auto arn = has_symbol(pattern.text) ? std::nullopt : split_arn(pattern.text);
+    if (arn) add_unique(resources, instance_of(with_place(*arn, "*", arn->resource), "example"));
   }
   if (const auto arn = split_arn(found))
     add_unique(resources, with_place(*arn, "x", arn->resource));

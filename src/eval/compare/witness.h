@@ -9,7 +9,8 @@ namespace rolecall::compare_detail {
 std::vector<Binding> bindings_to_try(const Goal& goal, const Request& guess);
 
 /// Resources that look more like real ones than `found` does, then `found` itself.
-std::vector<std::string> lifelike_resources(std::string_view action, const std::string& found);
+std::vector<std::string> lifelike_resources(const Statement& allow, std::string_view action,
+                                            const std::string& found);
 
 /// The placeholders and variables in a goal, for a message.
 std::vector<std::string> unknowns_in(const Goal& goal);

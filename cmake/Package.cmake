@@ -1,0 +1,25 @@
+# cmake --install, and CPack for a tarball and a .deb.
+include(GNUInstallDirs)
+install(TARGETS rolecall)
+install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
+install(DIRECTORY docs TYPE DOC)
+install(FILES rules/aws/LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR}/licenses RENAME aws-catalog)
+# The program holds these libraries, so their notices go with it.
+foreach(package nlohmann-json3-dev libre2-dev libboost-dev libcli11-dev libyaml-dev libfmt-dev libc6)
+  file(REAL_PATH /usr/share/doc/${package}/copyright notice)
+  install(FILES ${notice} DESTINATION ${CMAKE_INSTALL_DOCDIR}/licenses RENAME ${package} OPTIONAL)
+endforeach()
+
+set(CPACK_GENERATOR TGZ DEB)
+set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR}/packages)
+string(TOLOWER rolecall-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR}
+       CPACK_PACKAGE_FILE_NAME)
+set(CPACK_PACKAGE_CONTACT "The rolecall authors")
+set(CPACK_PACKAGE_DESCRIPTION "Reports, offline, what will be denied and what is too wide.")
+set(CPACK_PACKAGE_CHECKSUM SHA256)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+if(NOT static_link_option)
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+endif()
+include(CPack)

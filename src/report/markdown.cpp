@@ -1,0 +1,109 @@
+// A summary for a pull request or a step: findings, suggested changes and the roll call.
+
+#include <set>
+
+#include "rolecall/report/report.h"
+#include "rolecall/text/say.h"
+#include "rolecall/text/strings.h"
+#include "terminal.h"
+
+namespace rolecall {
+namespace {
+
+/// GitHub drops a step summary over 1 MiB.
+constexpr size_t kLargestSummary = 900'000;
+
+std::string as_text(std::string_view text) {
+  std::string escaped;
+  for (const char c : printable(text)) {
+    // Bare addresses would become links and mentions.
+    const bool links =
+        (c == '/' && escaped.ends_with(':')) || (c == '.' && iends_with(escaped, "www"));
+    if (c == '<' || c == '>' || c == '&' || c == '@' || links) {
+      escaped += say("&#{};", int{c});
+    } else {
+      escaped.append(has("\\`*_[]|~#!$", {&c, 1}) ? "\\" : "").append(1, c);
+    }
+  }
+  return escaped;
+}
+
+class Summary {
+ public:
+  void add(const std::string& text) {
+    cut_ = cut_ || out_.size() + text.size() > kLargestSummary;
+    if (!cut_) out_ += text;
+  }
+
+  void findings(const Outcome& outcome) {
+    if (!outcome.findings.empty())
+      add("\n| Severity | Where | Rule | Finding |\n|---|---|---|---|\n");
+    for (const Severity severity : {Severity::Error, Severity::Warning, Severity::Note}) {
+      for (const Finding& finding : outcome.findings) {
+        if (finding.severity != severity) continue;
+        std::string text = as_text(finding.message);
+        for (const auto& [kind, remark] : remarks_of(finding))
+          text += say("<br>*{}:* {}", kind, as_text(remark));
+        add(say("| {} | {}:{} | {} | {} |\n", name_of(severity),
+                as_text(finding.primary.where.path), finding.primary.where.begin.line,
+                finding.rule->id, text));
+      }
+    }
+  }
+
+  void fix(const Fix& fix) {
+    if (!shown_.emplace(fix.where.path, fix.edit.text).second) return;
+    if (shown_.size() == 1) add("\n### Suggested changes\n");
+    const std::string lines = printable_lines(changed_lines(fix));
+    std::string fence = "```";
+    while (has(lines, fence)) fence += '`';
+    add(say("\nIn {0}, {1} ({2}):\n\n{3}diff\n{4}{3}\n", as_text(fix.where.path),
+            as_text(fix.title),
+            fix.safe ? "`rolecall check --fix` does this" : "this needs a decision", fence, lines));
+  }
+
+  void roll(const RollTable& table) {
+    std::string text =
+        say("\n### Roll call for {} ({})\n\n| Call | Verdict | Resource | Decided at "
+            "|\n|---|---|---|---|\n",
+            as_text(table.title), as_text(table.path));
+    for (const RollTable::Row& row : table.rows) {
+      const std::string_view stress = row.wrong ? "**" : "";
+      text += say("| {} | {}{}{}{}{} | {} | {} |\n", as_text(row.action), stress,
+                  name_of(row.verdict), stress, row.remark.empty() ? "" : ": ", as_text(row.remark),
+                  as_text(row.resource), as_text(row.place));
+    }
+    add(text + (table.assumptions.empty()
+                    ? ""
+                    : say("\nAssumed: {}.\n", as_text(joined(table.assumptions, "; ")))));
+  }
+
+  std::string finish() && {
+    return out_ + (cut_ ? "\nThe rest is left out, as a summary may take 1 MiB at most.\n" : "");
+  }
+
+ private:
+  std::string out_;
+  bool cut_ = false;
+  std::set<std::pair<std::string, std::string>> shown_;
+};
+
+}  // namespace
+
+std::string markdown_report(const Outcome& outcome) {
+  Summary summary;
+  summary.add("## rolecall\n\n" + summary_of(outcome) + "\n");
+  for (const std::string& error : outcome.errors)
+    summary.add(say("\n**Failed:** {}\n", as_text(error)));
+  summary.findings(outcome);
+  for (const Finding& finding : outcome.findings) {
+    for (const Fix& fix : finding.fixes) summary.fix(fix);
+  }
+  for (const RollTable& table : outcome.rolls) summary.roll(table);
+  if (!outcome.skipped.empty()) summary.add("\n### Not read\n\n| File | Why |\n|---|---|\n");
+  for (const Skipped& file : outcome.skipped)
+    summary.add(say("| {} | {} |\n", as_text(file.path), as_text(file.reason)));
+  return std::move(summary).finish();
+}
+
+}  // namespace rolecall
