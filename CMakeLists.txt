@@ -30,23 +30,23 @@ if(ROLECALL_SANITIZE)
 endif()
 
 include(cmake/Dependencies.cmake)
-include(cmake/Embed.cmake)
-
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
-list(FILTER sources EXCLUDE REGEX "/src/main\\.cpp$")
-add_library(rolecall_lib STATIC ${sources} ${embedded_sources})
-target_include_directories(rolecall_lib PUBLIC include)
-target_link_libraries(rolecall_lib PUBLIC rolecall_dependencies)
-set_source_files_properties(src/text/version.cpp PROPERTIES
-                            COMPILE_DEFINITIONS ROLECALL_VERSION="${PROJECT_VERSION}")
-
-# With CMAKE_UNITY_BUILD, each module is one translation unit: far quicker to build and to lint.
-set_target_properties(rolecall_lib PROPERTIES UNITY_BUILD_MODE GROUP)
-foreach(source IN LISTS sources)
-  file(RELATIVE_PATH path ${PROJECT_SOURCE_DIR}/src ${source})
-  string(REGEX MATCH "^[a-z]+" module ${path})
-  set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${module})
+# Each module is an object library and, with CMAKE_UNITY_BUILD, one translation unit: far quicker to
+# build and to lint.
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+file(GLOB entries CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/src src/*)
+list(REMOVE_ITEM entries main.cpp)
+foreach(module IN LISTS entries)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/${module}/*.cpp)
+  add_library(module_${module} OBJECT ${sources})
+  target_link_libraries(module_${module} PRIVATE rolecall_dependencies)
+  list(APPEND modules module_${module})
 endforeach()
+target_compile_definitions(module_text PRIVATE ROLECALL_VERSION="${PROJECT_VERSION}")
+
+include(cmake/Embed.cmake)
+add_library(rolecall_lib STATIC ${embedded_sources})
+set_target_properties(rolecall_lib PROPERTIES UNITY_BUILD OFF)
+target_link_libraries(rolecall_lib PUBLIC rolecall_dependencies PRIVATE ${modules})
 
 add_executable(rolecall src/main.cpp)
 target_link_libraries(rolecall PRIVATE rolecall_lib)

@@ -12,6 +12,7 @@ pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-0.1)
 pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
 
 add_library(rolecall_dependencies INTERFACE)
+target_include_directories(rolecall_dependencies INTERFACE ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(rolecall_dependencies INTERFACE
                       Threads::Threads nlohmann_json::nlohmann_json CLI11::CLI11
                       PkgConfig::yaml PkgConfig::re2)

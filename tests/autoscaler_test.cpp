@@ -171,7 +171,7 @@ TEST_CASE("what a policy asks for is not taken to exist when it cannot") {
   CHECK(verdict_on(autoscaler("*", replace_all(kOwned, "aws:", "ec2:"))) ==
         "error condition-never-passes");
   CHECK(verdict_on(autoscaler(group_named("shop-*")), "--partition aws-cn") ==
-        "warning resource-never-matches");
+        "error wrong-partition, warning resource-never-matches");
 }
 
 TEST_CASE("described resources decide, and make a denial certain") {

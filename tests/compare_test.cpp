@@ -106,15 +106,16 @@ TEST_CASE("a symbol is shared, and the answer is unknown only where it depends o
 }
 
 TEST_CASE("trust policies are compared by their principals") {
-  const auto trusting = [](std::string_view principal) {
+  const auto admitting = [](std::string_view principal) {
     return Texts{
         say(R"({{"Effect": "Allow", "Action": "sts:AssumeRole", "Principal": {{"AWS": "{}"}}}})",
             principal)};
   };
-  CHECK(relation(trusting("111122223333"), trusting("arn:aws:iam::111122223333:root")) == "equal");
-  CHECK(relation(trusting("111122223333"), trusting("arn:aws:iam::111122223333:role/ci")) ==
+  CHECK(relation(admitting("111122223333"), admitting("arn:aws:iam::111122223333:root")) ==
+        "equal");
+  CHECK(relation(admitting("111122223333"), admitting("arn:aws:iam::111122223333:role/ci")) ==
         "narrower");
-  CHECK(relation(trusting("111122223333"), trusting("*")) == "wider");
+  CHECK(relation(admitting("111122223333"), admitting("*")) == "wider");
 }
 
 TEST_CASE("many overlapping wildcards do not blow up") {

@@ -150,6 +150,12 @@ std::string policy(const std::vector<std::string>& statements) {
              joined(statements, ",\n"));
 }
 
+std::string trusting(std::string_view principal, std::string_view actions,
+                     std::string_view condition) {
+  return policy({replace_all(allow(actions, "", condition), R"("Resource": "")",
+                             say(R"("Principal": {{{}}})", principal))});
+}
+
 std::string when(std::string_view op, std::string_view key, std::string_view value) {
   return say(R"("{}": {{"{}": "{}"}})", op, key, value);
 }

@@ -87,6 +87,9 @@ std::string allow(std::string_view actions, std::string_view resource = "*",
 std::string deny(std::string_view actions, std::string_view resource = "*",
                  std::string_view condition = "");
 std::string policy(const std::vector<std::string>& statements);
+/// A trust policy. `principal` is the content of its Principal.
+std::string trusting(std::string_view principal, std::string_view actions = "sts:AssumeRole",
+                     std::string_view condition = "");
 /// The content of a Condition with one test.
 std::string when(std::string_view op, std::string_view key, std::string_view value);
 

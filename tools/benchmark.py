@@ -71,6 +71,21 @@ def in_process(*args: str) -> None:
     subprocess.run([BUILD / "rolecall-bench", *args], check=True)
 
 
+def time_why(policy: str) -> None:
+    usual = "I0102 10:00:00.000000 1 static_autoscaler.go:290] Starting main loop at a node\n"
+    denial = (
+        "E0102 10:00:00.000000 1 cache.go:136] AccessDeniedException: User: arn:aws:sts::"
+        "111122223333:assumed-role/autoscaler/1 is not authorized to perform: "
+        "eks:DescribeNodegroup on resource: arn:aws:eks:eu-west-1:111122223333:nodegroup/a/b/c\n"
+    )
+    log = DATA / "controller.log"
+    for title, lines in (("1 line in 100", usual * 99 + denial), ("every line", denial)):
+        size = log.write_text(lines * (200_000_000 // len(lines)))
+        command = [ROLECALL, "why", policy, "--log", str(log)]
+        throughput(f"why, with a denial in {title}", command, size / 1e6, "MB")
+    log.unlink()
+
+
 def main() -> None:
     write_managed_policies()
     broken, sound = str(STORY / "bad/policy.json"), str(STORY / "good/policy.json")
@@ -87,6 +102,8 @@ def main() -> None:
     in_process("compare", str(DATA / "history"))
     memory = peak_mib([str(BUILD / "rolecall-bench"), "compare", str(DATA / "history")])
     print(f"  the most memory that any pair took: {memory:.0f} MiB", flush=True)
+    in_process("split", str(current))
+    time_why(broken)
     batch = DATA / "batch.jsonl"
     lines = (ROOT / "corpus/decisions.jsonl").read_text() * 100
     batch.write_text(lines)

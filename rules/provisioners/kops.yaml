@@ -1,6 +1,8 @@
 # kOps passes --nodes, so its groups have no discovery tags.
 name: kops
 title: a kOps instance group
+# It is not EKS, and makes the instance profiles itself.
+features: [no-endpoint-discovery, no-instance-profiles]
 recognise:
   - marker: [Tag/KubernetesCluster, Tag/kops.k8s.io/]
 resources:

@@ -69,6 +69,7 @@ calls:
     feature: managed-node-groups
     metadata: true
     effect: groups that scale from zero lose their labels and taints
+    logged-as: Failed to query the managed nodegroup
   - action: autoscaling:SetDesiredCapacity
     on: group
     confined: warning

@@ -80,6 +80,23 @@ bool could_be_sibling(std::string_view name, std::string_view real) {
 
 }  // namespace
 
+std::string_view similar_key(std::string_view key) {
+  const auto actions = candidates(std::string(before(key, ":")) + ":");
+  const std::string_view stem = before(key, "/");
+  for (const auto keys : {kTables.global_keys, actions.empty() ? std::span<const Key>()
+                                                               : actions.front().service_keys()}) {
+    for (const Key& known : keys) {
+      const std::string_view name = known.name.view();
+      const size_t distance = edit_distance(before(name, "/"), stem, 2);
+      // A tag's name follows a slash, not a colon.
+      const bool wrong_separator =
+          name.ends_with("/*") && istarts_with(key, std::string(before(name, "/")) + ":");
+      if (wrong_separator || (distance > 0 && distance <= (stem.size() > 14 ? 2 : 1))) return name;
+    }
+  }
+  return {};
+}
+
 Resemblance resemblance(std::string_view name) {
   Resemblance result;
   const auto found = neighbours(name, std::clamp<size_t>(after(name, ":").size() / 3, 2, 5));

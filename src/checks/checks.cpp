@@ -1,16 +1,25 @@
 #include <array>
 #include <map>
+#include <ranges>
 #include <set>
 #include <utility>
 
+#include "rolecall/text/arn.h"
+#include "rolecall/text/symbol.h"
 #include "rules.h"
 
 namespace rolecall {
 namespace {
 
-constexpr std::array kPolicyChecks = {check_grammar, check_actions, check_dead_grants, check_mixed};
-constexpr std::array kRollChecks = {check_denials, check_missing_calls, check_undecided,
-                                    check_reach, check_unneeded_writes};
+constexpr std::array kPolicyChecks = {check_grammar,      check_actions,    check_document,
+                                      check_arns,         check_principals, check_entrances,
+                                      check_dead_grants,  check_conditions, check_policy_dangers,
+                                      check_broad_access, check_mixed};
+constexpr std::array kRoleChecks = {check_role_trust, check_role_dangers, check_node_role,
+                                    check_inline_size};
+constexpr std::array kRollChecks = {check_denials,  check_missing_calls,   check_undecided,
+                                    check_reach,    check_unneeded_writes, check_retagging,
+                                    check_forbidden};
 
 constexpr size_t kMostMerged = 8;
 
@@ -62,8 +71,30 @@ const Roll* Analysis::roll_of(const Policy& policy) const {
       rolls, [&](const Roll& roll) { return contains(roll.role->layers.identity, &policy); });
 }
 
+std::vector<const Roll*> Analysis::rolls_of(const Role& role) const {
+  std::vector<const Roll*> found;
+  for (const Roll& roll : std::ranges::equal_range(rolls, &role, {}, &Roll::role))
+    found.push_back(&roll);
+  return found;
+}
+
+bool Findings::points_at(Span span) const {
+  const auto near = all_ | std::views::reverse | std::views::take(64);
+  if (near.empty()) return false;
+  const Location where = locate(span);
+  const auto is_there = [&](const Label& label) {
+    return label.where.begin == where.begin && label.where.path == where.path;
+  };
+  return std::ranges::any_of(near, [&](const Finding& finding) {
+    return finding.span == span || std::ranges::any_of(finding.related, is_there);
+  });
+}
+
 Analysis analyse(const Estate& estate, const WorkloadOptions& options) {
-  Analysis analysis{estate};
+  Analysis analysis{.estate = estate, .scope = options.scope};
+  analysis.scope.fill_from(estate.scope);
+  if (!analysis.scope.region.empty() && !has_symbol(analysis.scope.region))
+    analysis.scope.fill_from({std::string(partition_of_region(analysis.scope.region))});
   for (const Role& role : estate.roles) {
     std::ranges::move(take_rolls(role, estate, options), std::back_inserter(analysis.rolls));
   }
@@ -74,6 +105,9 @@ std::vector<Finding> run_checks(const Analysis& analysis) {
   Findings findings;
   for (const Roll& roll : analysis.rolls) {
     for (const auto check : kRollChecks) check(roll, analysis, findings);
+  }
+  for (const Role& role : analysis.estate.roles) {
+    for (const auto check : kRoleChecks) check(role, analysis, findings);
   }
   for (const auto& document : analysis.estate.documents) {
     if (document->evidence) continue;

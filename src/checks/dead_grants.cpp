@@ -70,11 +70,15 @@ class DeadGrants {
       const auto dead = dead_in(
           statement, [&](const Action& action) { return lacks_key(action, condition.key); });
       if (dead.empty() || !is_charted(condition.key)) continue;
+      if (!statement.allows) {
+        report_idle_deny(statement, dead, condition);
+        continue;
+      }
       report("condition-never-passes", dead, say("requests never carry the key {}", condition.key))
           .also(condition.node->key_span(), "so this is always false")
           .advise("move them to a statement without this condition, or remove them");
     }
-    if (statement.on_every_resource() || statement.resources.negated) return;
+    if (!statement.allows || statement.on_every_resource() || statement.resources.negated) return;
     const auto dead = dead_in(
         statement, [&](const Action& action) { return misses_resource(action, statement); });
     if (dead.empty()) return;
@@ -121,13 +125,31 @@ class DeadGrants {
     Patterns dead;
     for (const ActionPattern& pattern : statement.actions.items) {
       if (holds_for_all(pattern, [&](const Action& action) {
-            return is_dead(action) && !is_judged_by_roll(action) &&
-                   !is_granted_elsewhere(action, statement);
+            return is_dead(action) &&
+                   (!statement.allows ||
+                    (!is_judged_by_roll(action) && !is_granted_elsewhere(action, statement)));
           })) {
         dead.push_back(&pattern);
       }
     }
     return dead;
+  }
+
+  void report_idle_deny(const Statement& statement, const Patterns& dead,
+                        const Condition& condition) {
+    std::vector<std::string> names;
+    for (const ActionPattern* pattern : dead) {
+      if (catalog::is_core_service(before(pattern->text, ":"))) names.emplace_back(pattern->text);
+    }
+    if (names.empty()) return;
+    findings_
+        .add("deny-never-applies", dead[0]->node->span,
+             say("the Deny of {} has no effect: requests never carry the key {}", listed(names),
+                 condition.key))
+        .at(dead.size() == statement.actions.items.size() ? Severity::Warning : Severity::Note)
+        .also(condition.node->key_span(), "so this is always false")
+        .advise("deny them without this condition, or test a key that they carry")
+        .actions = std::move(names);
   }
 
   Finding& report(std::string_view rule, const Patterns& dead, const std::string& reason) {
@@ -162,7 +184,7 @@ void check_dead_grants(const Document& document, const Analysis& analysis, Findi
   if (document.policy.kind == Policy::Kind::Trust) return;
   DeadGrants rule(document.policy, analysis, findings);
   for (const Statement& statement : document.policy.statements) {
-    if (statement.allows && !statement.actions.negated) rule.check(statement);
+    if (!statement.actions.negated) rule.check(statement);
   }
 }
 

@@ -14,13 +14,16 @@ bool any_allowed(const Roll& roll, const Test& test) {
 }
 
 Severity severity_of(const Answer& answer, const Roll& roll) {
-  if (answer.need == Need::OptIn) return Severity::Note;
-  if (roll.role->whole) return answer.need == Need::Always ? Severity::Error : Severity::Warning;
-  // A whole part is usually granted by another policy, which a loose file cannot show.
   const std::string_view part = answer.call->part;
   const bool part_absent =
       !part.empty() && !any_allowed(roll, [&](const Call& call) { return call.part == part; });
-  return part_absent ? Severity::Note : Severity::Warning;
+  // The rest of its part shows that an optional feature is in use.
+  if (answer.need == Need::OptIn)
+    return part.empty() || part_absent ? Severity::Note : Severity::Warning;
+  if (roll.role->whole) return answer.need == Need::Always ? Severity::Error : Severity::Warning;
+  // A whole part is usually granted by another policy, which a loose file cannot show.
+  return part_absent && !contains(roll.setting.features, answer.call->feature) ? Severity::Note
+                                                                               : Severity::Warning;
 }
 
 void report_missing(const std::vector<const Answer*>& missing, Severity severity, const Roll& roll,
@@ -30,13 +33,14 @@ void report_missing(const std::vector<const Answer*>& missing, Severity severity
   for (const Answer* answer : missing) {
     std::string name(answer->call->action);
     if (answer->diagnosis.statement != nullptr) name += " on " + answer->target.description();
-    const std::string_view since = answer->call->releases.since;
+    const std::string_view since = answer->call->first;
     if (!since.empty() && severity != Severity::Note)
       name += say(" (needed from release {})", since);
     add_unique(names, name);
     if (!answer->call->feature.empty()) add_unique(features, answer->call->feature);
   }
   const bool optional =
+      severity == Severity::Note &&
       std::ranges::all_of(missing, [](const Answer* a) { return a->need == Need::OptIn; });
   const Policies& policies = roll.role->layers.identity;
   Finding& finding = findings.add("call-not-granted", policies[0]->anchor(),
@@ -73,7 +77,7 @@ bool counts_as_missing(const Answer& answer, const Roll& roll) {
 }
 
 void check_missing_calls(const Roll& roll, const Analysis& analysis, Findings& findings) {
-  if (roll.role->layers.identity.empty()) return;
+  if (roll.role->layers.identity.empty() || roll.role->fragment) return;
   for (const Severity severity : {Severity::Error, Severity::Warning, Severity::Note}) {
     std::array<std::vector<const Answer*>, 2> missing;  // needed, optional
     for (const Answer& answer : roll.answers) {

@@ -17,6 +17,8 @@ class Findings {
     return all_.emplace_back(rule, span, std::move(message));
   }
   std::deque<Finding>& all() { return all_; }
+  /// Whether a recent finding marks this place, so that a more general one would add nothing.
+  bool points_at(Span span) const;
 
  private:
   std::deque<Finding> all_;
@@ -28,7 +30,23 @@ void check_actions(const Document& document, const Analysis& analysis, Findings&
 void check_dead_grants(const Document& document, const Analysis& analysis, Findings& findings);
 void check_mixed(const Document& document, const Analysis& analysis, Findings& findings);
 
+void check_document(const Document& document, const Analysis& analysis, Findings& findings);
+void check_arns(const Document& document, const Analysis& analysis, Findings& findings);
+void check_conditions(const Document& document, const Analysis& analysis, Findings& findings);
+void check_principals(const Document& document, const Analysis& analysis, Findings& findings);
+void check_entrances(const Document& document, const Analysis& analysis, Findings& findings);
+void check_policy_dangers(const Document& document, const Analysis& analysis, Findings& findings);
+void check_broad_access(const Document& document, const Analysis& analysis, Findings& findings);
+
+// On each role.
+void check_role_trust(const Role& role, const Analysis& analysis, Findings& findings);
+void check_role_dangers(const Role& role, const Analysis& analysis, Findings& findings);
+void check_node_role(const Role& role, const Analysis& analysis, Findings& findings);
+void check_inline_size(const Role& role, const Analysis& analysis, Findings& findings);
+
 // On each workload of each role.
+void check_retagging(const Roll& roll, const Analysis& analysis, Findings& findings);
+void check_forbidden(const Roll& roll, const Analysis& analysis, Findings& findings);
 void check_denials(const Roll& roll, const Analysis& analysis, Findings& findings);
 void check_missing_calls(const Roll& roll, const Analysis& analysis, Findings& findings);
 void check_undecided(const Roll& roll, const Analysis& analysis, Findings& findings);

@@ -124,6 +124,17 @@ void add_diff(CLI::App& app, Arguments& args) {
 
 void add_generate(CLI::App& app, Arguments& args) { add_facts(app, args.check); }
 
+void add_why(CLI::App& app, Arguments& args) {
+  app.add_option("paths", args.check.paths, "The role's files, or folders (default: this folder)")
+      ->type_name("PATH");
+  auto* message = single(app, "--message", args.message, "TEXT", "A pasted AccessDenied message");
+  single(app, "--log", args.log, "FILE",
+         "A controller's log or CloudTrail records; - is standard input")
+      ->excludes(message);
+  choice(app, "--format", args.format, "text|json", "The output's format");
+  add_facts(app, args.check);
+}
+
 void add_rules(CLI::App& app, Arguments& args) {
   app.add_option("id", args.rule, "Show this rule's page")->type_name("ID");
 }
@@ -144,6 +155,7 @@ constexpr auto kCommands = std::to_array<Command>({
     {"diff", "Prove what a change gains and loses; exit 1 if it gains anything", add_diff,
      run_diff},
     {"generate", "Print the least policy for a workload", add_generate, run_generate},
+    {"why", "Trace a denial to the line that caused it", add_why, run_why},
     {"rules", "List the rules, or show one", add_rules, run_rules},
 });
 

@@ -26,6 +26,8 @@ struct Arguments {
   bool force = false;
   Question question;
   std::string batch;
+  std::string message;
+  std::string log;
   std::string rule;
 };
 
@@ -36,6 +38,7 @@ int run_simulate(const Arguments& arguments, const Console& console);
 int run_split(const Arguments& arguments, const Console& console);
 int run_diff(const Arguments& arguments, const Console& console);
 int run_generate(const Arguments& arguments, const Console& console);
+int run_why(const Arguments& arguments, const Console& console);
 int run_rules(const Arguments& arguments, const Console& console);
 
 }  // namespace rolecall

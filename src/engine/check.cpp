@@ -10,6 +10,7 @@
 #include "rolecall/checks/checks.h"
 #include "rolecall/syntax/file.h"
 #include "rolecall/syntax/parse.h"
+#include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
 #include "sieve.h"
 #include "unit.h"
@@ -25,7 +26,7 @@ struct Job {
   bool counts = true;                 // a file in several such roles has a job for each
   bool in_folder = true;
   bool waiting = false;
-  SourcePtr held;  // a source that cannot be read twice
+  SourcePtr held;  // while it waits, as a pipe cannot be read twice and a file may change
   std::vector<Sketch> sketches;
   Judged judged;
   Outcome outcome;
@@ -39,8 +40,8 @@ void append(std::vector<Item>& to, std::vector<Item>& from) {
 
 class Run {
  public:
-  explicit Run(const CheckOptions& options)
-      : options_(options), project_(options), progress_(options) {}
+  explicit Run(const CheckOptions& options, const UnitVisitor* visit = nullptr)
+      : options_(options), visit_(visit), project_(options), progress_(options) {}
 
   Outcome run() {
     Outcome total;
@@ -113,8 +114,9 @@ class Run {
     if (folder == nullptr) {
       progress_.step(jobs_.size());
       if (job.role == nullptr) job.sketches = unit.sketches();
-      job.waiting = job.in_folder && unit.needs_folder();
-      if (job.waiting && job.input.named) job.held = source;  // it may be a pipe
+      job.waiting = job.in_folder && job.role == nullptr && unit.needs_folder();
+      if (job.waiting)
+        job.held = std::make_shared<Source>(source->path(), std::string(source->text()));
       if (job.waiting) return;
     }
     unit.form_roles(folder, job.role);
@@ -140,8 +142,18 @@ class Run {
 
     Analysis analysis = analyse(unit.estate(), job.surroundings->options());
     analysis.with_fixes = options_.with_fixes;
+    analysis.limits = job.surroundings->limits();
+    if (visit_ != nullptr) {
+      (*visit_)(analysis, job.surroundings->options());
+      return;
+    }
     for (Finding& finding : run_checks(analysis)) {
-      const auto here = [&](const Label& label) { return label.where.path == job.input.path; };
+      const auto here = [&](const Label& label) {  // What is wrong in a managed policy is shown
+                                                   // where the configuration attaches it.
+        const bool attached = job.role != nullptr && !job.role->managed.empty() &&
+                              label.where.path == job.role->managed[0].span.source->path();
+        return attached || label.where.path == job.input.path;
+      };
       if (!here(finding.primary) && std::ranges::none_of(finding.related, here)) continue;
       std::erase_if(finding.fixes,
                     [&](const Fix& fix) { return fix.where.path != job.input.path; });
@@ -232,6 +244,7 @@ class Run {
   }
 
   const CheckOptions& options_;
+  const UnitVisitor* visit_;
   Project project_;
   Progress progress_;
   SkipTest skip_ = [this](std::string_view path, bool is_folder) {
@@ -247,5 +260,17 @@ size_t Outcome::count(Severity severity) const {
 }
 
 Outcome check(const CheckOptions& options) { return Run(options).run(); }
+
+void visit_units(CheckOptions options, const UnitVisitor& visit) {
+  options.jobs = 1;
+  const Outcome outcome = Run(options, &visit).run();
+  if (!outcome.errors.empty()) throw Error(outcome.errors[0]);
+  for (const Finding& finding : outcome.findings) {
+    const Location& where = finding.primary.where;
+    if (finding.rule->id == "syntax-error")
+      throw Error(
+          say("{}:{}:{}: {}", where.path, where.begin.line, where.begin.column, finding.message));
+  }
+}
 
 }  // namespace rolecall

@@ -132,9 +132,10 @@ class ConfigReader {
     role.files = existing_files(node["files"]);
     role.partial = expect_bool(node["partial"]);
     if (role.files.empty()) throw error_at(node.span, "\"files\" is missing");
-    for (const Value& name : node["managed-policies"].as_list()) {
-      if (!catalog::managed_policy(role.managed.emplace_back(after_last(text_or(name, ""), '/')))) {
-        throw error_at(name.span, say("AWS has no managed policy called {}", role.managed.back()));
+    role.managed = node["managed-policies"].as_list();
+    for (const Value& name : role.managed) {
+      if (!catalog::managed_policy(after_last(text_or(name, ""), '/'))) {
+        throw error_at(name.span, say("AWS has no managed policy called {}", name.text));
       }
     }
     config_.roles.push_back(std::move(role));

@@ -18,7 +18,7 @@ struct PathSection {
 struct RoleSection {
   std::string name;
   std::vector<std::string> files;
-  std::vector<std::string> managed;  // AWS's policies, by name
+  std::span<const Value> managed;  // AWS's policies, by name
   bool partial = false;
   Facts facts;
 };

@@ -8,17 +8,9 @@
 namespace rolecall {
 namespace {
 
-/// Parts of a role are named alike, so in a huge folder only the nearest names are tried.
 constexpr size_t kNearest = 32;
 
 auto place(const Sketch& sketch) { return std::tie(sketch.path, sketch.index); }
-
-std::span<const Sketch* const> nearest(const std::vector<const Sketch*>& sorted, const Sketch& to) {
-  const auto found =
-      std::ranges::partition_point(sorted, [&](const Sketch* s) { return place(*s) < place(to); });
-  return {found - std::min<ptrdiff_t>(kNearest, found - sorted.begin()),
-          found + std::min<ptrdiff_t>(kNearest, sorted.end() - found)};
-}
 
 /// How alike two files' names are, at their starts and at their ends.
 size_t likeness(const Sketch& a, const Sketch& b) {
@@ -48,9 +40,30 @@ bool are_rivals(const Sketch& a, const Sketch& b, const Profile& profile) {
 
 }  // namespace
 
+std::span<const Sketch* const> nearest(const Folder::Sketches& sorted, const Sketch& to) {
+  const auto found =
+      std::ranges::partition_point(sorted, [&](const Sketch* s) { return place(*s) < place(to); });
+  return {found - std::min<ptrdiff_t>(kNearest, found - sorted.begin()),
+          found + std::min<ptrdiff_t>(kNearest, sorted.end() - found)};
+}
+
+const Sketch& Folder::own(const Sketch& sketch) const {
+  return *std::ranges::lower_bound(sketches_, place(sketch), {}, place);
+}
+
+bool Folder::has_lead(const Profile& profile) const {
+  const auto found = claimants_.find(&profile);
+  return found != claimants_.end() && std::ranges::any_of(found->second, [&](const Sketch* sketch) {
+           return sketch->claim_on(profile)->lead;
+         });
+}
+
 Folder::Folder(std::vector<Sketch> sketches) : sketches_(std::move(sketches)) {
   std::ranges::sort(sketches_, {}, place);
   for (const Sketch& sketch : sketches_) {
+    if (sketch.kind == Sketch::Kind::Identity) identities_.push_back(&sketch);
+    if (sketch.kind == Sketch::Kind::Trust) trusts_.push_back(&sketch);
+    if (sketch.kind == Sketch::Kind::Evidence) evidence_.push_back(&sketch);
     for (const Claim& claim : sketch.claims) {
       if (claim.lead || !claim.broad) claimants_[claim.profile].push_back(&sketch);
     }
@@ -60,9 +73,7 @@ Folder::Folder(std::vector<Sketch> sketches) : sketches_(std::move(sketches)) {
 std::vector<const Sketch*> Folder::role_of(const Sketch& policy, const Claim& claim) const {
   const Profile& profile = *claim.profile;
   const auto found = claimants_.find(&profile);
-  // Only a workload that the user named can have a claim that is neither a lead nor a part.
-  if (found == claimants_.end()) return {&policy};
-  if (claim.broad && !claim.lead) return {};
+  if (found == claimants_.end() || (claim.broad && !claim.lead)) return {};
 
   const auto near = nearest(found->second, policy);
   std::vector<const Sketch*> candidates(near.begin(), near.end());

@@ -8,6 +8,7 @@
 #include "rolecall/syntax/parse.h"
 #include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
+#include "rolecall/workload/holes.h"
 
 namespace rolecall {
 namespace {
@@ -41,6 +42,22 @@ void remark_on_size(const Policy& policy, std::string_view name,
                         size > kLargestInlinePolicies
                             ? say(" and {} for a role's inline ones", kLargestInlinePolicies)
                             : ""));
+}
+
+/// What a generated grant takes for granted about the resource.
+void remark_on_target(const Target& target, const Setting& setting,
+                      std::vector<std::string>& remarks) {
+  const ResourceTemplate& shape = *target.shape;
+  if (shape.describable && shape.tags.empty() && !shape.name.empty() && !target.described()) {
+    add_unique(remarks, say("the {} is taken to be {}; --resources gives the real one", shape.noun,
+                            arn_pattern(shape, setting.scope)));
+  }
+  for (const TagTemplate& tag : shape.tags) {
+    if (!tag.fence || !tag.optional) continue;
+    add_unique(remarks,
+               say("it requires the tag {}, which {} sets only if it is told the cluster's name",
+                   fill_scope(tag.key, setting.scope), setting.profile->title));
+  }
 }
 
 std::string prove(const Policy& original, const Policies& outputs,
@@ -132,12 +149,8 @@ Generated generate_policy(const Surroundings& surroundings) {
       any_needed = any_needed || answer.need != Need::OptIn;
       if (answer.need == Need::OptIn && !answer.call->feature.empty())
         add_unique(features, answer.call->feature);
-      const ResourceTemplate* shape = answer.target.shape;
-      if (answer.need == Need::OptIn || shape == nullptr || !shape->describable ||
-          !shape->tags.empty() || shape->name.empty() || answer.target.described())
-        continue;
-      add_unique(result.remarks, say("the {} is taken to be {}; --resources gives the real one",
-                                     shape->noun, arn_pattern(*shape, roll.setting.scope)));
+      if (answer.need != Need::OptIn && answer.target.shape != nullptr)
+        remark_on_target(answer.target, roll.setting, result.remarks);
     }
   }
   if (!any_needed) throw Error("the workload needs no call, so there is no policy to write");

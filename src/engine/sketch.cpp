@@ -4,6 +4,7 @@
 #include "rolecall/workload/library.h"
 #include "rolecall/workload/recognise.h"
 #include "rolecall/workload/roll.h"
+#include "rolecall/workload/trust.h"
 
 namespace rolecall {
 namespace {
@@ -12,10 +13,15 @@ namespace {
 Claim claim_of(const Policy& policy, const Profile& profile, const WorkloadOptions& options) {
   const Role role{.layers = {.identity = {&policy}}};
   const Estate nothing;
-  const Roll roll = take_roll(profile, role, nothing, options);
+  const Roll roll = take_granted_roll(profile, role, nothing, options);
   Claim claim{.profile = &profile, .complete = true, .cluster = roll.setting.scope.cluster};
   claim.granted.resize(profile.calls.size());
   claim.working.resize(profile.calls.size());
+  for (const Call& call : profile.calls) {
+    const bool absent = call.known != nullptr && !grants(role.layers.identity, *call.known);
+    if (absent && roll.setting.need_of(call).value_or(Need::OptIn) != Need::OptIn)
+      claim.complete = false;
+  }
   for (const Answer& answer : roll.answers) {
     const auto call = static_cast<size_t>(answer.call - profile.calls.data());
     if (answer.diagnosis.cause != Diagnosis::Cause::NotGranted) claim.granted[call] = true;
@@ -36,14 +42,28 @@ std::vector<Claim> claims_of(const Policy& policy, const WorkloadOptions& option
   std::vector<Claim> claims;
   for (const Profile* profile : profiles) {
     const bool recognised = fits(profile->signatures, alone);
-    const bool part = could_be_part(policy, *profile);
+    const bool part = could_be_part(policy, *profile, options.features);
     if (!recognised && !part && !contains(stated, profile)) continue;
     Claim claim = claim_of(policy, *profile, options);
-    claim.lead = recognised || (contains(stated, profile) && contains(claim.granted, true));
+    claim.stated = contains(stated, profile);
+    claim.lead = recognised || (claim.stated && contains(claim.granted, true));
     claim.broad = !part;
     claims.push_back(std::move(claim));
   }
   return claims;
+}
+
+Sketch trust_sketch(const Document& document, const std::string& path, size_t index) {
+  Sketch sketch{path, index, Sketch::Kind::Trust, document.role};
+  for (const Entrance& entrance : entrances_of(document.policy)) {
+    sketch.for_pods = sketch.for_pods || entrance.is_for_pods();
+    if (entrance.service != nullptr)
+      sketch.services.push_back(entrance.service->key.ends_with(".cn") ? kEc2
+                                                                       : entrance.service->key);
+    for (const Operand* subject : subjects_of(entrance))
+      sketch.accounts.push_back({.name = std::string(after_last(subject->text, ':'))});
+  }
+  return sketch;
 }
 
 }  // namespace
@@ -58,14 +78,17 @@ std::vector<Sketch> sketch(const Estate& estate, const Surroundings& surrounding
   for (size_t i = 0; i < estate.documents.size(); ++i) {
     const Document& document = *estate.documents[i];
     if (document.policy.kind == Policy::Kind::Trust) {
-      sketches.push_back({path, i, Sketch::Kind::Trust, document.role});
+      sketches.push_back(trust_sketch(document, path, i));
     } else if (document.policy.kind == Policy::Kind::Identity) {
       sketches.push_back({path, i, Sketch::Kind::Identity, document.role,
                           claims_of(document.policy, surroundings.options())});
     }
   }
   if (!estate.service_accounts.empty() || !estate.resources.empty()) {
-    sketches.push_back({path, estate.documents.size(), Sketch::Kind::Evidence});
+    Sketch& evidence =
+        sketches.emplace_back(Sketch{path, estate.documents.size(), Sketch::Kind::Evidence});
+    evidence.accounts = estate.service_accounts;
+    for (ServiceAccount& account : evidence.accounts) account.span = {};
   }
   return sketches;
 }

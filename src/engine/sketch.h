@@ -14,6 +14,7 @@ struct Claim {
   const Profile* profile = nullptr;
   bool lead = false;      // it is the workload's by itself, not only a possible part
   bool complete = false;  // it needs no other part
+  bool stated = false;    // the user named the workload
   bool broad = false;     // it grants too much else to be a mere part
   std::vector<bool> granted;
   std::vector<bool> working;
@@ -28,6 +29,9 @@ struct Sketch {
   Kind kind = Kind::Identity;
   std::string role;  // where the file names it
   std::vector<Claim> claims;
+  std::vector<ServiceAccount> accounts;    // that a manifest declares, or a trust policy names
+  std::vector<std::string_view> services;  // that a trust policy admits
+  bool for_pods = false;
 
   const Claim* claim_on(const Profile& profile) const;
 };

@@ -79,9 +79,17 @@ Estate load_role(const std::vector<std::string>& paths, const Surroundings& surr
   Estate estate;
   Policies policies;
   for (const std::string& path : paths) {
-    std::ranges::copy(import_policies(read_source(path), estate), std::back_inserter(policies));
+    const size_t evidence = estate.service_accounts.size() + estate.resources.size();
+    try {
+      std::ranges::copy(import_policies(read_source(path), estate), std::back_inserter(policies));
+    } catch (const Error&) {
+      if (evidence == estate.service_accounts.size() + estate.resources.size())
+        throw;  // else it is a manifest
+    }
   }
-  surroundings.add_role(estate, policies).workloads = surroundings.options().workloads;
+  Role& role = surroundings.add_role(estate, policies);
+  role.workloads = surroundings.options().workloads;
+  role.service_accounts = estate.service_accounts;
   return estate;
 }
 

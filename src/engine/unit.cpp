@@ -5,6 +5,17 @@
 
 namespace rolecall {
 
+namespace {
+
+/// Whether the trust policy, or a manifest, changes which calls the workload makes.
+bool wants_evidence(const Profile& profile) {
+  return std::ranges::any_of(profile.modes,
+                             [](const Mode& mode) { return !mode.services.empty(); }) ||
+         std::ranges::any_of(profile.resources, &ResourceTemplate::describable);
+}
+
+}  // namespace
+
 Unit::Unit(const SourcePtr& source, const Surroundings& surroundings, bool expected, Read read)
     : surroundings_(surroundings),
       read_(std::move(read)),
@@ -15,6 +26,11 @@ Unit::Unit(const SourcePtr& source, const Surroundings& surroundings, bool expec
 bool Unit::needs_folder() const {
   return std::ranges::any_of(sketches_, [](const Sketch& sketch) {
     const auto settled = [](const Claim& claim) { return claim.lead && claim.complete; };
+    const auto curious = [](const Claim& claim) {
+      return claim.lead && wants_evidence(*claim.profile);
+    };
+    if (sketch.kind != Sketch::Kind::Identity || std::ranges::any_of(sketch.claims, curious))
+      return true;
     return !sketch.claims.empty() && !std::ranges::any_of(sketch.claims, settled);
   });
 }
@@ -51,31 +67,108 @@ void Unit::form_stated_role(const RoleSection& section) {
     whole = whole &&
             known < policies.size() + estate_.service_accounts.size() + estate_.resources.size();
   }
-  for (const std::string& name : section.managed)
-    policies.push_back(import_managed_policy(name, estate_));
+  for (const Value& name : section.managed)
+    policies.push_back(import_managed_policy(name.text, name.span, estate_));
   Role& role = surroundings_.add_role(estate_, policies);
   role.name = section.name;
   role.whole = whole;
+  role.service_accounts = estate_.service_accounts;
   role.workloads = surroundings_.options().workloads;
 }
 
-void Unit::form_role(const Sketch& sketch, const Claim& claim, const Folder& folder) {
-  const auto stated = [&](const std::string& name) {
-    return &profile_named(name) == claim.profile;
-  };
-  const std::string* name = find_first(surroundings_.options().workloads, stated);
-  if (!claim.lead && std::ranges::any_of(sketch.claims, &Claim::lead) && name == nullptr) return;
+Role& Unit::role_with(const Policies& identity, const Policy* trust) {
+  const Policies trusts = trust == nullptr ? Policies() : Policies{trust};
+  Role* role = find_first(estate_.roles, [&](const Role& other) {
+    return other.layers.identity == identity &&
+           (!identity.empty() || other.layers.resource == trusts);
+  });
+  if (role == nullptr) role = &surroundings_.add_role(estate_, identity);
+  if (trust != nullptr) role->layers.resource = trusts;
+  return *role;
+}
 
+void Unit::name_workload(Role& role, const Claim& claim) const {
+  for (const std::string& name : surroundings_.options().workloads) {
+    if (&profile_named(name) == claim.profile) add_unique(role.workloads, name);
+  }
+}
+
+void Unit::add_accounts(Role& role, const std::vector<AccountPairing>& accounts) {
+  role.service_accounts.clear();
+  for (const AccountPairing& paired : accounts) {
+    documents_of(paired.file->path);
+    for (const ServiceAccount& account : estate_.service_accounts) {
+      const bool same = account.name == paired.account->name &&
+                        account.name_space == paired.account->name_space &&
+                        account.span.source->path() == paired.file->path;
+      if (same) role.service_accounts.push_back(account);
+    }
+    role.trust_guessed = role.trust_guessed || paired.guessed;
+  }
+}
+
+bool Unit::form_role(const Sketch& sketch, const Claim& claim, const Folder& folder,
+                     const Sketch* only_with) {
+  if (!claim.lead && !claim.stated && std::ranges::any_of(sketch.claims, &Claim::lead))
+    return false;
+  Folder::Sketches members =
+      claim.lead && claim.complete ? std::vector{&sketch} : folder.role_of(sketch, claim);
+  // A part sees the role as its lead does, or not at all.
+  if (!members.empty() && members[0] != &sketch)
+    members = folder.role_of(*members[0], *members[0]->claim_on(*claim.profile));
+  if (!contains(members, &sketch))
+    members = claim.lead ? Folder::Sketches{&sketch} : Folder::Sketches();
+  // The user says that the folder is the workload's, so a policy that serves it in no way still
+  // counts against it: as the whole role, or else as a part that only adds access.
+  const bool stray = members.empty() && claim.stated;
+  const bool fragment = stray && folder.has_lead(*claim.profile);
+  if (fragment && claim.profile->dedicated && claim.profile->forbidden.empty()) return false;
+  if (stray) members = {&sketch};
+  if (members.empty()) return false;
+
+  const bool with_evidence = only_with != nullptr || wants_evidence(*claim.profile);
+  const Pairing pairing = with_evidence && !fragment ? folder.trust_of(members, claim) : Pairing();
+  if (only_with != nullptr && pairing.trust != only_with) return false;
   Policies policies;
-  const bool alone = claim.lead && claim.complete;
-  for (const Sketch* member : alone ? std::vector{&sketch} : folder.role_of(sketch, claim))
-    policies.push_back(policy_of(*member));
-  if (policies.empty()) return;
-  Role* role = find_first(estate_.roles,
-                          [&](const Role& other) { return other.layers.identity == policies; });
-  if (role == nullptr) role = &surroundings_.add_role(estate_, policies);
-  role->name = sketch.role;
-  if (name != nullptr) add_unique(role->workloads, *name);
+  for (const Sketch* member : members) policies.push_back(policy_of(*member));
+  Role& role = role_with(policies, pairing.trust == nullptr ? nullptr : policy_of(*pairing.trust));
+  role.name = sketch.role;
+  role.fragment = fragment;
+  role.trust_guessed = pairing.guessed;
+  name_workload(role, claim);
+  if (pairing.trust != nullptr)
+    add_accounts(role, folder.accounts_of(*pairing.trust, members[0], &claim));
+  if (with_evidence) {
+    for (const Sketch* file : nearest(folder.evidence(), *members[0])) documents_of(file->path);
+  }
+  return true;
+}
+
+void Unit::form_roles_of_trust(const Sketch& trust, const Folder& folder) {
+  bool paired = false;
+  for (const Sketch* policy : nearest(folder.identities(), trust)) {
+    for (const Claim& claim : policy->claims)
+      paired = (claim.lead && form_role(*policy, claim, folder, &trust)) || paired;
+  }
+  if (paired) return;
+  Role& role = role_with({}, policy_of(trust));
+  role.fragment = true;
+  std::optional<Claim> stated;
+  if (folder.trusts().size() == 1 && !surroundings_.options().workloads.empty()) {
+    stated = Claim{.profile = &profile_named(surroundings_.options().workloads[0]), .stated = true};
+    name_workload(role, *stated);
+  }
+  add_accounts(role, folder.accounts_of(trust, nullptr, stated ? &*stated : nullptr));
+}
+
+void Unit::form_roles_of_evidence(const Sketch& evidence, const Folder& folder) {
+  for (const Sketch* trust : nearest(folder.trusts(), evidence))
+    form_roles_of_trust(*trust, folder);
+  for (const Sketch* policy : nearest(folder.identities(), evidence)) {
+    for (const Claim& claim : policy->claims) {
+      if (claim.lead && wants_evidence(*claim.profile)) form_role(*policy, claim, folder);
+    }
+  }
 }
 
 void Unit::form_roles(const Folder* folder, const RoleSection* section) {
@@ -84,11 +177,13 @@ void Unit::form_roles(const Folder* folder, const RoleSection* section) {
     return;
   }
   std::optional<Folder> own;
-  for (const Sketch& sketch : sketches_) {
-    for (const Claim& claim : sketch.claims) {
-      if (folder == nullptr) folder = &own.emplace(sketches_);
-      form_role(sketch, claim, *folder);
-    }
+  for (const Sketch& mine : sketches_) {
+    if (mine.kind == Sketch::Kind::Identity && mine.claims.empty()) continue;
+    if (folder == nullptr) folder = &own.emplace(sketches_);
+    const Sketch& sketch = folder->own(mine);
+    for (const Claim& claim : sketch.claims) form_role(sketch, claim, *folder);
+    if (sketch.kind == Sketch::Kind::Trust) form_roles_of_trust(sketch, *folder);
+    if (sketch.kind == Sketch::Kind::Evidence) form_roles_of_evidence(sketch, *folder);
   }
 }
 

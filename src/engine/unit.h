@@ -34,7 +34,14 @@ class Unit {
   Documents documents_of(const std::string& path);
   const Policy* policy_of(const Sketch& sketch);
   void form_stated_role(const RoleSection& section);
-  void form_role(const Sketch& sketch, const Claim& claim, const Folder& folder);
+  Role& role_with(const Policies& identity, const Policy* trust);
+  /// With `only_with`, the role is formed only if that is its trust policy. Returns whether it was.
+  bool form_role(const Sketch& sketch, const Claim& claim, const Folder& folder,
+                 const Sketch* only_with = nullptr);
+  void form_roles_of_trust(const Sketch& trust, const Folder& folder);
+  void form_roles_of_evidence(const Sketch& evidence, const Folder& folder);
+  void add_accounts(Role& role, const std::vector<AccountPairing>& accounts);
+  void name_workload(Role& role, const Claim& claim) const;
 
   const Surroundings& surroundings_;
   Read read_;

@@ -145,6 +145,14 @@ std::vector<Draft> least_statements(const std::vector<const Answer*>& answers, c
     grant.limits_text = to_json(grant.limits);
     grants.push_back(std::move(grant));
   }
+  const std::vector<Grant> all = grants;
+  std::erase_if(grants, [&](const Grant& grant) {
+    const auto subsumes = [&](const Grant& other) {
+      return other.limits.items.empty() && other.actions == grant.actions &&
+             other.resources == grant.resources;
+    };
+    return !grant.limits.items.empty() && std::ranges::any_of(all, subsumes);
+  });
   join_grants(grants, &Grant::actions, &Grant::resources);
   join_grants(grants, &Grant::resources, &Grant::actions);
   std::ranges::stable_partition(grants, &Grant::reads);

@@ -76,24 +76,23 @@ void visit(const Value& node, const Value* parent, Estate& estate) {
   if (parent != nullptr) {
     added.use = use_of(node, *parent);
     added.role = (*parent)["RoleName"].text;
+    added.stored = (*parent)["CreateDate"] || added.use == Document::Use::Inline;
   }
 }
 
 }  // namespace
 
-const Policy* import_managed_policy(std::string_view name, Estate& estate) {
+const Policy* import_managed_policy(std::string_view name, Span attachment, Estate& estate) {
+  name = after_last(name, '/');
   const auto text = catalog::managed_policy(name);
   if (!text) return nullptr;
-  for (const auto& document : estate.documents) {
-    if (document->use == Document::Use::Aws && document->policy.node->span.source->path() == name)
-      return &document->policy;
-  }
-  const Source& source =
-      *estate.sources.emplace_back(std::make_shared<Source>(std::string(name), std::string(*text)));
+  const Source& source = attachment.source->embed(std::string(*text), attachment);
   const Value& root = keep(parse_json(source), source);
   return &estate.documents
-              .emplace_back(new Document{
-                  .policy = read_policy(root), .use = Document::Use::Aws, .evidence = true})
+              .emplace_back(new Document{.policy = read_policy(root),
+                                         .use = Document::Use::Aws,
+                                         .name = std::string(name),
+                                         .evidence = true})
               ->policy;
 }
 

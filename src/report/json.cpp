@@ -105,6 +105,27 @@ std::string json_report(const Comparison& comparison) {
   return dump(json) + "\n";
 }
 
+std::string json_report(const Accounts& accounts) {
+  return dump_with_list({{"version", 1}, {"denials", "@items"}, {"dropped", accounts.dropped}},
+                        accounts.all, [](const Account& account) {
+                          const Denial& denial = account.denial;
+                          Json json = {{"action", denial.action},
+                                       {"resource", denial.resource},
+                                       {"principal", denial.principal},
+                                       {"count", denial.count},
+                                       {"decision", name_of(account.verdict)},
+                                       {"reason", account.reason},
+                                       {"places", Json::array()},
+                                       {"remarks", Json::array()}};
+                          for (const Label& label : account.places)
+                            add_place(json["places"].emplace_back(Json{{"message", label.text}}),
+                                      label.where);
+                          for (const auto& [kind, text] : account.remarks)
+                            json["remarks"].push_back({{"kind", kind}, {"text", text}});
+                          return json;
+                        });
+}
+
 std::string json_line(const BatchAnswer& answer) {
   std::string id = "null";
   if (answer.id.is_scalar())

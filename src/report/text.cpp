@@ -23,12 +23,34 @@ class Printer {
     paint(say("{}[{}]", name_of(finding.severity), finding.rule->id), style_of(finding.severity));
     paint(": " + printable(finding.message), kBold);
     out_ += '\n';
-    excerpts(finding);
+    excerpts(finding.primary, finding.related, style_of(finding.severity));
     gutter("|\n");
     for (const auto& [kind, text] : remarks_of(finding)) remark(kind, text);
     for (const Fix& fix : finding.fixes) {
       if (!fix.safe) suggestion(fix);
     }
+    out_ += '\n';
+  }
+
+  void account(const Account& account) {
+    const Denial& denial = account.denial;
+    const bool denied = Decision{account.verdict}.denied();
+    const std::string call =
+        denial.action.empty()
+            ? "a call"
+            : denial.action + (denial.resource.empty() ? "" : " on " + denial.resource);
+    paint(printable(
+              say("denied{}: {}", denial.count > 1 ? say(" {} times", denial.count) : "", call)),
+          denied ? kRed : kYellow);
+    out_ += '\n';
+    paint(printable(say("{}: {}", denied ? "cause" : "no cause found", account.reason)), kBold);
+    out_ += '\n';
+    margin_ = 2;
+    if (!account.places.empty()) {
+      excerpts(account.places[0], std::span(account.places).subspan(1), denied ? kRed : kYellow);
+      gutter("|\n");
+    }
+    for (const auto& [kind, text] : account.remarks) remark(kind, text);
     out_ += '\n';
   }
 
@@ -75,13 +97,13 @@ class Printer {
     }
   }
 
-  void excerpts(const Finding& finding) {
-    std::vector<const Label*> labels = {&finding.primary};
-    for (const Label& label : finding.related) labels.push_back(&label);
-    const std::string& home = finding.primary.where.path;
+  void excerpts(const Label& main, std::span<const Label> related, std::string_view style) {
+    std::vector<const Label*> labels = {&main};
+    for (const Label& label : related) labels.push_back(&label);
+    const std::string& home = main.where.path;
     std::ranges::sort(labels, {}, [&](const Label* label) {
       return std::tuple(label->where.path != home, std::string_view(label->where.path),
-                        label->where.begin, label);
+                        label->where.begin, label != &main, label);
     });
     margin_ = 2;
     for (const Label* label : labels)
@@ -91,12 +113,12 @@ class Printer {
     for (const Label* label : labels) {
       const Location& where = label->where;
       if (previous == nullptr || previous->path != where.path) {
-        heading(previous == nullptr ? finding.primary.where : where);
+        heading(previous == nullptr ? main.where : where);
       } else if (where.begin.line > previous->begin.line + 1) {
         paint("...\n", kBlue);
       }
-      const bool primary = label == &finding.primary;
-      excerpt(*label, primary ? '^' : '-', primary ? style_of(finding.severity) : kBlue);
+      const bool primary = label == &main;
+      excerpt(*label, primary ? '^' : '-', primary ? style : kBlue);
       previous = &where;
     }
   }
@@ -126,6 +148,16 @@ class Printer {
 };
 
 }  // namespace
+
+std::string text_report(const Accounts& accounts, bool colour) {
+  Printer printer(colour);
+  for (const Account& account : accounts.all) printer.account(account);
+  const std::string more = accounts.dropped == 0
+                               ? ""
+                               : say("; {} more are past the limit of {} kinds", accounts.dropped,
+                                     DenialScanner::kMostDenials);
+  return printer.finish(say("{}{}.", counted(accounts.all.size(), "distinct denial"), more));
+}
 
 std::string text_report(const Outcome& outcome, bool colour) {
   Printer printer(colour);

@@ -89,6 +89,11 @@ std::string read_start(const std::string& path, size_t bytes) {
   return text;
 }
 
+void read_pieces(const std::string& path, const std::function<void(std::string_view)>& take) {
+  const File file(path);
+  for (std::string piece; file.read_into(piece, kBlock) > 0; piece.clear()) take(piece);
+}
+
 void read_blocks(const std::string& path, const std::function<void(std::string_view)>& take) {
   const File file(path);
   std::string buffer;

@@ -37,7 +37,7 @@ Position Source::advance(Position position, size_t from, size_t to) const {
 
 Position Source::position(uint32_t offset) const {
   const size_t index = offset / kCheckpointBytes;
-  const std::scoped_lock lock(checkpoints_lock_);
+  const std::scoped_lock lock(lock_);
   if (checkpoints_.empty()) checkpoints_.emplace_back();
   while (checkpoints_.size() <= index) {
     const size_t end = checkpoints_.size() * kCheckpointBytes;
@@ -52,6 +52,7 @@ std::string_view Source::keep(std::string_view text) const {
 }
 
 const Source& Source::embed(std::string text, Span holder) const {
+  const std::scoped_lock lock(lock_);
   auto& child = embedded_.emplace_back(std::make_unique<Source>(path_, std::move(text)));
   child->holder_ = holder;
   return *child;

@@ -1,7 +1,9 @@
 #include "rolecall/text/glob.h"
 
+#include <array>
 #include <vector>
 
+#include "rolecall/text/language.h"
 #include "rolecall/text/strings.h"
 #include "rolecall/text/symbol.h"
 
@@ -88,6 +90,15 @@ bool may_overlap(std::string_view a, std::string_view b, Case letters) {
     }
   }
   return row.back() != 0;
+}
+
+std::optional<std::string> common_text(std::string_view a, std::string_view b) try {
+  const Language first = glob_language(a);
+  const Language second = glob_language(b);
+  Budget budget(1'000'000);
+  return find_text(std::array{&first, &second}, {}, budget);
+} catch (const Budget::Exhausted&) {
+  return std::nullopt;  // no real pattern is that intricate
 }
 
 std::string escaped(std::string_view text) {

@@ -89,6 +89,17 @@ bool may_carry(const Tag& tag, const std::vector<TagTemplate>& templates, const 
   return any_tag || !setting.is_reserved(tag.key);
 }
 
+/// Where manifests list a resource's custom tags, it has no others.
+bool is_listed(const Tag& tag, const ResourceTemplate& shape, const Setting& setting) {
+  if (shape.tags_from.empty() || setting.is_reserved(tag.key)) return true;
+  return std::ranges::all_of(setting.own, [&](const Resource* resource) {
+    const auto is_it = [&](const Tag& own) {
+      return match(escaped(own.key), tag.key, Case::Ignore) != Truth::No;
+    };
+    return resource->kind != shape.tags_from || std::ranges::any_of(resource->tags, is_it);
+  });
+}
+
 bool adapt_tag(Target& target, const Condition& condition, const Request& request, const Call& call,
                const Setting& setting) {
   const auto key = as_tag_key(condition.key);
@@ -98,6 +109,7 @@ bool adapt_tag(Target& target, const Condition& condition, const Request& reques
   std::vector<Tag>& tags = sent ? target.resource.request_tags : target.resource.tags;
   if (sent ? tags.empty() : target.shape->created) return false;
   const Tag wanted{std::string(key->key), *value};
+  if (!is_listed(wanted, *target.shape, setting)) return false;
   const auto& templates = sent && !target.shape->created ? call.sends : target.shape->tags;
   // What the call itself sets is fixed.
   const auto fixed = [&](const TagTemplate& tag) {

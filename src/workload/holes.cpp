@@ -1,6 +1,9 @@
 #include "rolecall/workload/holes.h"
 
+#include <array>
+
 #include "rolecall/text/strings.h"
+#include "rolecall/text/symbol.h"
 
 namespace rolecall {
 namespace {
@@ -44,17 +47,23 @@ std::string with_stand_ins(std::string_view text) {
   return filled(text, [](std::string_view name) { return "<" + std::string(name) + ">"; });
 }
 
+std::string with_symbols(std::string_view text) {
+  return filled(text, [](std::string_view name) { return symbol("<" + std::string(name) + ">"); });
+}
+
 std::string with_stars(std::string_view text) {
   return filled(text, [](std::string_view /*name*/) { return "*"; });
 }
 
 Language language_of_holes(std::string_view text) {
+  static constexpr auto kSingleWords = std::to_array<std::string_view>(
+      {"partition", "region", "account", "cluster", "nodegroup", "id", "uid", "hash"});
   Language language;
   const auto literal = [&](std::string_view part) {
     std::ranges::copy(literal_language(part), std::back_inserter(language));
   };
   walk(text, literal, [&](std::string_view name) {
-    const bool may_have_slash = name == "name" || name == "path";
+    const bool may_have_slash = !contains(kSingleWords, name);
     const uint8_t stops = Token::kColon | (may_have_slash ? 0 : Token::kSlash);
     language.push_back({Token::Kind::One, stops});
     language.push_back({Token::Kind::Run, stops});

@@ -1,10 +1,12 @@
 #include "rolecall/workload/library.h"
 
+#include <filesystem>
 #include <map>
 #include <mutex>
 
+#include "rolecall/syntax/builtin.h"
 #include "rolecall/syntax/file.h"
-#include "rolecall/text/embedded.h"
+#include "rolecall/syntax/parse.h"
 #include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
 
@@ -12,11 +14,10 @@ namespace rolecall {
 namespace {
 
 template <typename Item>
-std::vector<Item> read_folder(std::string_view folder, Item (*read)(const SourcePtr&)) {
+std::vector<Item> read_folder(std::string_view folder, Item (*read)(const Value&)) {
   std::vector<Item> items;
-  for (const EmbeddedFile& file : kEmbeddedFiles) {
-    if (!file.path.starts_with(folder)) continue;
-    items.push_back(read(std::make_shared<Source>(std::string(file.path), std::string(file.text))));
+  for (const BuiltinDocument& document : kBuiltinDocuments) {
+    if (document.path.starts_with(folder)) items.push_back(read(*document.root));
   }
   return items;
 }
@@ -46,10 +47,13 @@ std::span<const Provisioner> provisioners() {
 const Profile& profile_named(const std::string& name) {
   if (!names_profile_file(name)) return named(builtin_profiles(), name, "workload");
   static std::mutex lock;
-  static std::map<std::string, Profile> loaded;
+  static std::map<std::string, std::pair<SourcePtr, Profile>> loaded;
+  const std::string key = std::filesystem::absolute(name);
   const std::scoped_lock guard(lock);
-  if (const auto found = loaded.find(name); found != loaded.end()) return found->second;
-  return loaded.emplace(name, read_profile(read_source(name))).first->second;
+  if (const auto found = loaded.find(key); found != loaded.end()) return found->second.second;
+  const SourcePtr source = read_source(name);
+  return loaded.try_emplace(key, source, read_profile(parse_settings(*source)))
+      .first->second.second;
 }
 
 const Provisioner& provisioner_named(std::string_view name) {

@@ -39,7 +39,7 @@ std::vector<ResourceTemplate> read_resources(const Value& node) {
   std::vector<ResourceTemplate> resources;
   for (const Value& entry : expect_members(node)) {
     expect_keys(entry, {"noun", "type", "arn", "name", "choices", "tags", "created", "describable",
-                        "implied-by"});
+                        "tags-from", "implied-by"});
     resources.push_back({.kind = entry.key,
                          .noun = text_or(entry["noun"], entry.key),
                          .type = text_or(entry["type"], ""),
@@ -49,6 +49,7 @@ std::vector<ResourceTemplate> read_resources(const Value& node) {
                          .tags = read_tags(entry["tags"]),
                          .created = expect_bool(entry["created"]),
                          .describable = expect_bool(entry["describable"]),
+                         .tags_from = text_or(entry["tags-from"], ""),
                          .implied_by = text_or(entry["implied-by"], "")});
   }
   return resources;
@@ -95,9 +96,9 @@ std::vector<Signature> read_signatures(const Value& list) {
 std::vector<Mode> read_modes(const Value& node) {
   std::vector<Mode> modes;
   for (const Value& entry : expect_members(node)) {
-    expect_keys(entry, {"recognise", "assumed-by", "with"});
-    modes.push_back({entry.key, read_signatures(entry["recognise"]),
-                     expect_texts(entry["assumed-by"]), expect_texts(entry["with"])});
+    expect_keys(entry, {"recognise", "assumed-by"});
+    modes.push_back(
+        {entry.key, read_signatures(entry["recognise"]), expect_texts(entry["assumed-by"])});
   }
   return modes;
 }
@@ -127,9 +128,9 @@ void check_references(const Value& node, const Profile& profile) {
 std::vector<Call> read_calls(const Value& list, const Profile& profile) {
   std::vector<Call> calls;
   for (const Value& node : list.as_list()) {
-    expect_keys(node,
-                {"action", "on", "need", "feature", "part", "modes", "partitions", "since", "until",
-                 "effect", "sends", "context", "pin", "region", "metadata", "confined"});
+    expect_keys(node, {"action", "on", "need", "feature", "part", "modes", "partitions", "since",
+                       "until", "first", "effect", "logged-as", "sends", "context", "pin", "region",
+                       "metadata", "confined"});
     check_references(node, profile);
     Call call{
         .on = expect_texts(node["on"]),
@@ -139,7 +140,9 @@ std::vector<Call> read_calls(const Value& list, const Profile& profile) {
         .modes = expect_texts(node["modes"]),
         .partitions = expect_texts(node["partitions"]),
         .releases = read_releases(node),
+        .first = text_or(node["first"], node["since"].text),
         .effect = text_or(node["effect"], ""),
+        .logged_as = text_or(node["logged-as"], ""),
         .sends = read_tags(node["sends"]),
         .context = read_map(node["context"]),
         .pins = expect_texts(node["pin"]),
@@ -184,19 +187,18 @@ bool Profile::knows(const catalog::Action& action) const {
   return std::ranges::binary_search(actions, &action);
 }
 
-Profile read_profile(const SourcePtr& source) {
-  const Value root = parse_settings(*source);
-  expect_keys(root, {"name", "title", "dedicated", "service-accounts", "recognise", "modes",
-                     "resources", "calls", "denied", "harmless"});
-  Profile profile{.source = source,
-                  .name = expect_text(root, "name"),
+Profile read_profile(const Value& root) {
+  expect_keys(root, {"name", "title", "dedicated", "at-home-on-nodes", "service-accounts",
+                     "recognise", "modes", "resources", "calls", "denied", "harmless"});
+  Profile profile{.name = expect_text(root, "name"),
                   .title = text_or(root["title"], root["name"].text),
                   .signatures = read_signatures(root["recognise"]),
                   .modes = read_modes(root["modes"]),
                   .resources = read_resources(root["resources"]),
                   .actions = read_actions(root["harmless"]),
                   .service_accounts = expect_texts(root["service-accounts"]),
-                  .dedicated = expect_bool(root["dedicated"])};
+                  .dedicated = expect_bool(root["dedicated"]),
+                  .at_home_on_nodes = expect_bool(root["at-home-on-nodes"])};
   profile.calls = read_calls(root["calls"], profile);
   profile.forbidden = read_calls(root["denied"], profile);
   if (profile.calls.empty() && profile.forbidden.empty()) {
@@ -209,11 +211,10 @@ Profile read_profile(const SourcePtr& source) {
   return profile;
 }
 
-Provisioner read_provisioner(const SourcePtr& source) {
-  const Value root = parse_settings(*source);
-  expect_keys(root, {"name", "title", "recognise", "resources"});
-  return {source, expect_text(root, "name"), expect_text(root, "title"),
-          read_signatures(root["recognise"]), read_resources(root["resources"])};
+Provisioner read_provisioner(const Value& root) {
+  expect_keys(root, {"name", "title", "recognise", "resources", "features"});
+  return {expect_text(root, "name"), expect_text(root, "title"), read_signatures(root["recognise"]),
+          read_resources(root["resources"]), expect_texts(root["features"])};
 }
 
 }  // namespace rolecall

@@ -25,6 +25,14 @@ bool names(std::span<const Policy* const> policies, const catalog::Action& actio
   });
 }
 
+bool covers_any(const ActionPattern& pattern, const Profile& profile) {
+  const auto first = std::ranges::lower_bound(profile.actions, pattern.candidates.data());
+  const auto last = std::lower_bound(first, profile.actions.end(),
+                                     pattern.candidates.data() + pattern.candidates.size());
+  return std::any_of(first, last,
+                     [&](const catalog::Action* action) { return pattern.covers(*action); });
+}
+
 bool has_marker(const Statement& statement, std::string_view marker) {
   const auto in_operand = [&](const Operand& operand) { return icontains(operand.text, marker); };
   return std::ranges::any_of(statement.resources.items, in_operand) ||
@@ -76,7 +84,8 @@ std::vector<const Profile*> recognise(const Policies& policies) {
   return found;
 }
 
-bool could_be_part(const Policy& policy, const Profile& profile) {
+bool could_be_part(const Policy& policy, const Profile& profile,
+                   const std::vector<std::string>& features) {
   size_t total = 0;
   for (const Statement& statement : policy.statements) total += statement.actions.items.size();
   size_t own = 0;
@@ -85,8 +94,7 @@ bool could_be_part(const Policy& policy, const Profile& profile) {
     if (!statement.allows) continue;
     if (statement.actions.negated) return false;
     for (const ActionPattern& pattern : statement.actions.items) {
-      const auto covered = [&](const catalog::Action* action) { return pattern.covers(*action); };
-      if (!std::ranges::any_of(profile.actions, covered)) {
+      if (!covers_any(pattern, profile)) {
         if (++strays * 5 > total) return false;
       } else if (!pattern.exact && access_of(pattern).writes) {
         return false;
@@ -95,7 +103,16 @@ bool could_be_part(const Policy& policy, const Profile& profile) {
       }
     }
   }
-  return own > 0;
+  // What is merely optional, such as the use of a KMS key, is in too many other policies.
+  // So is a wildcard that happens to cover one call.
+  size_t weight = 0;
+  for (const Call& call : own > 0 ? std::span(profile.calls) : std::span<const Call>()) {
+    const bool telling =
+        call.need != Need::OptIn || !call.part.empty() || contains(features, call.feature);
+    if (telling && call.known != nullptr && grants({&policy}, *call.known))
+      weight += names(std::array{&policy}, *call.known, true) ? 2 : 1;
+  }
+  return weight >= 2;
 }
 
 bool grants(const Policies& policies, const catalog::Action& action) {

@@ -15,22 +15,24 @@ class RollTaker {
     layers_.resource.clear();  // the trust policy has no say in the role's own calls
   }
 
-  Roll take() && {
+  Roll take(bool only_granted) && {
     const Setting& setting = roll_.setting;
     for (const Call& call : roll_.profile().calls) {
       const auto need = setting.need_of(call);
-      if (!need) continue;
+      if (!need ||
+          (only_granted && call.known != nullptr && !grants(layers_.identity, *call.known)))
+        continue;
       for (const Target& target : own_targets(call, setting)) {
         roll_.answers.push_back(best_answer(call, target));
         roll_.answers.back().need = *need;
       }
-      if (!call.confined) continue;
+      if (!call.confined || only_granted) continue;
       for (const Target& target : neighbour_targets(call, setting)) try_neighbour(call, target);
     }
     for (const Call& call : roll_.profile().forbidden) {
-      if (!setting.need_of(call)) continue;
+      if (!setting.need_of(call) || only_granted) continue;
       for (const Target& target : own_targets(call, setting))
-        roll_.forbidden.push_back(ask(call, target));
+        roll_.forbidden.push_back(best_answer(call, target));
     }
     return std::move(roll_);
   }
@@ -85,16 +87,6 @@ class RollTaker {
     return best;
   }
 
-  /// A condition on the caller does not confine: if it lets our own calls pass, it lets these.
-  static bool lets_through(const Statement& statement, const Request& request) {
-    return !statement.uncertain &&
-           resource_matches(statement, request.resource, request.context) == Truth::Yes &&
-           std::ranges::all_of(statement.conditions, [&](const Condition& condition) {
-             const Truth holds = condition_holds(condition, request.context);
-             return holds == Truth::Yes || (holds == Truth::Maybe && is_caller_key(condition.key));
-           });
-  }
-
   void try_neighbour(const Call& call, const Target& neighbour) {
     for_each_grant(call, [&](const Policy& policy, const Statement& statement) {
       const auto reported = [&](const Answer& old) {
@@ -122,18 +114,37 @@ size_t denials(const Roll& roll) {
   }));
 }
 
-}  // namespace
-
-Roll take_roll(const Profile& profile, const Role& role, const Estate& estate,
-               const WorkloadOptions& options) {
-  // A policy that names several clusters is judged for the one that it suits best.
+/// A policy that names several clusters is judged for the one that it suits best.
+Roll best_roll(const Profile& profile, const Role& role, const Estate& estate,
+               const WorkloadOptions& options, bool only_granted) {
   Roll best;
   for (Setting& setting : possible_settings(profile, role, estate, options)) {
-    Roll roll = RollTaker(role, std::move(setting)).take();
+    Roll roll = RollTaker(role, std::move(setting)).take(only_granted);
     if (best.role == nullptr || denials(roll) < denials(best)) best = std::move(roll);
     if (denials(best) == 0) break;
   }
   return best;
+}
+
+}  // namespace
+
+bool lets_through(const Statement& statement, const Request& request) {
+  return !statement.uncertain &&
+         resource_matches(statement, request.resource, request.context) == Truth::Yes &&
+         std::ranges::all_of(statement.conditions, [&](const Condition& condition) {
+           const Truth holds = condition_holds(condition, request.context);
+           return holds == Truth::Yes || (holds == Truth::Maybe && is_caller_key(condition.key));
+         });
+}
+
+Roll take_roll(const Profile& profile, const Role& role, const Estate& estate,
+               const WorkloadOptions& options) {
+  return best_roll(profile, role, estate, options, false);
+}
+
+Roll take_granted_roll(const Profile& profile, const Role& role, const Estate& estate,
+                       const WorkloadOptions& options) {
+  return best_roll(profile, role, estate, options, true);
 }
 
 std::vector<Roll> take_rolls(const Role& role, const Estate& estate,

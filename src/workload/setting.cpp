@@ -7,6 +7,7 @@
 #include "rolecall/workload/holes.h"
 #include "rolecall/workload/library.h"
 #include "rolecall/workload/recognise.h"
+#include "rolecall/workload/trust.h"
 
 namespace rolecall {
 namespace {
@@ -21,21 +22,13 @@ const Provisioner& choose_provisioner(const Role& role, const WorkloadOptions& o
   return found == nullptr ? provisioner_named("eks") : *found;
 }
 
-bool trusts(const Role& role, std::string_view service) {
-  for (const Policy* policy : role.layers.resource) {
-    for (const Statement& statement : policy->statements) {
-      const auto is_it = [&](const Principal& principal) { return principal.id.text == service; };
-      if (std::ranges::any_of(statement.principals.items, is_it)) return true;
-    }
-  }
-  return false;
-}
-
 const Mode* choose_mode(const Profile& profile, const Role& role, const WorkloadOptions& options) {
   const auto stated = [&](const Mode& mode) { return contains(options.features, mode.name); };
   if (const Mode* mode = find_first(profile.modes, stated)) return mode;
   const auto trusted = [&](const Mode& mode) {
-    return !mode.services.empty() && trusts(role, mode.services[0]);
+    return std::ranges::any_of(mode.services, [&](std::string_view service) {
+      return trusts_service(role.layers.resource, service);
+    });
   };
   const bool trust_tells = std::ranges::any_of(profile.modes, trusted);
   const auto possible = [&](const Mode& mode) { return !trust_tells || trusted(mode); };
@@ -83,6 +76,7 @@ std::vector<std::string> candidate_clusters(const Setting& setting, const Role& 
 /// does.
 void sort_members(Setting& setting, const std::vector<Member>& members) {
   const std::string& cluster = setting.scope.cluster;
+  const std::vector<std::string> told = setting.features;  // the user's word beats the files'
   const bool some_tagged = std::ranges::any_of(members, [&](const Member& member) {
     return member.resource->kind != "nodegroup" && contains(member.clusters, cluster);
   });
@@ -95,7 +89,9 @@ void sort_members(Setting& setting, const std::vector<Member>& members) {
     (own ? setting.own : setting.others).push_back(resource);
     if (!own) continue;
     setting.stated.fill_from(place_of(resource->arn));
-    for (const std::string& feature : resource->features) add_unique(setting.features, feature);
+    for (const std::string& feature : resource->features) {
+      if (!contains(told, "no-" + feature)) add_unique(setting.features, feature);
+    }
   }
 }
 
@@ -162,7 +158,8 @@ std::optional<Need> Setting::need_of(const Call& call) const {
   if (!call.releases.include(version) ||
       (!call.modes.empty() && !contains(call.modes, mode->name)) ||
       (!call.partitions.empty() && !contains(call.partitions, partition)) ||
-      contains(features, "no-" + std::string(call.feature))) {
+      (!contains(features, call.feature) &&
+       contains(features, "no-" + std::string(call.feature)))) {
     return std::nullopt;
   }
   return contains(features, call.feature) ? Need::Always : call.need;
@@ -192,6 +189,8 @@ std::vector<Setting> possible_settings(const Profile& profile, const Role& role,
                .features = options.features,
                .stated = options.scope};
   base.stated.fill_from(estate.scope);
+  base.features.insert(base.features.end(), base.provisioner->features.begin(),
+                       base.provisioner->features.end());
   std::vector<Member> members;
   members.reserve(estate.resources.size());
   for (const Resource& resource : estate.resources) {

@@ -151,7 +151,7 @@ Request request_for(const Call& call, const Target& target, const Setting& setti
   for (const Value& entry : call.context->items()) {
     std::vector<std::string> values;
     for (const Value& value : entry.as_list())
-      values.push_back(concrete(value.text, setting.scope));
+      values.push_back(with_symbols(fill_scope(value.text, setting.scope)));
     request.context.set(entry.key, std::move(values));
   }
   return request;

@@ -1,5 +1,6 @@
 // The parts of the benchmark that run inside one process.
 //   rolecall-bench decide POLICY
+//   rolecall-bench split FOLDER
 //   rolecall-bench compare HISTORY    HISTORY/NAME/N.json against the next N
 
 #include <algorithm>
@@ -8,11 +9,13 @@
 #include <iostream>
 #include <map>
 
+#include "rolecall/engine/rewrite.h"
 #include "rolecall/engine/surroundings.h"
 #include "rolecall/eval/compare.h"
 #include "rolecall/import/import.h"
 #include "rolecall/syntax/file.h"
 #include "rolecall/text/say.h"
+#include "rolecall/text/strings.h"
 #include "rolecall/workload/roll.h"
 
 namespace rolecall {
@@ -65,6 +68,48 @@ void time_comparisons(const std::string& history) {
                    times.back().first, times.back().second.substr(history.size() + 1));
 }
 
+/// `split_source` proves each result, and throws if it cannot.
+void count_splits(const std::string& folder) {
+  const Surroundings surroundings({});
+  std::map<std::string_view, size_t> counts = {{"with a write in the read policy", 0},
+                                               {"with a read left beside a write", 0}};
+  const double start = cpu_seconds();
+  for (const auto& file : std::filesystem::directory_iterator(folder)) {
+    Estate estate;
+    const SourcePtr source = read_source(file.path());
+    if (std::ranges::none_of(import_policies(source, estate)[0]->statements, &Statement::allows)) {
+      ++counts["that allow nothing"];
+      continue;
+    }
+    const SplitResult split = split_source(source, surroundings, true);
+    ++counts[has(split.remarks.at(0), "nothing gained") ? "equal" : "wider by a workload's reads"];
+    const auto kept = std::ranges::count_if(
+        split.remarks, [](const std::string& text) { return text.starts_with("kept whole"); });
+    counts["patterns kept whole"] += static_cast<size_t>(kept);
+    counts["with such a pattern"] += kept > 0 ? 1 : 0;
+    const auto grants = [&](const std::string& text, const auto& test) {
+      return !text.empty() &&
+             std::ranges::any_of(
+                 import_policies(std::make_shared<Source>("half.json", text), estate)[0]
+                     ->statements,
+                 [&](const Statement& statement) {
+                   return statement.allows &&
+                          std::ranges::any_of(
+                              statement.actions.items, [&](const ActionPattern& pattern) {
+                                return test(statement.actions.negated ? AccessMix{true, true}
+                                                                      : access_of(pattern));
+                              });
+                 });
+    };
+    counts["with a write in the read policy"] +=
+        grants(split.reads, [](AccessMix mix) { return mix.writes; }) ? 1 : 0;
+    counts["with a read left beside a write"] +=
+        grants(split.writes, [](AccessMix mix) { return mix.reads && !mix.writes; }) ? 1 : 0;
+  }
+  std::cout << say("splits, in {:.1f} s:\n", cpu_seconds() - start);
+  for (const auto& [what, count] : counts) std::cout << say("  {} {}\n", count, what);
+}
+
 }  // namespace
 }  // namespace rolecall
 
@@ -72,6 +117,7 @@ int main(int argc, char** argv) try {
   const std::vector<std::string> args(argv + 1, argv + argc);
   if (args.at(0) == "decide") rolecall::time_decisions(args.at(1));
   if (args.at(0) == "compare") rolecall::time_comparisons(args.at(1));
+  if (args.at(0) == "split") rolecall::count_splits(args.at(1));
   return 0;
 } catch (const std::exception& error) {
   std::cerr << "rolecall-bench: " << error.what() << '\n';

@@ -1,5 +1,6 @@
 // Build step: turns the files under rules/ into C++ tables that the binary uses in place.
 //   embed catalog OUT ACTIONS POLICIES
+//   embed documents OUT ROOT FILE...
 //   embed files OUT ROOT FILE...
 
 #include <fstream>
@@ -48,6 +49,8 @@ int main(int argc, char** argv) try {
   std::ofstream out(args.at(1));
   if (args.at(0) == "catalog") {
     write_catalog(out, args.at(2), args.at(3));
+  } else if (args.at(0) == "documents") {
+    write_documents(out, args.at(2), std::span(args).subspan(3));
   } else {
     write_files(out, args.at(2), std::span(args).subspan(3));
   }

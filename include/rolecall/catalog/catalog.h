@@ -31,6 +31,9 @@ struct Resemblance {
 
 Resemblance resemblance(std::string_view name);
 
+/// The global key, or the key of its service, that `key` is one slip away from; or nothing.
+std::string_view similar_key(std::string_view key);
+
 const Key* find_global_key(std::string_view key);
 
 /// A global key, or one listed by the service that its prefix names.

@@ -62,6 +62,12 @@ struct Outcome {
 /// The result does not depend on the order of the paths or on the number of jobs. Throws `Error`.
 Outcome check(const CheckOptions& options);
 
+struct Analysis;
+using UnitVisitor = std::function<void(const Analysis&, const WorkloadOptions&)>;
+
+/// Forms the roles as `check` does, and hands over each file's in turn. Throws `Error`.
+void visit_units(CheckOptions options, const UnitVisitor& visit);
+
 /// The facts of the flags, and of the configuration for the first path. Throws `Error`.
 Facts configured_facts(const CheckOptions& options);
 

@@ -30,6 +30,7 @@ class Surroundings {
 
   const WorkloadOptions& options() const { return facts_.workload; }
   const Facts& facts() const { return facts_; }
+  const Layers& limits() const { return limits_; }
 
   /// Adds a role of `policies` to `estate`, with the boundary, SCPs and resources that were given.
   Role& add_role(Estate& estate, const Policies& policies) const;

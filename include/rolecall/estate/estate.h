@@ -18,22 +18,28 @@ struct Document {
   Policy policy;
   Use use = Use::Loose;
   std::string role;       // the name of its role, where the file gives it
+  std::string name;       // of one of AWS's
+  bool stored = false;    // IAM printed it, and so has accepted it
   bool evidence = false;  // read only to judge another file
 };
 
-struct Role {
-  std::string name;                    // may be empty
-  Layers layers;                       // `resource` is the trust policy
-  bool whole = false;                  // every policy attached to it is known
-  bool trust_guessed = false;          // the trust policy merely lies beside the others
-  std::vector<std::string> workloads;  // that the user says it serves, beside those recognised
+struct ServiceAccount {
+  std::string name_space;  // empty if the manifest leaves it open
+  std::string name;
+  std::string role_arn;
+  Span span;
+  bool pod_identity = false;  // else IRSA
 };
 
-struct ServiceAccount {
-  std::string name_space;
-  std::string name;
-  std::string role_arn;  // from its IRSA annotation, if it has one
-  Span span;
+struct Role {
+  std::string name;            // may be empty
+  Layers layers;               // `resource` is the trust policy
+  bool whole = false;          // every policy attached to it is known
+  bool fragment = false;       // so little of it is known that nothing can be called missing
+  bool trust_guessed = false;  // the trust policy merely lies beside the others
+  std::vector<std::string>
+      workloads;  // that the user or the code says it serves, beside those recognised
+  std::vector<ServiceAccount> service_accounts;  // that use it
 };
 
 /// One unit of analysis. It owns the sources that its parts view.

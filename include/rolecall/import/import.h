@@ -33,8 +33,9 @@ Policies comparable_policies(const SourcePtr& source, Estate& estate);
 const Policy& sole_identity_policy(const Estate& estate, const std::string& path,
                                    const Imported& imported);
 
-/// One of AWS's managed policies, as evidence; null if there is none of that name.
-const Policy* import_managed_policy(std::string_view name, Estate& estate);
+/// One of AWS's managed policies, by its name or ARN; null if there is no such. Findings in it
+/// point at `attachment`.
+const Policy* import_managed_policy(std::string_view name, Span attachment, Estate& estate);
 
 /// A file given by `--resources`. Throws `Error` if it has none of the documented shapes.
 void import_resources(const SourcePtr& source, Estate& estate);

@@ -7,6 +7,7 @@
 #include "rolecall/engine/check.h"
 #include "rolecall/engine/fixing.h"
 #include "rolecall/engine/simulate.h"
+#include "rolecall/engine/why.h"
 #include "rolecall/eval/compare.h"
 
 namespace rolecall {
@@ -22,6 +23,9 @@ std::string json_report(const std::vector<RollTable>& tables);
 std::string text_report(const Trace& trace);
 std::string json_report(const Trace& trace);
 std::string json_line(const BatchAnswer& answer);
+
+std::string text_report(const Accounts& accounts, bool colour);
+std::string json_report(const Accounts& accounts);
 
 std::string text_report(const Comparison& comparison, bool colour);
 std::string json_report(const Comparison& comparison);

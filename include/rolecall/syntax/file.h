@@ -22,6 +22,9 @@ std::string read_descriptor(int descriptor, const std::string& name);
 /// The first bytes of a file.
 std::string read_start(const std::string& path, size_t bytes);
 
+/// Streams a file of any size, in pieces that end anywhere.
+void read_pieces(const std::string& path, const std::function<void(std::string_view)>& take);
+
 /// Streams a file of any size, in blocks that end at a line's end.
 void read_blocks(const std::string& path, const std::function<void(std::string_view)>& take);
 

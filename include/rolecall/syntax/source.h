@@ -61,7 +61,7 @@ class Source {
   std::string text_;
   Span holder_;
   mutable std::pmr::monotonic_buffer_resource arena_;
-  mutable std::mutex checkpoints_lock_;
+  mutable std::mutex lock_;
   mutable std::vector<Position> checkpoints_;  // made on demand, so that a long line costs no more
   mutable std::vector<std::unique_ptr<Source>> embedded_;
 };

@@ -2,6 +2,7 @@
 
 // IAM's wildcards: `*` is any run of characters and `?` is one.
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -28,6 +29,9 @@ Truth match(std::string_view pattern, std::string_view text, Case letters = Case
 
 /// Whether some text could match both. Symbols count as `*`; errs only towards true.
 bool may_overlap(std::string_view a, std::string_view b, Case letters = Case::Sensitive);
+
+/// A short text that matches both patterns, if there is one. Symbols count as characters.
+std::optional<std::string> common_text(std::string_view a, std::string_view b);
 
 /// The pattern that matches only `text`.
 std::string escaped(std::string_view text);

@@ -16,6 +16,9 @@ std::string fill_scope(std::string_view text, const Scope& scope);
 
 /// Shows each hole as `<name>`, which no real name equals.
 std::string with_stand_ins(std::string_view text);
+/// Turns each hole into a symbol, which may equal anything.
+std::string with_symbols(std::string_view text);
+
 /// Turns each hole into `*`.
 std::string with_stars(std::string_view text);
 /// Every text that the holes could make. Views `text`.

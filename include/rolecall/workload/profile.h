@@ -46,6 +46,7 @@ struct ResourceTemplate {
   std::vector<TagTemplate> tags;
   bool created = false;         // the call makes it, so its tags are the request's
   bool describable = false;     // `--resources` can give the real ones
+  std::string_view tags_from;   // the kind of described resource that lists all its custom tags
   std::string_view implied_by;  // it exists only beside a described resource with this tag
 };
 
@@ -61,7 +62,10 @@ struct Call {
   std::vector<std::string_view> modes;
   std::vector<std::string_view> partitions;
   Releases releases;
+  std::string_view
+      first;  // the release that began to call the action, if that is not `releases.since`
   std::string_view effect;         // of a denial; for a forbidden call, the reason
+  std::string_view logged_as;      // what the workload logs before a denial that names no action
   std::vector<TagTemplate> sends;  // request tags, over those of a created resource
   const Value* context = nullptr;  // further keys; null marks one as absent
   std::vector<std::string_view>
@@ -88,12 +92,10 @@ struct Signature {
 struct Mode {
   std::string_view name;
   std::vector<Signature> signatures;
-  std::vector<std::string_view> services;       // that assume the role in this mode
-  std::vector<std::string_view> trust_actions;  // that they need
+  std::vector<std::string_view> services;  // that assume the role in this mode
 };
 
 struct Profile {
-  SourcePtr source;
   std::string_view name;
   std::string_view title;
   std::vector<Signature> signatures;
@@ -105,19 +107,21 @@ struct Profile {
   std::vector<std::string_view> service_accounts;  // patterns for the names that it usually has
   bool dedicated = false;                          // its role should serve nothing else
 
+  bool at_home_on_nodes = false;  // yet it is on the node's role by default
+
   bool knows(const catalog::Action& action) const;
 };
 
 struct Provisioner {
-  SourcePtr source;
   std::string_view name;
   std::string_view title;  // what it makes: "a managed node group"
   std::vector<Signature> signatures;
   std::vector<ResourceTemplate> resources;
+  std::vector<std::string_view> features;  // of any workload, in the clusters that it makes
 };
 
-/// Each throws an `Error` that gives the line.
-Profile read_profile(const SourcePtr& source);
-Provisioner read_provisioner(const SourcePtr& source);
+/// Each throws an `Error` that gives the line. What `root` views must outlive the result.
+Profile read_profile(const Value& root);
+Provisioner read_provisioner(const Value& root);
 
 }  // namespace rolecall

@@ -14,7 +14,8 @@ bool fits(const std::vector<Signature>& signatures, const Policies& policies);
 std::vector<const Profile*> recognise(const Policies& policies);
 
 /// Whether `policy` grants little but the workload's actions, as one part of its role would.
-bool could_be_part(const Policy& policy, const Profile& profile);
+bool could_be_part(const Policy& policy, const Profile& profile,
+                   const std::vector<std::string>& features);
 
 /// Whether an Allow statement covers `action`, whatever its resources and conditions.
 bool grants(const Policies& policies, const catalog::Action& action);

@@ -33,6 +33,15 @@ struct Roll {
 Roll take_roll(const Profile& profile, const Role& role, const Estate& estate,
                const WorkloadOptions& options);
 
+/// The same for only those calls that some statement names, and without neighbours. Quick for a
+/// policy that has few of them.
+Roll take_granted_roll(const Profile& profile, const Role& role, const Estate& estate,
+                       const WorkloadOptions& options);
+
+/// Whether the Allow applies for certain, but for its conditions on the caller: if the role's own
+/// calls pass those, so does this request.
+bool lets_through(const Statement& statement, const Request& request);
+
 /// A roll for each workload that the role is said, or seen, to serve.
 std::vector<Roll> take_rolls(const Role& role, const Estate& estate,
                              const WorkloadOptions& options);

@@ -1,0 +1,46 @@
+// Whole services, and everything but what is listed.
+
+#include "probe.h"
+
+namespace rolecall {
+
+void check_broad_access(const Document& document, const Analysis& analysis, Findings& findings) {
+  const Policy& policy = document.policy;
+  const Roll* roll = analysis.roll_of(policy);
+  const auto is_dedicated = [](const Roll* other) { return other->profile().dedicated; };
+  // A controller's surplus is told write by write.
+  if (policy.kind != Policy::Kind::Identity ||
+      (roll != nullptr && std::ranges::all_of(analysis.rolls_of(*roll->role), is_dedicated)))
+    return;
+  Span first;
+  std::vector<std::string> names;
+  for (const Statement& statement : policy.statements) {
+    if (!statement.allows || !statement.conditions.empty() ||
+        (!statement.on_every_resource() && !statement.resources.negated))
+      continue;
+    const auto add = [&](Span span, std::string_view name) {
+      if (names.empty()) first = span;
+      names.emplace_back(name);
+    };
+    if (statement.actions.negated)
+      add(statement.actions.node->key_span(), "everything that NotAction does not list");
+    if (statement.resources.negated)
+      add(statement.resources.node->key_span(),
+          "actions on everything that NotResource does not list");
+    for (const ActionPattern& pattern : statement.actions.items) {
+      if (!statement.actions.negated && !pattern.exact && pattern.is_blanket() &&
+          access_of(pattern).writes)
+        add(pattern.node->span, pattern.text);
+    }
+  }
+  if (names.empty() || (names.size() == 1 && findings.points_at(first))) return;
+  Finding& finding =
+      findings.add("broad-access", first,
+                   say("the policy grants {}, with no condition", listed(names, "and", 4)));
+  finding.at(roll == nullptr ? Severity::Note : Severity::Warning)
+      .advise("list the actions and resources that are needed");
+  std::erase_if(names, [](const std::string& name) { return has(name, " "); });
+  finding.actions = std::move(names);
+}
+
+}  // namespace rolecall

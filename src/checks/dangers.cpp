@@ -1,0 +1,196 @@
+// The grants that rules/dangers.yaml lists.
+
+#include <set>
+
+#include "probe.h"
+#include "rolecall/catalog/catalog.h"
+#include "rolecall/syntax/builtin.h"
+
+namespace rolecall {
+namespace {
+
+struct Step {
+  std::vector<Probe> probes;
+  bool or_itself = false;
+};
+
+struct Danger {
+  std::string_view rule;
+  Severity severity;
+  std::string_view effect;
+  std::vector<Step> steps;
+};
+
+struct Dangers {
+  std::vector<Danger> all;
+  /// Each action of a first step with its danger's bit, in the catalog's order.
+  std::vector<std::pair<const catalog::Action*, uint64_t>> triggers;
+};
+
+Step read_step(const Value& node) {
+  Step step{.or_itself = expect_bool(node["or-itself"])};
+  const std::string_view on = node["on"].text;
+  for (const Value& action : node["action"].as_list()) {
+    step.probes.push_back({.action = catalog::find_action(action.text),
+                           .service = before(on, ":"),
+                           .resource = replace_all(after(on, ":"), "{name}", "<another>"),
+                           .any_name = expect_bool(node["any-name"]),
+                           .context = &node["context"]});
+  }
+  return step;
+}
+
+const Dangers& dangers() {
+  static const Dangers table = [] {
+    Dangers read;
+    for (const Value& node : builtin_document("dangers.yaml").items()) {
+      Danger danger{node["rule"].text,
+                    severity_named(node["severity"].text).value_or(Severity::Warning),
+                    node["effect"].text};
+      for (const Value& step : node["steps"].as_list()) danger.steps.push_back(read_step(step));
+      for (const Probe& probe : danger.steps[0].probes)
+        read.triggers.emplace_back(probe.action, uint64_t{1} << read.all.size());
+      read.all.push_back(std::move(danger));
+    }
+    std::ranges::sort(read.triggers);
+    return read;
+  }();
+  return table;
+}
+
+/// A bit for each danger whose first step the statement names. Most name none.
+uint64_t suspects_in(const Statement& statement) {
+  if (!statement.allows) return 0;
+  if (statement.actions.negated) return UINT64_MAX;
+  const auto& triggers = dangers().triggers;
+  uint64_t bits = 0;
+  for (const ActionPattern& pattern : statement.actions.items) {
+    const catalog::Action* end = pattern.candidates.data() + pattern.candidates.size();
+    for (auto next =
+             std::ranges::lower_bound(triggers, std::pair(pattern.candidates.data(), uint64_t{0}));
+         next != triggers.end() && next->first < end; ++next)
+      bits |= next->second;
+  }
+  return bits;
+}
+
+class DangerSearch {
+ public:
+  /// `rolls` is empty for a role that is none of our workloads.
+  DangerSearch(const Role& role, std::vector<const Roll*> rolls, const Analysis& analysis,
+               Findings& findings)
+      : role_(role), rolls_(std::move(rolls)), analysis_(analysis), findings_(findings) {}
+
+  void search(const Policy& policy) {
+    for (const Statement& statement : policy.statements) {
+      const uint64_t suspects = suspects_in(statement);
+      for (size_t i = 0; suspects != 0 && i < dangers().all.size(); ++i) {
+        if (((suspects >> i) & 1) != 0) try_danger(dangers().all[i], policy, statement);
+      }
+      said_.clear();
+    }
+    if (worst_) report(*worst_);
+    worst_.reset();
+  }
+
+ private:
+  struct Hit {
+    const Danger* danger;
+    const Policy* policy;
+    const Statement* statement;
+    std::vector<const catalog::Action*> actions;
+  };
+
+  bool passes(const Step& step, const Probe& probe, const Statement& statement) const {
+    if (lets_probe_through(statement, probe, role_.layers)) return true;
+    if (!step.or_itself || role_.name.empty()) return false;
+    Probe itself = probe;
+    itself.resource = "role/" + role_.name;
+    return lets_probe_through(statement, itself, role_.layers);
+  }
+
+  const catalog::Action* granted_anywhere(const Step& step) const {
+    for (const Probe& probe : step.probes) {
+      for (const Policy* policy : role_.layers.identity) {
+        if (std::ranges::any_of(policy->statements, [&](const Statement& statement) {
+              return passes(step, probe, statement);
+            }))
+          return probe.action;
+      }
+    }
+    return nullptr;
+  }
+
+  void try_danger(const Danger& danger, const Policy& policy, const Statement& statement) {
+    // Of a role that is none of ours, only the worst is worth a note.
+    if (rolls_.empty() &&
+        (danger.severity == Severity::Note || (worst_ && worst_->danger <= &danger)))
+      return;
+    const bool is_moot = said_.contains("privilege-escalation") &&
+                         statement.pattern_for(*danger.steps[0].probes[0].action) == blanket_;
+    if (is_moot || (danger.rule != "dangerous-grant" && said_.contains(danger.rule))) return;
+    Hit hit{&danger, &policy, &statement};
+    for (const Probe& probe : danger.steps[0].probes) {
+      if (passes(danger.steps[0], probe, statement)) hit.actions.push_back(probe.action);
+      if (rolls_.empty() && !hit.actions.empty()) break;
+    }
+    if (hit.actions.empty()) return;
+    for (const Step& step : std::span(danger.steps).subspan(1)) {
+      if (hit.actions.emplace_back(granted_anywhere(step)) == nullptr) return;
+    }
+    if (rolls_.empty()) {
+      worst_ = std::move(hit);
+      return;
+    }
+    if (said_.insert(danger.rule).second && danger.rule == "privilege-escalation")
+      blanket_ = statement.pattern_for(*hit.actions[0]);
+    report(hit);
+  }
+
+  void report(const Hit& hit) const {
+    std::vector<std::string> names;
+    names.reserve(hit.actions.size());
+    for (const catalog::Action* action : hit.actions) names.emplace_back(action->name());
+    const ActionPattern* pattern = hit.statement->pattern_for(*hit.actions[0]);
+    const std::string through =
+        pattern == nullptr || pattern->exact ? "" : say(", through \"{}\"", pattern->text);
+    const std::string who(rolls_.empty() ? "the policy's holder" : rolls_[0]->profile().title);
+    Finding& finding =
+        findings_.add(hit.danger->rule, hit.statement->span_for(hit.actions[0]),
+                      say("{} may call {}{}{}, so {}", who, listed(names), through,
+                          origin_of(*hit.policy, analysis_.estate), hit.danger->effect));
+    finding.at(rolls_.empty() ? Severity::Note : hit.danger->severity)
+        .advise(hit.danger->rule == "passes-any-role"
+                    ? "limit the Resource of iam:PassRole to the roles that it needs to pass"
+                    : "remove the grant, or limit its Resource");
+    finding.actions = std::move(names);
+  }
+
+  const Role& role_;
+  std::vector<const Roll*> rolls_;
+  const Analysis& analysis_;
+  Findings& findings_;
+  std::set<std::string_view> said_;         // rules, for the statement in hand
+  const ActionPattern* blanket_ = nullptr;  // its entry that makes the role an administrator
+  std::optional<Hit> worst_;
+};
+
+}  // namespace
+
+void check_role_dangers(const Role& role, const Analysis& analysis, Findings& findings) {
+  std::vector<const Roll*> rolls = analysis.rolls_of(role);
+  if (rolls.empty()) return;
+  DangerSearch search(role, std::move(rolls), analysis, findings);
+  for (const Policy* policy : role.layers.identity) search.search(*policy);
+}
+
+void check_policy_dangers(const Document& document, const Analysis& analysis, Findings& findings) {
+  const Policy& policy = document.policy;
+  if (policy.kind != Policy::Kind::Identity || analysis.roll_of(policy) != nullptr) return;
+  const Role alone{.layers = {.identity = {&policy},
+                              .boundary = analysis.limits.boundary,
+                              .scp = analysis.limits.scp}};
+  DangerSearch(alone, {}, analysis, findings).search(policy);
+}
+
+}  // namespace rolecall

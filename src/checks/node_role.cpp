@@ -1,0 +1,57 @@
+// What every pod on a node inherits.
+
+#include "probe.h"
+#include "rolecall/workload/recognise.h"
+#include "rolecall/workload/trust.h"
+
+namespace rolecall {
+namespace {
+
+void report_inherited(const Roll& roll, Span trusted, const Analysis& analysis,
+                      Findings& findings) {
+  const Answer* first = nullptr;
+  std::vector<std::string> writes;
+  for (const Answer& answer : roll.answers) {
+    if (answer.decision.verdict != Verdict::Allow || answer.call->known == nullptr ||
+        answer.call->known->is_read())
+      continue;
+    if (first == nullptr) first = &answer;
+    add_unique(writes, answer.call->action);
+  }
+  if (first == nullptr) return;
+  const Span grant = first->decision.statement->span_for(first->call->known);
+  Finding& finding =
+      findings.add("controller-on-node-role", trusted ? trusted : grant,
+                   say("the node role holds the permissions of {}{}, so every pod that reaches the "
+                       "instance metadata may call {}",
+                       roll.profile().title, origin_of(*first->decision.policy, analysis.estate),
+                       listed(writes, "and", 3)));
+  finding.at(roll.profile().at_home_on_nodes ? Severity::Note : Severity::Warning)
+      .also(grant, "granted here")
+      .advise("give it a role of its own, through Pod Identity or IRSA");
+  if (trusted && roll.role->trust_guessed) finding.assume("these files describe one role");
+  finding.actions = std::move(writes);
+}
+
+}  // namespace
+
+void check_node_role(const Role& role, const Analysis& analysis, Findings& findings) {
+  const std::vector<const Roll*> rolls = analysis.rolls_of(role);
+  Span trusted;
+  if (std::ranges::none_of(rolls,
+                           [](const Roll* roll) { return roll->profile().name == "node"; })) {
+    // Without a node's own policies, only a trust in EC2 alone shows that it is a node's.
+    const std::vector<Entrance> entrances = role.layers.resource.empty()
+                                                ? std::vector<Entrance>()
+                                                : entrances_of(*role.layers.resource[0]);
+    if (!trusts_service(role.layers.resource, kEc2) ||
+        std::ranges::any_of(entrances, &Entrance::is_for_pods) || entrances.empty())
+      return;
+    trusted = entrances[0].principal->id.node->span;
+  }
+  for (const Roll* roll : rolls) {
+    if (roll->profile().dedicated) report_inherited(*roll, trusted, analysis, findings);
+  }
+}
+
+}  // namespace rolecall

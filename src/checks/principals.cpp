@@ -1,0 +1,168 @@
+// What IAM accepts as a principal, and trust that is given to everyone.
+
+#include "rolecall/eval/match.h"
+#include "rolecall/text/arn.h"
+#include "rolecall/text/glob.h"
+#include "rolecall/text/symbol.h"
+#include "rolecall/workload/recognise.h"
+#include "rolecall/workload/trust.h"
+#include "rules.h"
+
+namespace rolecall {
+namespace {
+
+using Type = Principal::Type;
+
+/// A loose file with a Resource and no service or provider may be an endpoint's policy for STS.
+bool is_surely_trust(const Document& document) {
+  const Policy& policy = document.policy;
+  const auto shows = [](const Statement& statement) {
+    return statement.resources.node == nullptr ||
+           std::ranges::any_of(statement.principals.items,
+                               [](const Principal& named) { return named.type != Type::Aws; });
+  };
+  return document.use == Document::Use::Trust ||
+         (policy.kind == Policy::Kind::Trust && std::ranges::all_of(policy.statements, shows));
+}
+
+std::string fault_in(const Principal& principal) {
+  const std::string_view id = principal.id.text;
+  if (has_symbol(id) || (id == "*" && principal.type == Type::Aws)) return {};
+  if (has(id, "*"))
+    return say(
+        "a principal cannot hold a wildcard, as {} does; test aws:PrincipalArn in a condition "
+        "instead",
+        id);
+  const auto arn = split_arn(id);
+  if (principal.type == Type::Service) {
+    const bool well_formed =
+        !arn && (id.ends_with(".amazonaws.com") || id.ends_with(".amazonaws.com.cn") ||
+                 has(id, ".aws") || has(id, ".gov") || has(id, ".amazon.") || has(id, ".adc-e.") ||
+                 id.ends_with(".amazonaws.eu"));
+    return well_formed ? ""
+                       : say("\"{}\" is not a service principal, such as ec2.amazonaws.com", id);
+  }
+  if (principal.type == Type::Federated) {
+    if (has(id, "://"))
+      return say("the provider {} holds a scheme; its ARN has the issuer without https://", id);
+    const bool well_formed = arn ? arn->service == "iam" && has(arn->resource, "-provider/") &&
+                                       is_account_id(arn->account)
+                                 : has(id, ".") && !has(id, "/");
+    return well_formed ? ""
+                       : say("\"{}\" is not the ARN of an identity provider "
+                             "(arn:aws:iam::ACCOUNT:oidc-provider/ISSUER)",
+                             id);
+  }
+  if (principal.type != Type::Aws || is_account_id(id) || id.starts_with("AROA") ||
+      id.starts_with("AIDA"))
+    return {};
+  if (has(id, ".amazonaws.") && !arn)
+    return say("{} is a service, so it belongs under Service, not AWS", id);
+  if (arn && has(arn->resource, "-provider/"))
+    return say("{} is a provider, so it belongs under Federated, not AWS", id);
+  const bool well_formed = arn && (arn->service == "iam" || arn->service == "sts") &&
+                           !arn->resource.starts_with("instance-profile/");
+  return well_formed ? "" : say("\"{}\" is not an account, a role or a user", id);
+}
+
+void check_trust_grammar(const Statement& statement, Findings& findings) {
+  const auto refuse = [&](Span span, std::string message) {
+    findings.add("invalid-principal", span, std::move(message))
+        .advise("IAM refuses the policy until this is corrected");
+  };
+  if (statement.resources.node != nullptr)
+    refuse(statement.resources.node->key_span(), "a trust policy cannot have a Resource");
+  for (const ActionPattern& pattern : statement.actions.items) {
+    if (!has_symbol(pattern.text) && !istarts_with(pattern.text, "sts:"))
+      refuse(pattern.node->span,
+             say("a trust policy takes only actions of STS, not {}", pattern.text));
+  }
+  if (statement.principals.node == nullptr) {
+    refuse(statement.actions.node->key_span(),
+           "a trust policy needs a Principal in each statement");
+  } else if (statement.principals.negated) {
+    refuse(statement.principals.node->key_span(), "a trust policy cannot have NotPrincipal");
+  } else if (statement.principals.node->text == "*") {
+    refuse(statement.principals.node->span,
+           "a trust policy cannot have a bare \"*\" for its Principal");
+  }
+}
+
+/// IRSA and the services of EKS are simulated in full elsewhere.
+void check_admission(const Policy& policy, const Statement& statement, const Principal& principal,
+                     Findings& findings) {
+  const std::string_view id = principal.id.text;
+  const Span span = principal.id.node->span;
+  const auto limits = [](const Condition& condition) {
+    return !holds_when_absent(condition) && !iequals(condition.key, "aws:SecureTransport");
+  };
+  if (id == "*" && !statement.uncertain && std::ranges::none_of(statement.conditions, limits)) {
+    findings.add("trusts-everyone", span, "anyone with an AWS account can assume the role")
+        .advise("name the roles or accounts that may");
+  }
+  if (id.starts_with("AROA") || id.starts_with("AIDA")) {
+    findings
+        .add("invalid-principal", span, say("{} is the id of a role or user that was deleted", id))
+        .at(Severity::Warning)
+        .advise("remove it, or name the new one by its ARN");
+  }
+  if (principal.type != Type::Federated ||
+      std::ranges::count(entrances_of(policy), &principal, &Entrance::principal) > 0)
+    return;
+  if (has_symbol(id) && !has(id, "-provider/")) return;
+  const std::string_view action =
+      has(id, "saml-provider/") ? "sts:AssumeRoleWithSAML" : "sts:AssumeRoleWithWebIdentity";
+  const auto on_claim = [](const Condition& condition) {
+    return !iends_with(condition.key, ":aud");
+  };
+  const bool any_allows = std::ranges::any_of(policy.statements, [&](const Statement& other) {
+    return action_matches(other, action) != Truth::No;
+  });
+  if (!any_allows) {
+    findings
+        .add("trust-shuts-out", statement.actions.node->key_span(),
+             say("the provider {} cannot assume the role: it calls {}", id, action))
+        .about(action)
+        .advise(say("allow {}", action));
+  } else if (has(id, "oidc-provider/") && !statement.uncertain &&
+             std::ranges::none_of(statement.conditions, on_claim)) {
+    findings
+        .add("trusts-everyone", span,
+             say("any identity that {} vouches for can assume the role: no condition tests sub",
+                 bare_issuer(id)))
+        .at(Severity::Warning)
+        .advise("test its sub claim");
+  }
+}
+
+}  // namespace
+
+void check_principals(const Document& document, const Analysis& /*analysis*/, Findings& findings) {
+  const Policy& policy = document.policy;
+  if (policy.kind == Policy::Kind::Identity && document.use != Document::Use::Trust) return;
+  const bool is_trust = is_surely_trust(document);
+  const bool attached =
+      document.use == Document::Use::Managed || document.use == Document::Use::Inline;
+  const bool of_identity = attached || (document.use == Document::Use::Loose && !is_trust &&
+                                        !recognise({&policy}).empty());
+  for (const Statement& statement : policy.statements) {
+    if (of_identity && statement.principals.node != nullptr) {
+      findings
+          .add("invalid-principal", statement.principals.node->key_span(),
+               "a policy that is attached to a role cannot have a Principal")
+          .advise("remove it; only a trust or resource policy names one");
+      continue;
+    }
+    if (is_trust) check_trust_grammar(statement, findings);
+    for (const Principal& principal : statement.principals.items) {
+      if (const std::string fault = fault_in(principal); !fault.empty()) {
+        findings.add("invalid-principal", principal.id.node->span, fault)
+            .advise("IAM refuses the policy until this is corrected");
+      } else if (is_trust && statement.allows) {
+        check_admission(policy, statement, principal, findings);
+      }
+    }
+  }
+}
+
+}  // namespace rolecall

@@ -1,0 +1,80 @@
+// A tag condition protects nothing if the role can put that tag on whatever it likes.
+
+#include "probe.h"
+#include "rolecall/catalog/catalog.h"
+#include "rolecall/eval/match.h"
+#include "rolecall/text/arn.h"
+#include "rolecall/text/glob.h"
+
+namespace rolecall {
+namespace {
+
+/// The tags that a resource must have to get past the statement.
+std::vector<Tag> demanded_tags(const Statement& statement) {
+  std::vector<Tag> tags;
+  for (const Condition& condition : statement.conditions) {
+    const auto tag = as_tag_key(condition.key);
+    if (!tag || tag->of != TagKey::Of::Resource || holds_when_absent(condition) ||
+        condition.values.empty())
+      continue;
+    if (istarts_with(tag->key, "aws:")) return {};  // only AWS can set it
+    tags.push_back({std::string(tag->key), instance_of(condition.values[0].text, "x")});
+  }
+  return tags;
+}
+
+void try_retagging(const Answer& guarded, const Roll& roll, const Analysis& analysis,
+                   Findings& findings) {
+  static const Value no_creation = [] {
+    static const Value entry{.kind = Value::Kind::Null, .key = "ec2:CreateAction"};
+    return Value{.kind = Value::Kind::Object, .first_item = &entry, .item_count = 1};
+  }();
+  const auto arn = split_arn(guarded.request.resource);
+  const std::vector<Tag> tags = demanded_tags(*guarded.decision.statement);
+  if (!arn || tags.empty() || (arn->service != "ec2" && arn->service != "autoscaling")) return;
+  const Probe probe{
+      .action = catalog::find_action(arn->service == "ec2" ? "ec2:CreateTags"
+                                                           : "autoscaling:CreateOrUpdateTags"),
+      .service = arn->service,
+      .resource = std::string(before(arn->resource, "/")) + "/<another>",
+      .sent_tags = tags,
+      .context = &no_creation};
+  for (const Policy* policy : roll.role->layers.identity) {
+    for (const Statement& statement : policy->statements) {
+      if (!lets_probe_through(statement, probe, roll.role->layers)) continue;
+      findings
+          .add("tag-condition-defeated", statement.span_for(probe.action),
+               say("{} may call {} on any {}{}, and so pass the condition on {} that guards {}",
+                   roll.profile().title, probe.action->name(), guarded.target.shape->noun,
+                   origin_of(*policy, analysis.estate), tags[0].key, guarded.call->action))
+          .at(origin_of(*policy, analysis.estate).empty() ? Severity::Warning : Severity::Note)
+          .about(probe.action->name())
+          .also(guarded.decision.statement->span_for(guarded.call->known), "guarded by that tag")
+          .advise(
+              "let it tag only what already has the tag, or what it is creating "
+              "(ec2:CreateAction), or limit aws:TagKeys");
+    }
+  }
+}
+
+}  // namespace
+
+void check_retagging(const Roll& roll, const Analysis& analysis, Findings& findings) {
+  std::vector<const ResourceTemplate*> tried;
+  for (const Answer& answer : roll.answers) {
+    const ResourceTemplate* shape = answer.target.shape;
+    if (!answer.call->confined || answer.decision.verdict != Verdict::Allow || shape == nullptr ||
+        contains(tried, shape))
+      continue;
+    // The stock policies of some workloads reach other clusters anyway.
+    const auto open = [&](const Answer& trespass) { return trespass.call == answer.call; };
+    if (demanded_tags(*answer.decision.statement).empty() ||
+        (answer.call->confined == Severity::Note && roll.profile().at_home_on_nodes) ||
+        (answer.call->confined > Severity::Note && std::ranges::any_of(roll.trespasses, open)))
+      continue;
+    tried.push_back(shape);
+    try_retagging(answer, roll, analysis, findings);
+  }
+}
+
+}  // namespace rolecall

@@ -1,0 +1,141 @@
+// Which loose trust policy, and which service accounts, go with a role.
+
+#include <set>
+
+#include "folder.h"
+#include "rolecall/text/glob.h"
+#include "rolecall/text/strings.h"
+
+namespace rolecall {
+namespace {
+
+/// The words of a file's or a role's name that tell one role from another.
+std::set<std::string> name_words(std::string_view name) {
+  constexpr auto kGeneric = std::to_array<std::string_view>(
+      {"",         "trust",        "assume",        "role",        "policy",
+       "policies", "relationship", "relationships", "document",    "doc",
+       "iam",      "irsa",         "permission",    "permissions", "inline",
+       "read",     "write",        "json",          "yaml",        "yml",
+       "tpl",      "tftpl",        "tmpl",          "template",    "aws",
+       "eks",      "sa",           "serviceaccount"});
+  std::set<std::string> words;
+  std::string word;
+  char previous = ' ';
+  for (const char c : std::string(after_last(name, '/')) + ".") {
+    const bool hump = c >= 'A' && c <= 'Z' && previous >= 'a' && previous <= 'z';
+    if (hump || !is_alphanumeric(c)) {
+      if (!contains(kGeneric, word)) words.insert(word);
+      word.clear();
+    }
+    if (is_alphanumeric(c)) word += to_lower(c);
+    previous = c;
+  }
+  return words;
+}
+
+bool names_agree(const Sketch& a, const Sketch& b) {
+  if (!a.role.empty() && !b.role.empty()) return a.role == b.role;
+  const std::set<std::string> words = name_words(a.role.empty() ? a.path : a.role);
+  return !words.empty() && words == name_words(b.role.empty() ? b.path : b.role);
+}
+
+bool is_usual_account(const Profile& profile, std::string_view name) {
+  return std::ranges::any_of(profile.service_accounts,
+                             [&](std::string_view pattern) { return glob(pattern, name); });
+}
+
+/// Whether the trust policy admits the kind of caller that the workload is.
+bool suits(const Sketch& trust, const Profile& profile) {
+  const auto admitted = [&](std::string_view service) { return contains(trust.services, service); };
+  const auto by_mode = [&](const Mode& mode) {
+    return std::ranges::any_of(mode.services, admitted);
+  };
+  return profile.service_accounts.empty() ? std::ranges::any_of(profile.modes, by_mode)
+                                          : trust.for_pods;
+}
+
+template <typename Items, typename Test>
+const Sketch* only(const Items& sketches, const Test& test) {
+  return std::ranges::count_if(sketches, test) == 1 ? *std::ranges::find_if(sketches, test)
+                                                    : nullptr;
+}
+
+}  // namespace
+
+Pairing Folder::trust_of(const std::vector<const Sketch*>& members, const Claim& claim) const {
+  const Sketch& lead = *members[0];
+  const Profile& profile = *claim.profile;
+  const auto near = nearest(trusts_, lead);
+  if (const Sketch* named =
+          only(near, [&](const Sketch* trust) { return names_agree(*trust, lead); }))
+    return {named, false};
+
+  const auto is_free = [&](const Sketch* trust) {
+    const bool other_role = !trust->role.empty() && !lead.role.empty();
+    return !other_role &&
+           std::ranges::none_of(nearest(identities_, *trust), [&](const Sketch* other) {
+             return !contains(members, other) && names_agree(*trust, *other);
+           });
+  };
+  const auto is_rival = [&](const Sketch* other) {
+    return !contains(members, other) && other->claim_on(profile)->lead;
+  };
+  const auto claimants = claimants_.find(&profile);
+  if (claimants != claimants_.end() &&
+      std::ranges::any_of(nearest(claimants->second, lead), is_rival))
+    return {};
+
+  const auto for_its_account = [&](const Sketch* trust) {
+    return is_free(trust) && std::ranges::any_of(trust->accounts, [&](const auto& account) {
+             return is_usual_account(profile, account.name);
+           });
+  };
+  if (const Sketch* found = only(near, for_its_account)) return {found, false};
+  if (trusts_.size() != 1 || !is_free(trusts_[0])) return {};
+  if (claim.stated) return {trusts_[0], false};
+  return identities_.size() == members.size() && suits(*trusts_[0], profile)
+             ? Pairing{trusts_[0], true}
+             : Pairing();
+}
+
+std::vector<AccountPairing> Folder::accounts_of(const Sketch& trust, const Sketch* lead,
+                                                const Claim* claim) const {
+  std::vector<AccountPairing> all;
+  for (const Sketch* file : nearest(evidence_, trust)) {
+    for (const ServiceAccount& account : file->accounts) all.push_back({file, &account});
+  }
+  const std::string& role = lead != nullptr && trust.role.empty() ? lead->role : trust.role;
+  const auto pick = [&](bool guessed, const auto& test) {
+    std::vector<AccountPairing> found;
+    for (const AccountPairing& each : all) {
+      if (test(*each.account)) found.push_back({each.file, each.account, guessed});
+    }
+    return found;
+  };
+  if (!role.empty())
+    return pick(false, [&](const ServiceAccount& account) {
+      return after_last(account.role_arn, '/') == role;
+    });
+
+  // Manifests that name several roles are for several environments, and these files for one of
+  // them.
+  const auto for_one_role = [](const std::vector<AccountPairing>& found) {
+    return !found.empty() && std::ranges::all_of(found, [&](const AccountPairing& each) {
+      return each.account->role_arn == found[0].account->role_arn;
+    });
+  };
+  auto found = pick(true, [&](const ServiceAccount& account) {
+    return names_agree(trust, {.role = account.role_arn});
+  });
+  if (found.empty() && claim != nullptr)
+    found = pick(!claim->stated, [&](const ServiceAccount& account) {
+      return is_usual_account(*claim->profile, account.name);
+    });
+  if (found.empty() && trusts_.size() == 1 && (trust.for_pods || claim != nullptr) &&
+      identities_.size() <= 1 && (claim == nullptr || claim->profile->dedicated)) {
+    found = pick(true, [](const ServiceAccount& /*account*/) { return true; });
+  }
+  return for_one_role(found) ? found : std::vector<AccountPairing>();
+}
+
+}  // namespace rolecall

@@ -1,0 +1,240 @@
+#include "replay.h"
+
+#include "rolecall/catalog/catalog.h"
+#include "rolecall/checks/explain.h"
+#include "rolecall/text/arn.h"
+#include "rolecall/text/glob.h"
+#include "rolecall/text/say.h"
+#include "rolecall/text/strings.h"
+#include "rolecall/workload/holes.h"
+#include "rolecall/workload/trust.h"
+
+namespace rolecall {
+namespace {
+
+void remark(Account& account, std::string kind, std::string text) {
+  if (!text.empty()) account.remarks.emplace_back(std::move(kind), std::move(text));
+}
+
+void point(Account& account, Span span, std::string text) {
+  if (span) account.places.push_back({locate(span), std::move(text)});
+}
+
+/// The flags, then what the message shows.
+WorkloadOptions options_for(const Denial& denial, WorkloadOptions options) {
+  if (const auto arn = split_arn(denial.resource)) {
+    const std::string_view cluster =
+        arn->service == "eks" ? before(after(arn->resource, "/"), "/") : "";
+    options.scope.fill_from({std::string(arn->partition),
+                             std::string(arn->region),
+                             {},
+                             std::string(has_wildcard(cluster) ? "" : cluster)});
+  }
+  if (const auto arn = split_arn(denial.principal))
+    options.scope.fill_from({std::string(arn->partition), {}, std::string(arn->account)});
+  if (!denial.action.starts_with("pricing:") && !denial.action.starts_with("iam:"))
+    options.scope.fill_from({.region = denial.region});
+  return options;
+}
+
+Answer ask_again(const Call& call, Target target, const Denial& denial, const Role& role,
+                 const Setting& setting) {
+  if (split_arn(denial.resource) && (target.shape != nullptr || !target.open_arn.empty() ||
+                                     call.known == nullptr || call.on.empty()))
+    target.resource.arn = denial.resource;
+  Layers layers = role.layers;
+  layers.resource.clear();
+  Answer answer{.call = &call, .request = request_for(call, target, setting)};
+  answer.decision = denial.action.starts_with("sts:")
+                        ? decide_alone(layers.identity, answer.request)
+                        : decide(layers, answer.request);
+  answer.diagnosis = diagnose(layers, answer.request, answer.decision, target.resource.type);
+  answer.target = std::move(target);
+  return answer;
+}
+
+/// Of the workload's calls of that action on that kind of resource, a denied one if there is any.
+std::optional<Answer> workload_answer(const Denial& denial, const Roll& roll) {
+  std::optional<Answer> best;
+  for (const Answer& usual : roll.answers) {
+    if (!iequals(usual.call->action, denial.action)) continue;
+    Target target = usual.target;
+    if (target.shape != nullptr && split_arn(denial.resource)) {
+      if (!may_overlap(with_stars(target.shape->arn), denial.resource)) continue;
+      // Another described resource says nothing of this one's tags.
+      if (target.described() && target.resource.arn != denial.resource &&
+          (target.resource.name.empty() || !has(denial.resource, target.resource.name)))
+        continue;
+    }
+    Answer answer = ask_again(*usual.call, std::move(target), denial, *roll.role, roll.setting);
+    if (!best || (answer.decision.denied() && !best->decision.denied())) best = std::move(answer);
+  }
+  return best;
+}
+
+void tell_allowed(Account& account, const Answer& answer) {
+  const Denial& denial = account.denial;
+  const Statement* statement = answer.decision.statement;
+  const bool certain = answer.decision.verdict == Verdict::Allow;
+  account.reason =
+      certain ? "the files allow this call"
+              : "the files may allow this call, depending on a value that they do not give";
+  if (statement != nullptr)
+    point(account, statement->span_for(answer.call->known),
+          certain ? "allowed here" : "undecided here");
+  for (const Condition& condition :
+       statement == nullptr ? std::span<const Condition>() : statement->conditions) {
+    std::vector<std::string_view> values;
+    values.reserve(condition.values.size());
+    for (const Operand& value : condition.values) values.push_back(value.node->text);
+    point(account, condition.node->key_span(), "only if this holds");
+    remark(account, "check",
+           say("that {} is really {} ({}){}", condition.key, listed(values, "or"),
+               condition.block->key,
+               as_tag_key(condition.key) ? "; --resources gives the real tags" : ""));
+  }
+  remark(account, "check",
+         "that the deployed policy equals the files, and is attached to the role in the message");
+  if (denial.layer.empty())
+    remark(account, "check",
+           "a permissions boundary, an SCP, a session policy, a VPC endpoint's policy, or the "
+           "resource's own (--boundary and --scp add the first two)");
+}
+
+void tell_denied(Account& account, const Answer& answer, const Role& role, const Setting& setting) {
+  const Explanation told = explain(answer, setting);
+  account.reason = told.reason;
+  const Statement* statement = answer.diagnosis.statement;
+  if (statement != nullptr) point(account, statement->span_for(answer.call->known), "granted here");
+  point(account, told.span, told.label);
+  if (account.places.empty())
+    point(account, role.layers.identity[0]->anchor(), "not in this policy");
+  remark(account, "assumed", default_assumed(answer, setting));
+  if (answer.target.shape == nullptr && answer.diagnosis.cause == Diagnosis::Cause::TagMissing)
+    remark(account, "assumed", "the resource lacks the tag, as nothing describes it");
+  remark(account, "effect", std::string(answer.call->effect));
+  const bool absent = answer.diagnosis.cause == Diagnosis::Cause::NotGranted;
+  remark(
+      account, "help",
+      absent ? say("grant {} on {}", answer.request.action, answer.request.resource) : told.help);
+}
+
+Replay replay_call(const Denial& denial, const Role& role, const Estate& estate,
+                   const WorkloadOptions& options) {
+  const std::vector<Roll> rolls = take_rolls(role, estate, options);
+  const Profile none;
+  Setting setting = possible_settings(none, role, estate, options)[0];
+  const Call call{.action = denial.action, .known = catalog::find_action(denial.action)};
+  std::optional<Answer> answer;
+  for (const Roll& roll : rolls) {
+    if (answer) break;
+    answer = workload_answer(denial, roll);
+    if (answer) setting = roll.setting;
+  }
+  Replay replay{.account = {.denial = denial}, .fit = {0, answer ? 1 : 0, 0}};
+  if (!answer) {
+    const Resource* described = find_first(estate.resources, [&](const Resource& r) {
+      return !r.arn.empty() && (r.arn == denial.resource);
+    });
+    answer = ask_again(call, {.resource = described == nullptr ? Resource{.arn = "*"} : *described},
+                       denial, role, setting);
+  }
+  Account& account = replay.account;
+  account.verdict = answer->decision.verdict;
+  if (answer->decision.denied()) {
+    tell_denied(account, *answer, role, setting);
+    replay.fit[2] = answer->diagnosis.statement == nullptr ? 0 : 2;
+  } else {
+    tell_allowed(account, *answer);
+    replay.fit[2] = 1;
+  }
+  const bool seen_in_files =
+      answer->decision.denied() && has(denial.layer, name_of(answer->decision.layer).substr(0, 8));
+  if (!denial.layer.empty() && !seen_in_files &&
+      (denial.layer != "identity-based policy" || denial.by_deny)) {
+    remark(account, "note",
+           say("AWS blames {} a {} that the files do not show",
+               denial.by_deny ? "a Deny in" : "the limits of", denial.layer));
+  }
+  if (after_last(denial.principal, '/').starts_with("i-") && replay.fit[1] == 1 &&
+      setting.profile->dedicated && !setting.profile->at_home_on_nodes) {
+    remark(account, "note",
+           "the session is an instance's, so the pod used its node's role; if it should have its "
+           "own, check IRSA or Pod Identity");
+  }
+  return replay;
+}
+
+std::vector<Replay> replay_assumption(const Denial& denial, const Analysis& analysis) {
+  std::vector<Replay> replays;
+  for (const Finding& finding : run_checks(analysis)) {
+    if (!finding.rule->id.starts_with("trust-")) continue;
+    Account account{.denial = denial,
+                    .verdict = Verdict::ImplicitDeny,
+                    .reason = finding.message,
+                    .places = {finding.primary}};
+    account.places.insert(account.places.end(), finding.related.begin(), finding.related.end());
+    remark(account, "help", finding.help);
+    replays.push_back({std::move(account), {0, 1, 2}});
+  }
+  for (const auto& document : analysis.estate.documents) {
+    for (const Entrance& entrance : document->policy.kind == Policy::Kind::Trust
+                                        ? entrances_of(document->policy)
+                                        : std::vector<Entrance>()) {
+      if (!entrance.is_for_pods() ||
+          (entrance.service == nullptr) != has(denial.action, "WebIdentity"))
+        continue;
+      Account account{.denial = denial,
+                      .verdict = Verdict::Allow,
+                      .reason = say("the trust policy admits {}", entrance.title())};
+      point(account, entrance.principal->id.node->span, "from here");
+      for (const Operand* subject : subjects_of(entrance)) {
+        point(account, subject->node->span, "only this");
+        remark(account, "check", say("that the pod runs as {}", subject->text));
+      }
+      remark(account, "check",
+             "that the issuer is this cluster's, that its provider exists in IAM, and that the "
+             "service account names this role");
+      replays.push_back({std::move(account), {0, 1, 1}});
+    }
+  }
+  return replays;
+}
+
+}  // namespace
+
+std::vector<Replay> replay_denial(const Denial& denial, const Analysis& analysis,
+                                  const WorkloadOptions& options) {
+  const bool by_trust = denial.action == "sts:AssumeRoleWithWebIdentity" ||
+                        denial.action == "sts:TagSession" || denial.layer == "role trust policy";
+  if (by_trust) return replay_assumption(denial, analysis);
+
+  std::vector<Role> roles = analysis.estate.roles;
+  for (const auto& document : analysis.estate.documents) {
+    const auto holds = [&](const Role& role) {
+      return contains(role.layers.identity, &document->policy);
+    };
+    if (document->policy.kind == Policy::Kind::Identity && !document->evidence &&
+        std::ranges::none_of(roles, holds)) {
+      roles.push_back({.name = document->role,
+                       .layers = {.identity = {&document->policy},
+                                  .boundary = analysis.limits.boundary,
+                                  .scp = analysis.limits.scp}});
+    }
+  }
+  std::vector<Replay> replays;
+  for (const Role& role : roles) {
+    if (role.layers.identity.empty()) continue;
+    Replay& replay = replays.emplace_back(
+        replay_call(denial, role, analysis.estate, options_for(denial, options)));
+    if (role.name.empty() || denial.role().empty()) continue;
+    replay.fit[0] = match(escaped(role.name) + "*", denial.role()) != Truth::No ? 1 : -1;
+    if (replay.fit[0] < 0)
+      remark(replay.account, "note",
+             say("the files are for the role {}, but the call came from {}", role.name,
+                 denial.role()));
+  }
+  return replays;
+}
+
+}  // namespace rolecall
