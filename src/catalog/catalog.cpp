@@ -17,9 +17,16 @@ std::span<const Row> rows(std::span<const Row> table, Range range) {
   return table.subspan(range.first, range.count);
 }
 
+/// Keys share their service's prefix, so most differ sooner at the end.
+bool names_key(std::string_view listed, std::string_view key) {
+  return (listed.ends_with('*') ||
+          (!key.empty() && to_lower(listed.back()) == to_lower(key.back()))) &&
+         glob(listed, key, Case::Ignore);
+}
+
 const Key* find_in(std::span<const Key> keys, std::string_view name) {
-  const auto found = std::ranges::find_if(
-      keys, [&](const Key& key) { return glob(key.name.view(), name, Case::Ignore); });
+  const auto found =
+      std::ranges::find_if(keys, [&](const Key& key) { return names_key(key.name.view(), name); });
   return found == keys.end() ? nullptr : &*found;
 }
 
@@ -83,8 +90,7 @@ const Key* find_key(std::string_view key) {
 }
 
 bool carries(const Action& action, std::string_view key, std::string_view type) {
-  return any_key(action, type,
-                 [&](std::string_view name) { return glob(name, key, Case::Ignore); });
+  return any_key(action, type, [&](std::string_view name) { return names_key(name, key); });
 }
 
 std::vector<std::string_view> keys_of(const Action& action, std::string_view type) {

@@ -111,15 +111,22 @@ class Run {
     if (!source) return;
     Unit unit(source, *job.surroundings, !job.in_folder || job.role != nullptr,
               [this](const std::string& path) { return read(path); });
-    if (folder == nullptr) {
-      progress_.step(jobs_.size());
-      if (job.role == nullptr) job.sketches = unit.sketches();
-      job.waiting = job.in_folder && job.role == nullptr && unit.needs_folder();
+    if (folder == nullptr) progress_.step(jobs_.size());
+    if (job.role != nullptr) {
+      unit.form_stated_role(*job.role);
+    } else if (folder != nullptr) {
+      unit.form_roles(*folder);
+    } else {
+      job.sketches = sketch(unit.estate(), *job.surroundings);
+      const bool needs_more = needs_folder(job.sketches);
+      job.waiting = needs_more && job.in_folder;
       if (job.waiting)
         job.held = std::make_shared<Source>(source->path(), std::string(source->text()));
       if (job.waiting) return;
+      if (needs_more ||
+          std::ranges::any_of(job.sketches, [](const Sketch& s) { return !s.claims.empty(); }))
+        unit.form_roles(Folder(job.sketches));
     }
-    unit.form_roles(folder, job.role);
     judge(unit, job);
   } catch (const Error& error) {
     if (job.input.named) {
@@ -184,8 +191,10 @@ class Run {
   std::vector<Sketch> sketch_file(const Input& input) try {
     const bool spoken_for = project_.is_given(input.path) || !project_.roles_of(input.path).empty();
     const SourcePtr source = spoken_for ? nullptr : read_candidate(input);
-    return source ? Unit(source, project_.surroundings_of(input.path), false, {}).sketches()
-                  : std::vector<Sketch>();
+    if (!source) return {};
+    Estate estate;
+    import_file(source, estate);
+    return sketch(estate, project_.surroundings_of(input.path));
   } catch (const Error&) {
     return {};
   }

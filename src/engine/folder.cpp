@@ -47,8 +47,8 @@ std::span<const Sketch* const> nearest(const Folder::Sketches& sorted, const Ske
           found + std::min<ptrdiff_t>(kNearest, sorted.end() - found)};
 }
 
-const Sketch& Folder::own(const Sketch& sketch) const {
-  return *std::ranges::lower_bound(sketches_, place(sketch), {}, place);
+std::span<const Sketch> Folder::sketches_of(const std::string& path) const {
+  return std::ranges::equal_range(sketches_, path, {}, &Sketch::path);
 }
 
 bool Folder::has_lead(const Profile& profile) const {

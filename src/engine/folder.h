@@ -29,8 +29,7 @@ class Folder {
   Folder& operator=(const Folder&) = delete;
   ~Folder() = default;
 
-  /// The folder's own copy of a sketch that it was given.
-  const Sketch& own(const Sketch& sketch) const;
+  std::span<const Sketch> sketches_of(const std::string& path) const;
 
   /// The policies that serve the claim's workload together with `policy`, leads first. Empty if
   /// none of them is the workload's.

@@ -31,6 +31,17 @@ Claim claim_of(const Policy& policy, const Profile& profile, const WorkloadOptio
   return claim;
 }
 
+/// Many policies could be parts, and few are ever used as one, so their action names must do.
+Claim claim_of_part(const Policy& policy, const Profile& profile) {
+  Claim claim{.profile = &profile};
+  for (const Call& call : profile.calls)
+    claim.granted.push_back(call.known != nullptr && grants({&policy}, *call.known));
+  claim.working = claim.granted;
+  if (const auto clusters = clusters_named({&policy}, profile); clusters.size() == 1)
+    claim.cluster = clusters[0];
+  return claim;
+}
+
 std::vector<Claim> claims_of(const Policy& policy, const WorkloadOptions& options) {
   std::vector<const Profile*> stated;
   stated.reserve(options.workloads.size());
@@ -44,7 +55,8 @@ std::vector<Claim> claims_of(const Policy& policy, const WorkloadOptions& option
     const bool recognised = fits(profile->signatures, alone);
     const bool part = could_be_part(policy, *profile, options.features);
     if (!recognised && !part && !contains(stated, profile)) continue;
-    Claim claim = claim_of(policy, *profile, options);
+    Claim claim = recognised || contains(stated, profile) ? claim_of(policy, *profile, options)
+                                                          : claim_of_part(policy, *profile);
     claim.stated = contains(stated, profile);
     claim.lead = recognised || (claim.stated && contains(claim.granted, true));
     claim.broad = !part;

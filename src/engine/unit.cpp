@@ -20,11 +20,11 @@ Unit::Unit(const SourcePtr& source, const Surroundings& surroundings, bool expec
     : surroundings_(surroundings),
       read_(std::move(read)),
       imported_(import_file(source, estate_, expected)),
-      sketches_(sketch(estate_, surroundings)),
+
       own_documents_(estate_.documents.size()) {}
 
-bool Unit::needs_folder() const {
-  return std::ranges::any_of(sketches_, [](const Sketch& sketch) {
+bool needs_folder(const std::vector<Sketch>& sketches) {
+  return std::ranges::any_of(sketches, [](const Sketch& sketch) {
     const auto settled = [](const Claim& claim) { return claim.lead && claim.complete; };
     const auto curious = [](const Claim& claim) {
       return claim.lead && wants_evidence(*claim.profile);
@@ -171,19 +171,11 @@ void Unit::form_roles_of_evidence(const Sketch& evidence, const Folder& folder) 
   }
 }
 
-void Unit::form_roles(const Folder* folder, const RoleSection* section) {
-  if (section != nullptr) {
-    form_stated_role(*section);
-    return;
-  }
-  std::optional<Folder> own;
-  for (const Sketch& mine : sketches_) {
-    if (mine.kind == Sketch::Kind::Identity && mine.claims.empty()) continue;
-    if (folder == nullptr) folder = &own.emplace(sketches_);
-    const Sketch& sketch = folder->own(mine);
-    for (const Claim& claim : sketch.claims) form_role(sketch, claim, *folder);
-    if (sketch.kind == Sketch::Kind::Trust) form_roles_of_trust(sketch, *folder);
-    if (sketch.kind == Sketch::Kind::Evidence) form_roles_of_evidence(sketch, *folder);
+void Unit::form_roles(const Folder& folder) {
+  for (const Sketch& sketch : folder.sketches_of(estate_.sources[0]->path())) {
+    for (const Claim& claim : sketch.claims) form_role(sketch, claim, folder);
+    if (sketch.kind == Sketch::Kind::Trust) form_roles_of_trust(sketch, folder);
+    if (sketch.kind == Sketch::Kind::Evidence) form_roles_of_evidence(sketch, folder);
   }
 }
 

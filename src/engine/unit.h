@@ -9,6 +9,9 @@
 
 namespace rolecall {
 
+/// Most policies can be judged alone.
+bool needs_folder(const std::vector<Sketch>& sketches);
+
 /// One file under check, and whatever beside it is needed to judge it.
 class Unit {
  public:
@@ -17,13 +20,12 @@ class Unit {
   Unit(const SourcePtr& source, const Surroundings& surroundings, bool expected, Read read);
 
   const Imported& imported() const { return imported_; }
-  const std::vector<Sketch>& sketches() const { return sketches_; }
+
   const Estate& estate() const { return estate_; }
 
-  /// Most policies can be judged alone.
-  bool needs_folder() const;
-  /// `folder` may be null unless it is needed. A `section` of the configuration settles the role.
-  void form_roles(const Folder* folder, const RoleSection* section);
+  /// `folder` must hold this file's sketches.
+  void form_roles(const Folder& folder);
+  void form_stated_role(const RoleSection& section);
   /// The roles that are led from this file, so that each is counted once.
   bool leads(const Role& role) const;
 
@@ -33,7 +35,6 @@ class Unit {
   /// Loads the file as evidence, unless it is the unit's own.
   Documents documents_of(const std::string& path);
   const Policy* policy_of(const Sketch& sketch);
-  void form_stated_role(const RoleSection& section);
   Role& role_with(const Policies& identity, const Policy* trust);
   /// With `only_with`, the role is formed only if that is its trust policy. Returns whether it was.
   bool form_role(const Sketch& sketch, const Claim& claim, const Folder& folder,
@@ -47,7 +48,7 @@ class Unit {
   Read read_;
   Estate estate_;
   Imported imported_;
-  std::vector<Sketch> sketches_;
+
   size_t own_documents_;
   std::map<std::string, std::pair<size_t, size_t>>
       loaded_;  // where each file's documents start, and how many

@@ -68,6 +68,26 @@ Truth match(std::string_view pattern, std::string_view text, Case letters) {
 }
 
 bool may_overlap(std::string_view a, std::string_view b, Case letters) {
+  // Most pairs are settled by the plain characters at their ends.
+  const auto is_plain = [](char c) {
+    return c != '*' && c != '?' && static_cast<unsigned char>(c) < 0x80;
+  };
+  const auto differ = [&](char x, char y) {
+    return letters == Case::Ignore ? to_lower(x) != to_lower(y) : x != y;
+  };
+  for (; !a.empty() && !b.empty() && is_plain(a[0]) && is_plain(b[0]);
+       a.remove_prefix(1), b.remove_prefix(1)) {
+    if (differ(a[0], b[0])) return false;
+  }
+  for (; !a.empty() && !b.empty() && is_plain(a.back()) && is_plain(b.back());
+       a.remove_suffix(1), b.remove_suffix(1)) {
+    if (differ(a.back(), b.back())) return false;
+  }
+  const bool open_ends =
+      (a.starts_with('*') || b.starts_with('*')) && (a.ends_with('*') || b.ends_with('*'));
+  if (open_ends && has(a, "*") && has(b, "*")) return true;
+  if (std::ranges::all_of(b, is_plain) && !has_symbol(a)) return glob(a, b, letters);
+  if (std::ranges::all_of(a, is_plain) && !has_symbol(b)) return glob(b, a, letters);
   const auto left = units_of(a);
   const auto right = units_of(b);
   const auto fits = [&](std::string_view x, std::string_view y) {
