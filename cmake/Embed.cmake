@@ -16,7 +16,7 @@ add_custom_command(OUTPUT builtin_documents.cpp
                    DEPENDS embed ${documents}
                    VERBATIM)
 
-file(GLOB rule_files CONFIGURE_DEPENDS rules/checks/*.md)
+file(GLOB rule_files CONFIGURE_DEPENDS rules/checks/*.md rules/modules/*.tf)
 add_custom_command(OUTPUT embedded_files.cpp
                    COMMAND embed files embedded_files.cpp ${PROJECT_SOURCE_DIR}/rules ${rule_files}
                    DEPENDS embed ${rule_files}

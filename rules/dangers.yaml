@@ -4,6 +4,7 @@
 
 - rule: privilege-escalation
   severity: error
+  account-admin: true
   effect: it can give itself, or a role that it can use, any permission in the account
   steps:
     - action: [iam:PutRolePolicy, iam:AttachRolePolicy, iam:UpdateAssumeRolePolicy]
@@ -11,10 +12,12 @@
       or-itself: true
 - rule: privilege-escalation
   severity: error
+  account-admin: true
   effect: it can rewrite any policy in the account, its own included
   steps: {action: iam:CreatePolicyVersion, on: "iam:policy/{name}"}
 - rule: privilege-escalation
   severity: error
+  account-admin: true
   effect: it can act as any user in the account
   steps:
     action: [iam:CreateAccessKey, iam:CreateLoginProfile, iam:UpdateLoginProfile, iam:PutUserPolicy, iam:AttachUserPolicy]

@@ -80,9 +80,9 @@ TEST_CASE("each rule reports the bad example on its page, and not the good one")
 }
 
 TEST_CASE("a module includes only those above it") {
-  const std::vector<std::string_view> order = {"text",   "syntax", "finding", "catalog",  "policy",
-                                               "eval",   "estate", "import",  "workload", "fix",
-                                               "checks", "engine", "report",  "cli"};
+  const std::vector<std::string_view> order = {"text", "syntax", "finding", "catalog",  "policy",
+                                               "eval", "estate", "import",  "workload", "graph",
+                                               "fix",  "checks", "engine",  "report",   "cli"};
   for (const std::string& root : {in_project("src/"), in_project("include/rolecall/")}) {
     for (const std::string& path : files_below(root)) {
       const auto own = std::ranges::find(order, before(after(path, root), "/"));

@@ -41,7 +41,7 @@ def cpu_seconds(command: list[str]) -> float:
     _, status, usage = os.wait4(child, 0)
     if os.waitstatus_to_exitcode(status) not in (0, 1):
         raise SystemExit(f"failed: {' '.join(command[:4])}")
-    return usage.ru_utime + usage.ru_stime
+    return float(usage.ru_utime + usage.ru_stime)
 
 
 def peak_mib(command: list[str]) -> float:

@@ -60,7 +60,8 @@ def catalog_rows(package: Path) -> Iterator[str]:
     printed = subprocess.check_output(["node", "-e", script], cwd=package)
     for key in sorted(json.loads(printed)["globalConditionKeys"], key=lambda k: str(k["key"])):
         yield row("global", key_pattern(key["key"]), key["type"])
-    for service in sorted(load(package / "data" / "services.json"), key=lambda name: name + ":"):
+    keys = json.loads(printed)["globalConditionKeys"]
+    for key in sorted(keys, key=lambda entry: str(entry["key"])):
         yield from service_rows(package / "data", service)
 
 

@@ -23,18 +23,44 @@ constexpr std::array kRollChecks = {check_denials,  check_missing_calls,   check
 
 constexpr size_t kMostMerged = 8;
 
-const Statement* statement_at(const Estate& estate, Span span) {
-  const auto end_of = [](const Statement& statement) { return statement.node->span.end; };
-  for (const auto& document : estate.documents) {
-    const Span whole = document->policy.node->span;
-    if (whole.source != span.source || span.begin < whole.begin || span.begin >= whole.end)
-      continue;
-    const std::vector<Statement>& statements = document->policy.statements;
-    const auto found = std::ranges::upper_bound(statements, span.begin, {}, end_of);
-    if (found != statements.end() && found->node->span.begin <= span.begin) return &*found;
+constexpr std::array kEstateChecks = {check_clusters, check_access_entries, check_admission,
+                                      check_escalation};
+
+/// Finds the statement that a span lies in.
+class StatementIndex {
+ public:
+  struct Entry {
+    Span span;
+    const Statement* statement;
+    const Document* document;
+  };
+
+  explicit StatementIndex(const Estate& estate) {
+    for (const auto& document : estate.documents) {
+      for (const Statement& statement : document->policy.statements)
+        entries_.push_back({statement.node->span, &statement, document.get()});
+    }
+    std::ranges::stable_sort(entries_, {}, place);
   }
-  return nullptr;
-}
+
+  const Entry* find(Span span) const {
+    const auto after = std::ranges::upper_bound(entries_, place({span}), {}, place);
+    if (after == entries_.begin()) return nullptr;
+    const Entry& entry = *std::prev(after);
+    // Statements that only share the place where they are shown are not one statement.
+    return entry.span.source == span.source && span.begin < entry.span.end &&
+                   (entry.span != span || entry.document->name.empty())
+               ? &entry
+               : nullptr;
+  }
+
+ private:
+  static std::pair<const Source*, uint32_t> place(const Entry& entry) {
+    return {entry.span.source, entry.span.begin};
+  }
+
+  std::vector<Entry> entries_;
+};
 
 void merge(Finding& into, Finding other) {
   if (other.severity > into.severity) std::swap(into, other);
@@ -61,14 +87,25 @@ std::string identity_of(const Finding& finding) {
   std::string quoted = finding.primary.where.marked;
   std::erase_if(quoted, [](char c) { return is_blank(c) || c == '"'; });
   if (quoted.starts_with('[') || quoted.starts_with('{')) quoted.resize(1);
+  if (!finding.subject.empty()) return replace_all(finding.subject, " ", "-");
   return subjects.empty() ? quoted : joined(subjects, " ");
 }
 
 }  // namespace
 
 const Roll* Analysis::roll_of(const Policy& policy) const {
-  return find_first(
-      rolls, [&](const Roll& roll) { return contains(roll.role->layers.identity, &policy); });
+  return rolls_with(policy).empty() ? nullptr : rolls_with(policy)[0];
+}
+
+std::span<const Roll* const> Analysis::rolls_with(const Policy& policy) const {
+  const auto use = uses.find(&policy);
+  return use == uses.end() ? std::span<const Roll* const>() : use->second.rolls;
+}
+
+const Document& Analysis::document_of(const Policy& policy) const {
+  static const Document given;  // a boundary or an SCP from the options
+  const auto use = uses.find(&policy);
+  return use == uses.end() || use->second.document == nullptr ? given : *use->second.document;
 }
 
 std::vector<const Roll*> Analysis::rolls_of(const Role& role) const {
@@ -98,11 +135,22 @@ Analysis analyse(const Estate& estate, const WorkloadOptions& options) {
   for (const Role& role : estate.roles) {
     std::ranges::move(take_rolls(role, estate, options), std::back_inserter(analysis.rolls));
   }
+  for (const auto& document : estate.documents)
+    analysis.uses[&document->policy].document = document.get();
+  for (const Roll& roll : analysis.rolls) {
+    for (const Policy* policy : roll.role->layers.identity)
+      analysis.uses[policy].rolls.push_back(&roll);
+  }
   return analysis;
 }
 
 std::vector<Finding> run_checks(const Analysis& analysis) {
   Findings findings;
+  for (const Flaw& flaw : analysis.estate.faults)
+    findings.add(flaw.rule, flaw.span, flaw.message)
+        .advise(flaw.rule == "syntax-error" ? "correct the text; it was not checked"
+                                            : "correct it");
+  for (const auto check : kEstateChecks) check(analysis, findings);
   for (const Roll& roll : analysis.rolls) {
     for (const auto check : kRollChecks) check(roll, analysis, findings);
   }
@@ -115,16 +163,22 @@ std::vector<Finding> run_checks(const Analysis& analysis) {
   }
 
   std::vector<Finding> merged;
+  if (findings.all().empty()) return merged;
+  const StatementIndex index(analysis.estate);
   std::map<std::pair<const Statement*, const Rule*>, size_t> first;
   for (Finding& finding : findings.all()) {
-    const Statement* statement = statement_at(analysis.estate, std::exchange(finding.span, {}));
-    if (statement != nullptr) {
+    const StatementIndex::Entry* entry = index.find(std::exchange(finding.span, {}));
+    if (entry != nullptr && finding.flow.empty()) {
+      const Statement* statement = entry->statement;
       finding.sid = say("{}", statement->sid);
       const auto [earlier, is_new] = first.try_emplace({statement, finding.rule}, merged.size());
       if (!is_new) {
         merge(merged[earlier->second], std::move(finding));
         continue;
       }
+      if (entry->document->generated && entry->document->name.empty())
+        finding.help += say("{}this file is generated, so make the change in {}",
+                            finding.help.empty() ? "" : "; ", entry->document->holder);
     }
     merged.push_back(std::move(finding));
   }
@@ -138,7 +192,7 @@ std::vector<Finding> run_checks(const Analysis& analysis) {
 }
 
 Finding syntax_finding(const SyntaxError& error) {
-  Finding finding("syntax-error", error.span, say("the policy does not parse: {}", error.what()));
+  Finding finding("syntax-error", error.span, say("the file does not parse: {}", error.what()));
   finding.advise("correct the text; nothing else in this file was checked");
   finding.span = {};
   return finding;

@@ -18,6 +18,7 @@ struct Danger {
   std::string_view rule;
   Severity severity;
   std::string_view effect;
+  bool account_admin;
   std::vector<Step> steps;
 };
 
@@ -46,7 +47,7 @@ const Dangers& dangers() {
     for (const Value& node : builtin_document("dangers.yaml").items()) {
       Danger danger{node["rule"].text,
                     severity_named(node["severity"].text).value_or(Severity::Warning),
-                    node["effect"].text};
+                    node["effect"].text, expect_bool(node["account-admin"])};
       for (const Value& step : node["steps"].as_list()) danger.steps.push_back(read_step(step));
       for (const Probe& probe : danger.steps[0].probes)
         read.triggers.emplace_back(probe.action, uint64_t{1} << read.all.size());
@@ -81,6 +82,26 @@ class DangerSearch {
                Findings& findings)
       : role_(role), rolls_(std::move(rolls)), analysis_(analysis), findings_(findings) {}
 
+  Span find_admin_grant() const {
+    for (const Policy* policy : role_.layers.identity) {
+      for (const Statement& statement : policy->statements) {
+        const uint64_t suspects = suspects_in(statement);
+        for (size_t i = 0; suspects != 0 && i < dangers().all.size(); ++i) {
+          if (!dangers().all[i].account_admin) continue;
+          const Step& step = dangers().all[i].steps[0];
+          const Probe* probe = find_first(
+              step.probes, [&](const Probe& each) { return passes(step, each, statement); });
+          if (probe == nullptr) continue;
+          const Attachment* attached = find_first(role_.attachments, [&](const Attachment& each) {
+            return each.of_aws && each.policy == policy;
+          });
+          return attached != nullptr ? attached->span : statement.span_for(probe->action);
+        }
+      }
+    }
+    return {};
+  }
+
   void search(const Policy& policy) {
     for (const Statement& statement : policy.statements) {
       const uint64_t suspects = suspects_in(statement);
@@ -89,8 +110,8 @@ class DangerSearch {
       }
       said_.clear();
     }
-    if (worst_) report(*worst_);
-    worst_.reset();
+    if (worst_.danger) report(worst_);
+    worst_ = {};
   }
 
  private:
@@ -124,7 +145,7 @@ class DangerSearch {
   void try_danger(const Danger& danger, const Policy& policy, const Statement& statement) {
     // Of a role that is none of ours, only the worst is worth a note.
     if (rolls_.empty() &&
-        (danger.severity == Severity::Note || (worst_ && worst_->danger <= &danger)))
+        (danger.severity == Severity::Note || (worst_.danger && worst_.danger <= &danger)))
       return;
     const bool is_moot = said_.contains("privilege-escalation") &&
                          statement.pattern_for(*danger.steps[0].probes[0].action) == blanket_;
@@ -155,11 +176,15 @@ class DangerSearch {
     const std::string through =
         pattern == nullptr || pattern->exact ? "" : say(", through \"{}\"", pattern->text);
     const std::string who(rolls_.empty() ? "the policy's holder" : rolls_[0]->profile().title);
-    Finding& finding =
-        findings_.add(hit.danger->rule, hit.statement->span_for(hit.actions[0]),
-                      say("{} may call {}{}{}, so {}", who, listed(names), through,
-                          origin_of(*hit.policy, analysis_.estate), hit.danger->effect));
-    finding.at(rolls_.empty() ? Severity::Note : hit.danger->severity)
+    Finding& finding = findings_.add(hit.danger->rule, hit.statement->span_for(hit.actions[0]),
+                                     say("{} may call {}{}{}, so {}", who, listed(names), through,
+                                         origin_of(*hit.policy, analysis_), hit.danger->effect));
+    finding
+        .at(rolls_.empty() ? Severity::Note
+                           : std::min(hit.danger->severity,
+                                      role_.unknown_boundary ? Severity::Warning : Severity::Error))
+        .assume(role_.unknown_boundary ? "the role's boundary, which cannot be read, allows it"
+                                       : "")
         .advise(hit.danger->rule == "passes-any-role"
                     ? "limit the Resource of iam:PassRole to the roles that it needs to pass"
                     : "remove the grant, or limit its Resource");
@@ -172,10 +197,16 @@ class DangerSearch {
   Findings& findings_;
   std::set<std::string_view> said_;         // rules, for the statement in hand
   const ActionPattern* blanket_ = nullptr;  // its entry that makes the role an administrator
-  std::optional<Hit> worst_;
+  Hit worst_{};
 };
 
 }  // namespace
+
+Span admin_grant(const Role& role, const Analysis& analysis) {
+  Findings unused;
+  return role.unknown_boundary ? Span()
+                               : DangerSearch(role, {}, analysis, unused).find_admin_grant();
+}
 
 void check_role_dangers(const Role& role, const Analysis& analysis, Findings& findings) {
   std::vector<const Roll*> rolls = analysis.rolls_of(role);

@@ -97,10 +97,9 @@ class DeadGrants {
   using Patterns = std::vector<const ActionPattern*>;
 
   bool is_judged_by_roll(const Action& action) const {
-    return std::ranges::any_of(analysis_.rolls, [&](const Roll& roll) {
-      return contains(roll.role->layers.identity, &policy_) &&
-             std::ranges::any_of(
-                 roll.answers, [&](const Answer& answer) { return answer.call->known == &action; });
+    return std::ranges::any_of(analysis_.rolls_with(policy_), [&](const Roll* roll) {
+      return std::ranges::any_of(
+          roll->answers, [&](const Answer& answer) { return answer.call->known == &action; });
     });
   }
 

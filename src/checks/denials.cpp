@@ -70,16 +70,19 @@ void report_denial(const Group& group, const Roll& roll, const Analysis& analysi
     if (finding.related.size() < 8)
       finding.also(statement.span_for(answer->call->known), "and here");
     if (!answer->call->effect.empty()) add_unique(finding.effects, answer->call->effect);
-    if (is_certain(*answer) && answer->need != Need::OptIn) finding.at(Severity::Error);
+    if (is_certain(*answer) && answer->need != Need::OptIn && !roll.role->opaque)
+      finding.at(Severity::Error);
   }
   finding.also(told.span, told.label).also(first.target.resource.span, "described here");
   if (!is_certain(first)) finding.assume(default_assumed(first, roll.setting));
+  if (roll.role->opaque) finding.assume("the role's policies that cannot be read do not grant it");
   offer_split(finding, *first.diagnosis.policy, statement, analysis);
 }
 
 }  // namespace
 
 void check_denials(const Roll& roll, const Analysis& analysis, Findings& findings) {
+  if (roll.role->opaque && roll.is_blind()) return;
   std::vector<Group> groups;
   for (const Answer& answer : roll.answers) {
     if (!answer.decision.denied() || counts_as_missing(answer, roll)) continue;

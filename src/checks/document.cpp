@@ -43,7 +43,7 @@ const Operand* unexpanded_variable(const Statement& statement) {
 
 void check_version(const Document& document, Findings& findings) {
   const Policy& policy = document.policy;
-  if (policy.expands_variables || !policy.faults.empty() || policy.node->computed) return;
+  if (policy.expands_variables || !policy.faults.empty()) return;
   const std::string problem =
       (*policy.node)["Version"] ? "the Version is 2008-10-17" : "the policy has no Version";
   const std::string help = R"(set "Version": "2012-10-17")";
@@ -68,7 +68,7 @@ void check_size(const Document& document, Findings& findings) {
   const bool is_trust = policy.kind == Policy::Kind::Trust;
   const size_t limit = is_trust ? kLargestTrustPolicy : kLargestManagedPolicy;
   if (document.use == Document::Use::Inline ||
-      (!policy.node->computed && policy.node->span.text().size() <= limit))
+      (document.holder.empty() && policy.node->span.text().size() <= limit))
     return;
   const size_t size = policy_size(*policy.node);
   if (size <= limit) return;
@@ -95,10 +95,9 @@ void check_document(const Document& document, const Analysis& /*analysis*/, Find
 
 void check_inline_size(const Role& role, const Analysis& analysis, Findings& findings) {
   size_t total = 0;
-  for (const auto& document : analysis.estate.documents) {
-    if (document->use != Document::Use::Inline ||
-        !contains(role.layers.identity, &document->policy))
-      continue;
+  for (const Policy* policy : role.layers.identity) {
+    const Document* document = &analysis.document_of(*policy);
+    if (document->use != Document::Use::Inline) continue;
     total += policy_size(*document->policy.node);
     if (total <= kLargestInlinePolicies) continue;
     findings

@@ -186,6 +186,8 @@ Explanation explain(const Answer& answer, const Setting& setting) {
 std::string default_assumed(const Answer& answer, const Setting& setting) {
   const ResourceTemplate* shape = answer.target.shape;
   if (shape == nullptr || answer.target.described()) return {};
+  if (answer.target.resource.partial)
+    return say("the tags of {} that the files leave open do not help", answer.target.description());
   if (contains(std::array<std::string_view, 2>{"group", "nodegroup"}, shape->kind)) {
     return say("{} with default tags (--resources gives the real ones)",
                setting.provisioner->title);

@@ -14,7 +14,8 @@ constexpr size_t kMostFixes = 100;
 bool can_edit(const Policy& policy) { return policy.faults.empty() && is_editable(*policy.node); }
 
 bool wants_fix(const Finding& finding, const Policy& policy, const Analysis& analysis) {
-  return analysis.with_fixes && finding.severity > Severity::Note && can_edit(policy) &&
+  return analysis.with_fixes && !analysis.document_of(policy).generated &&
+         finding.severity > Severity::Note && can_edit(policy) &&
          ++analysis.fixes_made <= kMostFixes;
 }
 
@@ -42,6 +43,17 @@ void offer_parts(Finding& finding, const Policy& policy, const Statement& statem
   offer(finding, policy, revision, std::move(fix));
 }
 
+void show_correction(Finding& finding, const Policy& policy, const Statement& statement,
+                     const Analysis& analysis) {
+  const std::vector<Freeing> freed = freeings_of(statement, analysis.rolls);
+  if (freed.empty()) return;
+  Revision revision(policy);
+  std::vector<Draft> drafts;
+  for (Part& part : parts_of(statement, freed, revision))
+    drafts.push_back(std::move(part.statement));
+  finding.correction = to_json(Draft::list(std::move(drafts)));
+}
+
 }  // namespace
 
 std::string mend_command(const Policy& policy, std::string_view option) {
@@ -50,6 +62,8 @@ std::string mend_command(const Policy& policy, std::string_view option) {
 
 void offer_split(Finding& finding, const Policy& policy, const Statement& statement,
                  const Analysis& analysis) {
+  if (analysis.document_of(policy).generated && finding.rule->category == "breaks")
+    show_correction(finding, policy, statement, analysis);
   if (!wants_fix(finding, policy, analysis)) return;
   const std::vector<Freeing> all = freeings_of(statement, analysis.rolls);
   std::vector<Freeing> safe = all;

@@ -1,6 +1,7 @@
 #include <array>
 
 #include "fixes.h"
+#include "rolecall/workload/recognise.h"
 #include "rules.h"
 
 namespace rolecall {
@@ -26,6 +27,16 @@ Severity severity_of(const Answer& answer, const Roll& roll) {
                                                                                : Severity::Warning;
 }
 
+/// The user's own policy for the workload; null if a declared role has none.
+const Policy* home_of(const Roll& roll, const Analysis& analysis) {
+  const Policies& policies = roll.role->layers.identity;
+  if (!roll.role->span) return policies[0];
+  const auto* own = find_first(policies, [&](const Policy* policy) {
+    return analysis.document_of(*policy).name.empty() && fits(roll.profile().signatures, {policy});
+  });
+  return own == nullptr ? nullptr : *own;
+}
+
 void report_missing(const std::vector<const Answer*>& missing, Severity severity, const Roll& roll,
                     const Analysis& analysis, Findings& findings) {
   std::vector<std::string> names;
@@ -43,16 +54,19 @@ void report_missing(const std::vector<const Answer*>& missing, Severity severity
       severity == Severity::Note &&
       std::ranges::all_of(missing, [](const Answer* a) { return a->need == Need::OptIn; });
   const Policies& policies = roll.role->layers.identity;
-  Finding& finding = findings.add("call-not-granted", policies[0]->anchor(),
-                                  say("{} is not granted {}", roll.profile().title, listed(names)));
+  const Policy* home = home_of(roll, analysis);
+  Finding& finding =
+      findings.add("call-not-granted", home != nullptr ? home->anchor() : roll.role->span,
+                   say("{} is not granted {}", roll.profile().title, listed(names)));
   finding.at(severity);
   for (const Answer* answer : missing) {
     finding.about(answer->call->action);
     if (!optional && !answer->call->effect.empty())
       add_unique(finding.effects, answer->call->effect);
   }
-  for (const Policy* part : std::span(policies).subspan(1))
+  for (const Policy* part : roll.role->span ? Policies() : policies)
     finding.also(part->anchor(), "taken as part of the same role");
+  finding.also(roll.role->span, "the role");
   if (optional) {
     finding.message += features.empty() ? ", which it needs only at times"
                                         : say(", which it needs only for {}", listed(features));
@@ -77,10 +91,16 @@ bool counts_as_missing(const Answer& answer, const Roll& roll) {
 }
 
 void check_missing_calls(const Roll& roll, const Analysis& analysis, Findings& findings) {
-  if (roll.role->layers.identity.empty() || roll.role->fragment) return;
+  if ((roll.role->layers.identity.empty() && !roll.role->span) || roll.role->fragment ||
+      roll.is_blind())
+    return;
   for (const Severity severity : {Severity::Error, Severity::Warning, Severity::Note}) {
     std::array<std::vector<const Answer*>, 2> missing;  // needed, optional
     for (const Answer& answer : roll.answers) {
+      // That AWS's own policies leave out an optional call is not worth saying for each role.
+      if (answer.need == Need::OptIn && severity == Severity::Note &&
+          home_of(roll, analysis) == nullptr)
+        continue;
       if (counts_as_missing(answer, roll) && severity_of(answer, roll) == severity) {
         missing[answer.need == Need::OptIn ? 1 : 0].push_back(&answer);
       }

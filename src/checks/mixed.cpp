@@ -18,8 +18,8 @@ bool mixes(const Statement& statement) {
 /// Why the mix does harm in a workload's policy, or nothing.
 std::string_view harm_of(const Statement& statement, const Policy& policy,
                          const Analysis& analysis) {
-  for (const Roll& roll : analysis.rolls) {
-    if (!contains(roll.role->layers.identity, &policy)) continue;
+  for (const Roll* each : analysis.rolls_with(policy)) {
+    const Roll& roll = *each;
     const auto on_tag = [](const Condition& condition) {
       return as_tag_key(condition.key).has_value();
     };

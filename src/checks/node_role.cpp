@@ -24,7 +24,7 @@ void report_inherited(const Roll& roll, Span trusted, const Analysis& analysis,
       findings.add("controller-on-node-role", trusted ? trusted : grant,
                    say("the node role holds the permissions of {}{}, so every pod that reaches the "
                        "instance metadata may call {}",
-                       roll.profile().title, origin_of(*first->decision.policy, analysis.estate),
+                       roll.profile().title, origin_of(*first->decision.policy, analysis),
                        listed(writes, "and", 3)));
   finding.at(roll.profile().at_home_on_nodes ? Severity::Note : Severity::Warning)
       .also(grant, "granted here")

@@ -89,8 +89,8 @@ void check_trust_grammar(const Statement& statement, Findings& findings) {
 }
 
 /// IRSA and the services of EKS are simulated in full elsewhere.
-void check_admission(const Policy& policy, const Statement& statement, const Principal& principal,
-                     Findings& findings) {
+void check_trusted(const Policy& policy, const Statement& statement, const Principal& principal,
+                   Findings& findings) {
   const std::string_view id = principal.id.text;
   const Span span = principal.id.node->span;
   const auto limits = [](const Condition& condition) {
@@ -159,7 +159,7 @@ void check_principals(const Document& document, const Analysis& /*analysis*/, Fi
         findings.add("invalid-principal", principal.id.node->span, fault)
             .advise("IAM refuses the policy until this is corrected");
       } else if (is_trust && statement.allows) {
-        check_admission(policy, statement, principal, findings);
+        check_trusted(policy, statement, principal, findings);
       }
     }
   }

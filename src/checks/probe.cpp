@@ -76,12 +76,9 @@ bool lets_probe_through(const Statement& statement, const Probe& probe, const La
   return false;
 }
 
-std::string origin_of(const Policy& policy, const Estate& estate) {
-  const auto* document =
-      find_first(estate.documents, [&](const auto& each) { return &each->policy == &policy; });
-  return document != nullptr && (*document)->use == Document::Use::Aws
-             ? say(" (in {})", (*document)->name)
-             : "";
+std::string origin_of(const Policy& policy, const Analysis& analysis) {
+  const std::string& name = analysis.document_of(policy).name;
+  return name.empty() ? "" : say(" (in {})", name);
 }
 
 }  // namespace rolecall

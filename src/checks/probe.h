@@ -20,6 +20,6 @@ struct Probe {
 bool lets_probe_through(const Statement& statement, const Probe& probe, const Layers& layers);
 
 /// " (in AmazonSSMManagedInstanceCore)" for a policy of AWS's, else nothing.
-std::string origin_of(const Policy& policy, const Estate& estate);
+std::string origin_of(const Policy& policy, const Analysis& analysis);
 
 }  // namespace rolecall

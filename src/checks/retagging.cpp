@@ -46,8 +46,8 @@ void try_retagging(const Answer& guarded, const Roll& roll, const Analysis& anal
           .add("tag-condition-defeated", statement.span_for(probe.action),
                say("{} may call {} on any {}{}, and so pass the condition on {} that guards {}",
                    roll.profile().title, probe.action->name(), guarded.target.shape->noun,
-                   origin_of(*policy, analysis.estate), tags[0].key, guarded.call->action))
-          .at(origin_of(*policy, analysis.estate).empty() ? Severity::Warning : Severity::Note)
+                   origin_of(*policy, analysis), tags[0].key, guarded.call->action))
+          .at(origin_of(*policy, analysis).empty() ? Severity::Warning : Severity::Note)
           .about(probe.action->name())
           .also(guarded.decision.statement->span_for(guarded.call->known), "guarded by that tag")
           .advise(

@@ -38,6 +38,12 @@ void check_entrances(const Document& document, const Analysis& analysis, Finding
 void check_policy_dangers(const Document& document, const Analysis& analysis, Findings& findings);
 void check_broad_access(const Document& document, const Analysis& analysis, Findings& findings);
 
+// On the whole estate.
+void check_clusters(const Analysis& analysis, Findings& findings);
+void check_access_entries(const Analysis& analysis, Findings& findings);
+void check_admission(const Analysis& analysis, Findings& findings);
+void check_escalation(const Analysis& analysis, Findings& findings);
+
 // On each role.
 void check_role_trust(const Role& role, const Analysis& analysis, Findings& findings);
 void check_role_dangers(const Role& role, const Analysis& analysis, Findings& findings);
@@ -52,6 +58,9 @@ void check_missing_calls(const Roll& roll, const Analysis& analysis, Findings& f
 void check_undecided(const Roll& roll, const Analysis& analysis, Findings& findings);
 void check_reach(const Roll& roll, const Analysis& analysis, Findings& findings);
 void check_unneeded_writes(const Roll& roll, const Analysis& analysis, Findings& findings);
+
+/// Where the role is granted what makes it an administrator of the account; no span if it is not.
+Span admin_grant(const Role& role, const Analysis& analysis);
 
 /// Whether the answer is best told as "not granted" and not as a fault in some statement.
 bool counts_as_missing(const Answer& answer, const Roll& roll);

@@ -9,9 +9,7 @@ namespace {
 class Surplus {
  public:
   Surplus(const Role& role, const Analysis& analysis) {
-    for (const Roll& roll : analysis.rolls) {
-      if (roll.role == &role) profiles_.push_back(&roll.profile());
-    }
+    for (const Roll* roll : analysis.rolls_of(role)) profiles_.push_back(&roll->profile());
     for_each_policy(role.layers, [&](Layer layer, const Policy& policy) {
       for (const Statement& statement : policy.statements) {
         const bool outright =

@@ -54,6 +54,9 @@ void add_facts(CLI::App& app, CheckOptions& options) {
   repeatable(app, "--resources", facts.resources, "FILE", "The real resources and their tags");
   single(app, "--boundary", facts.boundary, "FILE", "The role's permissions boundary");
   repeatable(app, "--scp", facts.scp, "FILE", "A service control policy; each is one level");
+  repeatable(app, "--var", facts.variables, "NAME=VALUE",
+             "A variable of a Terraform root module, or a template's parameter");
+  repeatable(app, "--var-file", facts.variable_files, "FILE", "A Terraform variable file");
 }
 
 void add_check(CLI::App& app, Arguments& args) {
@@ -94,6 +97,9 @@ void add_simulate(CLI::App& app, Arguments& args) {
   single(app, "--principal", args.question.principal, "ARN",
          "The caller, for a trust or resource policy")
       ->needs(action);
+  single(app, "--role", args.question.role, "NAME",
+         "The role that calls, where the files declare several")
+      ->needs(action);
   single(app, "--batch", args.batch, "FILE", "Decide one request for each line of JSON")
       ->excludes(action)
       ->excludes(policies);
@@ -120,6 +126,7 @@ void add_diff(CLI::App& app, Arguments& args) {
       ->required();
   app.add_option("new", args.check.paths[1], "Likewise")->type_name("NEW")->required();
   choice(app, "--format", args.format, "text|json", "The output's format");
+  add_facts(app, args.check);
 }
 
 void add_generate(CLI::App& app, Arguments& args) { add_facts(app, args.check); }
@@ -132,6 +139,13 @@ void add_why(CLI::App& app, Arguments& args) {
          "A controller's log or CloudTrail records; - is standard input")
       ->excludes(message);
   choice(app, "--format", args.format, "text|json", "The output's format");
+  add_facts(app, args.check);
+}
+
+void add_graph(CLI::App& app, Arguments& args) {
+  app.add_option("paths", args.check.paths, "Files and folders (default: this folder)")
+      ->type_name("PATH");
+  choice(app, "--format", args.format, "dot|mermaid|json", "The output's format");
   add_facts(app, args.check);
 }
 
@@ -156,6 +170,8 @@ constexpr auto kCommands = std::to_array<Command>({
      run_diff},
     {"generate", "Print the least policy for a workload", add_generate, run_generate},
     {"why", "Trace a denial to the line that caused it", add_why, run_why},
+    {"graph", "Draw who can reach what, with denied calls and dangerous paths", add_graph,
+     run_graph},
     {"rules", "List the rules, or show one", add_rules, run_rules},
 });
 

@@ -39,6 +39,7 @@ int run_split(const Arguments& arguments, const Console& console);
 int run_diff(const Arguments& arguments, const Console& console);
 int run_generate(const Arguments& arguments, const Console& console);
 int run_why(const Arguments& arguments, const Console& console);
+int run_graph(const Arguments& arguments, const Console& console);
 int run_rules(const Arguments& arguments, const Console& console);
 
 }  // namespace rolecall

@@ -5,7 +5,7 @@
 #include <filesystem>
 
 #include "commands.h"
-#include "rolecall/engine/repository.h"
+#include "rolecall/engine/diff.h"
 #include "rolecall/import/import.h"
 #include "rolecall/report/report.h"
 #include "rolecall/syntax/file.h"
@@ -53,7 +53,7 @@ int run_split(const Arguments& arguments, const Console& console) {
   const std::string& path = arguments.check.paths[0];
   const bool in_two = !arguments.out_dir.empty();
   SplitResult split =
-      split_source(read_source(path), Surroundings(configured_facts(arguments.check)), in_two);
+      split_source(read_policy_file(path), Surroundings(configured_facts(arguments.check)), in_two);
   if (!split.faults.empty()) {
     console.err << text_report({.findings = std::move(split.faults), .files = 1, .policies = 1},
                                false);
@@ -76,12 +76,13 @@ int run_generate(const Arguments& arguments, const Console& console) {
 }
 
 int run_diff(const Arguments& arguments, const Console& console) {
-  Estate estate;
-  const Policies before =
-      comparable_policies(read_file_or_revision(arguments.check.paths[0]), estate);
-  const Policies after =
-      comparable_policies(read_file_or_revision(arguments.check.paths[1]), estate);
-  const Comparison comparison = compare(before, after);
+  const std::vector<std::string>& names = arguments.check.paths;
+  const auto [sides, comparison] =
+      compare_files(names[0], names[1],
+                    Surroundings(configured_facts({.paths = {names[1]},
+                                                   .facts = arguments.check.facts,
+                                                   .config = arguments.check.config,
+                                                   .no_config = arguments.check.no_config})));
   console.out << (arguments.format == "json" ? json_report(comparison)
                                              : text_report(comparison, arguments.colour));
   if (comparison.relation == Relation::Unknown) return kFailed;

@@ -5,32 +5,16 @@
 
 #include <set>
 
+#include "judge.h"
 #include "parallel.h"
 #include "progress.h"
-#include "rolecall/checks/checks.h"
 #include "rolecall/syntax/file.h"
 #include "rolecall/syntax/parse.h"
 #include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
-#include "sieve.h"
-#include "unit.h"
-#include "walk.h"
 
 namespace rolecall {
 namespace {
-
-struct Job {
-  Input input;
-  const Surroundings* surroundings = nullptr;
-  const RoleSection* role = nullptr;  // that the configuration puts the file in
-  bool counts = true;                 // a file in several such roles has a job for each
-  bool in_folder = true;
-  bool waiting = false;
-  SourcePtr held;  // while it waits, as a pipe cannot be read twice and a file may change
-  std::vector<Sketch> sketches;
-  Judged judged;
-  Outcome outcome;
-};
 
 template <typename Item>
 void append(std::vector<Item>& to, std::vector<Item>& from) {
@@ -38,47 +22,69 @@ void append(std::vector<Item>& to, std::vector<Item>& from) {
   from = {};
 }
 
+/// Each file of a role brings the findings that concern it, and a module is seen both alone and
+/// through its callers, so some arrive twice. The most severe stays.
+void drop_repeats(std::vector<Finding>& findings) {
+  if (!std::ranges::is_sorted(findings, comes_before))
+    std::ranges::stable_sort(findings, comes_before);
+  size_t kept = 0;
+  for (Finding& finding : findings) {
+    Finding* twin = nullptr;
+    for (size_t i = kept; i > 0 && kept - i < 64 && twin == nullptr; --i) {
+      Finding& other = findings[i - 1];
+      if (other.rule != finding.rule || other.primary.where.begin != finding.primary.where.begin ||
+          other.primary.where.path != finding.primary.where.path)
+        break;
+      if (other.message == finding.message ||
+          (other.unit != finding.unit && other.identity == finding.identity))
+        twin = &other;
+    }
+    if (twin == nullptr) {
+      if (&finding != &findings[kept]) findings[kept] = std::move(finding);
+      ++kept;
+      continue;
+    }
+    if (finding.severity > twin->severity) std::swap(*twin, finding);
+    append(twin->fixes, finding.fixes);
+  }
+  findings.erase(findings.begin() + static_cast<ptrdiff_t>(kept), findings.end());
+}
+
 class Run {
  public:
   explicit Run(const CheckOptions& options, const UnitVisitor* visit = nullptr)
-      : options_(options), visit_(visit), project_(options), progress_(options) {}
+      : options_(options), visit_(visit), project_(options), files_(options), progress_(options) {}
 
   Outcome run() {
     Outcome total;
-    project_.surroundings_of(options_.paths[0]);  // a wrong flag is wrong even if no file is found
-    for (Input& input : find_inputs(options_.paths, skip_, total.skipped))
-      add_jobs(std::move(input));
-    in_parallel(jobs_.size(), options_.jobs, [&](size_t i) { attempt(jobs_[i], nullptr); });
+    jobs_ = plan_jobs(options_, project_, files_, total.skipped);
+    const auto modules = static_cast<size_t>(std::ranges::count_if(jobs_, &Job::is_module));
+    in_parallel(modules, options_.jobs, 2, [&](size_t i) { attempt(jobs_[i], nullptr); });
+    for (const Job& job : std::span(jobs_).first(modules)) {
+      for (const std::string& path : job.loaded) loaded_.insert(project_.absolute(path));
+    }
+    std::erase_if(jobs_,
+                  [&](const Job& job) { return !job.is_module && is_loaded(job.input.path); });
+    in_parallel(jobs_.size() - modules, options_.jobs, kFilesWorthAThread,
+                [&](size_t i) { attempt(jobs_[modules + i], nullptr); });
 
     std::vector<Job*> waiting;
     for (Job& job : jobs_) {
       if (job.waiting) waiting.push_back(&job);
     }
     const auto folders = sketch_folders(waiting);
-    in_parallel(waiting.size(), options_.jobs, [&](size_t i) {
+    in_parallel(waiting.size(), options_.jobs, kFilesWorthAThread, [&](size_t i) {
       attempt(*waiting[i], &folders.at(std::string(folder_of(waiting[i]->input.path))));
     });
-
-    Judged judged;
-    size_t findings = 0;
-    for (const Job& job : jobs_) findings += job.outcome.findings.size();
-    total.findings.reserve(findings);
-    for (Job& job : jobs_) {
-      add(total, job);
-      judged.merge(job.judged);
-      for (const auto& [path, file] : job.judged)
-        judged[path].is_own = judged[path].is_own || file.is_own;
-    }
-    sort(total.findings);
-    sift(total, judged, project_, options_);
+    gather(total);
     return total;
   }
 
  private:
-  SourcePtr read(const std::string& path) const {
-    const auto held = options_.overlay.find(path);
-    return held == options_.overlay.end() ? read_source(path)
-                                          : std::make_shared<Source>(path, held->second);
+  static constexpr size_t kFilesWorthAThread = 32;
+
+  bool is_loaded(const std::string& path) const {
+    return !loaded_.empty() && loaded_.contains(project_.absolute(path));
   }
 
   /// Null if the file's start shows it to be of no interest.
@@ -86,33 +92,17 @@ class Run {
     if (!input.named && !has_policy_extension(input.path) &&
         !looks_like_json(read_start(input.path, 256)))
       return nullptr;
-    return read(input.path);
-  }
-
-  void add_jobs(Input input) {
-    const bool piped = input.path == "-";
-    if (piped) input.path = stdin_path(options_);
-    if (project_.is_given(input.path) ||
-        (input.named && options_.force_exclude && project_.is_excluded(input.path)))
-      return;
-    std::vector<const RoleSection*> roles = project_.roles_of(input.path);
-    if (roles.empty()) roles = {nullptr};
-    for (const RoleSection* role : roles) {
-      jobs_.push_back({.input = input,
-                       .surroundings = &project_.surroundings_of(input.path, role),
-                       .role = role,
-                       .counts = role == roles[0],
-                       .in_folder = !piped || !options_.stdin_filename.empty()});
-    }
+    return files_.read(input.path);
   }
 
   void attempt(Job& job, const Folder* folder) try {
     const SourcePtr source = job.held ? job.held : read_candidate(job.input);
     if (!source) return;
-    Unit unit(source, *job.surroundings, !job.in_folder || job.role != nullptr,
-              [this](const std::string& path) { return read(path); });
+    Unit unit(source, *job.surroundings, !job.in_folder || job.role != nullptr, files_);
     if (folder == nullptr) progress_.step(jobs_.size());
-    if (job.role != nullptr) {
+    if (unit.estate().declared) {
+      unit.form_roles(Folder(sketch(unit.estate(), *job.surroundings)));
+    } else if (job.role != nullptr) {
       unit.form_stated_role(*job.role);
     } else if (folder != nullptr) {
       unit.form_roles(*folder);
@@ -127,7 +117,7 @@ class Run {
           std::ranges::any_of(job.sketches, [](const Sketch& s) { return !s.claims.empty(); }))
         unit.form_roles(Folder(job.sketches));
     }
-    judge(unit, job);
+    judge(unit, job, options_, visit_);
   } catch (const Error& error) {
     if (job.input.named) {
       job.outcome.errors.emplace_back(error.what());
@@ -136,65 +126,18 @@ class Run {
     }
   }
 
-  void judge(const Unit& unit, Job& job) const {
-    Outcome& outcome = job.outcome;
-    const Imported& imported = unit.imported();
-    if (!imported.skipped.empty()) outcome.skipped.push_back({job.input.path, imported.skipped});
-    if (imported.fault) outcome.findings.push_back(syntax_finding(*imported.fault));
-    outcome.files = imported.skipped.empty() ? 1 : 0;
-    for (const auto& document : unit.estate().documents)
-      outcome.policies += document->evidence ? 0 : 1;
-    if (unit.estate().documents.empty() && !imported.fault) return;
-    note_ignores(unit, job);
-
-    Analysis analysis = analyse(unit.estate(), job.surroundings->options());
-    analysis.with_fixes = options_.with_fixes;
-    analysis.limits = job.surroundings->limits();
-    if (visit_ != nullptr) {
-      (*visit_)(analysis, job.surroundings->options());
-      return;
-    }
-    for (Finding& finding : run_checks(analysis)) {
-      const auto here = [&](const Label& label) {  // What is wrong in a managed policy is shown
-                                                   // where the configuration attaches it.
-        const bool attached = job.role != nullptr && !job.role->managed.empty() &&
-                              label.where.path == job.role->managed[0].span.source->path();
-        return attached || label.where.path == job.input.path;
-      };
-      if (!here(finding.primary) && std::ranges::none_of(finding.related, here)) continue;
-      std::erase_if(finding.fixes,
-                    [&](const Fix& fix) { return fix.where.path != job.input.path; });
-      outcome.findings.push_back(std::move(finding));
-    }
-    for (const Role& role : unit.estate().roles) outcome.roles += unit.leads(role) ? 1 : 0;
-    for (const Roll& roll : analysis.rolls) {
-      if (!unit.leads(*roll.role)) continue;
-      if (options_.with_rolls) outcome.rolls.push_back(tabulate(roll));
-      for (const Answer& answer : roll.answers)
-        outcome.undecided += answer.decision.verdict == Verdict::Unknown ? 1 : 0;
-    }
-  }
-
-  static void note_ignores(const Unit& unit, Job& job) {
-    for (const SourcePtr& source : unit.estate().sources) {
-      JudgedFile& file = job.judged[source->path()];
-      file.is_own = source->path() == job.input.path;
-      try {
-        file.ignores = inline_ignores(*source);
-      } catch (const Error& error) {
-        if (file.is_own) job.outcome.errors.emplace_back(error.what());
-      }
-    }
-  }
-
   /// A file that cannot be read here is no evidence; if it was asked for, its own job reports it.
   std::vector<Sketch> sketch_file(const Input& input) try {
-    const bool spoken_for = project_.is_given(input.path) || !project_.roles_of(input.path).empty();
+    const bool spoken_for = project_.is_given(input.path) ||
+                            !project_.roles_of(input.path).empty() ||
+                            is_terraform_code(input.path) ||
+                            (input.is_link && !files_.is_in_bounds(input.path, input.path));
     const SourcePtr source = spoken_for ? nullptr : read_candidate(input);
     if (!source) return {};
     Estate estate;
     import_file(source, estate);
-    return sketch(estate, project_.surroundings_of(input.path));
+    return estate.declared ? std::vector<Sketch>()
+                           : sketch(estate, project_.surroundings_of(input.path));
   } catch (const Error&) {
     return {};
   }
@@ -216,8 +159,9 @@ class Run {
     }
     std::map<std::string, Folder> folders;
     for (auto& [folder, known] : sketches) {
-      for (const Input& input :
-           partly_seen.contains(folder) ? list_folder(folder, skip_) : std::vector<Input>()) {
+      for (const Input& input : partly_seen.contains(folder)
+                                    ? list_folder(folder, skip_test(project_))
+                                    : std::vector<Input>()) {
         std::vector<Sketch> more =
             seen.contains(input.path) ? std::vector<Sketch>() : sketch_file(input);
         append(known, more);
@@ -227,39 +171,39 @@ class Run {
     return folders;
   }
 
-  static void add(Outcome& total, Job& job) {
-    Outcome& part = job.outcome;
-    append(total.findings, part.findings);
-    append(total.rolls, part.rolls);
-    total.roles += part.roles;
-    total.undecided += part.undecided;
-    if (!job.counts) return;
-    append(total.skipped, part.skipped);
-    append(total.errors, part.errors);
-    total.files += part.files;
-    total.policies += part.policies;
-  }
-
-  /// Each file of a role brings the findings that concern it, so some arrive twice.
-  static void sort(std::vector<Finding>& findings) {
-    if (!std::ranges::is_sorted(findings, comes_before))
-      std::ranges::stable_sort(findings, comes_before);
-    const auto same = [](const Finding& a, const Finding& b) { return !comes_before(a, b); };
-    for (size_t i = findings.size(); i > 1; --i) {
-      if (same(findings[i - 2], findings[i - 1]))
-        append(findings[i - 2].fixes, findings[i - 1].fixes);
+  void gather(Outcome& total) {
+    Judged judged;
+    size_t findings = 0;
+    for (const Job& job : jobs_) findings += job.outcome.findings.size();
+    total.findings.reserve(findings);
+    for (Job& job : jobs_) {
+      Outcome& part = job.outcome;
+      for (Finding& finding : part.findings)
+        finding.unit = static_cast<size_t>(&job - jobs_.data());
+      append(total.findings, part.findings);
+      append(total.rolls, part.rolls);
+      total.roles += part.roles;
+      total.undecided += part.undecided;
+      judged.merge(job.judged);
+      for (const auto& [path, file] : job.judged)
+        judged[path].is_own = judged[path].is_own || file.is_own;
+      if (!job.counts) continue;
+      append(total.skipped, part.skipped);
+      append(total.errors, part.errors);
+      total.files += part.files;
+      total.policies += part.policies;
     }
-    findings.erase(std::ranges::unique(findings, same).begin(), findings.end());
+    drop_repeats(total.findings);
+    sift(total, judged, project_, options_);
   }
 
   const CheckOptions& options_;
   const UnitVisitor* visit_;
   Project project_;
+  Files files_;
   Progress progress_;
-  SkipTest skip_ = [this](std::string_view path, bool is_folder) {
-    return project_.is_excluded(path, is_folder) || project_.is_git_ignored(path, is_folder);
-  };
   std::vector<Job> jobs_;
+  std::set<std::string> loaded_;  // by modules, and so judged already
 };
 
 }  // namespace

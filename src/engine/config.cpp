@@ -16,7 +16,7 @@ namespace {
 
 constexpr auto kFactKeys = std::to_array<std::string_view>(
     {"workload", "workload-version", "features", "cluster", "provisioner", "partition", "region",
-     "account", "resources", "boundary", "scp"});
+     "account", "resources", "boundary", "scp", "vars", "var-files"});
 
 PathPatterns read_patterns(const Value& list) {
   PathPatterns patterns;
@@ -86,7 +86,10 @@ class ConfigReader {
                              .scope = {text("partition"), text("region"), text("account"),
                                        text("cluster")}},
                 .resources = given(node["resources"]),
-                .scp = given(node["scp"])};
+                .scp = given(node["scp"]),
+                .variable_files = given(node["var-files"])};
+    for (const Value& variable : expect_members(node["vars"]))
+      facts.variables.push_back(say("{}={}", variable.key, text_or(variable, "")));
     if (!text("boundary").empty()) facts.boundary = given(node["boundary"])[0];
     WorkloadOptions& workload = facts.workload;
     for (const Value& name : node["workload"].as_list()) {

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "load.h"
 #include "rolecall/eval/compare.h"
 #include "rolecall/import/import.h"
 #include "rolecall/syntax/draft.h"
@@ -22,21 +23,16 @@ struct Attempt {
 
 bool overlap(const Edit& a, const Edit& b) { return a.begin <= b.end && b.begin <= a.end; }
 
-bool changes_only(const std::string& path, const std::string& before, const std::string& after,
-                  const std::set<std::string>& gains) {
-  std::array<Estate, 2> estates;
-  for (const size_t side : {0, 1}) {
-    if (import_file(std::make_shared<Source>(path, side == 0 ? before : after), estates[side], true)
-            .fault)
-      return false;
-  }
-  return std::ranges::equal(
-      estates[0].documents, estates[1].documents, [&](const auto& old, const auto& now) {
-        if (to_json(Draft::of(*old->policy.node)) == to_json(Draft::of(*now->policy.node)))
-          return true;
-        return now->policy.faults.empty() &&
-               only_gains(compare({&old->policy}, {&now->policy}), gains);
-      });
+bool is_sound(const std::string& path, const std::string& before, const std::string& after,
+              const std::set<std::string>& gains, CheckOptions options) try {
+  options.paths.insert(options.paths.begin(), path);
+  const Surroundings surroundings(configured_facts(options));
+  const auto load = [&](const std::string& text) {
+    return load_alone(std::make_shared<Source>(path, text), surroundings, options);
+  };
+  return changes_only(load(before), load(after), gains);
+} catch (const Error&) {
+  return false;
 }
 
 class Fixer {
@@ -106,7 +102,11 @@ class Fixer {
     }
     std::ranges::sort(edits, {}, &Edit::begin);
     std::string after = current ? apply_edits(attempt.before, edits) : "";
-    if (!current || !changes_only(path, attempt.before, after, gains)) {
+    if (!current || !is_sound(path, attempt.before, after, gains,
+                              {.paths = {options_.paths[0]},
+                               .facts = options_.facts,
+                               .config = options_.config,
+                               .no_config = options_.no_config})) {
       refuse(path, attempt);
       return false;
     }

@@ -7,9 +7,9 @@
 
 namespace rolecall {
 
-void in_parallel(size_t count, unsigned jobs, const std::function<void(size_t)>& work) {
-  constexpr size_t kWorthAThread = 32;
-  size_t threads = count / kWorthAThread;
+void in_parallel(size_t count, unsigned jobs, size_t worth_a_thread,
+                 const std::function<void(size_t)>& work) {
+  size_t threads = count / worth_a_thread;
   if (threads > 1)
     threads = std::min<size_t>(threads, jobs == 0 ? std::thread::hardware_concurrency() : jobs);
   std::atomic<size_t> next = 0;

@@ -1,10 +1,13 @@
 #include "rolecall/engine/rewrite.h"
 
+#include "files.h"
+#include "load.h"
 #include "rolecall/checks/checks.h"
 #include "rolecall/eval/compare.h"
 #include "rolecall/fix/generate.h"
 #include "rolecall/fix/split.h"
 #include "rolecall/import/import.h"
+#include "rolecall/syntax/file.h"
 #include "rolecall/syntax/parse.h"
 #include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
@@ -60,6 +63,13 @@ void remark_on_target(const Target& target, const Setting& setting,
   }
 }
 
+std::string gains_in_words(const std::vector<std::string>& reads) {
+  if (reads.empty()) return "allows exactly what it did: nothing gained; nothing lost";
+  return say("now also allows {} ({}); no write gained; nothing lost",
+             reads.size() == 1 ? "this read" : say("these {} reads", reads.size()),
+             listed(reads, "and", 20));
+}
+
 std::string prove(const Policy& original, const Policies& outputs,
                   const std::vector<std::string>& freed) {
   const Comparison change = compare({&original}, outputs);
@@ -67,45 +77,125 @@ std::string prove(const Policy& original, const Policies& outputs,
     throw Error(say("the split cannot be proved to change nothing else, so it is not given{}{}",
                     change.doubt().empty() ? "" : ": ", change.doubt()));
   }
-  const std::vector<std::string> gained = change.gained.actions();
-  if (gained.empty())
-    return change.gained.doubt.empty()
-               ? "allows exactly what it did: nothing gained; nothing lost"
-               : say("may now also allow {}; no write gained; nothing lost", listed(freed));
-  return say("now also allows {} ({}); no write gained; nothing lost",
-             gained.size() == 1 ? "this read" : say("these {} reads", gained.size()),
-             listed(gained, "and", 20));
+  return gains_in_words(change.gained.doubt.empty() ? change.gained.actions() : freed);
 }
 
 std::vector<Finding> errors_in(const Estate& estate) {
-  std::vector<Finding> faults = run_checks({estate});
+  std::vector<Finding> faults = run_checks(analyse(estate, {}));
   std::erase_if(faults, [](const Finding& finding) {
-    // Size and Sids are what a split mends.
-    const bool mendable =
-        finding.rule->id == "policy-too-large" || finding.rule->id == "invalid-sid";
-    return finding.rule->category != "invalid" || finding.severity != Severity::Error || mendable;
+    constexpr auto kOfPolicies = std::to_array<std::string_view>(
+        {"syntax-error", "invalid-policy", "duplicate-key", "invalid-arn"});
+    return finding.severity != Severity::Error || !contains(kOfPolicies, finding.rule->id);
   });
   std::ranges::sort(faults, comes_before);
   return faults;
 }
 
+/// The user's identity policies in this very file.
+Policies own_policies(const Estate& estate, const Source& source) {
+  Policies found;
+  for (const auto& document : estate.documents) {
+    const bool here = document->policy.node->span.source->path() == source.path();
+    if (document->policy.kind == Policy::Kind::Identity && !document->evidence && here)
+      found.push_back(&document->policy);
+  }
+  return found;
+}
+
+void add_remarks(const Split& split, std::vector<std::string>& remarks) {
+  for (const std::string& text : split.withheld)
+    add_unique(remarks, "still blocked, as it reads data: " + text);
+  for (const std::string& text : split.kept_whole)
+    add_unique(remarks, "kept whole, with the writes: " + text);
+}
+
+/// A template or a module's file with each policy split where it stands. Nothing if none can be
+/// edited.
+std::optional<SplitResult> split_in_place(const SourcePtr& source, const Estate& estate,
+                                          const Analysis& analysis,
+                                          const Surroundings& surroundings) {
+  SplitResult result;
+  std::vector<Edit> edits;
+  std::set<std::string> freed;
+  bool any_editable = false;
+  for (const Policy* policy : own_policies(estate, *source)) {
+    const Split split = split_policy(*policy, analysis.rolls);
+    const bool editable =
+        !analysis.document_of(*policy).generated && is_editable(*policy->node) && !policy->partial;
+    const std::optional<Edit> edit = editable ? edit_for(split.whole) : std::nullopt;
+    any_editable = any_editable || edit || (editable && split.whole.is_intact());
+    if (!edit && !split.whole.is_intact())
+      result.remarks.push_back(
+          say("left as it is, as it is not written out there: the policy at {}",
+              place_of(policy->anchor())));
+    if (!edit || std::ranges::count(edits, edit->begin, &Edit::begin) > 0) continue;
+    edits.push_back(*edit);
+    freed.insert(split.freed.begin(), split.freed.end());
+    add_remarks(split, result.remarks);
+  }
+  if (!any_editable) return std::nullopt;
+  std::ranges::sort(edits, {}, &Edit::begin);
+  if (std::ranges::adjacent_find(
+          edits, [](const Edit& a, const Edit& b) { return b.begin < a.end; }) != edits.end())
+    throw Error("several policies share one line; rolecall check --fix splits them in turn");
+  result.whole = apply_edits(source->text(), edits);
+  const SourcePtr changed = std::make_shared<Source>(source->path(), result.whole);
+  const Estate after = load_alone(changed, surroundings, {.paths = {source->path()}});
+  if (!changes_only(estate, after, freed))
+    throw Error("the split cannot be proved to change nothing else, so it is not given");
+  result.remarks.insert(result.remarks.begin(), gains_in_words({freed.begin(), freed.end()}));
+  for (const Policy* policy : own_policies(after, *changed))
+    remark_on_size(*policy, say("the policy at {}", place_of(policy->anchor())), result.remarks);
+  return result;
+}
+
+/// The file's only identity policy, or else the only one that is a workload's.
+const Policy& policy_to_split(const Estate& estate, const Analysis& analysis,
+                              const Source& source) {
+  Policies found = own_policies(estate, source);
+  for (const auto& document :
+       found.empty() ? std::span(estate.documents) : std::span<const std::unique_ptr<Document>>()) {
+    if (document->policy.kind == Policy::Kind::Identity && !document->evidence)
+      found.push_back(&document->policy);
+  }
+  if (found.empty()) throw Error(say("{}: it holds no identity policy", source.path()));
+  const size_t count = found.size();
+  if (count > 1)
+    std::erase_if(found,
+                  [&](const Policy* policy) { return analysis.roll_of(*policy) == nullptr; });
+  if (found.size() != 1)
+    throw Error(
+        say("{} holds {} policies, so there is no one to print; rolecall check shows what to "
+            "change in each",
+            source.path(), count));
+  if (found[0]->partial)
+    throw Error(say("{}: something unknown stands for whole statements, so they cannot be split",
+                    source.path()));
+  return *found[0];
+}
+
 }  // namespace
+
+SourcePtr read_policy_file(const std::string& path) { return read_source(file_standing_for(path)); }
 
 SplitResult split_source(const SourcePtr& source, const Surroundings& surroundings, bool in_two) {
   Estate estate;
-  const Imported imported = import_file(source, estate, true);
-  if (imported.fault) return {.faults = {syntax_finding(*imported.fault)}};
+  try {
+    estate = load_alone(source, surroundings, {.paths = {source->path()}});
+  } catch (const SyntaxError& error) {
+    return {.faults = {syntax_finding(error)}};
+  }
   if (std::vector<Finding> faults = errors_in(estate); !faults.empty())
     return {.faults = std::move(faults)};
-  const Policy& policy = sole_identity_policy(estate, source->path(), imported);
-  if (policy.partial)
-    throw Error(say("{}: a placeholder stands for whole statements, so they cannot be split",
-                    source->path()));
-
-  estate.roles.clear();
-  Role& role = surroundings.add_role(estate, {&policy});
-  role.workloads = surroundings.options().workloads;
-  const Split split = split_policy(policy, take_rolls(role, estate, surroundings.options()));
+  for (const Policy* each : estate.declared ? Policies() : own_policies(estate, *source))
+    surroundings.add_role(estate, {each}).workloads = surroundings.options().workloads;
+  const Analysis analysis = analyse(estate, surroundings.options());
+  if (auto edited = estate.declared && !in_two
+                        ? split_in_place(source, estate, analysis, surroundings)
+                        : std::nullopt)
+    return std::move(*edited);
+  const Policy& policy = policy_to_split(estate, analysis, *source);
+  const Split split = split_policy(policy, analysis.rolls);
 
   SplitResult result;
   Policies outputs;
@@ -123,11 +213,14 @@ SplitResult split_source(const SourcePtr& source, const Surroundings& surroundin
   } else {
     output(split.whole, result.whole, "the policy");
   }
-  result.remarks.push_back(prove(policy, outputs, split.freed));
-  for (const std::string& text : split.withheld)
-    result.remarks.push_back("still blocked, as it reads data: " + text);
-  for (const std::string& text : split.kept_whole)
-    result.remarks.push_back("kept whole, with the writes: " + text);
+  // Once written out, an evaluator's unknowns are placeholders, so the input must be seen so too.
+  const Policy& original =
+      policy.evaluated ? *parse_again(to_json(Draft::of(*policy.node)), estate) : policy;
+  result.remarks.push_back(prove(original, outputs, split.freed));
+  add_remarks(split, result.remarks);
+  if (const Document& document = analysis.document_of(policy); document.generated)
+    result.remarks.push_back(
+        say("the file is generated, so make this change in {}", document.holder));
   result.remarks.insert(result.remarks.end(), sizes.begin(), sizes.end());
   return result;
 }

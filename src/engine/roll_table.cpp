@@ -36,6 +36,7 @@ RollTable tabulate(const Roll& roll) {
   const Setting& setting = roll.setting;
   RollTable table{.title = std::string(roll.profile().title)};
   if (setting.mode != nullptr) table.title += say(" ({})", setting.mode->name);
+  if (!roll.role->address.empty()) table.title += say(" as {}", roll.role->address);
   if (!setting.scope.cluster.empty())
     table.title += say(" in the cluster {}", setting.scope.cluster);
   if (const Policies& policies = roll.role->layers.identity; !policies.empty()) {
@@ -65,8 +66,11 @@ RollTable tabulate(const Roll& roll) {
 
 std::vector<RollTable> simulate_roll(const Estate& estate, const WorkloadOptions& options) {
   std::vector<RollTable> tables;
-  for (const Roll& roll : take_rolls(estate.roles[0], estate, options))
-    tables.push_back(tabulate(roll));
+  for (const Role& role : estate.roles) {
+    for (const Roll& roll : take_rolls(role, estate, options)) {
+      if (!roll.is_blind()) tables.push_back(tabulate(roll));
+    }
+  }
   if (tables.empty())
     throw Error("no workload was recognised; name one with --workload, or one call with --action");
   return tables;

@@ -1,5 +1,7 @@
 #include "sketch.h"
 
+#include <set>
+
 #include "rolecall/text/strings.h"
 #include "rolecall/workload/library.h"
 #include "rolecall/workload/recognise.h"
@@ -87,8 +89,15 @@ const Claim* Sketch::claim_on(const Profile& profile) const {
 std::vector<Sketch> sketch(const Estate& estate, const Surroundings& surroundings) {
   std::vector<Sketch> sketches;
   const std::string& path = estate.sources[0]->path();
+  std::set<const Policy*> placed;  // in a role that the code declares
+  for (const Role& role : estate.roles)
+    for_each_policy(role.layers,
+                    [&](Layer /*layer*/, const Policy& policy) { placed.insert(&policy); });
   for (size_t i = 0; i < estate.documents.size(); ++i) {
     const Document& document = *estate.documents[i];
+    if (estate.declared && (placed.contains(&document.policy) || document.evidence ||
+                            document.policy.kind == Policy::Kind::Trust))
+      continue;
     if (document.policy.kind == Policy::Kind::Trust) {
       sketches.push_back(trust_sketch(document, path, i));
     } else if (document.policy.kind == Policy::Kind::Identity) {
@@ -96,7 +105,7 @@ std::vector<Sketch> sketch(const Estate& estate, const Surroundings& surrounding
                           claims_of(document.policy, surroundings.options())});
     }
   }
-  if (!estate.service_accounts.empty() || !estate.resources.empty()) {
+  if (!estate.declared && (!estate.service_accounts.empty() || !estate.resources.empty())) {
     Sketch& evidence =
         sketches.emplace_back(Sketch{path, estate.documents.size(), Sketch::Kind::Evidence});
     evidence.accounts = estate.service_accounts;

@@ -4,7 +4,10 @@
 
 #include "rolecall/import/import.h"
 #include "rolecall/syntax/file.h"
+#include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
+#include "rolecall/workload/library.h"
+#include "rolecall/workload/recognise.h"
 
 namespace rolecall {
 namespace {
@@ -26,6 +29,10 @@ Surroundings::Surroundings(Facts facts) : facts_(std::move(facts)) {
     return read_source(path);
   };
   for (const std::string& path : facts_.resources) import_resources(read(path), given_);
+  for (const std::string& path : facts_.variable_files) variable_files_.push_back(read(path));
+  for (const std::string& text : facts_.variables) {
+    if (!has(text, "=")) throw Error(say("--var {} is not of the form NAME=VALUE", text));
+  }
   if (!facts_.boundary.empty()) limits_.boundary = import_policies(read(facts_.boundary), given_);
   for (const std::string& path : facts_.scp) {
     Policies& level = limits_.scp.emplace_back(import_policies(read(path), given_));
@@ -37,12 +44,31 @@ Surroundings::Surroundings(Facts facts) : facts_(std::move(facts)) {
   std::ranges::copy(facts_.workload.workloads, std::back_inserter(given_paths_));
 }
 
-Role& Surroundings::add_role(Estate& estate, const Policies& policies) const {
-  if (estate.roles.empty()) {
-    estate.resources.insert(estate.resources.end(), given_.resources.begin(),
-                            given_.resources.end());
-    estate.scope.fill_from(given_.scope);
+void Surroundings::surround(Estate& estate) const {
+  // What is really there takes the place of what the code says.
+  std::erase_if(estate.resources, [&](const Resource& own) {
+    return std::ranges::count(given_.resources, own.kind, &Resource::kind) > 0;
+  });
+  estate.resources.insert(estate.resources.end(), given_.resources.begin(), given_.resources.end());
+  estate.scope.fill_from(given_.scope);
+  for (Role& role : estate.roles) {
+    if (role.layers.boundary.empty()) role.layers.boundary = limits_.boundary;
+    role.unknown_boundary = role.unknown_boundary && role.layers.boundary.empty();
+    role.layers.scp = limits_.scp;
+    for (const std::string& name : options().workloads) {
+      // Of many roles, it is meant for those that are granted a call that it always makes.
+      const auto is_granted = [&](const Call& call) {
+        return call.need == Need::Always && call.known != nullptr && !call.metadata &&
+               grants(role.layers.identity, *call.known);
+      };
+      if (estate.roles.size() == 1 || std::ranges::any_of(profile_named(name).calls, is_granted))
+        add_unique(role.workloads, name);
+    }
   }
+}
+
+Role& Surroundings::add_role(Estate& estate, const Policies& policies) const {
+  if (estate.roles.empty() && !estate.declared) surround(estate);
   Role& role = estate.roles.emplace_back(Role{.layers = limits_});
   for (const Policy* policy : policies) {
     (policy->kind == Policy::Kind::Identity ? role.layers.identity : role.layers.resource)
@@ -58,6 +84,8 @@ void Facts::fill_from(const Facts& other) {
   fill(resources, other.resources);
   fill(boundary, other.boundary);
   fill(scp, other.scp);
+  fill(variable_files, other.variable_files);
+  variables.insert(variables.begin(), other.variables.begin(), other.variables.end());
   fill(workload.workloads, other.workload.workloads);
   fill(workload.provisioner, other.workload.provisioner);
   fill(workload.features, other.workload.features);
@@ -73,24 +101,6 @@ bool names_file(const std::vector<std::string>& files, const std::string& path) 
     return after_last(given, '/') == after_last(path, '/') &&
            std::filesystem::equivalent(given, path, ignored);
   });
-}
-
-Estate load_role(const std::vector<std::string>& paths, const Surroundings& surroundings) {
-  Estate estate;
-  Policies policies;
-  for (const std::string& path : paths) {
-    const size_t evidence = estate.service_accounts.size() + estate.resources.size();
-    try {
-      std::ranges::copy(import_policies(read_source(path), estate), std::back_inserter(policies));
-    } catch (const Error&) {
-      if (evidence == estate.service_accounts.size() + estate.resources.size())
-        throw;  // else it is a manifest
-    }
-  }
-  Role& role = surroundings.add_role(estate, policies);
-  role.workloads = surroundings.options().workloads;
-  role.service_accounts = estate.service_accounts;
-  return estate;
 }
 
 }  // namespace rolecall

@@ -16,14 +16,33 @@ Tag read_pair(const std::string& text) {
   return {std::string(before(text, "=")), std::string(after(text, "="))};
 }
 
+/// Of a template's or a module's roles, the one that is asked about or is granted the action.
+const Role& role_in_question(const Estate& estate, const Question& question) {
+  std::vector<const Role*> fitting;
+  std::vector<std::string> names;
+  for (const Role& role : estate.roles) {
+    Request request{.action = question.action};
+    const bool named = role.name == question.role || role.address == question.role;
+    if (question.role.empty() ? decide_alone(role.layers.identity, request).statement != nullptr
+                              : named)
+      fitting.push_back(&role);
+    if (!role.address.empty()) names.push_back(role.address);
+  }
+  if (fitting.size() == 1 || (estate.roles.size() == 1 && question.role.empty()))
+    return fitting.empty() ? estate.roles[0] : *fitting[0];
+  throw Error(say("say which role makes the call, with --role{}{}", names.empty() ? "" : ": ",
+                  listed(names, "or", 12)));
+}
+
 /// A workload's call with no resource given is made on the workload's own resource.
 Request derive_request(const Estate& estate, const Question& question,
                        const WorkloadOptions& options) {
   std::vector<Tag> tags;
   tags.reserve(question.tags.size());
   for (const std::string& text : question.tags) tags.push_back(read_pair(text));
-  for (const Roll& roll : question.resource.empty() ? take_rolls(estate.roles[0], estate, options)
-                                                    : std::vector<Roll>()) {
+  for (const Roll& roll : question.resource.empty()
+                              ? take_rolls(role_in_question(estate, question), estate, options)
+                              : std::vector<Roll>()) {
     const Answer* answer = find_first(
         roll.answers, [&](const Answer& a) { return iequals(a.call->action, question.action); });
     if (answer == nullptr) continue;
@@ -104,7 +123,7 @@ Trace simulate_request(const Estate& estate, const Question& question,
   }
   for (auto& [name, entry] : given) request.context.set(entry.key, std::move(entry.values));
 
-  Layers layers = estate.roles[0].layers;
+  Layers layers = role_in_question(estate, question).layers;
   if (question.principal.empty()) {
     if (layers.identity.empty()) throw Error("a trust or resource policy needs --principal");
     layers.resource.clear();

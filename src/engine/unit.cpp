@@ -16,12 +16,13 @@ bool wants_evidence(const Profile& profile) {
 
 }  // namespace
 
-Unit::Unit(const SourcePtr& source, const Surroundings& surroundings, bool expected, Read read)
+Unit::Unit(const SourcePtr& source, const Surroundings& surroundings, bool expected, Files& files)
     : surroundings_(surroundings),
-      read_(std::move(read)),
-      imported_(import_file(source, estate_, expected)),
+      files_(files),
+      imported_(load_estate(source, surroundings, files, estate_, expected)),
 
-      own_documents_(estate_.documents.size()) {}
+      own_documents_(estate_.documents.size()),
+      declared_roles_(estate_.roles.size()) {}
 
 bool needs_folder(const std::vector<Sketch>& sketches) {
   return std::ranges::any_of(sketches, [](const Sketch& sketch) {
@@ -40,7 +41,7 @@ Unit::Documents Unit::documents_of(const std::string& path) {
   const auto [entry, is_new] = loaded_.try_emplace(path, estate_.documents.size(), 0);
   auto& [first, count] = entry->second;
   if (is_new) {
-    import_file(read_(path), estate_);
+    import_file(files_.read(path), estate_);
     count = estate_.documents.size() - first;
   }
   const Documents documents = std::span(estate_.documents).subspan(first, count);
@@ -78,10 +79,11 @@ void Unit::form_stated_role(const RoleSection& section) {
 
 Role& Unit::role_with(const Policies& identity, const Policy* trust) {
   const Policies trusts = trust == nullptr ? Policies() : Policies{trust};
-  Role* role = find_first(estate_.roles, [&](const Role& other) {
-    return other.layers.identity == identity &&
-           (!identity.empty() || other.layers.resource == trusts);
-  });
+  Role* role =
+      find_first(std::span(estate_.roles).subspan(declared_roles_), [&](const Role& other) {
+        return other.layers.identity == identity &&
+               (!identity.empty() || other.layers.resource == trusts);
+      });
   if (role == nullptr) role = &surroundings_.add_role(estate_, identity);
   if (trust != nullptr) role->layers.resource = trusts;
   return *role;
@@ -122,6 +124,7 @@ bool Unit::form_role(const Sketch& sketch, const Claim& claim, const Folder& fol
   // counts against it: as the whole role, or else as a part that only adds access.
   const bool stray = members.empty() && claim.stated;
   const bool fragment = stray && folder.has_lead(*claim.profile);
+  if (stray && estate_.declared) return false;
   if (fragment && claim.profile->dedicated && claim.profile->forbidden.empty()) return false;
   if (stray) members = {&sketch};
   if (members.empty()) return false;
@@ -181,6 +184,7 @@ void Unit::form_roles(const Folder& folder) {
 
 bool Unit::leads(const Role& role) const {
   const Policies& policies = role.layers.identity;
+  if (estate_.declared) return true;
   return !policies.empty() && policies[0]->node->span.source->path() == estate_.sources[0]->path();
 }
 

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "config.h"
+#include "files.h"
 #include "folder.h"
 #include "rolecall/import/import.h"
 
@@ -15,9 +16,7 @@ bool needs_folder(const std::vector<Sketch>& sketches);
 /// One file under check, and whatever beside it is needed to judge it.
 class Unit {
  public:
-  using Read = std::function<SourcePtr(const std::string& path)>;
-
-  Unit(const SourcePtr& source, const Surroundings& surroundings, bool expected, Read read);
+  Unit(const SourcePtr& source, const Surroundings& surroundings, bool expected, Files& files);
 
   const Imported& imported() const { return imported_; }
 
@@ -26,6 +25,7 @@ class Unit {
   /// `folder` must hold this file's sketches.
   void form_roles(const Folder& folder);
   void form_stated_role(const RoleSection& section);
+  Estate take() && { return std::move(estate_); }
   /// The roles that are led from this file, so that each is counted once.
   bool leads(const Role& role) const;
 
@@ -45,11 +45,12 @@ class Unit {
   void name_workload(Role& role, const Claim& claim) const;
 
   const Surroundings& surroundings_;
-  Read read_;
+  Files& files_;
   Estate estate_;
   Imported imported_;
 
   size_t own_documents_;
+  size_t declared_roles_;
   std::map<std::string, std::pair<size_t, size_t>>
       loaded_;  // where each file's documents start, and how many
 };

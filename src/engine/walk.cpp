@@ -39,7 +39,8 @@ std::error_code list(const std::string& folder, const SkipTest& skip, std::vecto
     std::error_code ignored;
     std::string path = folder + std::string(name);
     if (it->is_regular_file(ignored)) {
-      if (may_hold_policy(name) && !skip(path, false)) files.push_back({std::move(path)});
+      if (may_hold_policy(name) && !skip(path, false))
+        files.push_back({std::move(path), false, it->is_symlink(ignored)});
     } else if (it->is_directory(ignored)) {
       if (!it->is_symlink(ignored) && !is_tool_folder(name) && !skip(path, true))
         folders.push_back(path + "/");

@@ -10,6 +10,7 @@ namespace rolecall {
 struct Input {
   std::string path;
   bool named = false;  // by the user, not found in a folder
+  bool is_link = false;
 };
 
 /// Whether an entry of a folder is to be left out.

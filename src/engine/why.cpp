@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "replay.h"
+#include "rolecall/import/import.h"
 #include "rolecall/syntax/file.h"
 #include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
@@ -54,9 +55,11 @@ Account unnamed_account(const Denial& denial) {
                        "decode-authorization-message; rolecall check lists what the files deny"}}};
 }
 
-bool are_files(const std::vector<std::string>& paths) {
-  return std::ranges::none_of(
-      paths, [](const std::string& path) { return std::filesystem::is_directory(path); });
+bool is_loose_file(const std::string& path) {
+  if (std::filesystem::is_directory(path) || is_terraform_code(path)) return false;
+  Estate estate;
+  import_file(read_source(path), estate);
+  return !estate.declared;
 }
 
 }  // namespace
@@ -81,7 +84,7 @@ Accounts explain_denials(const CheckOptions& options, const std::string& message
       }
     }
   };
-  if (are_files(options.paths) && options.paths.size() > 1) {
+  if (options.paths.size() > 1 && std::ranges::all_of(options.paths, is_loose_file)) {
     const Surroundings surroundings(configured_facts(options));
     const Estate estate = load_role(options.paths, surroundings);
     consider(analyse(estate, surroundings.options()), surroundings.options());

@@ -33,6 +33,14 @@ std::string tail(std::string_view text, size_t most) {
 Location locate(Span span) {
   while (span.source->holder()) span = span.source->holder();
   const Source& source = *span.source;
+  if (source.is_concealed()) {
+    const bool is_container = span.text().find_first_of("[{") == 0;
+    return {source.path(),
+            source.position(span.begin),
+            source.position(span.end),
+            {},
+            head(span.text().substr(0, is_container ? 1 : SIZE_MAX), kLongestMark)};
+  }
   const size_t start = std::min(source.start(), span.begin);
   Location where{.path = source.path(),
                  .begin = source.position(span.begin),

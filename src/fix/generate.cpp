@@ -6,6 +6,7 @@
 #include "rolecall/text/arn.h"
 #include "rolecall/text/glob.h"
 #include "rolecall/text/strings.h"
+#include "rolecall/text/symbol.h"
 #include "rolecall/workload/holes.h"
 
 namespace rolecall {
@@ -14,6 +15,27 @@ namespace {
 /// Stand-ins such as `<cluster>` mark what no file gave.
 std::string without_stand_ins(const std::string& text) {
   return with_stars(replace_all(replace_all(text, "<", "{"), ">", "}"));
+}
+
+/// How a policy that is evaluated, as Terraform's is, spells what came out as `cluster`: its
+/// variable may have another value elsewhere. Empty if that cannot be told.
+std::string spelling_of(const std::string& cluster, const Policies& policies) {
+  for (const Policy* policy : policies) {
+    for (const Statement& statement : policy->statements) {
+      for (const Condition& condition : statement.conditions) {
+        const std::string_view key = condition.node->key;
+        const std::string_view written = trim(condition.node->key_span().text());
+        const size_t at = cluster.empty() ? std::string_view::npos : key.rfind(cluster);
+
+        if (at == std::string_view::npos || at + cluster.size() != key.size()) continue;
+        if (has(written, display(key))) return cluster;
+        const std::string head = "\"" + std::string(key.substr(0, at));
+        if (written.starts_with(head) && written.ends_with('"'))
+          return symbol(written.substr(head.size(), written.size() - head.size() - 1));
+      }
+    }
+  }
+  return {};
 }
 
 /// The field, if every ARN of the statement has the same.
@@ -92,12 +114,17 @@ std::vector<std::string> narrowest_resources(const Answer& answer, const Roll& r
   const Target& target = answer.target;
   if (target.shape == nullptr && target.open_arn.empty()) return {"*"};
 
-  Scope scope = setting.stated;
+  // In a template, a region or an account that came from a variable must not be written out.
+  const Policies& policies = roll.role->layers.identity;
+  const bool evaluated = std::ranges::any_of(policies, [](const Policy* policy) {
+    return policy->evaluated && is_editable(*policy->node);
+  });
+  Scope scope = evaluated ? Scope{.cluster = setting.stated.cluster} : setting.stated;
+  if (evaluated) beside = nullptr;
   scope.fill_from({shared_field(beside, &Arn::partition), shared_field(beside, &Arn::region),
                    shared_field(beside, &Arn::account)});
   // The partition is only assumed, unless the policy names another; a new policy needs some.
-  const Policies& policies = roll.role->layers.identity;
-  if (policies.empty() || setting.scope.partition != "aws")
+  if (policies.empty() || (setting.scope.partition != "aws" && !evaluated))
     scope.fill_from({setting.scope.partition});
   std::vector<std::string> clusters = clusters_named(policies, roll.profile());
   if (!scope.cluster.empty() || !contains(clusters, setting.scope.cluster))
@@ -105,10 +132,10 @@ std::vector<std::string> narrowest_resources(const Answer& answer, const Roll& r
 
   std::vector<std::string> patterns;
   for (const std::string& cluster : clusters) {
-    scope.cluster = cluster;
+    scope.cluster = evaluated ? spelling_of(cluster, policies) : cluster;
     if (target.shape == nullptr) {
       add_unique(patterns, pattern_of(target.open_arn, scope));
-    } else if (target.described() && !target.shape->name.empty() &&
+    } else if (target.described() && !evaluated && !target.shape->name.empty() &&
                std::ranges::none_of(target.shape->tags, &TagTemplate::fence)) {
       add_unique(patterns, pattern_of(target.open_arn, scope));  // its real name, not the usual one
     } else {

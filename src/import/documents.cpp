@@ -3,6 +3,7 @@
 #include "importers.h"
 #include "rolecall/catalog/catalog.h"
 #include "rolecall/import/import.h"
+#include "rolecall/syntax/compose.h"
 #include "rolecall/syntax/parse.h"
 #include "rolecall/text/strings.h"
 
@@ -28,6 +29,8 @@ bool is_foreign(const Value& document, const Value& statement) {
          document["Version"].text == "1.1";
 }
 
+}  // namespace
+
 bool is_policy(const Value& node, bool at_top) {
   if (node.is_array()) return at_top && !node.items().empty() && is_statement(node.items()[0]);
   const Value* list = at_top ? member_in_any_case(node, "Statement") : &node["Statement"];
@@ -43,6 +46,13 @@ bool is_policy(const Value& node, bool at_top) {
                     std::ranges::any_of(node["Statements"].items(), is_statement));
 }
 
+Value parse_held_policy(const Value& string) {
+  if (!istarts_with(trim(string.text), "%7B")) return parse_held_json(string);
+  return parse_json_template(string.span.source->embed(percent_decoded(string.text), string.span));
+}
+
+namespace {
+
 Document::Use use_of(const Value& holder, const Value& parent) {
   if (iequals(holder.key, "AssumeRolePolicyDocument")) return Document::Use::Trust;
   if (holder.key == "Document" && parent["VersionId"]) return Document::Use::Managed;
@@ -54,13 +64,11 @@ const Value* embedded_document(const Value& holder) {
   const std::string_view text = trim(holder.text);
   const bool encoded = istarts_with(text, "%7B");
   if ((!encoded && !text.starts_with('{')) || !has(text, "Statement")) return nullptr;
-  const Source& inner =
-      holder.span.source->embed(encoded ? percent_decoded(text) : std::string(text), holder.span);
   try {
-    return &keep(parse_json_template(inner), inner);
+    return &keep(parse_held_policy(holder), *holder.span.source);
   } catch (const SyntaxError& error) {
     if (!has(text, "Effect")) return nullptr;
-    throw SyntaxError(holder.span,
+    throw SyntaxError(error.span,
                       std::string("in the policy that this string holds, ") + error.what());
   }
 }

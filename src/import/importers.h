@@ -1,13 +1,30 @@
 #pragma once
 
-#include "rolecall/estate/estate.h"
+// One function for each format. Those that make a stack throw `Error` past a limit.
+
+#include "rolecall/import/import.h"
 
 namespace rolecall {
 
 /// Adds every policy in `root`: the document itself, or those nested in it at any depth.
 void import_documents(const Value& root, Estate& estate);
+bool is_policy(const Value& node, bool at_top);
+/// JSON text, which IAM's API also URL-encodes. Throws `SyntaxError`.
+Value parse_held_policy(const Value& string);
 
 /// Adds what a Kubernetes manifest says about roles.
 void import_manifest(const Value& root, Estate& estate);
+
+void import_cloudformation(const Value& root, const Workspace& workspace, Estate& estate);
+void import_eksctl(const Value& root, const Workspace& workspace, Estate& estate);
+void import_plan(const Value& root, const Workspace& workspace, Estate& estate);
+void import_pulumi_program(const Value& root, const Workspace& workspace, Estate& estate);
+void import_pulumi_states(const Value& root, const Workspace& workspace, Estate& estate);
+void import_account(const Value& root, const Workspace& workspace, Estate& estate);
+/// The module that `file` is part of.
+void import_terraform(const SourcePtr& file, const Workspace& workspace, Estate& estate);
+
+/// A source that holds no text, only the memory of what is evaluated for `file`.
+const Source& scratch_for(const Source& file, Estate& estate);
 
 }  // namespace rolecall

@@ -1,35 +1,36 @@
+// What manifests say about roles.
+
 #include <algorithm>
 
 #include "importers.h"
 #include "rolecall/syntax/placeholder.h"
+#include "rolecall/text/strings.h"
+#include "values.h"
 
 namespace rolecall {
 namespace {
 
-std::string text_of(const Value& value) {
-  return with_placeholders(value.text).value_or(std::string(value.text));
+std::string marked_text(std::string_view text) {
+  return with_placeholders(text).value_or(std::string(text));
 }
 
-}  // namespace
-
-void import_manifest(const Value& root, Estate& estate) {
-  const std::string_view kind = root["kind"].text;
-  const Value& metadata = root["metadata"];
-  if (kind.ends_with("List")) {
-    for (const Value& item : root["items"].items()) import_manifest(item, estate);
-  }
-  const Value& role_arn = metadata["annotations"]["eks.amazonaws.com/role-arn"];
-  if (kind == "ServiceAccount" && role_arn && metadata["name"]) {
-    estate.service_accounts.push_back({text_of(metadata["namespace"]), text_of(metadata["name"]),
-                                       text_of(role_arn), metadata["name"].span});
-  }
-  if (kind != "EC2NodeClass") return;
+void import_node_class(const Value& root, Estate& estate) {
   const Value& spec = root["spec"];
-  Resource node_class{
-      .kind = "node-class", .name = text_of(metadata["name"]), .span = root["kind"].span};
+  const std::string name = marked_text(root["metadata"]["name"].text);
+  const Value& role = spec["role"];
+  const bool of_auto_mode = root["kind"].text == "NodeClass";
+  if (!role.text.empty())
+    estate.pools.push_back({of_auto_mode ? NodePool::Kind::AutoMode : NodePool::Kind::Karpenter,
+                            name,
+                            {},
+                            marked_text(role.text),
+                            role.span});
+  if (of_auto_mode) return;
+
+  Resource node_class{.kind = "node-class", .name = name, .span = root["kind"].span};
   for (const Value& tag : spec["tags"].items())
-    node_class.tags.push_back(
-        {with_placeholders(tag.key).value_or(std::string(tag.key)), text_of(tag)});
+    node_class.tags.push_back({marked_text(tag.key), marked_text(tag.text)});
+  if (spec["tags"].is_unknown()) node_class.tags.push_back({std::string(spec["tags"].text), {}});
   if (spec["capacityReservationSelectorTerms"])
     node_class.features.emplace_back("capacity-reservations");
   if (spec["placementGroupSelector"]) node_class.features.emplace_back("placement-groups");
@@ -38,11 +39,49 @@ void import_manifest(const Value& root, Estate& estate) {
   };
   if (std::ranges::any_of(spec["blockDeviceMappings"].items(), from_snapshot))
     node_class.features.emplace_back("snapshot-volumes");
-  node_class.features.emplace_back(spec["role"] ? "instance-profiles" : "no-instance-profiles");
+  node_class.features.emplace_back(role ? "instance-profiles" : "no-instance-profiles");
   estate.resources.push_back(std::move(node_class));
-  if (const Value& role = spec["role"]; role.is_string()) {
-    estate.resources.push_back({.kind = "node-role", .name = text_of(role), .span = role.span});
+  if (!role.text.empty())
+    estate.resources.push_back(
+        {.kind = "node-role", .name = marked_text(role.text), .span = role.span});
+}
+
+void import_auth_map(const Value& data, Estate& estate) {
+  estate.has_auth_map = true;
+  for (const std::string_view list : {"mapRoles", "mapUsers"}) {
+    for (const Value& entries : decode_data(property(data, list))) {
+      for (const Value& entry : entries.as_list()) {
+        const Value& arn = property(entry, "rolearn", "userarn", "arn");
+        std::vector<std::string_view> groups;
+        for (const Value& group : property(entry, "groups").as_list()) groups.push_back(group.text);
+        estate.unread_manifests = estate.unread_manifests || (!arn && !entry.text.empty());
+        if (arn)
+          estate.mappings.push_back(
+              {marked_text(arn.text), marked_text(joined(groups, ", ")), arn.span});
+      }
+    }
   }
+}
+
+}  // namespace
+
+void import_manifest(const Value& root, Estate& estate) {
+  const std::string_view kind = root["kind"].text;
+  const Value& metadata = root["metadata"];
+  for (const Value& item :
+       kind.ends_with("List") ? root["items"].items() : std::span<const Value>())
+    import_manifest(item, estate);
+  const Value& role_arn = metadata["annotations"]["eks.amazonaws.com/role-arn"];
+  if (kind == "ServiceAccount" && !role_arn.text.empty() && metadata["name"]) {
+    estate.service_accounts.push_back({marked_text(metadata["namespace"].text),
+                                       marked_text(metadata["name"].text),
+                                       marked_text(role_arn.text), metadata["name"].span});
+  }
+  if (kind == "EC2NodeClass" ||
+      (kind == "NodeClass" && root["apiVersion"].text.starts_with("eks.amazonaws.com/")))
+    import_node_class(root, estate);
+  if (kind == "ConfigMap" && metadata["name"].text == "aws-auth")
+    import_auth_map(root["data"], estate);
 }
 
 }  // namespace rolecall

@@ -38,10 +38,7 @@ Operand with_variables(const Value& node, std::string_view text, bool globs) {
       result += variables.emplace_back(read_variable(inside, source)).mark;
     }
   }
-  auto* kept =
-      std::pmr::polymorphic_allocator<Variable>(&source.arena()).allocate(variables.size() + 1);
-  std::ranges::uninitialized_copy(variables, std::span(kept, variables.size()));
-  return {&node, source.keep(result.append(text)), {kept, variables.size()}};
+  return {&node, source.keep(result.append(text)), source.keep_all(std::span(variables))};
 }
 
 }  // namespace rolecall

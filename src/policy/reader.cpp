@@ -70,6 +70,7 @@ class Reader {
     const size_t faults = policy_.faults.size();
     for (const Value& member : object.items()) {
       if (contains(known, member.key)) continue;
+      if (has_symbol(member.key)) return false;
       fault(member.key_span(),
             say("unknown element \"{}\"{}", member.key, suggestion(member.key, known)));
     }
@@ -114,15 +115,19 @@ class Reader {
   }
 
   /// `written` with its placeholders as symbols.
-  std::string_view text(std::string_view written, Span span) {
+  std::string_view text(std::string_view written, Span span, bool is_blank = false) {
+    // What an evaluator could not know is no blank to fill in.
+    const bool evaluated = !is_blank && has_symbol(written);
     if (const auto marked = with_placeholders(written)) written = span.source->keep(*marked);
-    if (!has_symbol(written)) return written;
+    if (!has_symbol(written) || evaluated) return written;
     for (const std::string_view mark : symbols_in(written)) {
       if (placeholders_.insert(mark).second) policy_.placeholders.emplace_back(mark, span);
     }
     return written;
   }
-  std::string_view text(const Value& node) { return text(node.text, node.span); }
+  std::string_view text(const Value& node) {
+    return text(node.text, node.span, node.is_unknown() && !node.computed);
+  }
 
   Operand operand(const Value& node, bool globs) {
     const std::string_view written = text(node);
@@ -185,6 +190,8 @@ class Reader {
       const std::string_view type = has(node.text, ".amazonaws.") ? "Service" : "AWS";
       fault(node.span, say(R"({} must be "*" or an object such as {{"{}": "{}"}})", node.key, type,
                            node.is_string() ? node.text : "..."));
+    } else if (has_symbol(node.items()[0].key)) {
+      element.items.push_back({Principal::Type::Aws, {&node, node.items()[0].key}});
     } else if (check_keys(node, kPrincipalTypes)) {
       for (const Value& member : node.items()) {
         const auto type = static_cast<Principal::Type>(

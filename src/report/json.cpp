@@ -24,6 +24,7 @@ Json finding_json(const Finding& finding) {
   json["actions"] = finding.actions;
   add_place(json, finding.primary.where);
   if (!finding.sid.empty()) json["sid"] = finding.sid;
+  if (!finding.correction.empty()) json["corrected"] = finding.correction;
   if (!finding.effects.empty()) json["effects"] = finding.effects;
   if (!finding.assumptions.empty()) json["assumed"] = finding.assumptions;
   for (const Label& label : finding.related) {

@@ -77,6 +77,11 @@ class Results {
       related["id"] = json["relatedLocations"].size();
       if (!label.text.empty()) related["message"] = message(label.text);
     }
+    for (const Label& step : finding.flow) {
+      Json place = location(step.where);
+      place["message"] = message(step.text);
+      json["codeFlows"][0]["threadFlows"][0]["locations"].push_back({{"location", place}});
+    }
     for (const Fix& fix : finding.fixes) {
       const Json replacement = {{"deletedRegion", region(fix.where)},
                                 {"insertedContent", {{"text", fix.edit.text}}}};

@@ -26,6 +26,10 @@ class Printer {
     excerpts(finding.primary, finding.related, style_of(finding.severity));
     gutter("|\n");
     for (const auto& [kind, text] : remarks_of(finding)) remark(kind, text);
+    if (!finding.correction.empty()) {
+      remark("corrected", "the statement should become these");
+      quote(finding.correction);
+    }
     for (const Fix& fix : finding.fixes) {
       if (!fix.safe) suggestion(fix);
     }
@@ -89,7 +93,10 @@ class Printer {
 
   void suggestion(const Fix& fix) {
     remark("suggestion (not applied, as it needs a decision)", fix.title);
-    const std::string lines = changed_lines(fix);
+    quote(changed_lines(fix));
+  }
+
+  void quote(const std::string& lines) {
     for (const std::string_view line : split(lines, '\n')) {
       if (line.empty()) continue;
       gutter("| ");

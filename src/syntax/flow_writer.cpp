@@ -2,21 +2,76 @@
 
 #include <nlohmann/json.hpp>
 
+#include <utility>
+
 #include "rolecall/text/strings.h"
 #include "rolecall/text/symbol.h"
 
 namespace rolecall {
+namespace {
+
+/// What lies between two items.
+struct Gap {
+  bool comma = false;
+  std::string_view comment;  // that ends the line of the item before
+  std::string_view lead;     // from there to the next item
+};
+
+Gap read_gap(std::string_view text) {
+  Gap gap;
+  const size_t first = text.find_first_not_of(" \t\r\n");
+  gap.comma = first != std::string_view::npos && text[first] == ',';
+  if (gap.comma) text.remove_prefix(first + 1);
+  for (const std::string_view line : split(text, '\n')) {
+    const bool is_comment =
+        has(text, "\n") && (trim(line).starts_with('#') || trim(line).starts_with("//"));
+    if (!trim(line).empty() && !is_comment) throw Uneditable();
+  }
+  const size_t line_end = has(text, "\n") ? text.find_first_of("\r\n") : 0;
+  gap.comment = text.substr(0, line_end);
+  gap.lead = text.substr(line_end);
+  return gap;
+}
+
+/// Before each item, and before the closing bracket.
+std::vector<Gap> gaps_in(const Value& container) {
+  std::vector<Gap> gaps;
+  uint32_t at = container.span.begin + 1;
+  const auto add = [&](uint32_t end) {
+    if (end < at) throw Uneditable();
+    gaps.push_back(read_gap(container.span.source->span(at, end).text()));
+  };
+  for (const Value& each : container.items()) {
+    add(item_begin(each));
+    at = each.span.end;
+  }
+  add(container.span.end - 1);
+  return gaps;
+}
+
+}  // namespace
 
 std::string in_quotes(std::string_view text) {
-  return nlohmann::json(display(text))
-      .dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+  std::string quoted = "\"";
+  // A symbol's name is code, and is not to be escaped.
+  for (size_t size = 0; !text.empty(); text.remove_prefix(size)) {
+    size = text[0] == kSymbolLead ? unit_size(text) : std::min(text.find(kSymbolLead), text.size());
+    const std::string plain =
+        text[0] == kSymbolLead
+            ? ""
+            : nlohmann::json(text.substr(0, size))
+                  .dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+    quoted += plain.empty() ? display(text.substr(0, size)) : plain.substr(1, plain.size() - 2);
+  }
+  return quoted + "\"";
 }
 
 FlowWriter::FlowWriter(const Value& model)
     : source_(model.span.source), one_line_(!has(model.span.text(), "\n")) {
   const std::string_view text = source_->text();
   if (has(text, "\r\n")) line_end_ = "\r\n";
-  if (model.items().empty()) return;
+  if (model.span.text().starts_with("data")) colon_ = " = ";
+  if (model.items().empty() || writes_hcl()) return;
   const Value& first = model.items()[0];
   const std::string outer = indent_at(model.span.begin);
   const std::string inner = indent_at(item_begin(model.items().back()));
@@ -24,6 +79,7 @@ FlowWriter::FlowWriter(const Value& model)
   if (first.key_end == 0 || first.span.begin < first.key_end) return;
   const std::string_view colon = text.substr(first.key_end, first.span.begin - first.key_end);
   if (trim(colon) == ":" && !has(colon, "\n")) colon_ = colon;
+  if (trim(colon) == "=") colon_ = " = ";
 }
 
 std::string FlowWriter::indent_at(size_t offset) const {
@@ -34,7 +90,7 @@ std::string FlowWriter::indent_at(size_t offset) const {
 std::string FlowWriter::write(const Draft& draft, const std::string& indent) const {
   if (source_ == nullptr || draft.origin == nullptr) return fresh(draft, indent);
   const Span old = draft.origin->span;
-  if (old.source != source_) throw Uneditable();
+  if (old.source != source_ || (draft.origin->computed && !draft.is_intact())) throw Uneditable();
   if (draft.origin->items().empty() && !draft.items.empty()) return fresh(draft, indent);
   const std::string text = draft.is_intact() ? std::string(old.text()) : edited(draft);
   const std::string own = indent_at(old.begin);
@@ -47,7 +103,11 @@ std::string FlowWriter::item(const Draft& parent, const Draft& draft,
   const Value* old = draft.origin;
   const bool same_key = source_ != nullptr && old != nullptr && old->key == draft.key &&
                         old->key_end != 0 && old->key_end <= old->span.begin;
-  if (!same_key) return in_quotes(draft.key) + colon_ + write(draft, indent);
+  if (!same_key)
+    return (writes_hcl() && std::ranges::all_of(draft.key, is_alphanumeric)
+                ? draft.key
+                : in_quotes(draft.key)) +
+           colon_ + write(draft, indent);
   const Span key = source_->span(old->key_begin, old->span.begin);
   return std::string(key.text()) +
          write(draft, has(key.text(), "\n") ? indent_at(key.end) : indent);
@@ -55,53 +115,62 @@ std::string FlowWriter::item(const Draft& parent, const Draft& draft,
 
 std::string FlowWriter::fresh(const Draft& draft, const std::string& indent) const {
   using enum Value::Kind;
-  if (draft.kind == String) return in_quotes(draft.text);
+  if (draft.kind == String || (draft.kind == Unknown && draft.origin != nullptr &&
+                               draft.origin->span.text() != display(draft.text)))
+    return in_quotes(draft.text);
   if (draft.kind == Null) return "null";
   if (draft.kind == Bool) return lower(draft.text);
   if (draft.kind != Array && draft.kind != Object) return display(draft.text);
 
   const std::string lead = one_line_ ? "" : line_end_ + indent + step_;
-  const std::string comma = one_line_ && colon_ != ":" ? ", " : ",";
+  std::string_view comma = one_line_ && colon_ != ":" ? ", " : ",";
+  if (writes_hcl() && draft.kind == Object && !one_line_) comma = "";
   std::string text = draft.kind == Array ? "[" : "{";
-  for (const Draft& each : draft.items) {
+  for (const Draft& each : draft.items)
     text.append(text.size() > 1 ? comma : "")
         .append(lead)
         .append(item(draft, each, one_line_ ? indent : indent + step_));
-  }
-  if (!one_line_ && !draft.items.empty()) text += line_end_ + indent;
+  if (!one_line_ && !draft.items.empty())
+    text.append(writes_hcl() ? comma : "").append(line_end_).append(indent);
   return text + (draft.kind == Array ? "]" : "}");
 }
 
 std::string FlowWriter::edited(const Draft& draft) const {
   const Value& old = *draft.origin;
-  // What lies between the items. Anything but blanks and commas would be lost.
-  std::vector<std::string_view> gaps;
-  uint32_t at = old.span.begin + 1;
-  const auto add_gap = [&](uint32_t end) {
-    if (end < at ||
-        gaps.emplace_back(source_->span(at, end).text()).find_first_not_of(", \t\r\n") !=
-            std::string_view::npos)
-      throw Uneditable();
-  };
-  for (const Value& each : old.items()) {
-    add_gap(item_begin(each));
-    at = each.span.end;
-  }
-  add_gap(old.span.end - 1);
+  const std::vector<Gap> gaps = gaps_in(old);
+  const bool own_lines = has(gaps[0].lead, "\n");
+  const std::string last_indent = indent_at(item_begin(old.items().back()));
+  const std::string_view blank = gaps.size() > 2 && !has(gaps[1].lead, "\n") ? gaps[1].lead
+                                 : colon_ == ":"                             ? ""
+                                                                             : " ";
+  const std::string usual = own_lines ? line_end_ + last_indent : std::string(blank);
+  const bool commas =
+      old.is_array() || !own_lines || (gaps.size() > 2 ? gaps[1].comma : !writes_hcl());
 
-  const bool own_lines = has(gaps[0], "\n");
-  const std::string_view blank = colon_ == ":" ? "" : " ";
-  const std::string separator =
-      gaps.size() > 2 ? std::string(gaps[1]) : "," + std::string(own_lines ? gaps[0] : blank);
-  std::string text = old.span.text()[0] + std::string(gaps[0]);
+  std::string text = old.span.text()[0] + std::string(gaps[0].comment);
+  std::vector<bool> written(old.item_count);
+  bool after_comment = false;
   for (const Draft& each : draft.items) {
-    const bool in_place = each.origin != nullptr && each.origin >= old.first_item &&
-                          each.origin < old.first_item + old.item_count;
-    const size_t index = in_place ? static_cast<size_t>(each.origin - old.first_item) : 0;
-    if (&each != draft.items.data()) text += index > 0 ? gaps[index] : separator;
-    text += item(draft, each, indent_at(item_begin(in_place ? *each.origin : old.items().back())));
+    const bool is_own = each.origin != nullptr && each.origin >= old.first_item &&
+                        each.origin < old.first_item + old.item_count;
+    const size_t index = is_own ? static_cast<size_t>(each.origin - old.first_item) : 0;
+    // The comments around an item go with its first copy.
+    const bool first_copy = is_own && !written[index];
+    const bool is_first = &each == draft.items.data();
+    std::string lead(first_copy && (index > 0 || own_lines) ? gaps[index].lead : usual);
+    if (is_first && (!own_lines || !has(lead, "\n") || trim(lead).empty()))
+      lead = own_lines && index > 0 ? usual : std::string(gaps[0].lead);
+    if (after_comment && !has(lead, "\n")) lead = line_end_ + last_indent;
+    text += lead + item(draft, each, is_own ? indent_at(item_begin(*each.origin)) : last_indent);
+    const bool is_last = &each == &draft.items.back();
+    if (is_last ? gaps.back().comma : commas) text += ',';
+    const std::string_view comment = first_copy ? gaps[index + 1].comment : "";
+    after_comment = !trim(comment).empty();
+    text += comment;
+    if (is_own) written[index] = true;
   }
-  return text.append(gaps.back()) + old.span.text().back();
+  if (after_comment && !has(gaps.back().lead, "\n")) text += line_end_ + indent_at(old.span.begin);
+  return text.append(gaps.back().lead) + old.span.text().back();
 }
 
 std::string to_json(const Draft& draft) { return FlowWriter().write(draft, "") + "\n"; }

@@ -1,6 +1,6 @@
 #pragma once
 
-// Writes a draft with brackets, as JSON and YAML's flow style have it.
+// Writes a draft with brackets, as JSON, HCL and YAML's flow style have it.
 
 #include <string>
 
@@ -24,6 +24,8 @@ class FlowWriter {
   /// `indent` is that of the line on which the value starts.
   std::string write(const Draft& draft, const std::string& indent) const;
 
+  /// Whether members are written `key = value`.
+  bool writes_hcl() const { return colon_ == " = "; }
   const std::string& line_end() const { return line_end_; }
   /// The blanks that start the line that `offset` is in.
   std::string indent_at(size_t offset) const;

@@ -87,6 +87,18 @@ struct CursorIterator {
   bool operator==(const CursorIterator& /*end*/) const { return cursor->at == cursor->text.end(); }
 };
 
+/// A symbol is masked as a run of DEL, which the lexer passes through.
+constexpr char kMask = '\x7F';
+
+std::string with_symbols_back(std::string decoded, std::string_view original) {
+  size_t at = 0;
+  for (const std::string_view mark : symbols_in(original)) {
+    at = std::min(decoded.find(kMask, at), decoded.size());
+    decoded.replace(at, mark.size(), mark);
+  }
+  return decoded;
+}
+
 class Handler {
  public:
   /// `text` is the source's, or a copy of the same size with placeholders masked.
@@ -146,7 +158,11 @@ class Handler {
     if (cursor_.text[begin] == source_.text()[begin]) {
       tree_.add({.kind = kind, .span = span, .text = span.text()});
     } else {
-      tree_.add({.kind = Kind::Unknown, .span = span, .text = source_.keep(symbol(span.text()))});
+      const bool evaluated = has_symbol(span.text());
+      tree_.add({.kind = Kind::Unknown,
+                 .computed = evaluated,
+                 .span = span,
+                 .text = evaluated ? span.text() : source_.keep(symbol(span.text()))});
     }
     return true;
   }
@@ -157,7 +173,10 @@ class Handler {
   }
 
   std::string_view content(const std::string& decoded) const {
-    if (!cursor_.plain) return source_.keep(decoded);
+    if (!cursor_.plain)
+      return source_.keep(has_symbol(string_span().text())
+                              ? with_symbols_back(decoded, string_span().text())
+                              : decoded);
     const char* original = source_.text().data();
     return {original + cursor_.offset(cursor_.token) + 1, original + cursor_.offset(cursor_.last)};
   }
@@ -173,9 +192,13 @@ std::string masked(std::string_view text) {
   std::string copy(text);
   bool in_string = false;
   for (size_t i = 0; i < text.size(); ++i) {
-    if (const size_t size = placeholder_size(text.substr(i))) {
+    const size_t symbol_size = text[i] == kSymbolLead ? unit_size(text.substr(i)) : 0;
+    const bool is_symbol = symbol_size > 2 && text[i + symbol_size - 1] == '\xBF';
+    if (const size_t size = is_symbol ? symbol_size : placeholder_size(text.substr(i))) {
       const auto part = std::span(copy).subspan(i, size);
-      if (in_string) {
+      if (in_string && is_symbol) {
+        std::ranges::fill(part, kMask);
+      } else if (in_string) {
         if (text[i] != '<') std::ranges::replace(part, '"', ' ');
       } else if (size > 2) {
         std::ranges::fill(part, '0');

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "flow_writer.h"
+#include "hcl_writer.h"
 #include "rolecall/text/strings.h"
 #include "rolecall/text/symbol.h"
 
@@ -11,7 +12,9 @@ namespace {
 
 bool is_bracketed(const Value& value) { return value.span.text().find_first_of("[{") == 0; }
 
-bool is_block(const Value& value) { return !value.items().empty() && !is_bracketed(value); }
+bool is_block(const Value& value) {
+  return !value.items().empty() && !is_bracketed(value) && !value.computed;
+}
 
 size_t line_end_at(std::string_view text, size_t offset) {
   return std::min(text.find_first_of("\r\n", offset), text.size());
@@ -26,6 +29,7 @@ class BlockWriter {
   std::string write(const Draft& draft, size_t column) const {
     if (draft.origin == nullptr) return items(draft, column, {});
     const Value& old = *draft.origin;
+    if (old.span.source->text().data() != text_.data()) throw Uneditable();
     const size_t own = column_of(old.span.begin);
     const std::string text = draft.is_intact() ? to_line_end(old.span.begin, old.span.end)
                                                : items(draft, own, comments_in(old));
@@ -150,8 +154,9 @@ bool is_editable(const Value& value) {
     return item.span.source == value.span.source && item.span.begin >= value.span.begin &&
            item.span.end <= value.span.end;
   };
-  return !value.span.source->holder() && !value.computed &&
-         std::ranges::all_of(value.items(), inside);
+  const Source& source = *value.span.source;
+  return !source.holder() && !source.is_concealed() && !value.computed &&
+         !has(source.path(), ".tf.json") && std::ranges::all_of(value.items(), inside);
 }
 
 std::optional<Edit> edit_for(const Draft& draft) try {
@@ -159,9 +164,12 @@ std::optional<Edit> edit_for(const Draft& draft) try {
   if (!is_editable(old) || draft.is_intact()) return std::nullopt;
   const Source& source = *old.span.source;
   Edit edit{old.span.begin, old.span.end};
-  if (is_bracketed(old)) {
+  if (old.span.text().starts_with("data")) {
+    edit.text = with_equals_aligned(write_policy_block(draft));
+  } else if (is_bracketed(old)) {
     const FlowWriter writer(old);
     edit.text = writer.write(draft, writer.indent_at(old.span.begin));
+    if (writer.writes_hcl()) edit.text = with_equals_aligned(edit.text);
   } else {
     edit.end = static_cast<uint32_t>(line_end_at(source.text(), edit.end));
     edit.text = BlockWriter(old).write(draft, source.position(old.span.begin).column - 1);

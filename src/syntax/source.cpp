@@ -47,7 +47,7 @@ Position Source::position(uint32_t offset) const {
 }
 
 std::string_view Source::keep(std::string_view text) const {
-  auto* copy = static_cast<char*>(arena_.allocate(text.size() + 1, 1));
+  auto* copy = static_cast<char*>(allocate(text.size(), 1));
   return {copy, std::ranges::copy(text, copy).out};
 }
 

@@ -34,9 +34,7 @@ std::string_view Value::kind_name() const {
 }
 
 void Value::set_items(std::span<const Value> items, const Source& owner) {
-  auto* copy = static_cast<Value*>(owner.arena().allocate(items.size_bytes() + 1, alignof(Value)));
-  std::ranges::uninitialized_copy(items, std::span(copy, items.size()));
-  first_item = copy;
+  first_item = owner.keep_all(items).data();
   item_count = static_cast<uint32_t>(items.size());
 }
 

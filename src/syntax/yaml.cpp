@@ -69,7 +69,7 @@ class Parser {
   };
   struct Open {
     std::string anchor;
-    bool tagged;
+    std::string tag;
     size_t nodes_before;
     size_t depth = 0;
   };
@@ -111,7 +111,11 @@ class Parser {
   }
 
   /// A local tag such as `!Ref` is a call that only its own tool can evaluate.
-  void make_unknown(Value& value) const {
+  void make_unknown(Value& value, std::string_view tag) const {
+    Value argument = value;
+    argument.key = source_.keep(tag.substr(1));
+    const Provenance origin{.structure = &keep(argument, source_)};
+    value.made_of = source_.keep_all(std::span(&origin, 1)).data();
     value.kind = Kind::Unknown;
     value.text = source_.keep(symbol(value.span.text().substr(0, 200)));
     value.item_count = 0;
@@ -133,7 +137,7 @@ class Parser {
     Value value{.kind = data.plain_implicit != 0 ? kind_of_plain(text) : Kind::String,
                 .span = span()};
     value.text = value.span.text() == text ? value.span.text() : source_.keep(text);
-    if (view(data.tag).starts_with('!')) make_unknown(value);
+    if (view(data.tag).starts_with('!')) make_unknown(value, view(data.tag));
     if (data.anchor != nullptr) anchors_[std::string(view(data.anchor))] = {value, 1};
     ++nodes_;
     place(value);
@@ -159,7 +163,7 @@ class Parser {
   void open(Kind kind, const yaml_char_t* anchor, const yaml_char_t* tag) {
     if (wants_key()) throw SyntaxError(span(), "a key must be text");
     tree_.open(kind, offset(event_.start_mark));
-    open_.push_back({std::string(view(anchor)), view(tag).starts_with('!'), nodes_++});
+    open_.push_back({std::string(view(anchor)), std::string(view(tag)), nodes_++});
   }
 
   void close() {
@@ -171,7 +175,7 @@ class Parser {
     open_.pop_back();
     note_depth(opened.depth + 1);
     if (value["<<"]) merge(value);
-    if (opened.tagged) make_unknown(value);
+    if (opened.tag.starts_with('!')) make_unknown(value, opened.tag);
     if (!opened.anchor.empty()) {
       anchors_[opened.anchor] = {value, nodes_ - opened.nodes_before, opened.depth + 1};
     }

@@ -128,6 +128,10 @@ Roll best_roll(const Profile& profile, const Role& role, const Estate& estate,
 
 }  // namespace
 
+bool Roll::is_blind() const {
+  return role->handed_out || (role->opaque && !fits(profile().signatures, role->layers.identity));
+}
+
 bool lets_through(const Statement& statement, const Request& request) {
   return !statement.uncertain &&
          resource_matches(statement, request.resource, request.context) == Truth::Yes &&

@@ -25,6 +25,9 @@ const Provisioner& choose_provisioner(const Role& role, const WorkloadOptions& o
 const Mode* choose_mode(const Profile& profile, const Role& role, const WorkloadOptions& options) {
   const auto stated = [&](const Mode& mode) { return contains(options.features, mode.name); };
   if (const Mode* mode = find_first(profile.modes, stated)) return mode;
+  if (const Mode* mode = find_first(
+          profile.modes, [&](const Mode& each) { return contains(role.features, each.name); }))
+    return mode;
   const auto trusted = [&](const Mode& mode) {
     return std::ranges::any_of(mode.services, [&](std::string_view service) {
       return trusts_service(role.layers.resource, service);
@@ -74,7 +77,7 @@ std::vector<std::string> candidate_clusters(const Setting& setting, const Role& 
 
 /// An untagged resource is the cluster's unless the list also holds tagged ones, as an account's
 /// does.
-void sort_members(Setting& setting, const std::vector<Member>& members) {
+void sort_members(Setting& setting, const std::vector<Member>& members, const Estate& estate) {
   const std::string& cluster = setting.scope.cluster;
   const std::vector<std::string> told = setting.features;  // the user's word beats the files'
   const bool some_tagged = std::ranges::any_of(members, [&](const Member& member) {
@@ -86,6 +89,11 @@ void sort_members(Setting& setting, const std::vector<Member>& members) {
         !some_tagged || named_after || resource->tags.empty() ||
         find_tag(resource->tags, "k8s.io/cluster-autoscaler/enabled") != nullptr;
     const bool own = clusters.empty() ? unclaimed_own : contains(clusters, cluster);
+    // A name that is unknown may be this cluster's or another's.
+    const auto may_be_own = [&](const std::string& name) {
+      return !estate.is_told_apart(name, cluster);
+    };
+    if (!own && std::ranges::any_of(clusters, may_be_own)) continue;
     (own ? setting.own : setting.others).push_back(resource);
     if (!own) continue;
     setting.stated.fill_from(place_of(resource->arn));
@@ -188,6 +196,7 @@ std::vector<Setting> possible_settings(const Profile& profile, const Role& role,
                .version = choose_version(profile, options),
                .features = options.features,
                .stated = options.scope};
+  base.stated.fill_from({.cluster = role.cluster});
   base.stated.fill_from(estate.scope);
   base.features.insert(base.features.end(), base.provisioner->features.begin(),
                        base.provisioner->features.end());
@@ -201,7 +210,7 @@ std::vector<Setting> possible_settings(const Profile& profile, const Role& role,
   for (const std::string& cluster : candidate_clusters(base, role, members)) {
     Setting& setting = settings.emplace_back(base);
     setting.scope.cluster = cluster;
-    sort_members(setting, members);
+    sort_members(setting, members, estate);
     complete_scope(setting, suggested);
     if (settings.size() == kMostClusters) break;
   }

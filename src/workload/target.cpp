@@ -88,7 +88,7 @@ std::string region_of(const Call& call, const std::string& home) {
 
 std::string Target::description() const {
   if (shape == nullptr) return say("{}", resource.arn);
-  if (described()) {
+  if (resource.span) {
     const std::string_view name = resource.name.empty() ? resource.arn : resource.name;
     return say("the {} {}", shape->noun, name);
   }

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <unordered_map>
 #include <vector>
 
 #include "rolecall/finding/finding.h"
+#include "rolecall/graph/graph.h"
 #include "rolecall/workload/roll.h"
 
 namespace rolecall {
@@ -16,12 +18,22 @@ struct Analysis {
   bool with_fixes = false;  // making a fix takes time, so it is done only when one is wanted
   mutable size_t fixes_made = 0;
 
+  struct Use {
+    const Document* document = nullptr;
+    std::vector<const Roll*> rolls;  // of the roles that it is attached to
+  };
+  std::unordered_map<const Policy*, Use> uses;
+
+  const Document& document_of(const Policy& policy) const;
+  std::span<const Roll* const> rolls_with(const Policy& policy) const;
   /// The first roll of a role that has `policy`, or null if it serves none of our workloads.
   const Roll* roll_of(const Policy& policy) const;
   std::vector<const Roll*> rolls_of(const Role& role) const;
 };
 
 Analysis analyse(const Estate& estate, const WorkloadOptions& options);
+
+AccessGraph access_graph(const Analysis& analysis);
 
 /// Runs every rule. No rule reports a statement twice.
 std::vector<Finding> run_checks(const Analysis& analysis);

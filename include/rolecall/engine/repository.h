@@ -12,9 +12,6 @@ namespace rolecall {
 /// Whether `folder` is the top of a work tree.
 bool is_repository_root(const std::string& folder);
 
-/// A file, or else `REV:path` as git reads it. Throws `Error`.
-SourcePtr read_file_or_revision(const std::string& name);
-
 class RepositoryPaths {
  public:
   /// Relative to the root of the file's repository, with symbolic links resolved. Outside a

@@ -18,6 +18,9 @@ struct SplitResult {
 /// compared with the input. Throws `Error`.
 SplitResult split_source(const SourcePtr& source, const Surroundings& surroundings, bool in_two);
 
+/// A file, or one that stands for a Terraform module's folder. Throws `Error`.
+SourcePtr read_policy_file(const std::string& path);
+
 struct Generated {
   std::string policy;
   std::vector<std::string> remarks;

@@ -36,6 +36,7 @@ struct Question {
   std::string action;
   std::string resource;
   std::string principal;
+  std::string role;                  // its name or address, where the files declare several
   std::vector<std::string> tags;     // KEY=VALUE
   std::vector<std::string> context;  // KEY=VALUE; a repeated key has several values
 };

@@ -14,6 +14,8 @@ struct Facts {
   std::vector<std::string> resources;
   std::string boundary;
   std::vector<std::string> scp;
+  std::vector<std::string> variables;  // NAME=VALUE
+  std::vector<std::string> variable_files;
 
   /// Takes from `other` what is still empty.
   void fill_from(const Facts& other);
@@ -35,6 +37,10 @@ class Surroundings {
   /// Adds a role of `policies` to `estate`, with the boundary, SCPs and resources that were given.
   Role& add_role(Estate& estate, const Policies& policies) const;
 
+  /// Gives the same to the roles that an estate declares, where they have none of their own.
+  void surround(Estate& estate) const;
+  const std::vector<SourcePtr>& variable_files() const { return variable_files_; }
+
   /// Whether `path` is one of the given files, which play that part only.
   bool is_given(const std::string& path) const { return names_file(given_paths_, path); }
 
@@ -42,10 +48,12 @@ class Surroundings {
   Facts facts_;
   Estate given_;
   Layers limits_;
+  std::vector<SourcePtr> variable_files_;
   std::vector<std::string> given_paths_;
 };
 
-/// The files as one role, whose policies must be free of faults. Throws `Error`.
+/// Loose files as one role, whose policies must be free of faults; or the roles that one template
+/// or module declares. Throws `Error`.
 Estate load_role(const std::vector<std::string>& paths, const Surroundings& surroundings);
 
 }  // namespace rolecall

@@ -2,10 +2,12 @@
 
 // What the files describe, whatever their format.
 
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
 
+#include "rolecall/estate/access.h"
 #include "rolecall/estate/resource.h"
 #include "rolecall/eval/decide.h"
 
@@ -17,10 +19,12 @@ struct Document {
 
   Policy policy;
   Use use = Use::Loose;
-  std::string role;       // the name of its role, where the file gives it
-  std::string name;       // of one of AWS's
-  bool stored = false;    // IAM printed it, and so has accepted it
-  bool evidence = false;  // read only to judge another file
+  std::string role;        // the name of its role, where the file gives it
+  std::string name;        // of a stock policy: one of AWS's, a module's or eksctl's
+  std::string holder;      // the resource or construct that it belongs to
+  bool generated = false;  // by a tool, so not the place to make a change
+  bool stored = false;     // IAM printed it, and so has accepted it
+  bool evidence = false;   // read only to judge another file
 };
 
 struct ServiceAccount {
@@ -29,27 +33,75 @@ struct ServiceAccount {
   std::string role_arn;
   Span span;
   bool pod_identity = false;  // else IRSA
+  std::string cluster;        // if it is told
+};
+
+struct Attachment {
+  const Policy* policy = nullptr;
+  std::string name;
+  Span span;
+  bool of_aws = false;
 };
 
 struct Role {
-  std::string name;            // may be empty
-  Layers layers;               // `resource` is the trust policy
-  bool whole = false;          // every policy attached to it is known
+  std::string name;  // may be empty
+  std::string arn;   // of one that the code declares, as are the next two
+  std::string address;
+  Span span;
+  Layers layers;            // `resource` is the trust policy
+  bool whole = false;       // every policy attached to it is known
+  bool opaque = false;      // one of them cannot be read
+  bool handed_out = false;  // to code that was not read, which may attach more
+  bool unknown_boundary = false;
   bool fragment = false;       // so little of it is known that nothing can be called missing
   bool trust_guessed = false;  // the trust policy merely lies beside the others
   std::vector<std::string>
       workloads;  // that the user or the code says it serves, beside those recognised
   std::vector<ServiceAccount> service_accounts;  // that use it
+  std::vector<std::string> features;             // that the code shows
+  std::string cluster;                           // that the code ties it to
+  std::vector<Attachment> attachments;
+  std::vector<std::string> unread;  // the policies that make it opaque
+};
+
+/// What is wrong with a template, and was seen while it was read.
+struct Flaw {
+  std::string_view rule;
+  Span span;
+  std::string message;
 };
 
 /// One unit of analysis. It owns the sources that its parts view.
 struct Estate {
   std::vector<SourcePtr> sources;
+  std::vector<SourcePtr> evidence;
+  std::vector<SourcePtr> scratch;  // the memory of evaluated values
   std::vector<std::unique_ptr<Document>> documents;
   std::vector<Role> roles;
   std::vector<Resource> resources;
   std::vector<ServiceAccount> service_accounts;
   Scope scope;
+
+  bool declared = false;  // by code or its output, and not pieced together from loose files
+  bool closed = false;    // nothing is declared where it cannot be seen
+  bool has_auth_map = false;
+  bool unread_manifests = false;
+  size_t unread_policies = 0;  // roles that have one
+  std::vector<Flaw> faults;
+  std::vector<Cluster> clusters;
+  std::vector<AccessEntry> entries;
+  std::vector<AuthMapping> mappings;
+  std::vector<NodePool> pools;
+  std::vector<AddOn> add_ons;
+  std::vector<IdentityProvider> providers;
+  std::map<std::string, size_t, std::less<>> declared_roles;  // by name
+
+  /// By its name or its ARN; null unless the code declares it.
+  const Role* role_named(std::string_view reference) const;
+  Role* role_named(std::string_view reference);
+  const Cluster* cluster_named(std::string_view name) const;
+  /// Whether the two names are certainly of different clusters.
+  bool is_told_apart(std::string_view a, std::string_view b) const;
 };
 
 }  // namespace rolecall

@@ -39,6 +39,7 @@ struct Resource {
   std::vector<Tag> request_tags;      // those that the call sends
   std::vector<std::string> features;  // of a workload, which this resource shows to be in use
   Span span;                          // where it is described; none for a default
+  bool partial = false;               // it may have further tags
 };
 
 /// A condition key that reads a tag.

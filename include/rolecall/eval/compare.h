@@ -50,6 +50,7 @@ struct Comparison {
 };
 
 Comparison compare(const Policies& before, const Policies& after);
+Comparison comparison_of(Gains gained, Gains lost);
 
 /// Whether it is certain that nothing is lost, and that nothing is gained but of these actions.
 bool only_gains(const Comparison& comparison, const std::set<std::string>& actions);

@@ -56,10 +56,14 @@ struct Finding {
   std::vector<std::string> actions;
   Label primary;
   std::vector<Label> related;
+  std::vector<Label> flow;  // the steps of a path, in order
   std::vector<Fix> fixes;
+  std::string correction;  // for generated text: the statements to write in its source
   Span span;        // the primary one; cleared once the rules have run, as the source may then go
   std::string sid;  // of the statement that the finding is in
   std::string identity;  // what it is about, without any line number
+  std::string subject;   // tells it from others that quote the same text
+  size_t unit = 0;       // the job that found it
 };
 
 /// The order of every report: by place, then by rule and message.

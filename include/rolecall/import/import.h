@@ -2,36 +2,54 @@
 
 // Tells what a file is by its content, and adds what it describes to an `Estate`.
 
+#include <functional>
 #include <optional>
-#include <string>
 
 #include "rolecall/estate/estate.h"
 
 namespace rolecall {
 
-struct Imported {
-  std::string skipped;               // why a file that may hold a policy was not read
-  std::optional<SyntaxError> fault;  // a policy that does not parse
+/// What an importer may look at beside the file in hand.
+struct Workspace {
+  /// Null if the file is missing, or out of bounds.
+  std::function<SourcePtr(const std::string& path)> read = [](const std::string&) {
+    return nullptr;
+  };
+  /// The paths of the files in a folder, which ends in a slash or is empty.
+  std::function<std::vector<std::string>(const std::string& folder)> list = [](const std::string&) {
+    return std::vector<std::string>();
+  };
+  Scope scope;
+  std::span<const std::string> variables;  // NAME=VALUE
+  std::span<const SourcePtr> variable_files;
 };
 
-/// `expected`: the user says that it is a policy, so any syntax error in it is a fault.
-/// Throws `Error` if the file is over a limit.
-Imported import_file(const SourcePtr& source, Estate& estate, bool expected = false);
+struct Imported {
+  std::string skipped;               // why a file that may hold a policy was not read
+  std::optional<SyntaxError> fault;  // a policy or a template that does not parse
+};
+
+/// A Terraform file brings its whole module. `expected`: the user says that it is a policy, so any
+/// syntax error in it is a fault. Throws `Error` if the file is over a limit.
+Imported import_file(const SourcePtr& source, Estate& estate, bool expected = false,
+                     const Workspace& workspace = {});
+
+/// Only the Kubernetes manifests in a file, as evidence.
+void import_manifests(const SourcePtr& source, Estate& estate);
+bool may_hold_manifest(std::string_view text);
+
+/// Once all is imported, tells each declared role who uses it, and for what.
+void connect(Estate& estate);
 
 /// Whether a file's name leaves a chance that it is of interest.
 bool may_hold_policy(std::string_view path);
 /// Whether its name promises a format that can hold a policy. If not, only its start can tell.
 bool has_policy_extension(std::string_view path);
+bool is_terraform_code(std::string_view path);
+bool is_terraform_input(std::string_view path);
 
 /// The policies of a file that must hold at least one, free of faults. Throws `Error`.
-Policies import_policies(const SourcePtr& source, Estate& estate);
-
-/// The same, without trust policies unless there is nothing else.
-Policies comparable_policies(const SourcePtr& source, Estate& estate);
-
-/// Of an estate that holds the one file `path`. Throws `Error` if it has none, or several.
-const Policy& sole_identity_policy(const Estate& estate, const std::string& path,
-                                   const Imported& imported);
+Policies import_policies(const SourcePtr& source, Estate& estate, const Workspace& workspace = {});
 
 /// One of AWS's managed policies, by its name or ARN; null if there is no such. Findings in it
 /// point at `attachment`.

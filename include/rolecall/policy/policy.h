@@ -106,7 +106,8 @@ struct Policy {
   const Value* node = nullptr;
   Kind kind = Kind::Identity;  // a boundary and an SCP look like an identity policy
   bool expands_variables = false;
-  bool partial = false;  // some statements are unknown, or too broken to read
+  bool evaluated = false;  // from a template, whose variables may have other values elsewhere
+  bool partial = false;    // some statements are unknown, or too broken to read
   std::vector<Statement> statements;
   std::vector<Fault> faults;
   std::vector<std::pair<std::string_view, Span>> placeholders;  // each symbol, at its first use

@@ -9,6 +9,7 @@
 #include "rolecall/engine/simulate.h"
 #include "rolecall/engine/why.h"
 #include "rolecall/eval/compare.h"
+#include "rolecall/graph/graph.h"
 
 namespace rolecall {
 
@@ -32,6 +33,10 @@ std::string json_report(const Comparison& comparison);
 
 /// A unified diff. Unless it is for a terminal, it holds the files' bytes, so that it applies.
 std::string patch_report(const std::vector<FixedFile>& files, bool for_terminal);
+
+std::string dot_report(const std::vector<AccessGraph>& graphs);
+std::string mermaid_report(const std::vector<AccessGraph>& graphs);
+std::string json_report(const std::vector<AccessGraph>& graphs);
 
 std::string rule_list();
 std::string rule_page(const Rule& rule);

@@ -4,6 +4,7 @@
 #include <memory>
 #include <memory_resource>
 #include <mutex>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -46,7 +47,13 @@ class Source {
   Position position(uint32_t offset) const;
 
   /// Memory that lives as long as the source.
-  std::pmr::memory_resource& arena() const { return arena_; }
+  template <typename Item, size_t kCount>
+  std::span<const Item> keep_all(std::span<Item, kCount> items) const {
+    auto* copy =
+        static_cast<std::remove_const_t<Item>*>(allocate(items.size_bytes(), alignof(Item)));
+    std::ranges::uninitialized_copy(items, std::span(copy, items.size()));
+    return {copy, items.size()};
+  }
   std::string_view keep(std::string_view text) const;
 
   /// A document held in one of this source's strings. Its findings point at that string.
@@ -54,12 +61,21 @@ class Source {
   /// The string that holds this source, if it is embedded.
   Span holder() const { return holder_; }
 
+  /// The file may hold secrets, so findings are to show no more of it than the value they are
+  /// about.
+  void conceal() const { concealed_ = true; }
+  bool is_concealed() const { return concealed_; }
+
  private:
+  void* allocate(size_t bytes, size_t alignment) const {
+    return arena_.allocate(bytes + 1, alignment);
+  }
   Position advance(Position position, size_t from, size_t to) const;
 
   std::string path_;
   std::string text_;
   Span holder_;
+  mutable bool concealed_ = false;
   mutable std::pmr::monotonic_buffer_resource arena_;
   mutable std::mutex lock_;
   mutable std::vector<Position> checkpoints_;  // made on demand, so that a long line costs no more

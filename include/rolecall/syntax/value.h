@@ -11,6 +11,21 @@
 
 namespace rolecall {
 
+struct Value;
+
+/// Where one part of a composed string comes from.
+struct Piece {
+  uint32_t offset = 0;  // in the string
+  Span from;
+  bool literal = false;  // it stands there byte for byte
+};
+
+/// What a value was made from, beyond its text.
+struct Provenance {
+  const Value* structure = nullptr;  // the data that a string encodes, or what a YAML tag is on
+  std::span<const Piece> pieces;
+};
+
 /// A view: cheap to copy, and valid while its source lives. Objects keep their members in file
 /// order, repeated keys included. Strings and keys may hold symbols.
 struct Value {
@@ -19,13 +34,19 @@ struct Value {
   Kind kind = Kind::Missing;
   bool computed = false;  // the result of the expression at `span`, and not its text
 
+  bool spread = false;     // an item that stands for any number of them, none included
+  bool defaulted = false;  // a tool filled it in
+  bool is_set = false;     // a list whose items are their own keys
+  uint8_t depth = 0;       // of an evaluated collection
   Span span;
   std::string_view text;  // a scalar's content; for an unknown, a symbol
   const Value* first_item = nullptr;
   uint32_t item_count = 0;
   uint32_t key_begin = 0;
   uint32_t key_end = 0;
+  uint32_t weight = 0;   // of an evaluated collection: its values at any depth
   std::string_view key;  // set on the members of an object
+  const Provenance* made_of = nullptr;
 
   explicit operator bool() const { return kind != Kind::Missing; }
   bool is_string() const { return kind == Kind::String; }

@@ -27,6 +27,8 @@ struct Roll {
   std::vector<Answer> forbidden;
 
   const Profile& profile() const { return *setting.profile; }
+  /// Whether the workload's own grants are likely among what could not be read.
+  bool is_blind() const;
 };
 
 /// The roll views `role` and `estate`.

@@ -13,7 +13,7 @@ struct Target {
   bool neighbour = false;
   std::vector<std::string> assumptions;
 
-  bool described() const { return static_cast<bool>(resource.span); }
+  bool described() const { return resource.span && !resource.partial; }
   /// "the node group gpu", "an Auto Scaling group", or the ARN.
   std::string description() const;
 };

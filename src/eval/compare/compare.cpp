@@ -277,7 +277,11 @@ bool only_gains(const Comparison& comparison, const std::set<std::string>& actio
 }
 
 Comparison compare(const Policies& before, const Policies& after) {
-  Comparison result{.gained = find_gains(before, after), .lost = find_gains(after, before)};
+  return comparison_of(find_gains(before, after), find_gains(after, before));
+}
+
+Comparison comparison_of(Gains gained, Gains lost) {
+  Comparison result{.gained = std::move(gained), .lost = std::move(lost)};
   const auto settled = [](const Gains& gains) {
     return !gains.found.empty() || gains.doubt.empty();
   };

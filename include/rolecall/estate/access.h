@@ -1,0 +1,91 @@
+#pragma once
+
+// Clusters, and who may enter them.
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "rolecall/syntax/source.h"
+#include "rolecall/text/truth.h"
+
+namespace rolecall {
+
+/// One setting, spelt as its format spells it even if it is absent.
+struct Option {
+  std::string name;
+  std::string value;  // the default, if it is not given; it may hold symbols
+  Span span;          // of what lacks it, if it is not given
+  bool given = false;
+
+  Truth is(std::string_view wanted) const;
+};
+
+struct Cluster {
+  std::string name;
+  Span span;
+  Option public_access;
+  Option private_access;
+  Option public_cidrs;  // joined by ", "
+  Option authentication_mode;
+  Option creator_admin;
+  Option auto_mode;
+  bool ipv6 = false;
+  /// The settings that make a plan replace it, if it does.
+  std::optional<std::vector<std::string>> replaced_for;
+};
+
+struct AccessPolicy {
+  Option arn;
+  Option scope;
+  Truth has_namespaces = Truth::No;
+};
+
+struct AccessEntry {
+  std::string cluster;
+  Option principal;
+  Option type;
+  Option username;
+  Option groups;  // joined by ", "
+  std::vector<AccessPolicy> policies;
+  bool more_policies = false;  // that cannot be read
+  bool declared = true;        // else only policies are associated with it
+  Truth exists = Truth::Yes;
+  std::string maker;  // what makes it, if not the user's own code
+};
+
+/// An entry of mapRoles or mapUsers in the ConfigMap aws-auth.
+struct AuthMapping {
+  std::string arn;
+  std::string groups;  // joined by ", "
+  Span span;
+};
+
+/// Machines that run under one role.
+struct NodePool {
+  enum class Kind : uint8_t { Managed, SelfManaged, Fargate, AutoMode, Karpenter };
+  Kind kind = Kind::Managed;
+  std::string name;
+  std::string cluster;
+  std::string role;  // its name or ARN
+  Span span;
+  bool windows = false;
+  bool admitted = false;  // EKS or the tool lets its role in without being asked
+};
+
+struct AddOn {
+  std::string name;
+  std::string cluster;
+  std::string role;  // empty if it runs on the nodes'
+  Span span;
+};
+
+struct IdentityProvider {
+  std::string url;
+  Option audiences;  // joined by ", "
+};
+
+/// The name in a role's ARN, or the text itself if it is no ARN.
+std::string_view role_name_in(std::string_view reference);
+
+}  // namespace rolecall

@@ -1,0 +1,60 @@
+#pragma once
+
+// Who can reach what. Each edge between roles has been confirmed by the evaluator.
+
+#include <functional>
+
+#include "rolecall/workload/roll.h"
+
+namespace rolecall {
+
+struct AccessGraph {
+  struct Node {
+    enum class Kind : uint8_t {
+      ServiceAccount,
+      Nodes,
+      Role,
+      Principal,
+      Policy,
+      Group,
+      Cluster,
+      Service,
+      Admin
+    };
+    Kind kind;
+    std::string label;
+  };
+  struct Edge {
+    enum class Kind : uint8_t { Assume, Pass, Attach, Scale, Call, Access, Escalate };
+    Kind kind;
+    size_t from = 0;
+    size_t to = 0;
+    std::string label;
+    Span span;  // valid while the estate lives
+    bool denied = false;
+    bool dangerous = false;
+  };
+  /// The shortest way from a node's or a controller's role to one goal.
+  struct Path {
+    enum class Goal : uint8_t { AccountAdmin, ClusterAdmin, OtherCluster };
+    Goal goal;
+    std::vector<size_t> edges;
+  };
+
+  std::string title;
+  std::vector<Node> nodes;
+  std::vector<Edge> edges;
+  std::vector<Path> paths;
+};
+
+std::string_view name_of(AccessGraph::Node::Kind kind);
+std::string_view name_of(AccessGraph::Edge::Kind kind);
+
+/// Where a role is granted what makes it an administrator of the account; no span if it is not.
+using AdminTest = std::function<Span(const Role&)>;
+
+/// Of the roles that serve a workload or enter a cluster, and those that they can reach.
+AccessGraph build_graph(const Estate& estate, const std::vector<Roll>& rolls,
+                        const AdminTest& admin_grant);
+
+}  // namespace rolecall

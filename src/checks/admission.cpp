@@ -1,0 +1,230 @@
+// Whether the cluster lets its nodes in.
+
+#include "rolecall/text/glob.h"
+#include "rolecall/text/symbol.h"
+#include "rolecall/workload/library.h"
+#include "rolecall/workload/recognise.h"
+#include "rules.h"
+
+namespace rolecall {
+namespace {
+
+std::string_view entry_type_for(std::string_view mode) {
+  if (mode == "auto-mode") return "EC2";
+  if (mode == "windows") return "EC2_WINDOWS";
+  if (mode == "fargate") return "FARGATE_LINUX";
+  return mode == "hybrid" ? "HYBRID_LINUX" : "EC2_LINUX";
+}
+
+const Roll* node_roll(const Role* role, const Analysis& analysis) {
+  for (const Roll* roll : role == nullptr ? std::vector<const Roll*>() : analysis.rolls_of(*role)) {
+    if (roll->profile().name == "node") return roll;
+  }
+  return nullptr;
+}
+
+bool has_access_policy(const AccessEntry& entry, std::string_view name) {
+  return std::ranges::any_of(entry.policies, [&](const AccessPolicy& policy) {
+    return after_last(policy.arn.value, '/') == name;
+  });
+}
+
+/// The types that the pools under this role need.
+std::vector<std::string_view> types_for(std::string_view role, const Estate& estate) {
+  constexpr std::array kTypes = {"EC2_LINUX", "EC2_LINUX", "FARGATE_LINUX", "EC2", "EC2_LINUX"};
+  std::vector<std::string_view> types;
+  for (const NodePool& pool : estate.pools) {
+    if (pool.role.empty() || role_name_in(pool.role) != role_name_in(role)) continue;
+    add_unique(types, pool.windows ? "EC2_WINDOWS" : kTypes[static_cast<size_t>(pool.kind)]);
+    // An image's system is seldom told, and a Windows entry serves Linux nodes too.
+    if (types[0] == "EC2_LINUX") add_unique(types, "EC2_WINDOWS");
+  }
+  return types;
+}
+
+void check_entry_type(const AccessEntry& entry, const Analysis& analysis, Findings& findings) {
+  const std::string& type = entry.type.value;
+  if (!entry.declared || has_symbol(type)) return;
+  const Role* role = analysis.estate.role_named(entry.principal.value);
+  const Roll* roll = node_roll(role, analysis);
+  const bool for_auto_mode = has_access_policy(entry, "AmazonEKSAutoNodePolicy");
+  std::vector<std::string_view> wanted = types_for(entry.principal.value, analysis.estate);
+  if (wanted.empty() && for_auto_mode) wanted = {"EC2"};
+  const bool certain = !wanted.empty();
+  // A role that no group is seen to use, and that is given rights of its own, may be a bastion's.
+  if (wanted.empty() && roll != nullptr && type == "STANDARD" && entry.policies.empty() &&
+      !entry.groups.given)
+    wanted = {entry_type_for(roll->setting.mode->name)};
+
+  if (!wanted.empty() && !contains(wanted, type)) {
+    Finding& finding = findings.add(
+        "wrong-entry-type", entry.type.span,
+        say("the access entry of the node role {} has the {} {}{}, where {} nodes need {}",
+            role_name_in(entry.principal.value), entry.type.name, type,
+            entry.type.given ? "" : " by default", wanted[0] == "EC2" ? "Auto Mode" : "its",
+            wanted[0]));
+    finding.at(certain ? Severity::Error : Severity::Warning)
+        .also(role == nullptr ? Span() : role->span, "the role")
+        .advise(
+            say("set {} to {}{}", entry.type.name, wanted[0],
+                wanted[0] == "EC2" ? ", with AmazonEKSAutoNodePolicy for the whole cluster" : ""));
+    finding.effects.emplace_back("instances start, but never join the cluster");
+  } else if (type == "EC2" && !for_auto_mode && !entry.more_policies && analysis.estate.closed) {
+    findings
+        .add("node-not-admitted", entry.principal.span,
+             say("the entry of the Auto Mode node role {} lacks AmazonEKSAutoNodePolicy, so no "
+                 "node joins",
+                 role_name_in(entry.principal.value)))
+        .at(Severity::Warning)
+        .advise("associate that policy, for the whole cluster");
+  }
+}
+
+void check_mapping(const AuthMapping& mapping, const Analysis& analysis, Findings& findings) {
+  const std::string_view name = after(mapping.arn, ":role/");
+  if (has(name, "/")) {
+    findings
+        .add("aws-auth-path", mapping.span,
+             say("aws-auth maps {}, but the authenticator sees a role without its path, so this "
+                 "never matches",
+                 mapping.arn))
+        .advise(say("write {}:role/{}, or use an access entry, which keeps the path",
+                    before(mapping.arn, ":role/"), after_last(name, '/')));
+  }
+  const Estate& estate = analysis.estate;
+  const auto admits = [&](const AuthMapping& other) {
+    return other.arn == mapping.arn &&
+           (has(other.groups, "system:nodes") || has(other.groups, "system:masters") ||
+            has_symbol(other.groups));
+  };
+  const auto has_entry = [&](const AccessEntry& entry) {
+    return role_name_in(entry.principal.value) == role_name_in(mapping.arn);
+  };
+  if (types_for(mapping.arn, estate).empty() || std::ranges::any_of(estate.mappings, admits) ||
+      std::ranges::any_of(estate.entries, has_entry))
+    return;
+  findings
+      .add("node-not-admitted", mapping.span,
+           say("aws-auth maps the node role {} without the group system:nodes, so no node joins",
+               role_name_in(mapping.arn)))
+      .advise("give it the groups system:bootstrappers and system:nodes");
+}
+
+bool may_be(std::string_view reference, std::string_view role) {
+  // A whole ARN that is unknown may be any role's; a name that AWS makes up is only its own.
+  return reference.empty() || role_name_in(reference) == role_name_in(role) ||
+         (!has(reference, ":role/") && has_symbol(reference)) ||
+         (!has(role, ":role/") && has_symbol(role));
+}
+
+/// `pool.role` need not be declared. `seen`: a group is known to use it.
+void check_admitted(const NodePool& pool, bool seen, const Estate& estate, Findings& findings) {
+  const Cluster* cluster =
+      estate.cluster_named(pool.cluster.empty() ? estate.scope.cluster : pool.cluster);
+  if (cluster == nullptr || pool.admitted || pool.role.empty() ||
+      has_symbol(cluster->authentication_mode.value))
+    return;
+  const auto is_it = [&](std::string_view reference) {
+    const bool both_declared =
+        estate.role_named(reference) != nullptr && estate.role_named(pool.role) != nullptr;
+    return both_declared
+               ? estate.role_named(reference) == estate.role_named(pool.role)
+               : may_be(reference, pool.role) ||
+                     match(escaped(role_name_in(reference)), role_name_in(pool.role)) != Truth::No;
+  };
+  const bool only_entries =
+      cluster->authentication_mode.value == "API" || pool.kind == NodePool::Kind::AutoMode;
+  const AuthMapping* mapping =
+      find_first(estate.mappings, [&](const AuthMapping& each) { return is_it(each.arn); });
+  if (std::ranges::any_of(estate.entries,
+                          [&](const AccessEntry& entry) {
+                            return entry.declared && is_it(entry.principal.value);
+                          }) ||
+      std::ranges::any_of(
+          estate.pools,
+          [&](const NodePool& other) { return other.admitted && is_it(other.role); }) ||
+      (!only_entries && (mapping != nullptr || estate.unread_manifests))) {
+    return;
+  }
+  // aws-auth is often applied by hand, and a managed group elsewhere would bring its own entry.
+  Severity severity = only_entries          ? Severity::Error
+                      : estate.has_auth_map ? Severity::Warning
+                                            : Severity::Note;
+  if (!seen) severity = pool.kind == NodePool::Kind::AutoMode ? Severity::Warning : Severity::Note;
+  Finding& finding = findings.add(
+      "node-not-admitted", pool.span,
+      say("the node role {} has no access entry{} in these files, so its nodes cannot join {}",
+          role_name_in(pool.role), only_entries ? "" : " or aws-auth mapping", cluster->name));
+  finding.at(severity).advise(say("give it an access entry of type {}",
+                                  pool.kind == NodePool::Kind::AutoMode
+                                      ? "EC2"
+                                      : entry_type_for(pool.windows ? "windows" : "")));
+  if (mapping != nullptr)
+    finding.also(mapping->span,
+                 say("aws-auth is ignored when {} is API", cluster->authentication_mode.name));
+}
+
+void check_cni(const AddOn& add_on, const Analysis& analysis, Findings& findings) {
+  const Estate& estate = analysis.estate;
+  const Profile& cni = profile_named("vpc-cni");
+  const auto may_serve = [&](const Role& role) {
+    return role.opaque || role.handed_out || grants(role.layers.identity, *cni.calls[0].known);
+  };
+  const auto runs_cni = [&](const NodePool& pool) {
+    return pool.kind != NodePool::Kind::Fargate && pool.kind != NodePool::Kind::AutoMode &&
+           !pool.windows;
+  };
+  const auto is_unseen = [&](const NodePool& pool) {
+    return estate.role_named(pool.role) == nullptr;
+  };
+  const auto is_cni = [](const ServiceAccount& account) { return account.name == "aws-node"; };
+  const NodePool* pool = find_first(estate.pools, runs_cni);
+  if (add_on.name != "vpc-cni" || !add_on.role.empty() || pool == nullptr ||
+      std::ranges::any_of(estate.pools, is_unseen) ||
+      std::ranges::any_of(estate.service_accounts, is_cni))
+    return;
+  const auto serves = [&](const Role& role) {
+    return may_serve(role) &&
+           (contains(role.workloads, "node") || fits(cni.signatures, role.layers.identity) ||
+            contains(role.workloads, "vpc-cni"));
+  };
+  if (std::ranges::any_of(estate.roles, serves)) return;
+
+  Finding& finding = findings.add("cni-without-grant", add_on.span, "");
+  for (const Call& call : cni.calls) {
+    if (call.need == Need::Always && call.modes.empty() && call.releases.include(std::nullopt))
+      finding.about(call.action);
+  }
+  finding.message =
+      say("the VPC CNI has no role of its own, and the node role does not grant it {}, or its "
+          "other calls",
+          listed(finding.actions));
+  finding.effects.emplace_back("aws-node fails to start, so nodes stay NotReady");
+  finding.also(estate.role_named(pool->role)->span, "the node role")
+      .advise("give the add-on a role with AmazonEKS_CNI_Policy, or attach that to the node role");
+}
+
+}  // namespace
+
+void check_admission(const Analysis& analysis, Findings& findings) {
+  const Estate& estate = analysis.estate;
+  for (const AccessEntry& entry : estate.entries) check_entry_type(entry, analysis, findings);
+  for (const AuthMapping& mapping : estate.mappings) check_mapping(mapping, analysis, findings);
+  if (!estate.closed) return;
+  for (const AddOn& add_on : estate.add_ons) check_cni(add_on, analysis, findings);
+  for (const NodePool& pool : estate.pools) check_admitted(pool, true, estate, findings);
+  for (const Role& role : estate.clusters.empty() ? std::span<const Role>() : estate.roles) {
+    const Roll* roll = node_roll(&role, analysis);
+    if (roll == nullptr || role.arn.empty() || !types_for(role.name, estate).empty()) continue;
+    const bool automatic = roll->setting.mode->name == "auto-mode" &&
+                           estate.clusters[0].auto_mode.is("true") == Truth::Yes;
+    check_admitted({automatic ? NodePool::Kind::AutoMode : NodePool::Kind::SelfManaged,
+                    {},
+                    {},
+                    role.arn,
+                    role.span},
+                   false, estate, findings);
+  }
+}
+
+}  // namespace rolecall

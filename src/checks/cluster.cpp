@@ -1,0 +1,137 @@
+// A cluster's endpoint, its administrators, and its replacement.
+
+#include "rolecall/text/symbol.h"
+#include "rules.h"
+
+namespace rolecall {
+namespace {
+
+void check_endpoint(const Cluster& cluster, Findings& findings) {
+  const Option& open = cluster.public_access;
+  const Option& inside = cluster.private_access;
+  const Option& cidrs = cluster.public_cidrs;
+  const bool to_all = std::ranges::any_of(
+      split(cidrs.value, ','), [](std::string_view cidr) { return trim(cidr) == "0.0.0.0/0"; });
+  if (open.is("true") == Truth::Yes && to_all) {
+    const bool asked = open.given || cidrs.given;
+    findings
+        .add("endpoint-open", cidrs.given ? cidrs.span : open.span,
+             say("the Kubernetes API of {} is open to 0.0.0.0/0{}", cluster.name,
+                 asked ? ""
+                       : say(", as {} and {} are left at their defaults", open.name, cidrs.name)))
+        .at(asked ? Severity::Note : Severity::Warning)
+        .advise(say("set {} to true, and then {} to false or {} to your own ranges", inside.name,
+                    open.name, cidrs.name));
+  }
+  if (inside.is("false") != Truth::Yes) return;
+  if (open.is("false") == Truth::Yes) {
+    findings
+        .add("endpoint-shuts-out-nodes", open.span,
+             say("both {} and {} are false, so nothing can reach the API of {}", open.name,
+                 inside.name, cluster.name))
+        .at(Severity::Error)
+        .advise(say("set {} to true", inside.name));
+  } else if (open.is("true") == Truth::Yes && !to_all && !has_symbol(cidrs.value)) {
+    findings
+        .add("endpoint-shuts-out-nodes", cidrs.span,
+             say("{} admits only {}, and {} is false{}, so nodes cannot join {}", cidrs.name,
+                 cidrs.value, inside.name, inside.given ? "" : " by default", cluster.name))
+        .assume("the address that nodes leave the VPC from is not among those")
+        .advise(say("set {} to true", inside.name));
+  }
+}
+
+bool may_have_admin(const Cluster& cluster, const Estate& estate) {
+  const auto may_be_admin = [&](const AccessEntry& entry) {
+    const auto is_admin = [](const AccessPolicy& policy) {
+      return policy.arn.value.ends_with("/AmazonEKSClusterAdminPolicy") &&
+             policy.scope.value != "namespace";
+    };
+    const bool elsewhere =
+        entry.cluster != cluster.name && estate.cluster_named(entry.cluster) != nullptr;
+    return !elsewhere && (entry.more_policies || has_symbol(entry.groups.value) ||
+                          std::ranges::any_of(entry.policies, is_admin));
+  };
+  const auto is_master = [](const AuthMapping& mapping) {
+    return has(mapping.groups, "system:masters") || has_symbol(mapping.groups);
+  };
+  const bool reads_map = cluster.authentication_mode.value != "API";
+  return std::ranges::any_of(estate.entries, may_be_admin) ||
+         (reads_map && std::ranges::any_of(estate.mappings, is_master));
+}
+
+void check_administration(const Cluster& cluster, const Estate& estate, Findings& findings) {
+  const Option& flag = cluster.creator_admin;
+  const Option& mode = cluster.authentication_mode;
+  if (mode.value == "CONFIG_MAP" && cluster.auto_mode.is("true") == Truth::Yes) {
+    findings
+        .add("invalid-template", mode.span,
+             say("Auto Mode needs access entries, but {} is CONFIG_MAP", mode.name))
+        .advise("set it to API or API_AND_CONFIG_MAP");
+  }
+  if (flag.is("false") != Truth::Yes) return;
+  const std::string state =
+      say("{} is false{}", flag.name, flag.given ? "" : " when it is left out here");
+  if (mode.value == "CONFIG_MAP") {
+    findings
+        .add("no-cluster-admin", flag.span,
+             say("EKS refuses the cluster {}: {}, and {} is CONFIG_MAP", cluster.name, state,
+                 mode.name))
+        .advise(say("set {} to true, or {} to API_AND_CONFIG_MAP", flag.name, mode.name));
+  } else if (estate.closed && !may_have_admin(cluster, estate)) {
+    findings
+        .add(
+            "no-cluster-admin", flag.span,
+            say("nobody can administer {}: {}, and no access entry has AmazonEKSClusterAdminPolicy",
+                cluster.name, state))
+        .at(flag.given || !flag.name.starts_with("bootstrap") ? Severity::Warning : Severity::Error)
+        .advise(flag.name.starts_with("enable")
+                    ? say("add an administrator to access_entries, or set {} to true", flag.name)
+                    : "add an administrator's access entry; changing the flag on a running cluster "
+                      "replaces the cluster");
+  }
+}
+
+void check_replacement(const Cluster& cluster, Findings& findings) {
+  if (!cluster.replaced_for) return;
+  const std::vector<std::string>& causes = *cluster.replaced_for;
+  const Option& flag = cluster.creator_admin;
+  const bool by_flag = contains(causes, flag.name) || contains(causes, "accessConfig");
+  Finding& finding =
+      findings.add("cluster-replaced", by_flag ? flag.span : cluster.span,
+                   say("this replaces the cluster {}{}", cluster.name,
+                       causes.empty() ? "" : say(", as {} changes", listed(causes))));
+  finding.effects.emplace_back("everything that runs in it is lost");
+  finding.advise(by_flag ? say("keep {} at its old value; it is true without an access block, and "
+                               "false if a block leaves it out",
+                               flag.name)
+                         : "keep the old value, or make the new cluster beside the old");
+}
+
+}  // namespace
+
+void check_clusters(const Analysis& analysis, Findings& findings) {
+  const Estate& estate = analysis.estate;
+  for (const Cluster& cluster : estate.clusters) {
+    check_endpoint(cluster, findings);
+    check_administration(cluster, estate, findings);
+    check_replacement(cluster, findings);
+  }
+  for (const IdentityProvider& provider : estate.providers) {
+    const Option& audiences = provider.audiences;
+    const auto is_sts = [](std::string_view audience) {
+      return trim(audience) == "sts.amazonaws.com";
+    };
+    if (!has(provider.url, "oidc.eks.") || has_symbol(audiences.value) ||
+        std::ranges::any_of(split(audiences.value, ','), is_sts))
+      continue;
+    findings
+        .add("wrong-audience", audiences.span,
+             say("{} lacks sts.amazonaws.com, the audience of pods' tokens in every partition",
+                 audiences.name))
+        .advise("add sts.amazonaws.com")
+        .effects.emplace_back("no pod can assume a role through IRSA (Incorrect token audience)");
+  }
+}
+
+}  // namespace rolecall

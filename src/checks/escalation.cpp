@@ -1,0 +1,44 @@
+// The ways from a node's or a controller's role to more than it was given.
+
+#include "rules.h"
+
+namespace rolecall {
+
+AccessGraph access_graph(const Analysis& analysis) {
+  return build_graph(analysis.estate, analysis.rolls,
+                     [&](const Role& role) { return admin_grant(role, analysis); });
+}
+
+void check_escalation(const Analysis& analysis, Findings& findings) {
+  using Goal = AccessGraph::Path::Goal;
+  if (!analysis.estate.declared || analysis.rolls.empty()) return;
+  const AccessGraph graph = access_graph(analysis);
+  const auto words = [&](const AccessGraph::Edge& step) {
+    return say("{} {}", step.label, graph.nodes[step.to].label);
+  };
+  for (const AccessGraph::Path& path : graph.paths) {
+    // What the role can do by itself has rules of its own.
+    if (path.edges.size() == 1 && path.goal != Goal::ClusterAdmin) continue;
+    constexpr std::array kGoals = {"become an administrator of the account", "administer a cluster",
+                                   "scale another cluster's nodes"};
+    const AccessGraph::Edge& first = graph.edges[path.edges[0]];
+    std::vector<std::string> steps;
+    steps.reserve(path.edges.size());
+    for (const size_t edge : path.edges) steps.push_back(words(graph.edges[edge]));
+    Finding& finding =
+        findings.add("escalation-path", first.span,
+                     say("the role {} can {}: it {}", graph.nodes[first.from].label,
+                         kGoals[static_cast<size_t>(path.goal)], joined(steps, ", which ")));
+    finding.at(path.goal == Goal::OtherCluster ? Severity::Warning : Severity::Error)
+        .advise("break any one of these steps");
+    finding.subject = graph.nodes[first.from].label + kGoals[static_cast<size_t>(path.goal)];
+    for (size_t i = 0; i < steps.size(); ++i) {
+      const AccessGraph::Edge& step = graph.edges[path.edges[i]];
+      const std::string text = say("step {}: {} {}", i + 1, graph.nodes[step.from].label, steps[i]);
+      i == 0 ? finding.label(text) : finding.also(step.span, text);
+      finding.flow.push_back({locate(step.span), text});
+    }
+  }
+}
+
+}  // namespace rolecall

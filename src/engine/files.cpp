@@ -1,0 +1,147 @@
+#include "files.h"
+
+#include <unistd.h>
+
+#include <filesystem>
+#include <utility>
+
+#include "rolecall/engine/repository.h"
+#include "rolecall/syntax/file.h"
+#include "rolecall/text/say.h"
+#include "rolecall/text/strings.h"
+#include "rolecall/workload/recognise.h"
+#include "walk.h"
+
+namespace rolecall {
+namespace {
+
+/// With a final slash; empty if it does not exist.
+std::string real_folder(const std::string& path) {
+  std::error_code error;
+  const std::filesystem::path real = std::filesystem::canonical(path.empty() ? "." : path, error);
+  return error ? "" : (real / "").string();
+}
+
+std::vector<std::string> files_in(const std::string& folder) {
+  std::vector<std::string> paths;
+  for (Input& input : list_folder(folder, [](std::string_view, bool) { return false; }))
+    paths.push_back(std::move(input.path));
+  std::ranges::sort(paths);
+  return paths;
+}
+
+/// AWS's policies are parsed once for all roles. A role that will have findings in one needs its
+/// own copy, so that they point at its own attachment.
+void own_attachments(Role& role, Estate& estate) {
+  if (role.workloads.empty() && recognise(role.layers.identity).empty()) return;
+  for (Attachment& attached : role.attachments) {
+    if (!attached.of_aws || attached.policy->node->span.source->holder() == attached.span) continue;
+    const Policy* shared =
+        std::exchange(attached.policy, import_managed_policy(attached.name, attached.span, estate));
+    std::ranges::replace(role.layers.identity, shared, attached.policy);
+    std::ranges::replace(role.layers.boundary, shared, attached.policy);
+  }
+}
+
+}  // namespace
+
+SourcePtr Files::read(const std::string& path) const {
+  const auto held = options_.overlay.find(path);
+  return held == options_.overlay.end() ? read_source(path)
+                                        : std::make_shared<Source>(path, held->second);
+}
+
+std::string Files::bound_of(const std::string& folder) const {
+  const std::string real = real_folder(folder);
+  for (std::string above = real; above.size() > 1;
+       above = folder_of(above.substr(0, above.size() - 1))) {
+    if (is_repository_root(above)) return above;
+  }
+  std::string bound = real;
+  const auto widen = [&](const std::string& path) {
+    const std::string named = real_folder(path);
+    if (named.size() > 1 && bound.starts_with(named)) bound = named;
+  };
+  widen(".");
+  std::ranges::for_each(options_.paths, widen);
+  return bound;
+}
+
+bool Files::is_in_bounds(const std::string& path, const std::string& other) {
+  const std::string real = real_folder(other);
+  const std::scoped_lock guard(lock_);
+  const auto [bound, is_new] = bounds_.try_emplace(std::string(folder_of(path)));
+  if (is_new) bound->second = bound_of(bound->first);
+  return !bound->second.empty() && real.starts_with(bound->second) &&
+         !has(real.substr(bound->second.size() - 1), "/.git/");
+}
+
+Workspace Files::workspace_for(const std::string& path, const Surroundings& surroundings) {
+  const auto read_within = [this, &path](const std::string& other) -> SourcePtr {
+    std::error_code ignored;
+    if (!is_in_bounds(path, other) || !std::filesystem::is_regular_file(other, ignored))
+      return nullptr;
+    try {
+      return read(other);
+    } catch (const Error&) {
+      return nullptr;  // its own job reports it
+    }
+  };
+  const auto list_within = [this, &path](const std::string& folder) {
+    return is_in_bounds(path, folder) ? files_in(folder) : std::vector<std::string>();
+  };
+  return {read_within, list_within, surroundings.options().scope, surroundings.facts().variables,
+          surroundings.variable_files()};
+}
+
+void Files::add_manifests(const std::string& path, Estate& estate) {
+  const std::string folder(folder_of(path));
+  std::optional<std::vector<std::string>> paths;
+  {
+    const std::scoped_lock guard(lock_);
+    if (const auto known = manifests_.find(folder); known != manifests_.end())
+      paths = known->second;
+  }
+  if (!paths) {
+    paths = files_in(folder);
+    std::erase_if(*paths, [&](const std::string& other) {
+      if ((!iends_with(other, ".yaml") && !iends_with(other, ".yml")) ||
+          access(other.c_str(), R_OK) != 0 || !is_in_bounds(path, other))
+        return true;
+      const std::string text = read_file(other);
+      return !may_hold_manifest(text) || !has(text, "kind:") || has(text, "AWS::");
+    });
+    const std::scoped_lock guard(lock_);
+    manifests_.try_emplace(folder, *paths);
+  }
+  for (const std::string& other : *paths) {
+    if (std::ranges::count(estate.sources, other, &Source::path) == 0)
+      import_manifests(read(other), estate);
+  }
+}
+
+Imported load_estate(const SourcePtr& source, const Surroundings& surroundings, Files& files,
+                     Estate& estate, bool expected) {
+  Imported imported =
+      import_file(source, estate, expected, files.workspace_for(source->path(), surroundings));
+  if (!estate.declared) return imported;
+  if (source->path() != "<stdin>" && (!estate.documents.empty() || !estate.clusters.empty()))
+    files.add_manifests(source->path(), estate);
+  surroundings.surround(estate);
+  connect(estate);
+  for (Role& role : estate.roles) own_attachments(role, estate);
+  return imported;
+}
+
+std::string file_standing_for(const std::string& path) {
+  std::error_code ignored;
+  if (!std::filesystem::is_directory(path, ignored)) return path;
+  const std::vector<std::string> paths =
+      files_in(path == "." ? "" : (std::filesystem::path(path) / "").string());
+  const std::string* found = find_first(paths, is_terraform_code);
+  if (found == nullptr)
+    throw Error(say("{} is a folder, but no Terraform module; name a file", path));
+  return *found;
+}
+
+}  // namespace rolecall

@@ -1,0 +1,44 @@
+#pragma once
+
+// What importers may read. Threads may share it.
+
+#include <mutex>
+
+#include "rolecall/engine/check.h"
+#include "rolecall/import/import.h"
+
+namespace rolecall {
+
+class Files {
+ public:
+  explicit Files(const CheckOptions& options) : options_(options) {}
+
+  /// From the overlay, or the disk. Throws `Error`.
+  SourcePtr read(const std::string& path) const;
+
+  /// It reaches no further than the repository of `path`; outside one, than what was named.
+  Workspace workspace_for(const std::string& path, const Surroundings& surroundings);
+
+  /// Whether `other`, with its links resolved, lies within those bounds.
+  bool is_in_bounds(const std::string& path, const std::string& other);
+
+  /// Adds the Kubernetes manifests beside `path`, which the estate does not have yet.
+  void add_manifests(const std::string& path, Estate& estate);
+
+ private:
+  std::string bound_of(const std::string& folder) const;
+
+  const CheckOptions& options_;
+  std::mutex lock_;
+  std::map<std::string, std::string, std::less<>> bounds_;  // by folder
+  std::map<std::string, std::vector<std::string>, std::less<>> manifests_;
+};
+
+/// A file, or a folder's Terraform module, with its roles connected and the surroundings applied.
+Imported load_estate(const SourcePtr& source, const Surroundings& surroundings, Files& files,
+                     Estate& estate, bool expected);
+
+/// `path`, or if it is a folder, one of its Terraform files. Throws `Error` if it has none.
+std::string file_standing_for(const std::string& path);
+
+}  // namespace rolecall

@@ -1,0 +1,77 @@
+// One role, template or module at a time, for the commands that do not walk folders.
+
+#include "load.h"
+
+#include <filesystem>
+
+#include "rolecall/syntax/draft.h"
+#include "rolecall/syntax/file.h"
+#include "rolecall/text/say.h"
+#include "rolecall/text/strings.h"
+#include "unit.h"
+
+namespace rolecall {
+
+Estate load_alone(const SourcePtr& source, const Surroundings& surroundings,
+                  const CheckOptions& options) {
+  Files files(options);
+  Unit unit(source, surroundings, true, files);
+  if (const auto& fault = unit.imported().fault) throw SyntaxError(*fault);
+  if (!unit.imported().skipped.empty())
+    throw Error(say("{}: {}", source->path(), unit.imported().skipped));
+  if (unit.estate().declared) unit.form_roles(Folder(sketch(unit.estate(), surroundings)));
+  return std::move(unit).take();
+}
+
+void require_sound(const Estate& estate) {
+  for (const Flaw& flaw : estate.faults) {
+    if (flaw.rule == "syntax-error") throw error_at(flaw.span, flaw.message);
+  }
+  for (const auto& document : estate.documents) {
+    for (const Fault& fault : document->policy.faults) throw error_at(fault.span, fault.message);
+  }
+}
+
+bool changes_only(const Estate& before, const Estate& after, const std::set<std::string>& gains) {
+  return after.faults.size() <= before.faults.size() &&
+         std::ranges::equal(
+             before.documents, after.documents, [&](const auto& old, const auto& now) {
+               if (to_json(Draft::of(*old->policy.node)) == to_json(Draft::of(*now->policy.node)))
+                 return true;
+               return now->policy.faults.empty() &&
+                      only_gains(compare({&old->policy}, {&now->policy}), gains);
+             });
+}
+
+Estate load_role(const std::vector<std::string>& paths, const Surroundings& surroundings) {
+  Estate estate;
+  Policies policies;
+  for (const std::string& path : paths) {
+    const SourcePtr source = read_source(file_standing_for(path));
+    const size_t known =
+        estate.documents.size() + estate.service_accounts.size() + estate.resources.size();
+    const Imported imported =
+        is_terraform_code(source->path()) ? Imported() : import_file(source, estate, true);
+    if (imported.fault) throw error_at(imported.fault->span, imported.fault->what());
+    if (estate.declared || is_terraform_code(source->path())) {
+      if (paths.size() > 1 && !std::ranges::all_of(paths, is_terraform_code))
+        throw Error(say("{} declares roles of its own, so name it alone", path));
+      Estate declared = load_alone(source, surroundings, {.paths = paths});
+      require_sound(declared);
+      return declared;
+    }
+    if (known ==
+        estate.documents.size() + estate.service_accounts.size() + estate.resources.size()) {
+      throw Error(say("{}: {}", source->path(),
+                      imported.skipped.empty() ? "it holds no IAM policy" : imported.skipped));
+    }
+  }
+  require_sound(estate);
+  for (const auto& document : estate.documents) policies.push_back(&document->policy);
+  Role& role = surroundings.add_role(estate, policies);
+  role.workloads = surroundings.options().workloads;
+  role.service_accounts = estate.service_accounts;
+  return estate;
+}
+
+}  // namespace rolecall

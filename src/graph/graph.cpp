@@ -1,0 +1,285 @@
+#include "rolecall/graph/graph.h"
+
+#include <set>
+
+#include "hops.h"
+#include "paths.h"
+#include "rolecall/catalog/catalog.h"
+#include "rolecall/text/say.h"
+#include "rolecall/text/strings.h"
+#include "rolecall/text/symbol.h"
+#include "rolecall/workload/recognise.h"
+#include "rolecall/workload/trust.h"
+
+namespace rolecall {
+namespace {
+
+using NodeKind = AccessGraph::Node::Kind;
+using EdgeKind = AccessGraph::Edge::Kind;
+using Goal = AccessGraph::Path::Goal;
+
+/// A name that AWS will make up tells less than the address in the code.
+std::string label_of(const std::string& name, const std::string& address) {
+  return display(has_symbol(name) && !address.empty() ? address : name);
+}
+
+class GraphBuilder {
+ public:
+  GraphBuilder(const Estate& estate, const std::vector<Roll>& rolls, const AdminTest& admin_grant)
+      : estate_(estate), admin_grant_(admin_grant) {
+    for (const Roll& roll : rolls) rolls_[roll.role].push_back(&roll);
+  }
+
+  AccessGraph build() && {
+    add_access();
+    std::vector<size_t> starts;
+    for (const auto& [role, rolls] : rolls_) {
+      starts.push_back(role_node(*role));
+      homes_[starts.back()] = rolls[0]->setting.scope.cluster;
+      add_users(*role);
+      for (const Roll* roll : rolls) add_calls(*roll);
+    }
+    const HopFinder finder(
+        estate_,
+        [&](const Role& role) { return cluster_admins_.contains(&role) || admin_span(role); },
+        [&](const Role& role) { return rolls_.contains(&role); });
+    std::set<const Role*> explored;
+    std::vector<const Role*> waiting;
+    waiting.reserve(rolls_.size());
+    for (const auto& [role, rolls] : rolls_) waiting.push_back(role);
+    while (!waiting.empty()) {
+      const Role* role = waiting.back();
+      waiting.pop_back();
+      if (explored.insert(role).second) explore(*role, finder, waiting);
+    }
+    find_paths(graph_, starts, [&](size_t start, size_t edge) { return goal_of(start, edge); });
+    return std::move(graph_);
+  }
+
+ private:
+  size_t node(NodeKind kind, const std::string& label) {
+    const auto [entry, is_new] = nodes_.try_emplace({kind, label}, graph_.nodes.size());
+    if (is_new) graph_.nodes.push_back({kind, label});
+    return entry->second;
+  }
+
+  size_t role_node(const Role& role) {
+    const auto [entry, is_new] = role_nodes_.try_emplace(&role, graph_.nodes.size());
+    if (!is_new) return entry->second;
+    std::string label = label_of(role.name, role.address);
+    if (label.empty())
+      label =
+          rolls_.contains(&role) ? say("role of {}", rolls_[&role][0]->profile().title) : "role";
+    graph_.nodes.push_back({NodeKind::Role, label});
+    return entry->second;
+  }
+
+  AccessGraph::Edge& edge(EdgeKind kind, size_t from, size_t to, std::string label,
+                          Span span = {}) {
+    return graph_.edges.emplace_back(AccessGraph::Edge{kind, from, to, std::move(label), span});
+  }
+
+  Span admin_span(const Role& role) {
+    const auto [entry, is_new] = admins_.try_emplace(&role);
+    if (is_new) entry->second = admin_grant_(role);
+    return entry->second;
+  }
+
+  void add_entry(const std::string& principal, const std::string& cluster, const std::string& label,
+                 bool admin, Span span) {
+    const Role* role = estate_.role_named(principal);
+    const size_t from = role != nullptr
+                            ? role_node(*role)
+                            : node(NodeKind::Principal, display(after_last(principal, ':')));
+    if (admin) admin_edges_.insert(graph_.edges.size());
+    if (admin) cluster_admins_.insert(role);
+    edge(EdgeKind::Access, from,
+         node(NodeKind::Cluster, cluster.empty() ? "cluster" : display(cluster)),
+         admin ? "administers" : label, span);
+  }
+
+  void add_access() {
+    for (const Cluster& cluster : estate_.clusters) node(NodeKind::Cluster, display(cluster.name));
+    for (const AccessEntry& entry : estate_.entries) {
+      std::vector<std::string> names;
+      const AccessPolicy* admin = nullptr;
+      for (const AccessPolicy& policy : entry.policies) {
+        names.push_back(display(replace_all(
+            replace_all(after_last(policy.arn.value, '/'), "AmazonEKS", ""), "Policy", "")));
+        if (names.back() == "ClusterAdmin" && policy.scope.value == "cluster") admin = &policy;
+      }
+      add_entry(entry.principal.value, entry.cluster,
+                say("{}{}{}", entry.type.value, names.empty() ? "" : ": ", listed(names)),
+                admin != nullptr, admin != nullptr ? admin->arn.span : entry.principal.span);
+    }
+    for (const AuthMapping& mapping : estate_.mappings)
+      add_entry(mapping.arn, estate_.scope.cluster, "aws-auth",
+                has(mapping.groups, "system:masters"), mapping.span);
+    for (const NodePool& pool : estate_.pools) {
+      const auto is_mapped = [&](const AuthMapping& mapping) { return mapping.arn == pool.role; };
+      if (pool.admitted && !pool.role.empty() &&
+          std::ranges::none_of(estate_.mappings, is_mapped) && joined_.emplace(pool.role).second)
+        add_entry(pool.role, pool.cluster, "joins", false, pool.span);
+    }
+  }
+
+  void add_users(const Role& role) {
+    const size_t to = role_node(role);
+    for (const NodePool& pool : estate_.pools) {
+      if (estate_.role_named(pool.role) == &role)
+        edge(EdgeKind::Assume, node(NodeKind::Nodes, short_name(pool.name)), to, "runs as");
+    }
+    const Policy* trust = role.layers.resource.empty() ? nullptr : role.layers.resource[0];
+    const std::vector<Entrance> entrances =
+        trust == nullptr ? std::vector<Entrance>() : entrances_of(*trust);
+    for (const ServiceAccount& account : role.service_accounts) {
+      const auto admits = [&](const Entrance& entrance) {
+        return entrance.is_for_pods() && (entrance.service != nullptr) == account.pod_identity &&
+               !try_entrance(*trust, entrance, &account);
+      };
+      edge(EdgeKind::Assume,
+           node(NodeKind::ServiceAccount, say("{}/{}", account.name_space, account.name)), to,
+           account.pod_identity ? "Pod Identity" : "IRSA")
+          .denied = !entrances.empty() && std::ranges::none_of(entrances, admits);
+    }
+    for (const Entrance& entrance :
+         role.service_accounts.empty() ? entrances : std::vector<Entrance>()) {
+      for (const Operand* subject : subjects_of(entrance)) {
+        edge(EdgeKind::Assume,
+             node(NodeKind::ServiceAccount,
+                  replace_all(display(replace_all(subject->text, kSubjectPrefix, "")), ":", "/")),
+             to, std::string(entrance.title()))
+            .denied = try_entrance(*trust, entrance).has_value();
+      }
+    }
+  }
+
+  /// Without the suffix that AWS will make up.
+  static std::string short_name(const std::string& name) {
+    const size_t start = name.find(kSymbolLead);
+    return start > 1 && start != std::string::npos ? name.substr(0, start) + "*" : display(name);
+  }
+
+  void add_calls(const Roll& roll) {
+    const size_t from = role_node(*roll.role);
+    std::map<std::pair<size_t, bool>, std::vector<std::string_view>> calls;
+    for (const Answer& answer : roll.answers) {
+      const bool denied = answer.decision.denied();
+      const bool on_group = answer.target.shape != nullptr && answer.target.shape->kind == "group";
+      if (denied ? answer.need == Need::OptIn || roll.is_blind() : !on_group) continue;
+      const std::string group = answer.target.resource.name.empty()
+                                    ? "the cluster's groups"
+                                    : short_name(answer.target.resource.name);
+      add_unique(
+          calls[{on_group ? node(NodeKind::Group, group)
+                          : node(NodeKind::Service, std::string(before(answer.call->action, ":"))),
+                 denied}],
+          after(answer.call->action, ":"));
+    }
+    for (const auto& [target, actions] : calls) {
+      const bool scales = graph_.nodes[target.first].kind == NodeKind::Group;
+      edge(scales ? EdgeKind::Scale : EdgeKind::Call, from, target.first,
+           target.second ? listed(actions, "and", 2) : "scales")
+          .denied = target.second;
+    }
+    const Answer* trespass = find_first(roll.trespasses, [](const Answer& answer) {
+      return answer.call->confined > Severity::Note;
+    });
+    if (trespass != nullptr)
+      edge(EdgeKind::Scale, from,
+           node(NodeKind::Group, trespass->target.described()
+                                     ? short_name(trespass->target.resource.name)
+                                     : "another cluster's nodes"),
+           "can end")
+          .dangerous = true;
+  }
+
+  void explore(const Role& role, const HopFinder& finder, std::vector<const Role*>& waiting) {
+    const size_t from = role_node(role);
+    for (const Attachment& attached : role.attachments)
+      edge(EdgeKind::Attach, from, node(NodeKind::Policy, short_name(attached.name)), "");
+    if (const Span grant = admin_span(role)) {
+      edge(EdgeKind::Escalate, from, node(NodeKind::Admin, "account admin"), "can become", grant);
+      return;
+    }
+    for (const Hop& hop : finder.hops_from(role)) {
+      edge(hop.kind, from, role_node(*hop.to),
+           hop.kind == EdgeKind::Pass ? "can launch as" : "can assume", hop.span);
+      waiting.push_back(hop.to);
+    }
+    if (!grants(role.layers.identity, *catalog::find_action("autoscaling:SetDesiredCapacity")))
+      return;
+    for (const Resource& group : estate_.resources) {
+      if (group.kind == "group") add_reach(role, group);
+    }
+  }
+
+  /// Scaling by a role that another may become.
+  void add_reach(const Role& role, Resource group) {
+    const Tag* owner = find_first(
+        group.tags, [](const Tag& tag) { return tag.key.starts_with("kubernetes.io/cluster/"); });
+    group.type = "autoScalingGroup";
+    if (group.arn.empty())
+      group.arn = say("{}:autoscaling:", before(role.arn, ":iam:")) + symbol("region") + ":" +
+                  symbol("account") + ":autoScalingGroup:id:autoScalingGroupName/" + group.name;
+    const Decision decision =
+        decide_for(role, request_for("autoscaling:SetDesiredCapacity", group, {}));
+    if (owner == nullptr || decision.verdict != Verdict::Allow) return;
+    const size_t from = role_node(role);
+    const size_t to = node(NodeKind::Group, short_name(group.name));
+    AccessGraph::Edge* known =
+        rolls_.contains(&role)
+            ? find_first(graph_.edges,
+                         [&](const auto& each) {
+                           return each.from == from && each.to == to && !each.denied;
+                         })
+            : nullptr;
+    if (known == nullptr) known = &edge(EdgeKind::Scale, from, to, "scales");
+    known->span = place_of_grant(role, decision, "autoscaling:SetDesiredCapacity");
+    scaled_[static_cast<size_t>(known - graph_.edges.data())] = after_last(owner->key, '/');
+  }
+
+  std::optional<Goal> goal_of(size_t start, size_t index) const {
+    const AccessGraph::Edge& step = graph_.edges[index];
+    if (step.kind == EdgeKind::Escalate) return Goal::AccountAdmin;
+    if (admin_edges_.contains(index)) return Goal::ClusterAdmin;
+    const auto scaled = scaled_.find(index);
+    const std::string& home = homes_.at(start);
+    const bool elsewhere = scaled != scaled_.end() && !home.empty() && scaled->second != home &&
+                           estate_.is_told_apart(scaled->second, home);
+    return elsewhere ? std::optional(Goal::OtherCluster) : std::nullopt;
+  }
+
+  const Estate& estate_;
+  const AdminTest& admin_grant_;
+  AccessGraph graph_;
+  std::map<const Role*, std::vector<const Roll*>> rolls_;
+  std::map<std::pair<NodeKind, std::string>, size_t> nodes_;
+  std::map<const Role*, size_t> role_nodes_;
+  std::map<const Role*, Span> admins_;
+  std::set<const Role*> cluster_admins_;
+  std::set<size_t> admin_edges_;
+  std::set<std::string> joined_;
+  std::map<size_t, std::string> homes_;   // each start's cluster
+  std::map<size_t, std::string> scaled_;  // the cluster whose group an edge scales
+};
+
+}  // namespace
+
+std::string_view name_of(NodeKind kind) {
+  constexpr std::array kNames = {"service account", "nodes",   "role",    "principal", "policy",
+                                 "group",           "cluster", "service", "admin"};
+  return kNames[static_cast<size_t>(kind)];
+}
+
+std::string_view name_of(EdgeKind kind) {
+  constexpr std::array kNames = {"assume", "pass", "attach", "scale", "call", "access", "escalate"};
+  return kNames[static_cast<size_t>(kind)];
+}
+
+AccessGraph build_graph(const Estate& estate, const std::vector<Roll>& rolls,
+                        const AdminTest& admin_grant) {
+  return GraphBuilder(estate, rolls, admin_grant).build();
+}
+
+}  // namespace rolecall

@@ -1,0 +1,126 @@
+#include "hops.h"
+
+#include "rolecall/catalog/catalog.h"
+#include "rolecall/eval/match.h"
+#include "rolecall/text/strings.h"
+#include "rolecall/workload/recognise.h"
+#include "rolecall/workload/trust.h"
+
+namespace rolecall {
+namespace {
+
+using HopKind = AccessGraph::Edge::Kind;
+
+bool grants_any(const Role& role, std::initializer_list<std::string_view> actions) {
+  return std::ranges::any_of(actions, [&](std::string_view action) {
+    return grants(role.layers.identity, *catalog::find_action(action));
+  });
+}
+
+std::optional<Hop> try_assume(const Role& from, const Role& to, Request& request) {
+  request.resource = to.arn;
+  request.resource_account = account_of(to.arn);
+  Layers layers = from.layers;
+  layers.resource = to.layers.resource;
+  const Decision decision = decide(layers, request);
+  if (decision.verdict != Verdict::Allow || &from == &to) return std::nullopt;
+  return Hop{HopKind::Assume, &to, place_of_grant(from, decision, request.action)};
+}
+
+void add_passes(const Role& from, std::string_view service,
+                const std::vector<const Role*>& candidates, std::vector<Hop>& hops) {
+  Request request = request_for("iam:PassRole", {}, {});
+  request.context.set("iam:PassedToService", {std::string(service)});
+  const size_t most = hops.size() + HopFinder::kMostHops;
+  for (const Role* to : candidates) {
+    request.resource = to->arn;
+    if (to == &from || hops.size() == most ||
+        decide_alone(from.layers.identity, request).verdict != Verdict::Allow)
+      continue;
+    const Decision decision = decide_for(from, request);
+    if (decision.verdict == Verdict::Allow)
+      hops.push_back({HopKind::Pass, to, place_of_grant(from, decision, request.action)});
+  }
+}
+
+}  // namespace
+
+Decision decide_for(const Role& role, const Request& request) {
+  return decide(
+      {.identity = role.layers.identity, .boundary = role.layers.boundary, .scp = role.layers.scp},
+      request);
+}
+
+Span place_of_grant(const Role& role, const Decision& decision, std::string_view action) {
+  const Attachment* attached = find_first(role.attachments, [&](const Attachment& each) {
+    return each.of_aws && each.policy == decision.policy;
+  });
+  if (attached != nullptr) return attached->span;
+  return decision.statement == nullptr ? role.span
+                                       : decision.statement->span_for(catalog::find_action(action));
+}
+
+HopFinder::HopFinder(const Estate& estate, const std::function<bool(const Role&)>& is_goal,
+                     const std::function<bool(const Role&)>& is_workload) {
+  std::vector<const Role*> declared;
+  for (const Role& role : estate.roles) {
+    if (role.arn.empty() || role.layers.resource.empty()) continue;
+    declared.push_back(&role);
+    bool trusts_account = false;
+    for (const Statement& statement : role.layers.resource[0]->statements) {
+      for (const Principal& principal : statement.principals.items) {
+        if (principal.type != Principal::Type::Aws) continue;
+        if (has(principal.id.text, ":role/"))
+          trusting_[role_name_in(principal.id.text)].push_back(&role);
+        trusts_account = trusts_account || !has(principal.id.text, "/");
+      }
+    }
+    if (trusts_account) trusting_account_.push_back(&role);
+  }
+  for (const Role* role : declared) {
+    if (trusts_service(role->layers.resource, kEc2)) trusting_ec2_.push_back(role);
+    if (trusts_service(role->layers.resource, kPodIdentity)) trusting_pods_.push_back(role);
+  }
+  for (std::vector<const Role*>* roles : {&trusting_account_, &trusting_ec2_, &trusting_pods_}) {
+    const auto others =
+        std::ranges::stable_partition(*roles, [&](const Role* role) { return is_goal(*role); });
+    const auto dead_ends = std::ranges::remove_if(others, [&](const Role* role) {
+      return !is_workload(*role) && !trusting_.contains(role->name) &&
+             !grants_any(*role,
+                         {"sts:AssumeRole", "iam:PassRole", "autoscaling:SetDesiredCapacity"});
+    });
+    roles->erase(dead_ends.begin(), dead_ends.end());
+  }
+}
+
+std::vector<Hop> HopFinder::hops_from(const Role& role) const {
+  std::vector<Hop> hops;
+  if (role.arn.empty()) return hops;
+  Request request =
+      request_for("sts:AssumeRole", {}, {.account = std::string(account_of(role.arn))});
+  request.principal = role.arn;
+  request.context.set("aws:PrincipalArn", {role.arn});
+  request.context.set("sts:ExternalId", {});
+  const auto try_each = [&](const std::vector<const Role*>& candidates, bool by_own_grant) {
+    for (const Role* to : candidates) {
+      request.resource = to->arn;
+      if (hops.size() == kMostHops ||
+          (by_own_grant && decide_alone(role.layers.identity, request).denied()) ||
+          std::ranges::count(hops, to, &Hop::to) > 0)
+        continue;
+      if (const std::optional<Hop> hop = try_assume(role, *to, request)) hops.push_back(*hop);
+    }
+  };
+  if (grants_any(role, {"sts:AssumeRole"})) try_each(trusting_account_, true);
+  if (const auto named = trusting_.find(role.name); named != trusting_.end())
+    try_each(named->second, false);
+  if (!grants_any(role, {"iam:PassRole"})) return hops;
+  if (grants_any(role, {"ec2:RunInstances", "ec2:CreateFleet", "ec2:RequestSpotInstances",
+                        "ec2:AssociateIamInstanceProfile"}))
+    add_passes(role, kEc2, trusting_ec2_, hops);
+  if (grants_any(role, {"eks:CreatePodIdentityAssociation", "eks:UpdatePodIdentityAssociation"}))
+    add_passes(role, kPodIdentity, trusting_pods_, hops);
+  return hops;
+}
+
+}  // namespace rolecall

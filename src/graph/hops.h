@@ -1,0 +1,43 @@
+#pragma once
+
+// How one role becomes another.
+
+#include <map>
+
+#include "rolecall/graph/graph.h"
+
+namespace rolecall {
+
+struct Hop {
+  AccessGraph::Edge::Kind kind;
+  const Role* to;
+  Span span;
+};
+
+class HopFinder {
+ public:
+  /// A wildcard may reach thousands of roles, so of each kind only this many are followed, and
+  /// only to roles that lead on. Administrators come first.
+  static constexpr size_t kMostHops = 32;
+
+  /// `is_goal` tells the administrators of the account or of a cluster.
+  HopFinder(const Estate& estate, const std::function<bool(const Role&)>& is_goal,
+            const std::function<bool(const Role&)>& is_workload);
+
+  std::vector<Hop> hops_from(const Role& role) const;
+
+ private:
+  std::map<std::string_view, std::vector<const Role*>>
+      trusting_;  // by the name of the role that they trust
+  std::vector<const Role*> trusting_account_;
+  std::vector<const Role*> trusting_ec2_;
+  std::vector<const Role*> trusting_pods_;
+};
+
+/// The decision on one call by `role`, apart from any resource policy.
+Decision decide_for(const Role& role, const Request& request);
+
+/// The grant, or for one of AWS's policies where it is attached to `role`.
+Span place_of_grant(const Role& role, const Decision& decision, std::string_view action);
+
+}  // namespace rolecall

@@ -1,0 +1,53 @@
+// `aws iam get-account-authorization-details`.
+
+#include "importers.h"
+#include "rolecall/text/strings.h"
+#include "stack.h"
+
+namespace rolecall {
+
+void import_account(const Value& root, const Workspace& workspace, Estate& estate) {
+  Maker maker(scratch_for(*root.span.source, estate));
+  Stack stack{.scope = scope_for(workspace.scope, "${region}", "${account}"),
+              .closed = false,
+              .generated = true};
+  const auto declare = [&](std::string_view type, const Value& name, Values settings) {
+    settings.push_back(keyed("name", name));
+    settings.push_back(keyed("stored", Maker::boolean(true, name.span)));
+    stack.declarations.push_back({type, std::string(name.text), maker.object(settings, name.span),
+                                  name.span, Dialect::CloudFormation});
+  };
+
+  for (const Value& policy : root["Policies"].items()) {
+    const Value* version = find_first(policy["PolicyVersionList"].items(), [](const Value& each) {
+      return each["IsDefaultVersion"].text == "true";
+    });
+    if (version == nullptr || !policy["PolicyName"]) continue;
+    Values settings = {keyed("policy", (*version)["Document"]), keyed("arn", policy["Arn"])};
+    if (has(policy["Arn"].text, ":iam::aws:"))
+      settings.push_back(keyed("stock", policy["PolicyName"]));
+    declare("aws_iam_policy", policy["PolicyName"], std::move(settings));
+  }
+  for (const Value& role : root["RoleDetailList"].items()) {
+    Values arns;
+    for (const Value& attached : role["AttachedManagedPolicies"].items())
+      arns.push_back(attached["PolicyArn"]);
+    if (!role["RoleName"]) continue;
+    declare(
+        "aws_iam_role", role["RoleName"],
+        {keyed("arn", role["Arn"]), keyed("assume_role_policy", role["AssumeRolePolicyDocument"]),
+         keyed("Policies", role["RolePolicyList"]),
+         keyed("managed_policy_arns", maker.list(arns, role.span)),
+         keyed("permissions_boundary", role["PermissionsBoundary"]["PermissionsBoundaryArn"])});
+  }
+  for (const auto& [list, name, policies] :
+       {std::array{"UserDetailList", "UserName", "UserPolicyList"},
+        std::array{"GroupDetailList", "GroupName", "GroupPolicyList"}}) {
+    for (const Value& holder : root[list].items()) {
+      if (holder[name]) declare("", holder[name], {holder[policies]});
+    }
+  }
+  map_stack(stack, maker, estate);
+}
+
+}  // namespace rolecall

@@ -1,0 +1,244 @@
+// A CloudFormation template's parameters and resources, with those that CDK adds.
+
+#include <filesystem>
+#include <utility>
+
+#include "importers.h"
+#include "intrinsics.h"
+#include "rolecall/syntax/parse.h"
+#include "rolecall/text/say.h"
+#include "rolecall/text/strings.h"
+#include "rolecall/text/symbol.h"
+
+namespace rolecall {
+namespace {
+
+using TypeName = std::pair<std::string_view, std::string_view>;
+
+constexpr auto kTemplateTypes = std::to_array<TypeName>(
+    {{"AWS::IAM::Role", "aws_iam_role"},
+     {"AWS::IAM::User", "aws_iam_user"},
+     {"AWS::IAM::ManagedPolicy", "aws_iam_policy"},
+     {"AWS::IAM::Policy", "aws_iam_role_policy"},
+     {"AWS::IAM::RolePolicy", "aws_iam_role_policy"},
+     {"AWS::IAM::InstanceProfile", "aws_iam_instance_profile"},
+     {"AWS::IAM::OIDCProvider", "aws_iam_openid_connect_provider"},
+     {"AWS::EKS::Cluster", "aws_eks_cluster"},
+     {"AWS::EKS::Nodegroup", "aws_eks_node_group"},
+     {"AWS::EKS::FargateProfile", "aws_eks_fargate_profile"},
+     {"AWS::EKS::Addon", "aws_eks_addon"},
+     {"AWS::EKS::AccessEntry", "aws_eks_access_entry"},
+     {"AWS::EKS::PodIdentityAssociation", "aws_eks_pod_identity_association"},
+     {"AWS::AutoScaling::AutoScalingGroup", "aws_autoscaling_group"},
+     {"AWS::AutoScaling::LaunchConfiguration", "aws_launch_configuration"},
+     {"AWS::EC2::LaunchTemplate", "aws_launch_template"},
+     {"AWS::SQS::Queue", "aws_sqs_queue"},
+     {"AWS::S3::Bucket", "aws_s3_bucket"},
+     {"Custom::AWSCDK-EKS-Cluster", "aws_eks_cluster"},
+     {"Custom::AWSCDK-EKS-FargateProfile", "aws_eks_fargate_profile"},
+     {"Custom::AWSCDK-EKS-KubernetesResource", "kubernetes_manifest"},
+     {"AWSQS::Kubernetes::Resource", "kubernetes_manifest"},
+     {"Custom::AWSCDKOpenIdConnectProvider", "aws_iam_openid_connect_provider"}});
+
+constexpr size_t kDeepestStacks = 8;
+
+}  // namespace
+
+Template::Template(const Value& root, std::string prefix, const Value& arguments,
+                   const Template* parent, const Workspace& workspace, Stack& stack, Maker& maker,
+                   Estate& estate)
+    : root_(root),
+      prefix_(std::move(prefix)),
+      arguments_(arguments),
+      parent_(parent),
+      workspace_(workspace),
+      stack_(stack),
+      maker_(maker),
+      estate_(estate) {
+  for (const Value& node : root["Resources"].items()) {
+    const auto* known = find_first(
+        kTemplateTypes, [&](const TypeName& each) { return each.first == node["Type"].text; });
+    const std::string_view construct = node["Metadata"]["aws:cdk:path"].text;
+    stack_.generated =
+        stack_.generated || !construct.empty() || node["Type"].text.starts_with("Custom::AWSCDK");
+    std::string address =
+        construct.empty() ? prefix_ + std::string(node.key)
+                          : replace_all(replace_all(construct, "/Default", ""), "/Resource", "");
+    if (node.key.starts_with("Fn::")) {
+      stack_.closed = false;
+      stack_.extensible = true;
+    } else if (!entries_
+                    .try_emplace(node.key, Entry{&node, known == nullptr ? "" : known->second,
+                                                 std::move(address)})
+                    .second) {
+      fault(node.key_span(), say("the resource {} is declared twice", node.key));
+    }
+  }
+}
+
+/// A macro may add what seems to be missing.
+void Template::fault(Span span, std::string message) {
+  if (!root_["Transform"]) estate_.faults.push_back({"invalid-template", span, std::move(message)});
+}
+
+/// CDK's own resources hold the API's request under Config.
+const Value& Template::written_settings(const Entry& entry) const {
+  const Value& settings = (*entry.node)["Properties"];
+  return (*entry.node)["Type"].text.starts_with("Custom::AWSCDK-EKS") && settings["Config"]
+             ? settings["Config"]
+             : settings;
+}
+
+Value Template::setting(Entry& entry, std::string_view name) {
+  const Value& written = property(written_settings(entry), name);
+  if (!written) return {};
+  const auto [known, is_new] = entry.settings.try_emplace(
+      std::string(written.key), maker_.unknown("circular reference", written.span));
+  if (is_new) known->second = evaluate(written);
+  return known->second;
+}
+
+Value Template::parameter(const Value& declared, Span span) {
+  const std::string_view type = declared["Type"].text;
+  Value value = property(arguments_, declared.key);
+  if (!value && !type.starts_with("AWS::SSM::")) value = declared["Default"];
+  // An empty default marks a blank to fill in, except where a condition asks for just that.
+  if (!value || (value.text.empty() && !in_condition_) || truth_of(declared["NoEcho"]) != Truth::No)
+    return maker_.unknown(prefix_ + std::string(declared.key), span);
+  const bool is_list = type == "CommaDelimitedList" || type.starts_with("List<");
+  if (!is_list || value.is_unknown()) return value;
+  Values items;
+  for (const std::string_view item : split(value.text, ','))
+    items.push_back(maker_.string(trim(item), value.span));
+  return maker_.list(items, span);
+}
+
+Value Template::reference(std::string_view name, Span span) {
+  const Scope& scope = stack_.scope;
+  if (name == "AWS::NoValue") return {};
+  if (name == "AWS::Partition") return maker_.string(scope.partition, span);
+  if (name == "AWS::Region") return maker_.string(scope.region, span);
+  if (name == "AWS::AccountId") return maker_.string(scope.account, span);
+  if (name == "AWS::URLSuffix")
+    return maker_.string(scope.partition == "aws-cn" ? "amazonaws.com.cn" : "amazonaws.com", span);
+  if (name.starts_with("AWS::")) return maker_.unknown(prefix_ + std::string(name), span);
+  if (const Value& declared = root_["Parameters"][name]) return parameter(declared, span);
+  return attribute(name, "id", span);
+}
+
+Value Template::attribute(std::string_view id, std::string_view name, Span span) {
+  const auto found = entries_.find(id);
+  const auto unknown = [&] {
+    return maker_.unknown(
+        say("{}{}{}{}", prefix_, id, name == "id" ? "" : ".", name == "id" ? "" : name), span);
+  };
+  if (found == entries_.end()) {
+    const bool is_variable = has(id, ":");
+    if (stack_.closed && !has_symbol(id))
+      fault(span, say("the template has no parameter or resource called {}{}", id,
+                      is_variable ? say("; a policy variable is written ${{!{}}} here", id) : ""));
+    return unknown();
+  }
+  Entry& entry = found->second;
+  if ((*entry.node)["Type"].text == "Custom::AWSCDKCfnJson" && name == "Value") {
+    const Values data = decode_data(setting(entry, "Value"));
+    return data.empty() ? unknown() : data[0];
+  }
+  if (Template* nested = name.starts_with("Outputs.") ? nested_stack(entry) : nullptr) {
+    if (const Value& output = nested->root_["Outputs"][after(name, ".")]["Value"])
+      return nested->evaluate(output);
+  }
+  const auto get = [&](std::string_view wanted) { return setting(entry, wanted); };
+  const Value derived =
+      Derivation{entry.type, entry.address, get, stack_.scope, maker_, span}.attribute(name);
+  return derived ? derived : unknown();
+}
+
+Template* Template::nested_stack(Entry& entry) {
+  if (std::exchange(entry.tried_nested, true) ||
+      (*entry.node)["Type"].text != "AWS::CloudFormation::Stack")
+    return entry.nested.get();
+  const std::string_view asset = (*entry.node)["Metadata"]["aws:asset:path"].text;
+  const std::string_view location = asset.empty() ? setting(entry, "TemplateURL").text : asset;
+  const auto path = (std::filesystem::path(root_.span.source->path()).parent_path() / location)
+                        .lexically_normal();
+  size_t depth = 0;
+  for (const Template* outer = this; outer != nullptr; outer = outer->parent_)
+    depth += outer->root_.span.source->path() == path ? kDeepestStacks : 1;
+  if (depth > kDeepestStacks)
+    fault(entry.node->key_span(), say("the stack {} includes itself, or is nested over {} deep",
+                                      entry.node->key, kDeepestStacks));
+  const SourcePtr source = has(location, "://") || has_symbol(location) || depth > kDeepestStacks
+                               ? nullptr
+                               : workspace_.read(path);
+  if (!source) return nullptr;
+  estate_.sources.push_back(source);
+  maker_.spend(source->text().size() * 16);
+  try {
+    const Values roots =
+        looks_like_json(source->text()) ? Values{parse_json(*source)} : parse_yaml(*source);
+    if (roots.empty()) return nullptr;
+    entry.nested = std::make_unique<Template>(keep(roots[0], *source), entry.address + "/",
+                                              setting(entry, "Parameters"), this, workspace_,
+                                              stack_, maker_, estate_);
+  } catch (const SyntaxError& error) {
+    estate_.faults.push_back(
+        {"syntax-error", error.span, say("the template does not parse: {}", error.what())});
+  }
+  return entry.nested.get();
+}
+
+void Template::declare_one(Entry& entry) {
+  const Value& node = *entry.node;
+  const std::string_view type = node["Type"].text;
+  if (!node["Type"]) fault(node.key_span(), say("the resource {} has no Type", node.key));
+  const Truth exists = node["Condition"]
+                           ? named_condition(node["Condition"].text, node["Condition"].span)
+                           : Truth::Yes;
+  if (type == "AWS::CloudFormation::Stack" && exists != Truth::No &&
+      !has(entry.address, "@aws-cdk--aws-eks")) {
+    Template* nested = nested_stack(entry);
+    if (nested != nullptr) nested->declare();
+    stack_.closed = stack_.closed && nested != nullptr;
+    if (nested == nullptr) stack_.foreign_inputs += encode_json(setting(entry, "Parameters"));
+  }
+  const bool mapped = is_mapped(entry.type);
+  Values settings;
+  for (const Value& written : written_settings(entry).items()) {
+    if ((!mapped && !has(written.key, "Polic")) || written.key == "UserData") continue;
+    if (Value value = setting(entry, written.key)) settings.push_back(value);
+    if (written.key.starts_with("Fn::"))
+      settings = {keyed("", maker_.unknown(written.key, written.span))};
+    if (written.key.starts_with("Fn::")) settings[0].spread = true;
+  }
+  if (!mapped && settings.empty()) return;
+  const Dialect dialect =
+      type.starts_with("Custom::AWSCDK-EKS") ? Dialect::Cdk : Dialect::CloudFormation;
+  stack_.declarations.push_back({mapped ? entry.type : "", entry.address,
+                                 maker_.object(settings, node.span), node.key_span(), dialect,
+                                 exists});
+}
+
+void Template::declare() {
+  if (!root_["Resources"].is_object())
+    fault(root_["Resources"] ? root_["Resources"].span : root_.items()[0].key_span(),
+          "the template has no Resources");
+  for (const Value& node : root_["Resources"].items()) {
+    if (const auto found = entries_.find(node.key);
+        found != entries_.end() && found->second.node == &node)
+      declare_one(found->second);
+  }
+}
+
+void import_cloudformation(const Value& root, const Workspace& workspace, Estate& estate) {
+  Maker maker(scratch_for(*root.span.source, estate));
+  Stack stack{.scope = scope_for(workspace.scope, "${AWS::Region}", "${AWS::AccountId}")};
+  Values given;
+  for (const std::string_view text : workspace.variables)
+    given.push_back(keyed(before(text, "="), maker.string(after(text, "="), root.span)));
+  Template(root, "", maker.object(given, root.span), nullptr, workspace, stack, maker, estate)
+      .declare();
+  map_stack(stack, maker, estate);
+}
+
+}  // namespace rolecall

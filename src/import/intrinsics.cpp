@@ -1,0 +1,200 @@
+#include "intrinsics.h"
+
+#include <utility>
+
+#include "rolecall/eval/scalars.h"
+#include "rolecall/syntax/compose.h"
+#include "rolecall/text/glob.h"
+#include "rolecall/text/say.h"
+#include "rolecall/text/strings.h"
+#include "rolecall/text/symbol.h"
+
+namespace rolecall {
+namespace {
+
+/// The function and its argument, in the long form or as a tag; no function if `node` is none.
+std::pair<std::string_view, const Value*> as_call(const Value& node) {
+  if (node.is_unknown() && node.made_of != nullptr)
+    return {node.made_of->structure->key, node.made_of->structure};
+  if (!node.is_object() || node.items().size() != 1) return {};
+  const Value& only = node.items()[0];
+  if (only.key.starts_with("Fn::")) return {only.key.substr(4), &only};
+  return {only.key == "Ref" || (only.key == "Condition" && only.is_string()) ? only.key : "",
+          &only};
+}
+
+const Value& nth(const Value& list, size_t index) {
+  static constexpr Value kMissing;
+  return list.is_array() && index < list.items().size() ? list.items()[index] : kMissing;
+}
+
+}  // namespace
+
+/// Missing stands for AWS::NoValue.
+Value Template::evaluate(const Value& node) {
+  maker_.spend(16);
+  if (node.is_string() && has(node.text, "{{resolve:"))
+    return in_place_of(node, maker_.unknown("dynamic reference", node.span));
+  if (node.items().empty() && node.made_of == nullptr) return node;
+  if (++depth_ > 4 * kDeepestNesting)
+    throw LimitError(node.span,
+                     say("references are nested over the limit of {} levels", 4 * kDeepestNesting));
+  const auto [function, argument] = as_call(node);
+  Value result = function.empty() || function == "Condition" ? container(node)
+                                                             : call(function, *argument, node.span);
+  --depth_;
+  if (function.empty() || !result) return result;
+  // What a condition or a default leaves is best shown where it was written.
+  return function == "If" && result.span.source == node.span.source
+             ? keyed(node.key, result, node.key_end == 0 ? Span() : node.key_span())
+             : in_place_of(node, result);
+}
+
+Value Template::container(const Value& node) {
+  Values items;
+  items.reserve(node.items().size());
+  bool same = true;
+  for (const Value& item : node.items()) {
+    Value value = evaluate(item);
+    if (item.key.starts_with("Fn::")) value = keyed(item.key, maker_.unknown(item.key, item.span));
+    value.spread = item.key.starts_with("Fn::");
+    same = same && value && value.first_item == item.first_item &&
+           value.text.data() == item.text.data();
+    if (value) items.push_back(value);
+  }
+  return same ? node : maker_.with_items(node, items);
+}
+
+Value Template::unknown_call(std::string_view function, const Value& argument, Span span) {
+  return maker_.unknown(
+      say("{} {}", function,
+          argument.items().empty() ? std::string(argument.text) : encode_json(argument)),
+      span);
+}
+
+Value Template::call(std::string_view function, const Value& argument, Span span) {
+  if (function == "Sub") return substitute(argument, span);
+  if (function == "If") {
+    const Truth holds = named_condition(nth(argument, 0).text, span);
+    if (holds != Truth::Maybe) return evaluate(nth(argument, holds == Truth::Yes ? 1 : 2));
+    return maker_.unknown(say("If {} at {}", nth(argument, 0).text, span.begin), span);
+  }
+  const Value given = evaluate(argument);
+  if (function == "Ref" && !has_symbol(given.text)) return reference(given.text, span);
+  if (function == "GetAtt") {
+    return given.is_array() ? attribute(nth(given, 0).text, nth(given, 1).text, span)
+                            : attribute(before(given.text, "."), after(given.text, "."), span);
+  }
+  if (function == "Join" && nth(given, 1).is_array())
+    return join(nth(given, 0), nth(given, 1), span);
+  if (function == "Split" && nth(given, 1).is_string())
+    return split_text(nth(given, 0), nth(given, 1), span);
+  if (function == "FindInMap") return find_in_map(given, span);
+  if (function == "ToJsonString") return maker_.encoded(given, span);
+  if (function == "Length" && given.is_array())
+    return maker_.number(static_cast<double>(given.items().size()), span);
+  if (const auto index = function == "Select" ? parse_number(nth(given, 0).text) : std::nullopt;
+      index && *index >= 0 && *index < 1e6) {
+    if (const Value& chosen = nth(nth(given, 1), static_cast<size_t>(*index))) return chosen;
+  }
+  return unknown_call(function, given, span);
+}
+
+Value Template::join(const Value& separator, const Value& list, Span span) {
+  Composer composer;
+  for (const Value& item : list.items()) {
+    if (&item != list.first_item) composer.append_result(separator.text, separator.span);
+    if (item.computed) {
+      composer.append_result(item.text, item.span);
+    } else {
+      composer.append_written(item.text, item.span);
+    }
+    maker_.spend(item.text.size() + separator.text.size());
+  }
+  return composer.finish(span, maker_.owner());
+}
+
+Value Template::split_text(const Value& separator, const Value& text, Span span) {
+  Values parts;
+  std::string_view rest = text.text;
+  for (; !separator.text.empty() && has(rest, separator.text); rest = after(rest, separator.text))
+    parts.push_back(maker_.string(before(rest, separator.text), span));
+  parts.push_back(maker_.string(rest, span));
+  return maker_.list(parts, span);
+}
+
+Value Template::find_in_map(const Value& arguments, Span span) {
+  const Value& map = root_["Mappings"][nth(arguments, 0).text];
+  const std::string_view row = nth(arguments, 1).text;
+  const std::string_view column = nth(arguments, 2).text;
+  if (const Value& found = map[row][column]) return found;
+  // An unknown row does not matter if every row says the same.
+  const auto agrees = [&](const Value& each) {
+    return each[column].is_scalar() && each[column].text == map.items()[0][column].text;
+  };
+  if (has_symbol(row) && !map.items().empty() && std::ranges::all_of(map.items(), agrees))
+    return map.items()[0][column];
+  const Value& otherwise = nth(arguments, 3)["DefaultValue"];
+  return otherwise && !has_symbol(row) && !has_symbol(column)
+             ? otherwise
+             : unknown_call("FindInMap", arguments, span);
+}
+
+Value Template::substitute(const Value& argument, Span span) {
+  const Value& written = argument.is_array() ? nth(argument, 0) : argument;
+  if (!written.is_scalar()) return unknown_call("Sub", argument, span);
+  const Value variables = evaluate(nth(argument, 1));
+  Composer aligned;
+  aligned.append_written(written.text, written.span);
+  const Value whole = aligned.finish(span, maker_.owner());
+
+  const std::string_view text = written.text;
+  Composer composer;
+  size_t done = 0;
+  for (size_t open = 0, close = 0; (open = text.find("${", done)) != std::string_view::npos &&
+                                   (close = text.find('}', open)) != std::string_view::npos;) {
+    const std::string_view name = trim(text.substr(open + 2, close - open - 2));
+    const bool literal = name.starts_with('!');
+    composer.append_part(whole, done, literal ? open + 2 : open);
+    done = literal ? text.find('!', open) + 1 : close + 1;
+    if (literal) continue;
+    const Span place = written_at(whole, open, close + 1);
+    Value value = variables[name];
+    if (!value)
+      value = has(name, ".") ? attribute(before(name, "."), after(name, "."), place)
+                             : reference(name, place);
+    if (open == 0 && done == text.size() && value.is_unknown()) return value;
+    composer.append_result(value.text, place);
+    maker_.spend(value.text.size());
+  }
+  composer.append_part(whole, done, text.size());
+  return composer.finish(span, maker_.owner());
+}
+
+Truth Template::named_condition(std::string_view name, Span span) {
+  const Value& declared = root_["Conditions"][name];
+  if (!declared) fault(span, say("the template has no condition called {}", name));
+  const auto [entry, is_new] = conditions_.try_emplace(name, Truth::Maybe);
+  if (!is_new || !declared) return entry->second;
+  const bool outer = std::exchange(in_condition_, true);
+  entry->second = ++depth_ > 4 * kDeepestNesting ? Truth::Maybe : condition(declared);
+  --depth_;
+  in_condition_ = outer;
+  return entry->second;
+}
+
+Truth Template::condition(const Value& node) {
+  const auto [function, argument] = as_call(node);
+  const auto holds = [&](const Value& operand) { return condition(operand); };
+  if (function == "Condition") return named_condition(argument->text, node.span);
+  if (function == "And") return all(argument->items(), holds);
+  if (function == "Or") return any(argument->items(), holds);
+  if (function == "Not") return ~condition(nth(*argument, 0));
+  if (function != "Equals") return truth_of(evaluate(node));
+  const Value left = evaluate(nth(*argument, 0));
+  const Value right = evaluate(nth(*argument, 1));
+  return left.items().empty() && right.items().empty() ? match(escaped(left.text), right.text)
+                                                       : Truth::Maybe;
+}
+
+}  // namespace rolecall

@@ -1,0 +1,66 @@
+#pragma once
+
+// Evaluates a CloudFormation template with its parameters' defaults.
+
+#include <map>
+
+#include "stack.h"
+
+namespace rolecall {
+
+class Template {
+ public:
+  /// `prefix` starts each address. `arguments` is the Parameters of a nested stack.
+  Template(const Value& root, std::string prefix, const Value& arguments, const Template* parent,
+           const Workspace& workspace, Stack& stack, Maker& maker, Estate& estate);
+
+  /// Adds its resources, and those of its nested stacks, to the stack.
+  void declare();
+
+ private:
+  // cloudformation.cpp: resources.
+  struct Entry {
+    const Value* node = nullptr;
+    std::string_view type;
+    std::string address;
+    std::map<std::string, Value, std::less<>> settings;  // missing while one is being evaluated
+    std::unique_ptr<Template> nested;
+    bool tried_nested = false;
+  };
+
+  const Value& written_settings(const Entry& entry) const;
+  Value setting(Entry& entry, std::string_view name);
+  Value attribute(std::string_view id, std::string_view name, Span span);
+  Value reference(std::string_view name, Span span);
+  Value parameter(const Value& declared, Span span);
+  Template* nested_stack(Entry& entry);
+  void declare_one(Entry& entry);
+  void fault(Span span, std::string message);
+
+  // intrinsics.cpp: expressions.
+  Value evaluate(const Value& node);
+  Value container(const Value& node);
+  Value call(std::string_view function, const Value& argument, Span span);
+  Value substitute(const Value& argument, Span span);
+  Value join(const Value& separator, const Value& list, Span span);
+  Value find_in_map(const Value& arguments, Span span);
+  Value split_text(const Value& separator, const Value& text, Span span);
+  Truth condition(const Value& node);
+  Truth named_condition(std::string_view name, Span span);
+  Value unknown_call(std::string_view function, const Value& argument, Span span);
+
+  const Value& root_;
+  std::string prefix_;
+  Value arguments_;
+  const Template* parent_;
+  const Workspace& workspace_;
+  Stack& stack_;
+  Maker& maker_;
+  Estate& estate_;
+  std::map<std::string_view, Entry> entries_;
+  std::map<std::string_view, Truth> conditions_;
+  size_t depth_ = 0;
+  bool in_condition_ = false;
+};
+
+}  // namespace rolecall

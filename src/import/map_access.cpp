@@ -1,0 +1,155 @@
+// Clusters, access entries, add-ons and what Kubernetes is told.
+
+#include "importers.h"
+#include "mapper.h"
+#include "rolecall/text/strings.h"
+#include "rolecall/text/symbol.h"
+
+namespace rolecall {
+
+void Mapper::add_cluster(const Declaration& declaration) {
+  const Value& settings = declaration.properties;
+  const Value& network = property(settings, "vpc_config", "ResourcesVpcConfig");
+  const Value& access = property(settings, "access_config");
+  const Value& compute = property(settings, "compute_config");
+  const auto head_of = [](const Value& block) {
+    return block.key_end == 0 ? Span() : block.key_span();
+  };
+  const auto setting = [&](const Value& block, std::string_view name, std::string_view otherwise) {
+    return option(declaration, property(block, name), name, otherwise, head_of(block));
+  };
+
+  // Terraform's provider, and so Pulumi's, sends false for a flag that its block leaves out.
+  const bool by_provider =
+      declaration.dialect == Dialect::Terraform || declaration.dialect == Dialect::Pulumi;
+  const bool has_block = !access.as_list().empty();
+  Cluster cluster{
+      .name = derived(declaration, "name"),
+      .span = declaration.span,
+      .public_access = setting(network, "endpoint_public_access", "true"),
+      .private_access = setting(network, "endpoint_private_access", "false"),
+      .public_cidrs = setting(network, "public_access_cidrs", "0.0.0.0/0"),
+      .authentication_mode = setting(access, "authentication_mode", "CONFIG_MAP"),
+      .creator_admin = setting(access, "bootstrap_cluster_creator_admin_permissions",
+                               by_provider && has_block ? "false" : "true"),
+      .auto_mode = setting(compute, "enabled", "false"),
+      .ipv6 = iequals(property(property(settings, "kubernetes_network_config"), "ip_family").text,
+                      "ipv6"),
+      .replaced_for = declaration.replaced_for};
+  if (const Value& role = property(compute, "node_role_arn");
+      role && !role.text.empty() && cluster.auto_mode.is("true") == Truth::Yes) {
+    const bool built_in_pools = !property(compute, "node_pools").as_list().empty();
+    estate_.pools.push_back({NodePool::Kind::AutoMode, "Auto Mode", cluster.name,
+                             std::string(role.text), role.span, false, built_in_pools});
+  }
+  estate_.clusters.push_back(std::move(cluster));
+}
+
+void Mapper::add_entry(const Declaration& declaration) {
+  const Value& settings = declaration.properties;
+  const auto setting = [&](std::string_view name, std::string_view otherwise = {}) {
+    return option(declaration, property(settings, name), name, otherwise);
+  };
+  AccessEntry entry{.cluster = std::string(property(settings, "cluster_name").text),
+                    .principal = setting("principal_arn"),
+                    .type = setting("type", "STANDARD"),
+                    .username = setting(
+                        declaration.dialect == Dialect::CloudFormation ? "username" : "user_name"),
+                    .groups = setting("kubernetes_groups"),
+                    .exists = declaration.exists,
+                    .maker = std::string(settings["maker"].text)};
+  // State holds the name and groups that EKS itself gave.
+  if (settings["stored"]) entry.username.given = entry.groups.given = false;
+  estate_.entries.push_back(std::move(entry));
+  for (const Value& policy : property(settings, "access_policies").as_list()) {
+    Declaration association = declaration;
+    association.properties = policy;
+    add_association(association);
+  }
+}
+
+/// One that stands inside an entry is for the entry that was added last.
+void Mapper::add_association(const Declaration& declaration) {
+  const Value& settings = declaration.properties;
+  const Value& principal = property(settings, "principal_arn");
+  const std::string_view cluster = property(settings, "cluster_name").text;
+  const auto is_it = [&](const AccessEntry& each) {
+    return each.cluster == cluster && each.principal.value == principal.text;
+  };
+  AccessEntry* entry = declaration.type == "aws_eks_access_entry"
+                           ? &estate_.entries.back()
+                           : find_first(estate_.entries, is_it);
+  if (entry == nullptr) {
+    entry = &estate_.entries.emplace_back(
+        AccessEntry{.cluster = std::string(cluster),
+                    .principal = option(declaration, principal, "principal_arn"),
+                    .type = {.value = "STANDARD"},
+                    .declared = false,
+                    .exists = declaration.exists});
+  }
+  const Value& scope = property(settings, "access_scope");
+  const Value& namespaces = property(scope, "namespaces");
+  entry->more_policies =
+      entry->more_policies || has_symbol(after_last(property(settings, "policy_arn").text, '/'));
+  entry->policies.push_back(
+      {option(declaration, property(settings, "policy_arn"), "policy_arn"),
+       option(declaration, property(scope, "type"), "type"),
+       is_open(namespaces) ? Truth::Maybe : truth(!namespaces.as_list().empty())});
+}
+
+void Mapper::add_manifests(const Declaration& declaration) {
+  const Value& settings = declaration.properties;
+  if (declaration.type.ends_with("_manifest")) {
+    for (const Value& document : decode_data(property(settings, "manifest", "yaml_body"))) {
+      for (const Value& manifest : document.as_list()) import_manifest(manifest, estate_);
+      estate_.unread_manifests = estate_.unread_manifests || document.is_unknown();
+    }
+    return;
+  }
+  const Value& metadata = property(settings, "metadata");
+  const std::array members = {
+      keyed("kind",
+            maker_.string(has(declaration.type, "config_map") ? "ConfigMap" : "ServiceAccount",
+                          declaration.span)),
+      keyed("metadata", metadata.as_list().empty() ? metadata : metadata.as_list()[0]),
+      keyed("data", property(settings, "data"))};
+  import_manifest(maker_.object(members, declaration.span), estate_);
+}
+
+void Mapper::map_access() {
+  for (const Declaration* cluster : all("aws_eks_cluster")) add_cluster(*cluster);
+  for (const Declaration* entry : all("aws_eks_access_entry")) add_entry(*entry);
+  for (const Declaration* association : all("aws_eks_access_policy_association"))
+    add_association(*association);
+  for (const Declaration* provider : all("aws_iam_openid_connect_provider")) {
+    estate_.providers.push_back(
+        {std::string(property(provider->properties, "url").text),
+         option(*provider, property(provider->properties, "client_id_list", "clientIdLists"),
+                "client_id_list")});
+  }
+  for (const Declaration* link : all("aws_eks_pod_identity_association")) {
+    const auto text = [&](std::string_view name) {
+      return std::string(property(link->properties, name).text);
+    };
+    estate_.service_accounts.push_back({text("namespace"), text("service_account"),
+                                        text("role_arn"), link->span, true, text("cluster_name")});
+  }
+  for (const Declaration* add_on : all("aws_eks_addon")) {
+    const Value& settings = add_on->properties;
+    const Value& own = property(settings, "service_account_role_arn");
+    const Value& role =
+        own.text.empty()
+            ? property(property(settings, "pod_identity_association", "pod_identity_associations"),
+                       "role_arn")
+            : own;
+    estate_.add_ons.push_back({std::string(property(settings, "addon_name").text),
+                               std::string(property(settings, "cluster_name").text),
+                               std::string(role.text), add_on->span});
+  }
+  for (const auto& [type, declarations] : by_type_) {
+    if (!type.starts_with("kube")) continue;
+    for (const Declaration* declaration : declarations) add_manifests(*declaration);
+  }
+}
+
+}  // namespace rolecall

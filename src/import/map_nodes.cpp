@@ -1,0 +1,157 @@
+// Node groups and Auto Scaling groups, with the tags that they really get.
+
+#include "mapper.h"
+#include "rolecall/text/strings.h"
+#include "rolecall/text/symbol.h"
+
+namespace rolecall {
+namespace {
+
+constexpr std::string_view kClusterTag = "kubernetes.io/cluster/";
+constexpr std::string_view kDiscoveryTag = "k8s.io/cluster-autoscaler/";
+
+void put_tag(std::vector<Tag>& tags, Tag tag) {
+  std::erase_if(tags, [&](const Tag& old) { return old.key == tag.key; });
+  tags.push_back(std::move(tag));
+}
+
+const Tag* tag_starting(const std::vector<Tag>& tags, std::string_view prefix) {
+  return find_first(tags, [&](const Tag& tag) { return tag.key.starts_with(prefix); });
+}
+
+}  // namespace
+
+std::vector<Tag> Mapper::tags_of(const Value& tags, bool& partial) const {
+  std::vector<Tag> all;
+  partial = partial || is_open(tags);
+  for (const Value& tag : tags.items()) {
+    const std::string_view key = tags.is_array() ? property(tag, "key").text : tag.key;
+    // A key that is unknown from its start could be any.
+    partial = partial || tag.spread || key.starts_with(kSymbolLead);
+    if (!tag.spread && !key.empty() && !key.starts_with(kSymbolLead) && key != "__defaults")
+      put_tag(all, {std::string(key),
+                    std::string(tags.is_array() ? property(tag, "value").text : tag.text)});
+  }
+  return all;
+}
+
+void Mapper::add_node_group(const Declaration& group) {
+  const Value& settings = group.properties;
+  const std::string cluster(property(settings, "cluster_name").text);
+  const std::string name = derived(group, "name");
+  const Value& role = property(settings, "node_role_arn", "NodeRole");
+  estate_.pools.push_back({NodePool::Kind::Managed, name, cluster, std::string(role.text),
+                           group.span, has(property(settings, "ami_type").text, "WINDOWS"), true});
+  if (cluster.empty()) return;
+
+  Resource nodegroup{.kind = "nodegroup", .name = name, .cluster = cluster, .span = group.span};
+  nodegroup.tags = tags_of(stack_.default_tags, nodegroup.partial);
+  for (Tag& tag : tags_of(property(settings, "tags"), nodegroup.partial))
+    put_tag(nodegroup.tags, std::move(tag));
+
+  // EKS sets these five, and copies none of the node group's own.
+  Resource scaling{.kind = "group",
+                   .name = "eks-" + name + "-" + symbol("${" + group.address + ".id}"),
+                   .cluster = cluster,
+                   .span = group.span};
+  scaling.tags = {{"eks:cluster-name", cluster},
+                  {"eks:nodegroup-name", name},
+                  {std::string(kDiscoveryTag) + "enabled", "true"},
+                  {std::string(kDiscoveryTag) + cluster, "owned"},
+                  {std::string(kClusterTag) + cluster, "owned"}};
+  for (Tag& tag : tags_of(settings["group_tags"], scaling.partial))
+    put_tag(scaling.tags, std::move(tag));
+  scaling.partial = scaling.partial || !stack_.closed;
+  estate_.resources.push_back(std::move(nodegroup));
+  estate_.resources.push_back(std::move(scaling));
+}
+
+/// By way of the launch template and its instance profile.
+std::string Mapper::role_of_group(const Declaration& group) const {
+  const Value& settings = group.properties;
+  if (const Value& role = property(settings, "role")) return std::string(role.text);
+  const Value& mixed =
+      property(property(property(settings, "mixed_instances_policy"), "launch_template"),
+               "launch_template_specification");
+  const Value& launch = mixed ? mixed : property(settings, "launch_template");
+  std::string_view wanted = property(launch, "id", "launch_template_id").text;
+  if (wanted.empty()) wanted = property(launch, "name", "launch_template_name").text;
+  if (wanted.empty())
+    wanted = property(settings, "launch_configuration", "LaunchConfigurationName").text;
+
+  for (const std::string_view type : {"aws_launch_template", "aws_launch_configuration"}) {
+    for (const Declaration* source : all(type)) {
+      if (derived(*source, "name") != wanted && property(source->properties, "id").text != wanted)
+        continue;
+      const Value& data = property(source->properties, "LaunchTemplateData");
+      const Value& profile = property(data ? data : source->properties, "iam_instance_profile");
+      const std::string_view name = after_last(
+          profile.items().empty() ? profile.text : property(profile, "arn", "name").text, '/');
+      const auto* found = find_first(all("aws_iam_instance_profile"), [&](const Declaration* each) {
+        return derived(*each, "name") == name;
+      });
+      const auto roles = found == nullptr
+                             ? std::span<const Value>()
+                             : property((*found)->properties, "role", "roles").as_list();
+      if (!roles.empty()) return std::string(roles[0].text);
+    }
+  }
+  return {};
+}
+
+void Mapper::add_scaling_group(const Declaration& group) {
+  Resource resource{.kind = "group", .name = derived(group, "name"), .span = group.span};
+  resource.tags = tags_of(property(group.properties, "tag", "tags"), resource.partial);
+  const Tag* owner = tag_starting(resource.tags, kClusterTag);
+  if (owner != nullptr) {
+    const bool windows = icontains(group.address, "windows") ||
+                         has(group.properties["ami_type"].text, "WINDOWS") ||
+                         has(group.properties["ami_type"].text, "Windows");
+    estate_.pools.push_back({NodePool::Kind::SelfManaged, resource.name,
+                             owner->key.substr(kClusterTag.size()), role_of_group(group),
+                             group.span, windows,
+                             truth_of(group.properties["admitted"]) != Truth::No});
+  }
+  // Any other group, a bastion's say, is none of a cluster's; and unknown tags prove nothing.
+  const bool of_cluster = owner != nullptr ||
+                          tag_starting(resource.tags, kDiscoveryTag) != nullptr ||
+                          find_tag(resource.tags, "KubernetesCluster") != nullptr;
+  if (property(group.properties, "launch_configuration", "LaunchConfigurationName").is_string())
+    resource.features.emplace_back("launch-configurations");
+  if (of_cluster && !resource.partial) estate_.resources.push_back(std::move(resource));
+}
+
+void Mapper::map_nodes() {
+  for (const Declaration* group : all("aws_eks_node_group")) add_node_group(*group);
+  for (const Declaration* group : all("aws_autoscaling_group")) add_scaling_group(*group);
+  for (const Declaration* profile : all("aws_eks_fargate_profile")) {
+    estate_.pools.push_back(
+        {NodePool::Kind::Fargate,
+         std::string(property(profile->properties, "fargate_profile_name").text),
+         std::string(property(profile->properties, "cluster_name").text),
+         std::string(property(profile->properties, "pod_execution_role_arn").text), profile->span,
+         false, true});
+  }
+  std::vector<Resource>& resources = estate_.resources;
+  for (const Declaration* extra : all("aws_autoscaling_group_tag")) {
+    const std::string_view name = property(extra->properties, "autoscaling_group_name").text;
+    const bool is_known = std::ranges::count(resources, name, &Resource::name) > 0;
+    const Value& tag = property(extra->properties, "tag");
+    for (Resource& group : resources) {
+      if (group.kind != "group" || (is_known && group.name != name)) continue;
+      for (Tag& each :
+           tags_of(tag.is_object() ? maker_.list({&tag, 1}, tag.span) : tag, group.partial))
+        put_tag(group.tags, std::move(each));
+    }
+  }
+  // Beside groups that ask to be scaled, one that does not is of a fixed size on purpose.
+  const auto is_discovered = [](const Resource& group) {
+    return tag_starting(group.tags, kDiscoveryTag) != nullptr;
+  };
+  if (std::ranges::any_of(resources, is_discovered))
+    std::erase_if(resources, [&](const Resource& each) {
+      return each.kind == "group" && !is_discovered(each);
+    });
+}
+
+}  // namespace rolecall

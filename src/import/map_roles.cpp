@@ -1,0 +1,230 @@
+// Roles, and the policies on them.
+
+#include "importers.h"
+#include "mapper.h"
+#include "rolecall/catalog/catalog.h"
+#include "rolecall/text/arn.h"
+#include "rolecall/text/say.h"
+#include "rolecall/text/strings.h"
+#include "rolecall/text/symbol.h"
+
+namespace rolecall {
+namespace {
+
+/// The same for every copy of a value.
+const void* identity_of(const Value& value) {
+  return value.is_string() ? static_cast<const void*>(value.text.data()) : value.first_item;
+}
+
+const Value& structure_of(const Value& value) {
+  return value.is_string() && value.made_of != nullptr && value.made_of->structure != nullptr
+             ? *value.made_of->structure
+             : value;
+}
+
+bool is_aws_arn(std::string_view arn) { return has(arn, ":iam::aws:policy/"); }
+
+}  // namespace
+
+const Policy* Mapper::document(const Value& value, Document::Use use, const Declaration* holder) {
+  const Value& given = structure_of(value);
+  if (!given.is_object() &&
+      !(given.is_string() && (has(given.text, "{") || istarts_with(given.text, "%7B"))))
+    return nullptr;
+  const auto [entry, is_new] = documents_.try_emplace(identity_of(given));
+  if (!is_new) return entry->second;
+  try {
+    const Value& root = keep(given.is_string() ? parse_held_policy(given) : given, maker_.owner());
+    if (is_open(root) || (root["Statement"].is_array() && root["Statement"].items().empty() &&
+                          root["Statement"].computed))
+      return nullptr;
+    for (const Value& statement : root["Statement"].as_list())
+      statements_.insert(statement.first_item);
+    Document& added =
+        *estate_.documents.emplace_back(new Document{.policy = read_policy(root), .use = use});
+    added.generated = stack_.generated;
+    added.policy.evaluated = true;
+    if (holder != nullptr) {
+      added.holder = holder->address;
+      added.name = holder->properties["stock"].text;
+      added.stored = holder->properties["stored"].text == "true";
+    }
+    added.evidence = !added.name.empty();
+    return entry->second = &added.policy;
+  } catch (const LimitError&) {
+    throw;
+  } catch (const SyntaxError& error) {
+    // What an unknown stands for may be the very thing that seems to be missing.
+    if (!has_symbol(given.text) || has(error.what(), "trailing comma"))
+      estate_.faults.push_back(
+          {"syntax-error", error.span, say("the policy does not parse: {}", error.what())});
+    return nullptr;
+  }
+}
+
+void Mapper::add_stray(const Value& value, const Declaration* holder, size_t depth) {
+  const Value& given = structure_of(value);
+  const bool in_text =
+      given.is_string() && has(given.text, "\"Statement\"") && trim(given.text).starts_with('{');
+  if (!in_text && !is_policy(given, false)) {
+    for (const Value& item : depth < kDeepestNesting ? given.items() : std::span<const Value>())
+      add_stray(item, holder, depth + 1);
+    return;
+  }
+  // One that only serves as the source of another is judged there.
+  const auto statements = given["Statement"].as_list();
+  const auto is_judged = [&](const Value& statement) {
+    return !statement.is_object() || statements_.contains(statement.first_item);
+  };
+  if (in_text || !std::ranges::all_of(statements, is_judged))
+    document(given, Document::Use::Loose, holder);
+}
+
+void Mapper::add_managed_policy(const Declaration& policy) {
+  const Value& text = property(policy.properties, "policy", "PolicyDocument");
+  managed_[derived(policy, "name")] = document(text, Document::Use::Managed, &policy);
+}
+
+void Mapper::check_attachment(const Value& arn) {
+  const auto fields = split_arn(arn.text);
+  if (!arn.is_string() || arn.text.empty() || (!fields && has_symbol(arn.text)) ||
+      !checked_.emplace(arn.span.source, arn.span.begin).second)
+    return;
+  const bool well_formed = fields && fields->scheme == "arn" && fields->service == "iam" &&
+                           fields->region.empty() && fields->resource.starts_with("policy/");
+  if (!well_formed && !has_symbol(before(arn.text, "policy/"))) {
+    const std::string_view remark =
+        has(arn.text, "cluster-access-policy") ? "; this one is EKS's, for an access entry" : "";
+    estate_.faults.push_back(
+        {"invalid-arn", arn.span,
+         say("\"{}\" is not a policy's ARN (arn:PARTITION:iam::ACCOUNT:policy/NAME){}", arn.text,
+             remark)});
+  } else if (well_formed && contains(partitions(), fields->partition) &&
+             !estate_.scope.region.empty() && fields->partition != stack_.scope.partition) {
+    estate_.faults.push_back({"wrong-partition", arn.span,
+                              say("{} is in the partition {}, but the role is in {}", arn.text,
+                                  fields->partition, stack_.scope.partition)});
+  } else if (const std::string_view name = after_last(arn.text, '/');
+             is_aws_arn(arn.text) && !has_symbol(name) && !catalog::managed_policy(name)) {
+    const auto* similar =
+        find_first(catalog::kTables.policies, [&](const catalog::ManagedPolicy& known) {
+          return edit_distance(known.name.view(), name, 1) <= 1 && !is_digit(name.back());
+        });
+    if (similar != nullptr)
+      estate_.faults.push_back(
+          {"invalid-arn", arn.span,
+           say("AWS has no policy called {}; did you mean {}?", name, similar->name.view())});
+  }
+}
+
+void Mapper::attach(Role& role, const Value& arn, Policies& layer) {
+  if (!arn || arn.kind == Value::Kind::Null || arn.text.empty()) return;
+  check_attachment(arn);
+  const std::string_view name = after_last(arn.text, '/');
+  const Policy* policy = nullptr;
+  if (is_aws_arn(arn.text)) {
+    const auto [entry, is_new] = aws_managed_.try_emplace(std::string(name));
+    if (is_new) entry->second = import_managed_policy(name, arn.span, estate_);
+    policy = entry->second;
+  }
+  const bool of_aws = policy != nullptr;
+  if (const auto own = managed_.find(name); !of_aws && own != managed_.end()) policy = own->second;
+  if (policy == nullptr) {
+    role.opaque = role.opaque || &layer == &role.layers.identity;
+    role.unread.emplace_back(arn.text);
+    role.unknown_boundary = role.unknown_boundary || &layer == &role.layers.boundary;
+  } else if (!contains(layer, policy)) {
+    layer.push_back(policy);
+    role.attachments.push_back({policy, std::string(name), arn.span, of_aws});
+  }
+}
+
+void Mapper::add_inline(Role& role, const Value& value, const Declaration& holder) {
+  if (!value || (value.is_string() && value.text.empty())) return;
+  if (const Policy* policy = document(value, Document::Use::Inline, &holder)) {
+    add_unique(role.layers.identity, policy);
+    const std::string_view name =
+        holder.type == "aws_iam_role" ? "" : property(holder.properties, "PolicyName", "name").text;
+    role.attachments.push_back(
+        {policy, std::string(name.empty() ? "inline policy" : name), value.key_span()});
+  } else {
+    role.unread.emplace_back(value.text);
+    role.opaque = true;
+  }
+}
+
+void Mapper::add_role(const Declaration& declaration) {
+  const Value& settings = declaration.properties;
+  Role& role = estate_.roles.emplace_back(
+      Role{.name = derived(declaration, "name"),
+           .arn = derived(declaration, "arn"),
+           .address = declaration.shown_as.empty() ? declaration.address : declaration.shown_as,
+           .span = declaration.span});
+  if (const Value& mode = settings["mode"]; mode.is_string()) {
+    role.workloads = {"node"};
+    role.features.emplace_back(mode.text);
+  }
+  estate_.declared_roles.try_emplace(role.name, estate_.roles.size() - 1);
+  if (const Value& workload = settings["workload"]; workload.is_string())
+    role.workloads.emplace_back(workload.text);
+  if (const Policy* trust =
+          document(property(settings, "assume_role_policy", "AssumeRolePolicyDocument"),
+                   Document::Use::Trust, &declaration))
+    role.layers.resource = {trust};
+  for (const Value& entry :
+       property(settings, "inline_policy", "inline_policies", "Policies").as_list())
+    add_inline(role, property(entry, "policy", "PolicyDocument"), declaration);
+  for (const Value& arn : property(settings, "managed_policy_arns").as_list())
+    attach(role, arn, role.layers.identity);
+  attach(role, property(settings, "permissions_boundary"), role.layers.boundary);
+}
+
+void Mapper::for_roles(const Declaration& of, const Value& references,
+                       const std::function<void(Role&)>& change) {
+  for (const Value& reference : references.as_list()) {
+    if (Role* role = estate_.role_named(reference.text)) {
+      change(*role);
+    } else if (reference.is_unknown() && of.properties["role_is_lost"]) {
+      for (Role& each : estate_.roles) each.opaque = true;
+    } else if (!reference.text.empty()) {
+      // Declared elsewhere, so it has policies that are not here.
+      const std::string name(role_name_in(reference.text));
+      estate_.declared_roles.try_emplace(name, estate_.roles.size());
+      change(estate_.roles.emplace_back(
+          Role{.name = name, .address = of.address, .span = reference.span, .opaque = true}));
+    }
+  }
+}
+
+void Mapper::map_roles() {
+  for (const Declaration* policy : all("aws_iam_policy")) add_managed_policy(*policy);
+  for (const Declaration* role : all("aws_iam_role")) add_role(*role);
+  for (const Declaration* policy : all("aws_iam_policy")) {
+    const Value arn = maker_.string(derived(*policy, "arn"), policy->span);
+    for_roles(*policy, property(policy->properties, "Roles"),
+              [&](Role& role) { attach(role, arn, role.layers.identity); });
+  }
+  for (const Declaration* policy : all("aws_iam_role_policy")) {
+    const Value& text = property(policy->properties, "policy", "PolicyDocument");
+    for_roles(*policy, property(policy->properties, "role", "roles", "RoleName"),
+              [&](Role& role) { add_inline(role, text, *policy); });
+    add_stray(text, policy);  // it may be a user's or a group's
+  }
+  for (const std::string_view type : {"aws_iam_role_policy_attachment", "aws_iam_policy_attachment",
+                                      "aws_iam_role_policy_attachments_exclusive"}) {
+    for (const Declaration* link : all(type)) {
+      for_roles(*link, property(link->properties, "role", "roles", "role_name"), [&](Role& role) {
+        for (const Value& arn : property(link->properties, "policy_arn", "policy_arns").as_list())
+          attach(role, arn, role.layers.identity);
+      });
+    }
+  }
+  for (Role& role : estate_.roles) {
+    role.handed_out =
+        stack_.incomplete || (!role.name.empty() && has(stack_.foreign_inputs, role.name));
+    role.whole = !role.opaque && !role.handed_out && !stack_.extensible;
+    estate_.unread_policies += role.opaque ? 1 : 0;
+  }
+}
+
+}  // namespace rolecall

@@ -1,0 +1,343 @@
+// `terraform show -json`, of a plan or of state, and state files themselves.
+
+#include <map>
+#include <set>
+
+#include "importers.h"
+#include "rolecall/text/say.h"
+#include "rolecall/text/strings.h"
+#include "rolecall/text/symbol.h"
+#include "stack.h"
+
+namespace rolecall {
+namespace {
+
+/// `module.a["x"].aws_iam_role.b[0]` without its keys, as the configuration has it.
+std::string without_keys(std::string_view address) {
+  std::string plain;
+  while (has(address, "[")) {
+    plain += before(address, "[");
+    address = after(address, "[");
+    address = address.starts_with('"') ? after(address, "\"]") : after(address, "]");
+  }
+  return plain.append(address);
+}
+
+const Value& item_at(const Value& list, size_t index) {
+  static constexpr Value kMissing;
+  return list.is_array() && index < list.items().size() ? list.items()[index] : kMissing;
+}
+
+struct Planned {
+  std::string address;
+  std::string module;  // its address, with a final dot
+  std::string_view type;
+  bool is_data = false;
+  const Value* values = nullptr;
+  Value unknown;    // true where a value is not known yet
+  Value sensitive;  // likewise
+  Span span;
+  const Value* change = nullptr;
+  std::optional<Value> settings;
+};
+
+class PlanReader {
+ public:
+  PlanReader(const Value& root, const Workspace& workspace, Maker& maker)
+      : root_(root),
+        maker_(maker),
+        is_state_(!root["resource_changes"] && !root["planned_values"]) {
+    Scope scope = workspace.scope;
+    const Value& provider = root["configuration"]["provider_config"]["aws"]["expressions"];
+    scope.fill_from({.region = std::string(provider["region"]["constant_value"].text)});
+    stack_.scope = scope_for(scope, "${region}", "${account}");
+    stack_.generated = true;
+    stack_.closed = root["complete"].text != "false";
+    stack_.extensible = !stack_.closed;
+    index_configuration(root["configuration"]["root_module"], "");
+  }
+
+  const Stack& read() {
+    for (const Value& change : root_["resource_changes"].items()) add_change(change);
+    if (!root_["resource_changes"])
+      add_module(root_[is_state_ ? "values" : "planned_values"]["root_module"], false);
+    add_module(root_["prior_state"]["values"]["root_module"], true);
+    for (const Value& resource : root_["resources"].items()) add_stored(resource);
+    for (auto& [address, resource] : resources_) declare(resource);
+    return stack_;
+  }
+
+ private:
+  static bool matters(std::string_view type, const Value& values) {
+    return is_mapped(type) || type == "aws_iam_policy_document" || type == "aws_sqs_queue" ||
+           (type.starts_with("aws_") && values["policy"]);
+  }
+
+  void index_configuration(const Value& module, const std::string& prefix) {
+    modules_[prefix] = &module;
+    for (const Value& resource : module["resources"].items()) {
+      if (is_mapped(resource["type"].text) || resource["mode"].text == "data")
+        expressions_[prefix + std::string(resource["address"].text)] = &resource["expressions"];
+    }
+    for (const Value& call : module["module_calls"].items())
+      index_configuration(call["module"], say("{}module.{}.", prefix, call.key));
+  }
+
+  Planned* add(const Value& node, std::string address, std::string_view module,
+               const Value& values) {
+    if (!values.is_object() || !matters(node["type"].text, values)) return nullptr;
+    Planned resource{address, module.empty() ? "" : std::string(module) + ".", node["type"].text,
+                     node["mode"].text == "data", &values};
+    resource.span = node["address"] ? node["address"].span : node["name"].span;
+    const auto [entry, is_new] = resources_.try_emplace(std::move(address), std::move(resource));
+    return is_new ? &entry->second : nullptr;
+  }
+
+  void add_change(const Value& node) {
+    const Value& change = node["change"];
+    if (Planned* resource = node["deposed"] ? nullptr
+                                            : add(node, std::string(node["address"].text),
+                                                  node["module_address"].text, change["after"])) {
+      resource->unknown = change["after_unknown"];
+      resource->sensitive = change["after_sensitive"];
+      resource->change = &change;
+    }
+  }
+
+  void add_module(const Value& module, bool only_data) {
+    for (const Value& node : module["resources"].items()) {
+      if (only_data && node["mode"].text != "data") continue;
+      if (Planned* resource =
+              add(node, std::string(node["address"].text), module["address"].text, node["values"]))
+        resource->sensitive = node["sensitive_values"];
+    }
+    for (const Value& child : module["child_modules"].items()) add_module(child, only_data);
+  }
+
+  void add_stored(const Value& node) {
+    for (const Value& instance : node["instances"].items()) {
+      const std::string key =
+          instance["index_key"] ? say("[{}]", instance["index_key"].span.text()) : "";
+      const std::string address = say(
+          "{}{}{}{}.{}{}", node["module"].text, node["module"] ? "." : "",
+          node["mode"].text == "data" ? "data." : "", node["type"].text, node["name"].text, key);
+      Values hidden;
+      for (const Value& path : instance["sensitive_attributes"].items())
+        hidden.push_back(keyed(item_at(path, 0)["value"].text, Maker::boolean(true, path.span)));
+      if (Planned* resource = add(node, address, node["module"].text, instance["attributes"]))
+        resource->sensitive = maker_.object(hidden, node.span);
+    }
+  }
+
+  /// The one resource that a reference such as `aws_iam_role.a` or `aws_iam_role.a[0]` can mean.
+  Planned* find(const std::string& address, const Planned& from) {
+    if (const auto exact = resources_.find(address); exact != resources_.end())
+      return &exact->second;
+    const std::string_view own_key =
+        from.address.ends_with(']') ? std::string_view(from.address).substr(from.address.rfind('['))
+                                    : "";
+    if (const auto twin = resources_.find(address + std::string(own_key)); twin != resources_.end())
+      return &twin->second;
+    const auto first = resources_.lower_bound(address + "[");
+    const auto is_instance = [&](auto entry) {
+      return entry != resources_.end() && entry->first.starts_with(address + "[");
+    };
+    return is_instance(first) && !is_instance(std::next(first)) ? &first->second : nullptr;
+  }
+
+  Value follow_module(std::string_view reference, const std::string& module, const Planned& from,
+                      Span span) {
+    if (reference.starts_with("var.") && !module.empty()) {
+      const std::string parent = module.substr(0, module.rfind("module."));
+      const std::string call =
+          without_keys(module.substr(parent.size() + 7, module.size() - parent.size() - 8));
+      const auto holder = modules_.find(without_keys(parent));
+      return holder == modules_.end()
+                 ? Value()
+                 : follow(
+                       (*holder->second)["module_calls"][call]["expressions"][reference.substr(4)],
+                       parent, from, span);
+    }
+    const std::string child = module + std::string(reference.substr(0, reference.rfind('.') + 1));
+    const auto holder = modules_.find(without_keys(child));
+    return holder == modules_.end()
+               ? Value()
+               : follow((*holder->second)["outputs"][after_last(reference, '.')]["expression"],
+                        child, from, span);
+  }
+
+  /// A plan lists an expression's references but not its shape, so it is followed only if it has
+  /// just one. That is listed first, and then each shorter form of it.
+  Value follow(const Value& expression, const std::string& module, const Planned& from, Span span) {
+    const auto references = expression["references"].items();
+    const auto is_shorter = [&](const Value& other) {
+      return references[0].text.starts_with(other.text) || other.text == "each.key" ||
+             other.text == "count.index";
+    };
+    if (references.empty() || !std::ranges::all_of(references, is_shorter) || depth_ > 40)
+      return {};
+    ++depth_;
+    const std::string_view reference = references[0].text;
+    Value result;
+    if (reference.starts_with("var.") || reference.starts_with("module.")) {
+      result = follow_module(reference, module, from, span);
+    } else if (Planned* target =
+                   find(module + std::string(reference.substr(0, reference.rfind('.'))), from)) {
+      result = attribute(*target, after_last(reference, '.'), span);
+    } else if (Planned* cluster =
+                   has(reference, ".identity")
+                       ? find(module + std::string(before(reference, ".identity")), from)
+                       : nullptr) {
+      result = attribute(*cluster, "OpenIdConnectIssuerUrl", span);
+    }
+    --depth_;
+    return result;
+  }
+
+  Value attribute(Planned& resource, std::string_view name, Span span) {
+    const Value settings = settings_of(resource);
+    if (resource.type == "aws_iam_policy_document")
+      return name.ends_with("json") ? settings : Value();
+    const auto get = [&](std::string_view wanted) { return property(settings, wanted); };
+    const Value derived =
+        Derivation{resource.type, resource.address, get, stack_.scope, maker_, span}.attribute(
+            name);
+    return derived ? derived : placed(settings[name], span);
+  }
+
+  /// An unknown that the configuration does not set is AWS's to choose, and is left out.
+  Value fill_unknown(const Value& expression, bool is_set, const Planned& resource,
+                     std::string_view path, Span span) {
+    if (!is_set) return {};
+    const Value followed = follow(expression, resource.module, resource, span);
+    if (followed && (followed.is_object() || !path.ends_with(".variable")) &&
+        !path.ends_with(".resources") && !path.ends_with(".values"))
+      return followed;
+    const Value& first = item_at(expression["references"], 0);
+    return maker_.unknown(first && !path.ends_with(".variable")
+                              ? resource.module + std::string(first.text)
+                              : resource.address + std::string(path),
+                          span);
+  }
+
+  /// `written`: the configuration is there for this block, and so tells what is not set.
+  Value merged(const Value& value, const Value& unknown, const Value& sensitive,
+               const Value& expression, bool written, const Planned& resource,
+               const std::string& path) {
+    const Span span = value ? value.span : resource.span;
+    if (sensitive.text == "true")
+      return maker_.unknown("sensitive " + resource.address + path, resource.span);
+    if (unknown.text == "true")
+      return fill_unknown(expression, expression || (!written && path.rfind('.') > 0), resource,
+                          path, span);
+    if (value.is_array()) {
+      Values items;
+      for (size_t i = 0; i < value.items().size(); ++i) {
+        // Sets of blocks come in another order than they were written in.
+        const Value& part =
+            expression.is_array()
+                ? item_at(expression,
+                          expression.items().size() == value.items().size() ? i : SIZE_MAX)
+                : expression;
+        items.push_back(merged(value.items()[i], item_at(unknown, i), item_at(sensitive, i), part,
+                               expression.is_array() && part, resource,
+                               value.items()[i].is_object() ? say("{}[{}]", path, i) : path));
+        if (!items.back()) items.back() = maker_.unknown(resource.address + path, span);
+      }
+      return maker_.with_items(value, items);
+    }
+    if (!value.is_object()) return value;
+    Values members;
+    const auto add_member = [&](std::string_view key) {
+      const Value& old = value[key];
+      Value member = merged(old, unknown[key], sensitive[key], expression[key], written, resource,
+                            say("{}.{}", path, key));
+      member.defaulted = written && !expression[key];
+      if (member) members.push_back(keyed(key, member, old ? old.key_span() : Span()));
+    };
+    for (const Value& member : value.items()) add_member(member.key);
+    for (const Value& member : unknown.items()) {
+      if (!value[member.key] && member.text == "true") add_member(member.key);
+    }
+    return maker_.with_items(value, members);
+  }
+
+  Value settings_of(Planned& resource) {
+    if (resource.settings) return *resource.settings;
+    resource.settings = Value();  // in case it refers to itself
+    const auto found = expressions_.find(without_keys(resource.address));
+    const bool written = found != expressions_.end();
+    Value settings = merged(*resource.values, resource.unknown, resource.sensitive,
+                            written ? *found->second : Value(), written, resource, "");
+    if (resource.type == "aws_iam_policy_document") {
+      settings = settings["json"].is_string() ? settings["json"]
+                                              : policy_document(settings, resource.span, maker_);
+    } else if (settings.is_object()) {
+      settings = with_marks(settings, resource, written);
+    }
+    resource.settings = settings;
+    return settings;
+  }
+
+  Value with_marks(const Value& settings, const Planned& resource, bool written) {
+    Values members(settings.items().begin(), settings.items().end());
+    const auto mark = [&](std::string_view key, const Value& value) {
+      members.insert(members.begin(), keyed(key, value));
+    };
+    const bool stored = is_state_ || (resource.change != nullptr &&
+                                      item_at((*resource.change)["actions"], 0).text == "no-op");
+    if (stored) mark("stored", Maker::boolean(true, resource.span));
+    if (settings["tags_all"].is_object()) mark("tags", settings["tags_all"]);
+    // What is read back from AWS repeats the separate resources, and may be about to change.
+    std::erase_if(members, [&](const Value& member) {
+      return member.defaulted &&
+             (member.key == "inline_policy" || member.key == "managed_policy_arns" ||
+              member.key == "user_name" || member.key == "kubernetes_groups");
+    });
+    if (is_state_)
+      std::erase_if(members, [](const Value& member) { return member.key == "inline_policy"; });
+    // Without the configuration, an unknown cannot be told from a setting that is left out.
+    for (const std::string_view key :
+         {"role", "policy", "policy_arn", "principal_arn", "cluster_name"}) {
+      if (!written && resource.unknown[key].text == "true")
+        mark(key, maker_.unknown(say("{}.{}", resource.address, key), resource.span));
+    }
+    if (resource.unknown["role"].text == "true")
+      mark("role_is_lost", Maker::boolean(true, resource.span));
+    return maker_.with_items(settings, members);
+  }
+
+  void declare(Planned& resource) {
+    // A document that is known has been copied to wherever it is used.
+    const bool is_document = resource.type == "aws_iam_policy_document";
+    if (resource.is_data && (!is_document || (*resource.values)["json"].is_string())) return;
+    Declaration declaration{is_document || is_mapped(resource.type) ? resource.type : "",
+                            resource.address, settings_of(resource), resource.span};
+    if (resource.change != nullptr && (*resource.change)["actions"].items().size() == 2) {
+      declaration.replaced_for.emplace();
+      for (const Value& path : (*resource.change)["replace_paths"].items()) {
+        if (!path.items().empty()) declaration.replaced_for->emplace_back(path.items().back().text);
+      }
+    }
+    stack_.declarations.push_back(std::move(declaration));
+  }
+
+  const Value& root_;
+  Maker& maker_;
+  bool is_state_;
+  Stack stack_;
+  std::map<std::string, Planned> resources_;
+  std::map<std::string, const Value*> expressions_;
+  std::map<std::string, const Value*> modules_;
+  size_t depth_ = 0;
+};
+
+}  // namespace
+
+void import_plan(const Value& root, const Workspace& workspace, Estate& estate) {
+  root.span.source->conceal();
+  Maker maker(scratch_for(*root.span.source, estate));
+  map_stack(PlanReader(root, workspace, maker).read(), maker, estate);
+}
+
+}  // namespace rolecall

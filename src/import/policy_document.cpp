@@ -1,0 +1,156 @@
+// Terraform's and Pulumi's own way to write a policy, brought to IAM's.
+
+#include "rolecall/text/strings.h"
+#include "rolecall/text/symbol.h"
+#include "stack.h"
+
+namespace rolecall {
+namespace {
+
+Value renamed(std::string_view key, const Value& value) {
+  return keyed(key, value, value.key_end == 0 ? Span() : value.key_span());
+}
+
+/// Terraform spells a policy variable `&{...}`.
+Value with_variables_spelt(const Value& value, Maker& maker) {
+  if (value.is_string() && has(value.text, "&{"))
+    return in_place_of(value, maker.string(replace_all(value.text, "&{", "${"), value.span));
+  const auto needs_it = [](const Value& item) {
+    return has(item.text, "&{") || item.kind == Value::Kind::Null;
+  };
+  if (std::ranges::none_of(value.items(), needs_it)) return value;
+  Values items;
+  for (const Value& item : value.items()) {
+    if (item.kind != Value::Kind::Null) items.push_back(with_variables_spelt(item, maker));
+  }
+  return maker.with_items(value, items);
+}
+
+/// Adds to the list under `member`'s key, or adds the member.
+void merge_member(Values& members, const Value& member, Maker& maker) {
+  Value* old = find_first(members, [&](const Value& other) { return other.key == member.key; });
+  if (old == nullptr) {
+    members.push_back(member);
+    return;
+  }
+  Values items(old->as_list().begin(), old->as_list().end());
+  items.insert(items.end(), member.as_list().begin(), member.as_list().end());
+  *old = in_place_of(*old, maker.list(items, old->span));
+}
+
+std::string_view name_in(const Value& value, Maker& maker, Span span) {
+  return value.text.empty() ? maker.unknown("name", span).text : value.text;
+}
+
+Value principals_of(const Value& blocks, Maker& maker) {
+  Values members;
+  for (const Value& block : blocks.as_list()) {
+    const Value& type = property(block, "type");
+    const Value& identifiers = property(block, "identifiers");
+    if (!type.is_string() || has_symbol(type.text) || !identifiers)
+      return maker.unknown("principals", blocks.span);
+    // The provider writes a bare "*" for this type; in a trust policy IAM takes it as AWS's.
+    merge_member(members, renamed(type.text == "*" ? "AWS" : type.text, identifiers), maker);
+  }
+  return maker.object(members, blocks.span);
+}
+
+Value conditions_of(const Value& blocks, Maker& maker) {
+  std::vector<std::pair<Value, Values>> operators;
+  for (const Value& block : blocks.as_list()) {
+    const Value& test = property(block, "test");
+    const Value& variable = property(block, "variable");
+    const Value& values = property(block, "values");
+    if (!test || !values || block.is_unknown()) return maker.unknown("conditions", blocks.span);
+    auto* entry =
+        find_first(operators, [&](const auto& other) { return other.first.text == test.text; });
+    if (entry == nullptr) entry = &operators.emplace_back(test, Values());
+    // The key is the variable's expression, so the values must lie in the same file.
+    const Value near = values.span.source == variable.span.source || !variable
+                           ? values
+                           : placed(values, variable.span);
+    merge_member(entry->second,
+                 keyed(name_in(variable, maker, block.span), with_variables_spelt(near, maker),
+                       variable.span),
+                 maker);
+  }
+  Values members;
+  members.reserve(operators.size());
+  for (const auto& [test, keys] : operators)
+    members.push_back(
+        keyed(name_in(test, maker, blocks.span), maker.object(keys, test.span), test.span));
+  return maker.object(members, blocks.span);
+}
+
+Value statement_of(const Value& block, Maker& maker) {
+  if (!block.is_object()) return block;
+  Values members;
+  const auto add = [&](std::string_view key, const Value& value) {
+    if (value && (!value.is_array() || !value.items().empty()))
+      members.push_back(renamed(key, with_variables_spelt(value, maker)));
+  };
+  const auto has_any = [](const Value& blocks) { return !blocks.as_list().empty(); };
+  add("Sid", property(block, "sid"));
+  const Value& effect = property(block, "effect");
+  add("Effect", effect ? effect : maker.string("Allow", block.span));
+  add("Action", property(block, "actions"));
+  add("NotAction", property(block, "not_actions"));
+  add("Resource", property(block, "resources"));
+  add("NotResource", property(block, "not_resources"));
+  if (const Value& blocks = property(block, "principals"); has_any(blocks))
+    add("Principal", principals_of(blocks, maker));
+  if (const Value& blocks = property(block, "not_principals"); has_any(blocks))
+    add("NotPrincipal", principals_of(blocks, maker));
+  if (const Value& blocks = property(block, "condition", "conditions"); has_any(blocks))
+    add("Condition", conditions_of(blocks, maker));
+
+  // Of two twins that are both unknown, one is empty.
+  for (const auto& [plain, twin] :
+       {std::pair("Action", "NotAction"), std::pair("Resource", "NotResource"),
+        std::pair("Principal", "NotPrincipal")}) {
+    if (std::ranges::count(members, plain, &Value::key) > 0)
+      std::erase_if(members, [&, name = twin](const Value& member) {
+        return member.key == name && member.is_unknown();
+      });
+  }
+  return maker.with_items(block, members);
+}
+
+/// A statement replaces an earlier one with the same Sid.
+void add_statement(Values& statements, const Value& statement) {
+  const std::string_view sid = statement["Sid"].text;
+  Value* same = sid.empty() ? nullptr : find_first(statements, [&](const Value& other) {
+    return other["Sid"].text == sid;
+  });
+  (same != nullptr ? *same : statements.emplace_back()) = statement;
+}
+
+void add_documents(Values& statements, const Value& documents) {
+  for (const Value& text : documents.as_list()) {
+    if (text.kind == Value::Kind::Null || (text.is_string() && text.text.empty())) continue;
+    for (const Value& document : decode_data(text)) {
+      if (!document.is_object()) statements.push_back(text.is_unknown() ? text : document);
+      for (const Value& statement : document["Statement"].as_list())
+        add_statement(statements, statement);
+    }
+  }
+}
+
+}  // namespace
+
+Value policy_document(const Value& settings, Span span, Maker& maker) {
+  Values statements;
+  add_documents(statements, property(settings, "source_policy_documents", "source_json"));
+  for (const Value& block : property(settings, "statement", "statements").as_list())
+    add_statement(statements, statement_of(block, maker));
+  add_documents(statements, property(settings, "override_policy_documents", "override_json"));
+  const Value& version = property(settings, "version");
+  const std::array members = {
+      keyed("Version", version ? version : maker.string("2012-10-17", span)),
+      keyed("Statement", maker.list(statements, span), span)};
+  Value document = maker.object(members, settings.span);
+  document.computed = settings.computed;
+  return document;
+}
+
+}  // namespace rolecall

@@ -1,0 +1,207 @@
+// A Pulumi program in YAML.
+
+#include <filesystem>
+#include <map>
+
+#include "importers.h"
+#include "pulumi.h"
+#include "rolecall/eval/scalars.h"
+#include "rolecall/syntax/compose.h"
+#include "rolecall/text/say.h"
+#include "rolecall/text/strings.h"
+
+namespace rolecall {
+namespace {
+
+class Program {
+ public:
+  Program(const Value& root, const Workspace& workspace, Maker& maker, Estate& estate)
+      : root_(root), workspace_(workspace), maker_(maker), estate_(estate) {
+    Scope scope = workspace.scope;
+    const Value& region = root["config"]["aws:region"];
+    scope.fill_from(
+        {.region = std::string(region.is_object() ? region["value"].text : region.text)});
+    stack_.scope = scope_for(scope, "${region}", "${account}");
+  }
+
+  const Stack& read() {
+    for (const Value& resource : root_["resources"].items()) {
+      const std::string_view token = resource["type"].text;
+      const std::string_view type = pulumi_type(token, maker_);
+      if (resource["get"]) continue;
+      if (!token.starts_with("aws:") && !token.starts_with("kubernetes:") &&
+          !token.starts_with("awsx:") && !token.starts_with("pulumi:")) {
+        stack_.closed = false;  // a component, which makes resources of its own
+        stack_.extensible = true;
+        stack_.foreign_inputs += encode_json(named(resource, resource["properties"]));
+      }
+      stack_.declarations.push_back({is_mapped(type) ? type : "", std::string(resource.key),
+                                     named(resource, resource["properties"]), resource.key_span(),
+                                     Dialect::Pulumi});
+    }
+    for (const Value& variable : root_["variables"].items())
+      stack_.strays.push_back(named(variable, variable));
+    return stack_;
+  }
+
+ private:
+  Value named(const Value& owner, const Value& expression) {
+    const auto [entry, is_new] =
+        known_.try_emplace(&owner, maker_.unknown("circular reference", owner.span));
+    if (++depth_ > kDeepestNesting)
+      throw LimitError(owner.span,
+                       say("references are nested over the limit of {} levels", kDeepestNesting));
+    if (is_new) entry->second = evaluate(expression);
+    --depth_;
+    return entry->second;
+  }
+
+  Value start_of(std::string_view name, std::string_view& path, Span span) {
+    if (const Value& variable = root_["variables"][name]) return named(variable, variable);
+    if (const Value& resource = root_["resources"][name]) {
+      const Value settings = named(resource, resource["properties"]);
+      const std::string_view attribute = before(before(path, "."), "[");
+      path.remove_prefix(attribute.size());
+      const auto get = [&](std::string_view wanted) { return property(settings, wanted); };
+      const Value derived =
+          Derivation{
+              pulumi_type(resource["type"].text, maker_), name, get, stack_.scope, maker_, span}
+              .attribute(attribute.empty() ? "id" : attribute);
+      return derived ? derived : settings[attribute];
+    }
+    const Value& setting =
+        root_["config"][name] ? root_["config"][name] : root_["configuration"][name];
+    if (!setting && name != "pulumi" && !has(name, ":"))
+      estate_.faults.push_back(
+          {"invalid-template", span,
+           say("the program has no resource, variable or configuration called {}", name)});
+    if (setting["secret"].text == "true") return {};
+    return setting.is_object() ? property(setting, "default", "value") : setting;
+  }
+
+  Value reference(std::string_view text, Span span) {
+    const std::string_view name = before(before(text, "."), "[");
+    std::string_view path = text.substr(name.size());
+    path.remove_prefix(path.starts_with('.') ? 1 : 0);
+    Value value = start_of(name, path, span);
+    const std::string steps =
+        replace_all(replace_all(replace_all(path, "[", "."), "]", ""), "\"", "");
+    for (const std::string_view step : split(steps, '.')) {
+      const auto index = value.is_array() ? parse_number(step) : std::nullopt;
+      if (index)
+        value = *index >= 0 && *index < value.item_count
+                    ? value.items()[static_cast<size_t>(*index)]
+                    : Value();
+      if (!index && !step.empty()) value = value[step];
+    }
+    return value ? value : maker_.unknown(text, span);
+  }
+
+  Value interpolate(const Value& node) {
+    const std::string_view text = node.text;
+    if (text.starts_with("${") && text.find('}') == text.size() - 1)
+      return reference(text.substr(2, text.size() - 3), node.span);
+    Composer aligned;
+    aligned.append_written(text, node.span);
+    const Value whole = aligned.finish(node.span, maker_.owner());
+    Composer composer;
+    size_t done = 0;
+    for (size_t open = 0, close = 0; (open = text.find("${", done)) != std::string_view::npos &&
+                                     (close = text.find('}', open)) != std::string_view::npos;
+         done = close + 1) {
+      const bool escaped = open > 0 && text[open - 1] == '$';
+      const Span place = written_at(whole, open, close + 1);
+      composer.append_part(whole, done, escaped ? open - 1 : open);
+      composer.append_result(escaped
+                                 ? text.substr(open, close + 1 - open)
+                                 : reference(text.substr(open + 2, close - open - 2), place).text,
+                             place);
+      maker_.spend(composer.text().size() / 8);
+    }
+    composer.append_part(whole, done, text.size());
+    return composer.finish(node.span, maker_.owner());
+  }
+
+  Value invoke(std::string_view function, const Value& arguments, Span span) {
+    const auto result = [&](std::string_view key, const Value& value) {
+      return maker_.object(std::array{keyed(key, value)}, span);
+    };
+    const std::string_view name = after_last(function, ':');
+    if (name == "getPolicyDocument")
+      return result("json",
+                    maker_.encoded(policy_document(placed(arguments, span), span, maker_), span));
+    if (name == "getPartition")
+      return result("partition", maker_.string(stack_.scope.partition, span));
+    if (name == "getCallerIdentity")
+      return result("accountId", maker_.string(stack_.scope.account, span));
+    return name == "getRegion" ? result("name", maker_.string(stack_.scope.region, span)) : Value();
+  }
+
+  /// Missing if the result cannot be known.
+  Value call(std::string_view function, const Value& argument, Span span) {
+    const auto items = argument.items();
+    if (function == "toJSON") return maker_.encoded(argument, span);
+    if (function == "invoke") {
+      const Value result = invoke(argument["function"].text, argument["arguments"], span);
+      return argument["return"] ? result[argument["return"].text] : result;
+    }
+    if (function == "join" && items.size() == 2 && items[1].is_array()) {
+      std::vector<std::string_view> parts;
+      for (const Value& part : items[1].items()) parts.push_back(part.text);
+      return maker_.string(joined(parts, items[0].text), span);
+    }
+    const SourcePtr file =
+        function == "readFile"
+            ? workspace_.read(
+                  (std::filesystem::path(span.source->path()).parent_path() / argument.text)
+                      .lexically_normal())
+            : nullptr;
+    if (!file) return invoke(function, argument, span);
+    return {.kind = Value::Kind::String,
+            .span = estate_.sources.emplace_back(file)->span(file->start(), file->text().size()),
+            .text = file->text().substr(file->start())};
+  }
+
+  Value evaluate(const Value& node) {
+    if (node.is_string() && has(node.text, "${")) return in_place_of(node, interpolate(node));
+    if (node.items().empty()) return node;
+    if (const Value& only = node.items()[0];
+        node.items().size() == 1 && only.key.starts_with("fn::")) {
+      const Value result = only.key == "fn::secret"
+                               ? Value()
+                               : call(only.key.substr(4), evaluate(only), only.key_span());
+      return in_place_of(
+          node,
+          result ? result : maker_.unknown(say("{} at {}", only.key, node.span.begin), node.span));
+    }
+    Values items;
+    for (const Value& item : node.items()) {
+      const std::string_view key =
+          has(item.key, "${")
+              ? interpolate(
+                    {.kind = Value::Kind::String, .span = item.key_span(), .text = item.key})
+                    .text
+              : item.key;
+      items.push_back(evaluate(item));
+      items.back().key = key;
+    }
+    return maker_.with_items(node, items);
+  }
+
+  const Value& root_;
+  const Workspace& workspace_;
+  Maker& maker_;
+  Estate& estate_;
+  Stack stack_;
+  std::map<const Value*, Value> known_;
+  size_t depth_ = 0;
+};
+
+}  // namespace
+
+void import_pulumi_program(const Value& root, const Workspace& workspace, Estate& estate) {
+  Maker maker(scratch_for(*root.span.source, estate));
+  map_stack(Program(root, workspace, maker, estate).read(), maker, estate);
+}
+
+}  // namespace rolecall

@@ -1,0 +1,163 @@
+// `pulumi preview --json` and `pulumi stack export`.
+
+#include <map>
+
+#include "importers.h"
+#include "pulumi.h"
+#include "rolecall/text/say.h"
+#include "rolecall/text/strings.h"
+
+namespace rolecall {
+namespace {
+
+constexpr std::string_view kNotYetKnown = "04da6b54-80e4-46f7-96ec-b56ff0331ba9";
+constexpr std::string_view kSpecialObject = "4dabf18193072939515e22adb298388d";
+
+class StateReader {
+ public:
+  StateReader(const Value& root, const Workspace& workspace, Maker& maker)
+      : maker_(maker), is_export_(!root["steps"]) {
+    Scope scope = workspace.scope;
+    scope.fill_from({.region = std::string(root["config"]["aws:region"].text)});
+    stack_.scope = scope_for(scope, "${region}", "${account}");
+    stack_.generated = true;
+    for (const Value& step : root["steps"].items()) add_step(step);
+    for (const Value& state :
+         (root["deployment"] ? root["deployment"] : root["checkpoint"]["latest"])["resources"]
+             .items()) {
+      if (state["delete"].text != "true") states_[state["urn"].text].node = &state;
+    }
+    // A preview leaves out what does not change, unless --show-sames was given.
+    const auto sames = std::ranges::count_if(
+        root["steps"].items(), [](const Value& step) { return step["op"].text == "same"; });
+    const Value& unchanged = root["changeSummary"]["same"];
+    stack_.closed = !unchanged || unchanged.text == std::to_string(sames);
+    stack_.extensible = !stack_.closed;
+  }
+
+  const Stack& read() {
+    for (auto& [urn, state] : states_) {
+      if (state.node == nullptr) continue;
+      const std::string_view type = pulumi_type((*state.node)["type"].text, maker_);
+      if (!is_mapped(type) && !(*state.node)["inputs"]["policy"]) continue;
+      stack_.declarations.push_back({is_mapped(type) ? type : "", std::string(after_last(urn, ':')),
+                                     settings_of(state), (*state.node)["urn"].span, Dialect::Pulumi,
+                                     Truth::Yes, state.replaced_for});
+    }
+    return stack_;
+  }
+
+ private:
+  struct State {
+    const Value* node = nullptr;
+    std::optional<std::vector<std::string>> replaced_for;
+    std::optional<Value> settings;
+  };
+
+  void add_step(const Value& step) {
+    const std::string_view operation = step["op"].text;
+    State& state = states_[step["urn"].text];
+    if (step["newState"]["urn"] && !operation.starts_with("delete") &&
+        !operation.starts_with("read"))
+      state.node = &step["newState"];
+    if (!has(operation, "replace") || operation.starts_with("read")) return;
+    if (!state.replaced_for) state.replaced_for.emplace();
+    for (const Value& reason : step["replaceReasons"].items())
+      add_unique(*state.replaced_for, reason.text);
+    for (const Value& difference : step["detailedDiff"].items()) {
+      if (has(difference["kind"].text, "replace"))
+        add_unique(*state.replaced_for, after_last(difference.key, '.'));
+    }
+  }
+
+  Value cleaned(const Value& value, const std::string& name) {
+    if (value.text == kNotYetKnown || value.text == "[secret]" || value[kSpecialObject])
+      return keyed(value.key, maker_.unknown(name, value.key_span()));
+    Values items;
+    for (const Value& item : value.items()) {
+      if (item.key == "__defaults") continue;
+      items.push_back(cleaned(
+          item, say("{}.{}", name,
+                    item.key.empty() ? std::to_string(items.size()) : std::string(item.key))));
+      items.back().defaulted =
+          std::ranges::count(value["__defaults"].items(), item.key, &Value::text) > 0;
+    }
+    return items.empty() && !value["__defaults"] ? value : maker_.with_items(value, items);
+  }
+
+  /// An unknown input that depends on one resource is that resource's ARN or name.
+  Value linked(const Value& input, const Value& dependencies) {
+    const auto other = dependencies.items().size() == 1 ? states_.find(dependencies.items()[0].text)
+                                                        : states_.end();
+    if (other == states_.end() || other->second.node == nullptr || iends_with(input.key, "policy"))
+      return input;
+    const Value settings = settings_of(other->second);
+    const auto get = [&](std::string_view name) { return property(settings, name); };
+    const bool wants_arn = iends_with(input.key, "arn") || input.key == "permissionsBoundary";
+    const std::string_view wanted = input.key == "url" ? "OpenIdConnectIssuerUrl" : "name";
+    const Value derived = Derivation{pulumi_type((*other->second.node)["type"].text, maker_),
+                                     after_last(other->first, ':'),
+                                     get,
+                                     stack_.scope,
+                                     maker_,
+                                     input.span}
+                              .attribute(wants_arn ? "arn" : wanted);
+    return derived ? keyed(input.key, derived) : input;
+  }
+
+  Value settings_of(State& state) {
+    if (state.settings) return *state.settings;
+    state.settings = Value();  // in case it depends on itself
+    const Value& node = *state.node;
+    const Value inputs = cleaned(node["inputs"], std::string(after_last(node["urn"].text, ':')));
+    Values members;
+    for (const Value& input : inputs.items()) {
+      const bool follows =
+          input.is_unknown() && node["inputs"][input.key].text == kNotYetKnown && ++links_ < 2000;
+      members.push_back(follows ? linked(input, node["propertyDependencies"][input.key]) : input);
+      links_ -= follows ? 1 : 0;
+    }
+    for (const std::string_view key : {"arn", "id", "name"}) {
+      if (const Value& output = node["outputs"][key];
+          is_export_ && !inputs[key] && output.is_string())
+        members.push_back(output);
+    }
+    const Span span = node["urn"].span;
+    if (is_export_) members.push_back(keyed("stored", Maker::boolean(true, span)));
+    if (inputs["role"].is_unknown())
+      members.push_back(keyed("role_is_lost", Maker::boolean(true, span)));
+    state.settings = maker_.object(members, span);
+    return *state.settings;
+  }
+
+  Maker& maker_;
+  bool is_export_;
+  Stack stack_;
+  std::map<std::string_view, State> states_;
+  size_t links_ = 0;
+};
+
+}  // namespace
+
+std::string_view pulumi_type(std::string_view token, Maker& maker) {
+  const std::string_view name = after_last(token, ':');
+  if (token.starts_with("kubernetes:"))
+    return name == "ServiceAccount"        ? "kubernetes_service_account"
+           : name.starts_with("ConfigMap") ? "kubernetes_config_map"
+                                           : "";
+  if (!token.starts_with("aws:")) return {};
+  const std::string_view service = before(before(after(token, ":"), "/"), ":");
+  if (name == "OpenIdConnectProvider") return "aws_iam_openid_connect_provider";
+  if (service == "autoscaling" && name == "Tag") return "aws_autoscaling_group_tag";
+  std::string type = service == "ec2" ? "aws" : "aws_" + std::string(service);
+  for (const char c : name) type.append(c == to_lower(c) ? "" : "_").append(1, to_lower(c));
+  return maker.keep_text(type);
+}
+
+void import_pulumi_states(const Value& root, const Workspace& workspace, Estate& estate) {
+  root.span.source->conceal();
+  Maker maker(scratch_for(*root.span.source, estate));
+  map_stack(StateReader(root, workspace, maker).read(), maker, estate);
+}
+
+}  // namespace rolecall

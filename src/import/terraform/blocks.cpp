@@ -1,0 +1,192 @@
+// count, for_each, dynamic, and the settings of a block.
+
+#include "evaluator.h"
+#include "rolecall/eval/scalars.h"
+#include "rolecall/text/say.h"
+#include "rolecall/text/strings.h"
+#include "rolecall/text/symbol.h"
+
+namespace rolecall::terraform {
+namespace {
+
+constexpr size_t kMostInstances = 10'000;
+
+bool is_meta_argument(std::string_view name) {
+  constexpr auto kNames = std::to_array<std::string_view>(
+      {"count", "for_each", "depends_on", "provider", "providers", "lifecycle", "timeouts",
+       "provisioner", "user_data", "user_data_base64", "shown_at"});
+  return contains(kNames, name);
+}
+
+std::string_view kind_of(const hcl::Block& block) {
+  return block.type == "dynamic" && !block.labels.empty() ? block.labels[0] : block.type;
+}
+
+bool holds_policy(const hcl::Block& block) {
+  constexpr auto kTypes = std::to_array<std::string_view>(
+      {"aws_iam_policy_document", "aws_iam_policy", "aws_iam_role_policy", "aws_iam_role"});
+  return block.labels.size() == 2 && contains(kTypes, block.labels[0]);
+}
+
+}  // namespace
+
+bool may_make_policy(const hcl::Expression& node) {
+  const std::string_view text = node.span.text();
+  return has(text, "Statement") ||
+         (has(text, "file(") && (icontains(text, "polic") || has(text, ".json")));
+}
+
+Thing& Instance::add_thing(const std::string& address, const hcl::Block& block, Names names,
+                           Truth exists, Expansion& into) {
+  if (into.things.size() == kMostInstances)
+    throw LimitError(block.header,
+                     say("this block expands to over the limit of {} instances", kMostInstances));
+  maker_.spend(sizeof(Thing) * 4);
+  Thing& thing =
+      run_.things.emplace_back(Thing{this, &block, prefix_ + address, names,
+                                     exists & (call_ == nullptr ? Truth::Yes : call_->exists)});
+  thing.handle = maker_.unknown(thing.address, block.header);
+  run_.by_handle[thing.handle.text] = &thing;
+  return *into.things.emplace_back(&thing);
+}
+
+Value Instance::instances_of(const std::string& address, const hcl::Block& block, Expansion& into) {
+  const hcl::Attribute* count = block.find("count");
+  const hcl::Attribute* each = block.find("for_each");
+  if (count == nullptr && each == nullptr)
+    return add_thing(address, block, {}, Truth::Yes, into).handle;
+
+  const auto add = [&](const Value& key, const Value& value, Truth exists) {
+    const std::array members = {keyed(count != nullptr ? "index" : "key", key),
+                                keyed("value", value, value.key_span())};
+    const std::string suffix = count != nullptr ? say("[{}]", key.text) : say("[\"{}\"]", key.text);
+    Value handle =
+        keyed(key.text,
+              add_thing(address + suffix, block,
+                        {count != nullptr ? "count" : "each", maker_.object(members, block.header)},
+                        exists, into)
+                  .handle);
+    handle.spread = exists == Truth::Maybe;
+    return handle;
+  };
+  Value given = evaluate((count != nullptr ? count : each)->value, nullptr);
+  if (!given) given = maker_.unknown(address, block.header);
+  Values handles;
+  if (count != nullptr) {
+    const std::optional<double> number = parse_number(given.text);
+    for (size_t i = 0; static_cast<double>(i) < number.value_or(1); ++i)
+      handles.push_back(add(maker_.number(static_cast<double>(i), block.header), given,
+                            number ? Truth::Yes : Truth::Maybe));
+  } else {
+    given.is_set = given.is_array();
+    for_each(given, [&](const Value& key, const Value& value, bool maybe) {
+      handles.push_back(add(key, value, maybe ? Truth::Maybe : Truth::Yes));
+    });
+  }
+  Value result =
+      count != nullptr ? maker_.list(handles, block.header) : maker_.object(handles, block.header);
+  if (handles.empty() && reusable_ && holds_policy(block)) {
+    const Value key = count != nullptr ? maker_.number(0, block.header)
+                                       : maker_.unknown("each.key", block.header);
+    result.made_of =
+        maker_
+            .standing_for("", add(key, maker_.unknown("each.value", block.header), Truth::No),
+                          block.header)
+            .made_of;
+  }
+  return result;
+}
+
+Instance::Expansion& Instance::expand(const std::string& address, const hcl::Block& block) {
+  const auto [entry, is_new] = expansions_.try_emplace(&block);
+  if (is_new) entry->second.value = instances_of(address, block, entry->second);
+  return entry->second;
+}
+
+Value Instance::blocks_named(const hcl::Block& parent, std::string_view type, const Names* names) {
+  Values all;
+  Span first;
+  for (const hcl::Block& block : parent.blocks) {
+    if (kind_of(block) != type) continue;
+    if (!first) first = block.header;
+    if (block.type != "dynamic") {
+      all.push_back(body(block, names));
+      continue;
+    }
+    const hcl::Block* content =
+        find_first(block.blocks, [](const hcl::Block& inner) { return inner.type == "content"; });
+    const hcl::Attribute* each = block.find("for_each");
+    const hcl::Attribute* iterator = block.find("iterator");
+    const bool valid =
+        content != nullptr && each != nullptr &&
+        for_each(
+            evaluate(each->value, names), [&](const Value& key, const Value& value, bool maybe) {
+              const Names inner{
+                  iterator == nullptr ? type : iterator->value.text,
+                  maker_.object(std::array{keyed("key", key), keyed("value", value)}, block.header),
+                  names};
+              all.push_back(body(*content, &inner));
+              all.back().computed = true;
+              all.back().spread = maybe;
+            });
+    if (!valid) all.push_back(maker_.unknown(say("dynamic {}", type), block.header));
+  }
+  return first ? keyed(type, maker_.list(all, first), first) : Value();
+}
+
+Value Instance::body(const hcl::Block& block, const Names* names) {
+  Values members;
+  for (const hcl::Attribute& attribute : block.attributes) {
+    const Value value = item(attribute.value, names);
+    members.push_back(
+        keyed(attribute.name, value ? value : unknown_for(attribute.value), attribute.name_span));
+  }
+  for (const hcl::Block& inner : block.blocks) {
+    if (std::ranges::count(members, kind_of(inner), &Value::key) == 0)
+      members.push_back(blocks_named(block, kind_of(inner), names));
+  }
+  return maker_.with_items({.kind = Value::Kind::Object, .span = block.span}, members);
+}
+
+Value Instance::setting(Thing& thing, std::string_view name) {
+  const hcl::Attribute* attribute = thing.block->find(name);
+  const hcl::Block* block = find_first(
+      thing.block->blocks, [&](const hcl::Block& inner) { return kind_of(inner) == name; });
+  if (attribute == nullptr && block == nullptr) return {};
+  const auto [entry, is_new] =
+      thing.settings.try_emplace(attribute != nullptr ? attribute->name : kind_of(*block));
+  return once(entry->second, is_new, attribute != nullptr ? attribute->name_span : block->header,
+              [&, key = entry->first] {
+                if (attribute == nullptr) return blocks_named(*thing.block, key, &thing.names);
+                const Value value = item(attribute->value, &thing.names);
+                // In our own accounts of modules, an input that is not given is simply missing.
+                if (!value && is_stock_) return value;
+                return keyed(key, value ? value : unknown_for(attribute->value),
+                             attribute->name_span);
+              });
+}
+
+Value Instance::settings(Thing& thing, bool all) {
+  Values members;
+  const auto add = [&](std::string_view name) {
+    if (is_meta_argument(name) || std::ranges::count(members, name, &Value::key) > 0) return;
+    if (const Value value = setting(thing, name)) members.push_back(value);
+  };
+  for (const hcl::Attribute& attribute : thing.block->attributes) {
+    if (all || has(attribute.name, "polic") || may_make_policy(attribute.value))
+      add(attribute.name);
+  }
+  for (const hcl::Block& inner : thing.block->blocks) {
+    if (all || has(kind_of(inner), "inline_policy")) add(kind_of(inner));
+  }
+  return maker_.with_items({.kind = Value::Kind::Object, .span = thing.block->span}, members);
+}
+
+Value Instance::document(Thing& thing) {
+  if (!thing.document)
+    thing.document = maker_.encoded(
+        policy_document(settings(thing, true), thing.block->header, maker_), thing.block->header);
+  return *thing.document;
+}
+
+}  // namespace rolecall::terraform

@@ -1,0 +1,117 @@
+// The functions that need more than their arguments' values: try, can, and those that read files.
+
+#include <filesystem>
+
+#include "evaluator.h"
+#include "functions.h"
+#include "rolecall/text/say.h"
+#include "rolecall/text/strings.h"
+#include "rolecall/text/symbol.h"
+
+namespace rolecall::terraform {
+
+/// `first_set`, for our own accounts of modules, also passes over null.
+Value Instance::attempt(const Expression& node, const Names* names) {
+  for (const Expression& part : node.parts) {
+    const Value value = evaluate(part, names);
+    if (node.text == "can")
+      return value.is_unknown() && !run_.by_handle.contains(value.text)
+                 ? unknown_for(node)
+                 : Maker::boolean(static_cast<bool>(value), node.span);
+    if (value && (node.text == "try" || value.kind != Value::Kind::Null)) return value;
+  }
+  return {};
+}
+
+Value Instance::stock_call(std::string_view name, const Value& argument, Span span) {
+  if (name == "unknown") return maker_.unknown(prefix_ + std::string(argument.text), span);
+  if (name == "statements") {
+    const Value list =
+        argument.is_object() ? maker_.list(argument.items(), argument.span) : argument;
+    return policy_document(maker_.object(std::array{keyed("statement", list)}, argument.span),
+                           argument.key_span(), maker_);
+  }
+  Value marked = argument;
+  marked.defaulted = true;
+  return name == "defaulted" ? marked : Value();
+}
+
+SourcePtr Instance::load(std::string_view path) {
+  if (has_symbol(path)) return nullptr;
+  const bool anchored = path.starts_with(kModulePath);
+  const std::string whole =
+      std::filesystem::path(anchored ? std::string(path.substr(1))
+                                     : (std::filesystem::path(run_.root_folder) / path).string())
+          .lexically_normal();
+  const auto [entry, is_new] = run_.files.try_emplace(whole);
+  if (is_new) entry->second = run_.workspace.read(whole);
+  if (is_new && entry->second) run_.estate.sources.push_back(entry->second);
+  return entry->second;
+}
+
+/// Missing if the file is not there to be read.
+Value Instance::file_call(std::string_view name, const Values& arguments, Span span) {
+  if (arguments.empty() || !arguments[0].is_string()) return {};
+  const SourcePtr file = name == "templatestring" ? nullptr : load(arguments[0].text);
+  if (name == "fileexists") return file ? Maker::boolean(true, span) : Value();
+  if (!file && name != "templatestring") return {};
+  if (name == "file")
+    return {.kind = Value::Kind::String,
+            .span = file->span(file->start(), file->text().size()),
+            .text = file->text().substr(file->start())};
+
+  // A template in a string is mostly a file's text, whose lines are the ones to show.
+  const Source& holder = file ? *file : *arguments[0].span.source;
+  const Value& text = arguments[0];
+  const bool is_whole_file = text.made_of != nullptr && text.made_of->pieces.size() == 1 &&
+                             text.made_of->pieces[0].from.source->text() == text.text;
+  const Source& source = file            ? holder
+                         : is_whole_file ? *text.made_of->pieces[0].from.source
+                                         : holder.embed(std::string(text.text), text.span);
+  maker_.spend(source.text().size() * 16);
+  std::deque<Names> bindings;
+  for (const Value& variable :
+       arguments.size() > 1 ? arguments[1].items() : std::span<const Value>()) {
+    bindings.push_back({variable.key, variable, bindings.empty() ? nullptr : &bindings.back()});
+  }
+  try {
+    return evaluate(hcl::parse_template(source), bindings.empty() ? nullptr : &bindings.back());
+  } catch (const LimitError&) {
+    throw;
+  } catch (const SyntaxError& error) {
+    if (has(source.text(), "Statement"))
+      run_.estate.faults.push_back(
+          {"syntax-error", error.span, say("the template does not parse: {}", error.what())});
+    return {};
+  }
+}
+
+Value Instance::call(const Expression& node, const Names* names) {
+  if (node.text == "try" || node.text == "can" || (node.text == "first_set" && is_stock_))
+    return attempt(node, names);
+
+  Values arguments;
+  arguments.reserve(node.parts.size());
+  for (const Expression& part : node.parts) {
+    if (!arguments.emplace_back(evaluate(part, names))) return {};
+  }
+  if (const Value result = is_stock_ && !arguments.empty()
+                               ? stock_call(node.text, arguments[0], node.span)
+                               : Value())
+    return result;
+  if (node.expands) {
+    const Value last = arguments.back();
+    if (is_open(last) && node.text != "merge" && node.text != "concat") return unknown_for(node);
+    arguments.pop_back();
+    arguments.insert(arguments.end(), last.as_list().begin(), last.as_list().end());
+  }
+  if (node.text == "file" || node.text == "fileexists" || node.text.starts_with("template")) {
+    const Value result = file_call(node.text, arguments, node.span);
+    return result ? result : unknown_for(node);
+  }
+  if (node.text == "lookup" && arguments.size() >= 2 && run_.by_handle.contains(arguments[0].text))
+    return lookup(arguments[0], arguments[1], node.span);
+  return call_function({node.text, arguments, node.span, maker_});
+}
+
+}  // namespace rolecall::terraform

@@ -1,0 +1,113 @@
+// Types, encodings and numbers.
+
+#include <boost/beast/core/detail/base64.hpp>
+
+#include <array>
+#include <cmath>
+#include <numeric>
+
+#include "functions.h"
+#include "rolecall/eval/scalars.h"
+#include "rolecall/text/say.h"
+#include "rolecall/text/strings.h"
+#include "rolecall/text/symbol.h"
+
+namespace rolecall::terraform {
+namespace {
+
+using enum Function::Needs;
+
+Value unchanged(const Call& call) { return call[0]; }
+
+Value converted(const Call& call) {
+  Value value = call[0];
+  value.is_set = false;
+  if (value.is_unknown() || value.kind == Value::Kind::Null || call.name == "tolist" ||
+      call.name == "tomap")
+    return value;
+  if (!value.is_scalar()) return {};
+  if (call.name == "tostring") return value.is_string() ? value : call.string(value.text);
+  if (has_symbol(value.text)) return call.unknown();
+  if (call.name == "tobool")
+    return value.text == "true" || value.text == "false" ? call.answer(truth_of(value)) : Value();
+  const auto number = parse_number(value.text);
+  return number ? call.number(*number) : Value();
+}
+
+Value decoded(const Call& call) {
+  const Values documents = decode_data(call[0]);
+  return documents.size() == 1 ? documents[0] : Value();
+}
+
+Value base64(const Call& call) {
+  namespace codec = boost::beast::detail::base64;
+  const std::string_view text = call[0].text;
+  std::string result(codec::encoded_size(text.size()), '\0');
+  result.resize(call.name == "base64encode"
+                    ? codec::encode(result.data(), text.data(), text.size())
+                    : codec::decode(result.data(), text.data(), text.size()).first);
+  return has_symbol(result) ? Value() : call.string(result);
+}
+
+Value urlencode(const Call& call) {
+  std::string result;
+  for (const char c : call[0].text) {
+    const bool plain = is_alphanumeric(c) || has("-_.~", {&c, 1});
+    result += plain || c == ' ' ? std::string(1, plain ? c : '+')
+                                : say("%{:02X}", static_cast<unsigned char>(c));
+  }
+  return call.string(result);
+}
+
+Value calculated(const Call& call) {
+  std::vector<double> numbers;
+  for (const Value& argument : call.name == "sum" ? call[0].items() : call.arguments) {
+    const auto number = parse_number(argument.text);
+    if (!number) return {};
+    numbers.push_back(*number);
+  }
+  if (numbers.empty()) return {};
+  if (call.name == "abs") return call.number(std::abs(numbers[0]));
+  if (call.name == "ceil" || call.name == "floor")
+    return call.number(call.name == "ceil" ? std::ceil(numbers[0]) : std::floor(numbers[0]));
+  if (call.name == "pow") return call.number(std::pow(numbers[0], numbers[1]));
+  if (call.name == "sum") return call.number(std::accumulate(numbers.begin(), numbers.end(), 0.0));
+  return call.number(call.name == "max" ? std::ranges::max(numbers) : std::ranges::min(numbers));
+}
+
+constexpr auto kConversionFunctions = std::to_array<Function>({
+    {"abs", 1, AllKnown, calculated},
+    {"abspath", 1, Nothing, unchanged},  // only ever used to read a file here
+    {"base64decode", 1, AllKnown, base64},
+    {"base64encode", 1, AllKnown, base64},
+    {"ceil", 1, AllKnown, calculated},
+    {"floor", 1, AllKnown, calculated},
+    {"jsondecode", 1, Shapes, decoded},
+    {"jsonencode", 1, Nothing,
+     [](const Call& call) { return call.maker.encoded(call[0], call.span); }},
+    {"max", 1, AllKnown, calculated},
+    {"min", 1, AllKnown, calculated},
+    {"nonsensitive", 1, Nothing, unchanged},
+    {"pow", 2, AllKnown, calculated},
+    {"sensitive", 1, Nothing,
+     [](const Call& call) {
+       return call.maker.unknown(say("sensitive value at {}", call.span.begin), call.span);
+     }},
+    {"sum", 1, AllKnown, calculated},
+    {"tobool", 1, Nothing, converted},
+    {"tolist", 1, Nothing, converted},
+    {"tomap", 1, Nothing, converted},
+    {"tonumber", 1, Nothing, converted},
+    {"tostring", 1, Nothing, converted},
+    {"urlencode", 1, AllKnown, urlencode},
+    {"yamldecode", 1, Shapes, decoded},
+    // JSON is YAML too, and what matters here is the data.
+    {"yamlencode", 1, Nothing,
+     [](const Call& call) { return call.maker.encoded(call[0], call.span); }},
+});
+
+}  // namespace
+
+std::span<const Function> conversion_functions() { return kConversionFunctions; }
+
+}  // namespace rolecall::terraform

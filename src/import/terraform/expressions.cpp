@@ -1,0 +1,281 @@
+#include <cmath>
+#include <utility>
+
+#include "evaluator.h"
+#include "functions.h"
+#include "rolecall/eval/scalars.h"
+#include "rolecall/syntax/compose.h"
+#include "rolecall/text/say.h"
+#include "rolecall/text/strings.h"
+#include "rolecall/text/symbol.h"
+
+namespace rolecall::terraform {
+namespace {
+
+using Form = hcl::Expression::Kind;
+
+constexpr size_t kDeepestEvaluation = 1200;
+
+/// A later member replaces an earlier one, or with `groups` joins it.
+Value object_of(const Values& members, bool groups, Span span, Maker& maker) {
+  std::vector<Values> gathered;
+  std::unordered_map<std::string_view, size_t> index;
+  for (const Value& member : members) {
+    const auto [entry, is_new] = index.try_emplace(member.key, gathered.size());
+    (is_new ? gathered.emplace_back() : gathered[entry->second]).push_back(member);
+  }
+  Values unique;
+  unique.reserve(gathered.size());
+  for (const Values& same : gathered)
+    unique.push_back(groups ? keyed(same[0].key, maker.list(same, span)) : same.back());
+  return maker.object(unique, span);
+}
+
+Value arithmetic(std::string_view op, double left, double right, Span span, Maker& maker) {
+  if (op[0] == '<') return Maker::boolean(op == "<" ? left < right : left <= right, span);
+  if (op[0] == '>') return Maker::boolean(op == ">" ? left > right : left >= right, span);
+  if (op == "+" || op == "-") return maker.number(op == "+" ? left + right : left - right, span);
+  if (op == "*") return maker.number(left * right, span);
+  return right == 0 ? Value()
+                    : maker.number(op == "/" ? left / right : std::fmod(left, right), span);
+}
+
+}  // namespace
+
+Value Instance::evaluate(const Expression& node, const Names* names) {
+  maker_.spend(24);
+  if (++run_.depth > kDeepestEvaluation)
+    throw LimitError(node.span,
+                     say("references are nested over the limit of {} levels", kDeepestEvaluation));
+  Value result = dispatch(node, names);
+  --run_.depth;
+  return result;
+}
+
+Value Instance::dispatch(const Expression& node, const Names* names) {
+  switch (node.kind) {
+    case Form::Null: return {.kind = Value::Kind::Null, .span = node.span};
+    case Form::Bool: return {.kind = Value::Kind::Bool, .span = node.span, .text = node.text};
+    case Form::Number:
+      return {.kind = Value::Kind::Number,
+              .span = node.span,
+              .text = node.text.size() == 1
+                          ? node.text
+                          : maker_.number(parse_number(node.text).value_or(0), {}).text};
+    case Form::Text: return {.kind = Value::Kind::String, .span = node.span, .text = node.text};
+    case Form::Template: return text(node, names);
+    case Form::Group: return evaluate(node.parts[0], names);
+    case Form::Tuple: return tuple(node, names);
+    case Form::Object: return object(node, names);
+    case Form::For: return loop(node, names);
+    case Form::Repetition: return repetition(node, names);
+    case Form::Splat: return splat(node, names);
+    case Form::Conditional: return conditional(node, names);
+    case Form::Binary: return binary(node, names);
+    case Form::Call: return call(node, names);
+    default: break;
+  }
+  if (const std::optional<Value> found = root_reference(node, names)) return *found;
+  const Value base = evaluate(node.parts[0], names);
+  if (node.kind == Form::Attribute)
+    return lookup(base, {.kind = Value::Kind::String, .text = node.text}, node.span);
+  if (node.kind == Form::Index) return lookup(base, evaluate(node.parts[1], names), node.span);
+  if (!base || has_symbol(base.text)) return base ? unknown_for(node) : base;
+  if (node.text == "!") return Maker::boolean(truth_of(base) == Truth::No, node.span);
+  const auto number = parse_number(base.text);
+  return number ? maker_.number(0 - *number, node.span) : Value();
+}
+
+Value Instance::unknown_for(const Expression& node) {
+  return maker_.unknown(prefix_ + std::string(node.span.text().substr(0, 400)), node.span);
+}
+
+Value Instance::item(const Expression& node, const Names* names) {
+  Value value = evaluate(node, names);
+  value.spread = false;
+  return anchor_ || !value ? value : placed(value, node.span);
+}
+
+Value Instance::text(const Expression& node, const Names* names) {
+  if (node.parts.size() == 1 && node.parts[0].kind == Form::Group)
+    return evaluate(node.parts[0], names);
+  if (node.parts.empty() || (node.parts.size() == 1 && node.parts[0].kind == Form::Text)) {
+    return {.kind = Value::Kind::String,
+            .span = node.span,
+            .text = node.parts.empty() ? "" : node.parts[0].text};
+  }
+  Composer composer;
+  for (const Expression& part : node.parts) {
+    const Value value = evaluate(part, names);
+    if (!value.is_scalar() && !value.is_unknown()) return {};
+    maker_.spend(value.text.size() + sizeof(Piece));
+    if (part.kind != Form::Group && !value.computed) {
+      composer.append_written(value.text, value.span);
+    } else if (part.kind != Form::Group && value.made_of != nullptr &&
+               !value.made_of->pieces.empty()) {
+      composer.append_part(value, 0, value.text.size());
+    } else {
+      composer.append_result(value.text, part.span);
+    }
+  }
+  return composer.finish(node.span, maker_.owner());
+}
+
+Value Instance::repetition(const Expression& node, const Names* names) {
+  Composer composer;
+  bool known = true;
+  const bool valid = for_each(evaluate(node.parts[0], names),
+                              [&](const Value& key, const Value& value, bool maybe) {
+                                const Names with_key{node.key_name, key, names};
+                                const Names with_value{node.text, value, &with_key};
+                                const Value part = evaluate(node.parts[1], &with_value);
+                                known = known && part && !maybe;
+                                composer.append_result(part.text, node.parts[1].span);
+                                maker_.spend(part.text.size() + sizeof(Piece));
+                              });
+  if (!valid) return {};
+  return known ? composer.finish(node.span, maker_.owner()) : unknown_for(node);
+}
+
+Value Instance::tuple(const Expression& node, const Names* names) {
+  Values items;
+  items.reserve(node.parts.size());
+  for (const Expression& part : node.parts) {
+    // One faulty item should not hide a whole policy.
+    const Value value = item(part, names);
+    items.push_back(keyed({}, value ? value : unknown_for(part)));
+  }
+  return maker_.with_items({.kind = Value::Kind::Array, .span = node.span}, items);
+}
+
+Value Instance::object(const Expression& node, const Names* names) {
+  Values members;
+  members.reserve(node.parts.size() / 2);
+  for (size_t i = 0; i < node.parts.size(); i += 2) {
+    const Value key = evaluate(node.parts[i], names);
+    const Value value = item(node.parts[i + 1], names);
+    members.push_back(
+        keyed(key.text.empty() && !key.is_string() ? unknown_for(node.parts[i]).text : key.text,
+              value ? value : unknown_for(node.parts[i + 1]), node.parts[i].span));
+  }
+  return maker_.with_items({.kind = Value::Kind::Object, .span = node.span}, members);
+}
+
+bool Instance::for_each(const Value& collection, const Visit& visit) {
+  const auto some = [&](std::string_view part) {
+    return maker_.unknown(say("{}[{}]", name_of(collection), part), collection.span);
+  };
+  if (collection.is_unknown()) visit(some("key"), some("*"), true);
+  if (!collection.is_array() && !collection.is_object()) return collection.is_unknown();
+  Values items = collection.is_object()
+                     ? sorted_members(collection)
+                     : Values(collection.items().begin(), collection.items().end());
+  for (size_t i = 0; i < items.size(); ++i) {
+    Value& value = items[i];
+    const bool maybe = std::exchange(value.spread, false);
+    const Value key = collection.is_object() ? Value{.kind = Value::Kind::String,
+                                                     .computed = true,
+                                                     .span = value.key_span(),
+                                                     .text = value.key}
+                                             : maker_.number(static_cast<double>(i), value.span);
+    visit(collection.is_set ? value : key, value, maybe);
+  }
+  return true;
+}
+
+Value Instance::loop(const Expression& node, const Names* names) {
+  const bool makes_object = node.parts.size() == 4;
+  Values items;
+  bool failed = false;
+  const bool valid = for_each(
+      evaluate(node.parts[0], names), [&](const Value& key, const Value& value, bool maybe) {
+        const Names with_key{node.key_name, key, names};
+        const Names with_value{node.text, value, &with_key};
+        const Truth wanted = truth_of(evaluate(node.parts[1], &with_value));
+        if (wanted == Truth::No) return;
+        Value result = evaluate(node.parts[2], &with_value);
+        const Value name = makes_object ? evaluate(node.parts[3], &with_value)
+                                        : Value{.kind = Value::Kind::String};
+        failed = failed || !result || !name;
+        result = keyed(name.text, result, makes_object ? name.span : Span());
+        result.spread = maybe || wanted == Truth::Maybe;
+        items.push_back(result);
+      });
+  if (!valid || failed) return {};
+  return makes_object ? object_of(items, node.expands, node.span, maker_)
+                      : maker_.list(items, node.span);
+}
+
+Value Instance::splat(const Expression& node, const Names* names) {
+  const Value source = evaluate(node.parts[0], names);
+  if (!source) return {};
+  if (source.is_unknown() && !run_.by_handle.contains(source.text)) return unknown_for(node);
+  Values items;
+  for (const Value& element : source.as_list()) {
+    const Names with_element{"", element, names};
+    Value& result = items.emplace_back(keyed({}, evaluate(node.parts[1], &with_element)));
+    if (!result) return {};
+    result.spread = element.spread;
+  }
+  return maker_.list(items, node.span);
+}
+
+Value Instance::conditional(const Expression& node, const Names* names) {
+  const Value condition = evaluate(node.parts[0], names);
+  if (!condition) return {};
+  if (const Truth holds = truth_of(condition); holds != Truth::Maybe)
+    return evaluate(node.parts[holds == Truth::Yes ? 1 : 2], names);
+  const Value yes = evaluate(node.parts[1], names);
+  const Value no = evaluate(node.parts[2], names);
+  if (yes && equals(yes, no) == Truth::Yes) return yes;
+  // `on ? items : []` gives the items, each of which may be absent.
+  const auto is_empty = [](const Value& value) {
+    return (value.is_array() || value.is_object()) && value.items().empty();
+  };
+  const Value& full = is_empty(yes) ? no : yes;
+  if (is_empty(yes) == is_empty(no) || full.items().empty()) return unknown_for(node);
+  Values items(full.items().begin(), full.items().end());
+  for (Value& each : items) each.spread = true;
+  return placed(maker_.with_items(full, items), node.span);
+}
+
+Value Instance::binary(const Expression& node, const Names* names) {
+  const auto as_value = [&](Truth result) {
+    return result == Truth::Maybe ? unknown_for(node)
+                                  : Maker::boolean(result == Truth::Yes, node.span);
+  };
+  const Value left = evaluate(node.parts[0], names);
+  const bool logical = node.text == "&&" || node.text == "||";
+  if (left && logical && truth_of(left) == truth(node.text == "||"))
+    return as_value(truth_of(left));
+  const Value right = evaluate(node.parts[1], names);
+  if (!left || !right) return {};
+  if (logical)
+    return as_value(node.text == "&&" ? truth_of(left) & truth_of(right)
+                                      : truth_of(left) | truth_of(right));
+  if (node.text == "==" || node.text == "!=")
+    return as_value(node.text == "==" ? equals(left, right) : ~equals(left, right));
+  if (has_symbol(left.text) || has_symbol(right.text)) return unknown_for(node);
+  const auto first = parse_number(left.text);
+  const auto second = parse_number(right.text);
+  return first && second ? arithmetic(node.text, *first, *second, node.span, maker_) : Value();
+}
+
+Value Instance::lookup(const Value& collection, const Value& key, Span span) {
+  if (!key) return {};
+  if (const auto thing =
+          collection.is_unknown() ? run_.by_handle.find(collection.text) : run_.by_handle.end();
+      thing != run_.by_handle.end()) {
+    return thing->second->owner->attribute(*thing->second, key.text, span);
+  }
+  // A block that is switched off in a reusable module is still there to be checked.
+  if (collection.items().empty() && collection.made_of != nullptr && !collection.is_string())
+    return *collection.made_of->structure;
+  const Value found = member_at(collection, key, maker_, span);
+  if (!found.is_unknown() || collection.items().size() != 1) return found;
+  // The one instance that stands for an unknown number of them.
+  const Value& only = collection.items()[0];
+  return run_.by_handle.contains(only.text) ? only : found;
+}
+
+}  // namespace rolecall::terraform

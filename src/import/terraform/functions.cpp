@@ -1,0 +1,117 @@
+#include "functions.h"
+
+#include <cmath>
+#include <unordered_map>
+
+#include "rolecall/eval/scalars.h"
+#include "rolecall/text/glob.h"
+#include "rolecall/text/say.h"
+#include "rolecall/text/strings.h"
+#include "rolecall/text/symbol.h"
+
+namespace rolecall::terraform {
+namespace {
+
+bool holds_symbol(const Value& value) {
+  return has_symbol(value.text) || has_symbol(value.key) ||
+         std::ranges::any_of(value.items(), holds_symbol);
+}
+
+bool meets(const Value& argument, Function::Needs needs) {
+  using enum Function::Needs;
+  if (needs == Nothing) return true;
+  return needs == Shapes ? !argument.is_unknown()
+                         : !is_open(argument) && (needs == Items || !holds_symbol(argument));
+}
+
+}  // namespace
+
+const Value& Call::operator[](size_t index) const {
+  static constexpr Value kMissing;
+  return index < arguments.size() ? arguments[index] : kMissing;
+}
+
+std::optional<int64_t> Call::integer(size_t index) const {
+  const std::optional<double> value = parse_number((*this)[index].text);
+  return value && std::abs(*value) < 1e15 && *value == std::floor(*value)
+             ? std::optional(static_cast<int64_t>(*value))
+             : std::nullopt;
+}
+
+Value Call::unknown() const {
+  std::vector<std::string> names;
+  names.reserve(arguments.size());
+  for (const Value& argument : arguments) names.push_back(name_of(argument));
+  return maker.unknown(say("{}({})", name, joined(names, ", ")), span);
+}
+
+std::string name_of(const Value& value) {
+  if (!value.is_unknown())
+    return display(value.weight > 64 || value.text.size() > 256
+                       ? say("{}@{}", value.kind_name(), value.span.begin)
+                       : encode_json(value));
+  const std::string name = display(value.text);
+  return name.starts_with("${") ? name.substr(2, name.size() - 3) : name;
+}
+
+Value call_function(const Call& call) {
+  static const auto table = [] {
+    std::unordered_map<std::string_view, const Function*> all;
+    for (const auto functions :
+         {string_functions(), collection_functions(), conversion_functions()}) {
+      for (const Function& function : functions) all[function.name] = &function;
+    }
+    return all;
+  }();
+  const auto found = table.find(call.name);
+  if (found == table.end()) return call.unknown();
+  const Function& function = *found->second;
+  if (call.arguments.size() < function.least_arguments) return {};
+  for (const Value& argument : call.arguments) call.maker.spend(argument.item_count * size_t{8});
+  return std::ranges::all_of(call.arguments,
+                             [&](const Value& argument) { return meets(argument, function.needs); })
+             ? function.apply(call)
+             : call.unknown();
+}
+
+Truth equals(const Value& a, const Value& b) {
+  if (a.is_unknown() && a.text == b.text) return Truth::Yes;
+  if (is_open(a) || is_open(b)) return Truth::Maybe;
+  if (a.kind != b.kind || a.item_count != b.item_count) return Truth::No;
+  if (a.items().empty())
+    return a.text == b.text                           ? Truth::Yes
+           : has_symbol(a.text) || has_symbol(b.text) ? match(escaped(a.text), b.text)
+                                                      : Truth::No;
+  return all(a.items(), [&](const Value& item) {
+    return equals(
+        item, a.is_array() ? b.items()[static_cast<size_t>(&item - a.first_item)] : b[item.key]);
+  });
+}
+
+Value member_at(const Value& collection, const Value& key, Maker& maker, Span span) {
+  const auto unknown = [&] {
+    return maker.unknown(
+        say("{}.{}", name_of(collection), key.is_unknown() ? name_of(key) : display(key.text)),
+        span);
+  };
+  if (collection.is_unknown()) return unknown();
+  if (collection.is_object()) {
+    maker.spend(collection.item_count / 4);
+    if (const Value& found = collection[key.text]) return found;
+  } else if (!collection.is_array()) {
+    return {};
+  } else if (const auto index = parse_number(key.text);
+             index && *index >= 0 && *index < collection.item_count) {
+    const auto earlier = collection.items().first(static_cast<size_t>(*index) + 1);
+    if (earlier.size() > 64 || std::ranges::none_of(earlier, &Value::spread)) return earlier.back();
+  }
+  return is_open(collection) || has_symbol(key.text) ? unknown() : Value();
+}
+
+Values sorted_members(const Value& object) {
+  Values members(object.items().begin(), object.items().end());
+  std::ranges::stable_sort(members, {}, &Value::key);
+  return members;
+}
+
+}  // namespace rolecall::terraform

@@ -1,0 +1,59 @@
+#pragma once
+
+// Terraform's pure functions. What is unknown stays a symbol wherever the rest can be kept.
+
+#include "../values.h"
+
+namespace rolecall::terraform {
+
+/// Starts `path.module` and its like, to mark a path that does not start at the root module.
+constexpr char kModulePath = '\x01';
+
+struct Call {
+  std::string_view name;
+  std::span<const Value> arguments;
+  Span span;
+  Maker& maker;
+
+  /// Missing past the last.
+  const Value& operator[](size_t index) const;
+  /// Nothing unless the argument is a whole number of a sensible size.
+  std::optional<int64_t> integer(size_t index) const;
+  Value string(std::string_view text) const { return maker.string(text, span); }
+  Value number(double value) const { return maker.number(value, span); }
+  Value list(std::span<const Value> items) const { return maker.list(items, span); }
+  Value answer(Truth result) const {
+    return result == Truth::Maybe ? unknown() : Maker::boolean(result == Truth::Yes, span);
+  }
+  /// The same symbol for the same call.
+  Value unknown() const;
+};
+
+struct Function {
+  enum class Needs : uint8_t {
+    Nothing,
+    Shapes,    // no argument may be wholly unknown
+    Items,     // nor may it have further items
+    AllKnown,  // nor may any text hold a symbol
+  };
+  std::string_view name;
+  size_t least_arguments;
+  Needs needs;
+  Value (*apply)(const Call&);
+};
+
+std::span<const Function> string_functions();
+std::span<const Function> collection_functions();
+std::span<const Function> conversion_functions();
+
+/// Missing for an error; unknown for a function that is not implemented.
+Value call_function(const Call& call);
+
+Truth equals(const Value& a, const Value& b);
+/// `collection[key]`; missing if there is no such.
+Value member_at(const Value& collection, const Value& key, Maker& maker, Span span);
+Values sorted_members(const Value& object);
+/// How a value reads inside the name of a symbol.
+std::string name_of(const Value& value);
+
+}  // namespace rolecall::terraform

@@ -1,0 +1,164 @@
+#include "module.h"
+
+#include <charconv>
+#include <mutex>
+
+#include "rolecall/syntax/builtin.h"
+#include "rolecall/text/embedded.h"
+#include "rolecall/text/say.h"
+
+namespace rolecall::terraform {
+namespace {
+
+constexpr std::string_view kStockPrefix = "<stock>/";
+
+void add_block(auto& index, const auto& key, hcl::Block& block) {
+  const auto [entry, is_new] = index.try_emplace(key, &block);
+  if (is_new) return;
+  hcl::Block& old = *entry->second;
+  std::erase_if(old.attributes, [&](const hcl::Attribute& attribute) {
+    return block.find(attribute.name) != nullptr;
+  });
+  std::erase_if(old.blocks, [&](const hcl::Block& inner) {
+    return std::ranges::count(block.blocks, inner.type, &hcl::Block::type) > 0;
+  });
+  old.attributes.insert(old.attributes.end(), block.attributes.begin(), block.attributes.end());
+  old.blocks.insert(old.blocks.end(), block.blocks.begin(), block.blocks.end());
+}
+
+const Module& stock_file(std::string_view name) {
+  static std::mutex lock;
+  static std::map<std::string_view, std::pair<SourcePtr, Module>> loaded;
+  const std::scoped_lock guard(lock);
+  auto& [source, module] = loaded[name];
+  if (source) return module;
+  const EmbeddedFile* file = find_first(kEmbeddedFiles, [&](const EmbeddedFile& each) {
+    return after(each.path, "modules/") == name;
+  });
+  source =
+      std::make_shared<Source>(std::string(kStockPrefix).append(name), std::string(file->text));
+  module.add(hcl::parse_file(*source));
+  return module;
+}
+
+/// `terraform-aws-modules/eks/aws//modules/karpenter`, whether it is written so or as a git
+/// address.
+std::string registry_name(std::string_view source) {
+  constexpr std::string_view kRepository = "/terraform-aws-";
+  source = before(source, "?");
+  const size_t owner = source.find("terraform-aws-modules/");
+  if (owner == std::string_view::npos) return std::string(source);
+  const std::string_view rest = source.substr(owner + 21);
+  std::string name = "terraform-aws-modules" + std::string(rest);
+  if (rest.starts_with(kRepository)) {
+    name = say("terraform-aws-modules/{}/aws{}{}",
+               before(before(rest.substr(kRepository.size()), "/"), ".git"),
+               has(rest, "//") ? "//" : "", after(rest, "//"));
+  }
+  return name.substr(0, name.find_last_not_of('/') + 1);
+}
+
+/// The newest major release that the constraint allows, up to `newest`.
+int major_allowed(std::string_view constraint, int newest) {
+  for (std::string_view part : split(constraint, ',')) {
+    part = trim(part);
+    const std::string_view number =
+        part.substr(std::min(part.find_first_of("0123456789"), part.size()));
+    int major = newest;
+    std::from_chars(number.begin(), number.end(), major);
+    const bool below_it = part.starts_with('<') && !part.starts_with("<=") &&
+                          after(number, ".").find_first_not_of("0.") == std::string_view::npos;
+    if (!part.starts_with('>') && !part.starts_with('!')) newest = major - (below_it ? 1 : 0);
+  }
+  return newest;
+}
+
+}  // namespace
+
+void Module::add(hcl::Block file) {
+  for (hcl::Block& block : files.emplace_back(std::move(file)).blocks) {
+    const std::string_view name = block.labels.empty() ? "" : block.labels.back();
+    if (block.type == "variable") add_block(variables, name, block);
+    if (block.type == "output") add_block(outputs, name, block);
+    if (block.type == "module") add_block(blocks, "module." + std::string(name), block);
+    if (block.labels.size() == 2 && (block.type == "resource" || block.type == "data"))
+      add_block(blocks, (block.type == "data" ? "data." : "") + joined(block.labels, "."), block);
+    for (const hcl::Attribute& local :
+         block.type == "locals" ? std::span(block.attributes) : std::span<hcl::Attribute>())
+      locals[local.name] = &local;
+    if (block.type == "provider" && name == "aws" && block.find("alias") == nullptr)
+      provider = &block;
+    const auto keeps_state = [](const hcl::Block& inner) {
+      return inner.type == "backend" || inner.type == "cloud";
+    };
+    is_root = is_root || provider != nullptr ||
+              (block.type == "terraform" && std::ranges::any_of(block.blocks, keeps_state));
+  }
+}
+
+std::optional<hcl::Block> parse_source(const SourcePtr& source, Estate& estate) try {
+  if (!contains(estate.sources, source)) estate.sources.push_back(source);
+  return iends_with(source->path(), ".json") ? hcl::parse_json_file(*source)
+                                             : hcl::parse_file(*source);
+} catch (const LimitError&) {
+  throw;
+} catch (const SyntaxError& error) {
+  estate.faults.push_back(
+      {"syntax-error", error.span, say("the file does not parse: {}", error.what())});
+  return std::nullopt;
+}
+
+Module load_module(const std::string& folder, const Workspace& workspace, Estate& estate) {
+  Module module{.folder = folder};
+  std::vector<std::string> paths = workspace.list(folder);
+  const auto is_late = [](std::string_view path) {
+    return has(after_last(path, '/'), "override.") || has(path, ".auto.tfvars");
+  };
+  std::ranges::sort(paths, {}, [&](const std::string& path) {
+    return std::pair(is_late(path), std::string_view(path));
+  });
+  for (const std::string& path : paths) {
+    const std::string_view name = after_last(path, '/');
+    if (name.starts_with("terraform.tfvars") || has(name, ".auto.tfvars")) {
+      if (name.ends_with(".tfvars") || name.ends_with(".tfvars.json"))
+        module.variable_files.push_back(path);
+    }
+    // OpenTofu reads a .tofu file in place of the .tf of the same name.
+    const bool superseded =
+        path.ends_with(".tf") && contains(paths, path.substr(0, path.size() - 2) + "tofu");
+    if (!is_terraform_code(path) || superseded) continue;
+    const SourcePtr source = workspace.read(path);
+    std::optional<hcl::Block> file = source ? parse_source(source, estate) : std::nullopt;
+    if (file) module.add(std::move(*file));
+    module.broken = module.broken || !file;
+  }
+  module.is_root = module.is_root || !module.variable_files.empty();
+  return module;
+}
+
+StockModule stock_module(std::string_view source, std::string_view version) {
+  if (has(source, "ref=")) version = before(after(source, "ref="), "&");
+  const std::string name = registry_name(source);
+  const Value& index = builtin_document("modules/index.yaml");
+  StockModule stock{.harmless = std::ranges::any_of(
+                        index["harmless"].items(),
+                        [&](const Value& each) { return before(name, "//") == each.text; })};
+  const Value& entry = index["known"][name];
+  if (!entry) return stock;
+  const auto bound = [&](std::string_view key) { return std::stoi(std::string(entry[key].text)); };
+  const bool is_commit = version.size() > 6 && !has(version, ".");
+  stock.major = major_allowed(is_commit ? "" : version, bound("until"));
+  if (stock.major < bound("since") || stock.major > bound("until")) return stock;
+  if (version.find_first_of("<>~,!") == std::string_view::npos)
+    stock.exact = trim(version.substr(std::min(version.find_first_not_of("=v "), version.size())));
+  stock.module = &stock_file(entry["file"].text);
+
+  return stock;
+}
+
+bool is_foreign(Span span) {
+  return span && (span.source->path().starts_with(kStockPrefix) ||
+                  has(span.source->path(), ".terraform/modules/"));
+}
+
+}  // namespace rolecall::terraform

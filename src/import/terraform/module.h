@@ -1,0 +1,49 @@
+#pragma once
+
+// The files of one Terraform module, parsed and indexed.
+
+#include <deque>
+#include <map>
+
+#include "rolecall/import/import.h"
+#include "rolecall/syntax/hcl.h"
+
+namespace rolecall::terraform {
+
+struct Module {
+  std::string folder;  // with its final slash
+  std::deque<hcl::Block> files;
+  std::map<std::string_view, hcl::Block*> variables;
+  std::map<std::string_view, hcl::Block*> outputs;
+  std::map<std::string, hcl::Block*, std::less<>>
+      blocks;  // resources, data sources and calls, by address
+  std::map<std::string_view, const hcl::Attribute*> locals;
+  const hcl::Block* provider = nullptr;  // AWS's default one
+  std::vector<std::string> variable_files;
+  bool is_root = false;  // it has what only a root module has
+  bool broken = false;   // a file could not be read
+
+  /// Later definitions override earlier ones.
+  void add(hcl::Block file);
+};
+
+/// Nothing if it does not parse, which is added to the estate's faults.
+std::optional<hcl::Block> parse_source(const SourcePtr& source, Estate& estate);
+
+Module load_module(const std::string& folder, const Workspace& workspace, Estate& estate);
+
+/// Our own short account of a well-known module, from rules/modules/.
+struct StockModule {
+  const Module* module = nullptr;
+
+  int major = 0;
+  std::string exact;      // the release, if the pin allows only one
+  bool harmless = false;  // it makes nothing that bears on roles or clusters
+};
+
+StockModule stock_module(std::string_view source, std::string_view version);
+
+/// Whether a span lies in code that is not the user's to change.
+bool is_foreign(Span span);
+
+}  // namespace rolecall::terraform

@@ -1,0 +1,171 @@
+// Variables, locals, outputs and the attributes of resources.
+
+#include "evaluator.h"
+#include "functions.h"
+#include "rolecall/catalog/catalog.h"
+#include "rolecall/syntax/compose.h"
+#include "rolecall/text/say.h"
+#include "rolecall/text/strings.h"
+#include "rolecall/text/symbol.h"
+
+namespace rolecall::terraform {
+namespace {
+
+const Value* bound(const Names* names, std::string_view name) {
+  while (names != nullptr && (names->name != name || !names->value)) names = names->outer;
+  return names == nullptr ? nullptr : &names->value;
+}
+
+bool is_blank_default(const Value& value) { return value.text.empty() && value.items().empty(); }
+
+}  // namespace
+
+std::optional<Value> Instance::root_reference(const Expression& node, const Names* names) {
+  using enum Expression::Kind;
+  if (node.kind == Element) return names->value;
+  if (node.kind == Variable)
+    return bound(names, node.text) == nullptr ? Value() : *bound(names, node.text);
+  if (node.kind != Attribute) return std::nullopt;
+  const Expression& base = node.parts[0];
+  const bool is_data =
+      base.kind == Attribute && base.parts[0].kind == Variable && base.parts[0].text == "data";
+  const std::string_view root = is_data ? "data" : base.text;
+  if ((!is_data && base.kind != Variable) || bound(names, root) != nullptr) return std::nullopt;
+
+  if (root == "var") return variable(node.text, node.span);
+  if (root == "local")
+    return module_.locals.contains(node.text) ? local(node.text) : unknown_for(node);
+  if (root == "path") {
+    const std::string& folder = node.text == "module" ? module_.folder : run_.root_folder;
+    return maker_.string(kModulePath + (folder.empty() ? "." : folder.substr(0, folder.size() - 1)),
+                         node.span);
+  }
+  const std::string address =
+      std::string(is_data ? "data." : "").append(base.text).append(".").append(node.text);
+  const auto block = module_.blocks.find(address);
+  if (block == module_.blocks.end()) return unknown_for(node);
+  const bool is_new = !expansions_.contains(block->second);
+  return is_new ? expand(address, *block->second).value
+                : once(expansions_[block->second].value, false, node.span, [] { return Value(); });
+}
+
+/// Fills in the defaults of optional attributes, and tells sets from lists.
+Value Instance::with_type(const Value& value, const Expression& type) {
+  if (type.kind != Expression::Kind::Call || type.parts.empty() ||
+      (!value.is_array() && !value.is_object()))
+    return value;
+  if (type.text == "optional") return with_type(value, type.parts[0]);
+  Values items(value.items().begin(), value.items().end());
+  if (type.text != "object") {
+    if (type.parts[0].kind != Expression::Kind::Call && type.text != "set") return value;
+    for (Value& each : items) each = with_type(each, type.parts[0]);
+    Value typed = maker_.with_items(value, items);
+    typed.is_set = type.text == "set";
+    return typed;
+  }
+  const std::vector<Expression>& fields = type.parts[0].parts;
+  for (size_t i = 0;
+       type.parts[0].kind == Expression::Kind::Object && i < fields.size() && !is_open(value);
+       i += 2) {
+    const Expression& field = fields[i + 1];
+    Value* member =
+        find_first(items, [&](const Value& each) { return each.key == fields[i].text; });
+    if (member == nullptr)
+      member = &items.emplace_back(keyed(fields[i].text, Maker::null(value.span)));
+    if (member->kind == Value::Kind::Null && field.text == "optional" && field.parts.size() == 2)
+      *member = keyed(fields[i].text, evaluate(field.parts[1], nullptr));
+    *member = with_type(*member, field);
+  }
+  return maker_.with_items(value, items);
+}
+
+Value Instance::variable(std::string_view name, Span span) {
+  const auto [entry, is_new] = variables_.try_emplace(std::string(name));
+  return once(entry->second, is_new, span, [&] {
+    Value value = inputs_[name];
+    if (!value && call_ != nullptr && call_->block->find(name) != nullptr)
+      value = call_->owner->setting(*call_, name);
+    const auto found = module_.variables.find(name);
+    if (found == module_.variables.end())
+      return value || anchor_ ? value : maker_.unknown(say("{}var.{}", prefix_, name), span);
+
+    const hcl::Block& block = *found->second;
+    const auto says = [&](std::string_view key, std::string_view text) {
+      return block.find(key) != nullptr && block.find(key)->value.text == text;
+    };
+    const hcl::Attribute* otherwise = block.find("default");
+    if ((!value || (value.kind == Value::Kind::Null && says("nullable", "false"))) &&
+        otherwise != nullptr) {
+      value = evaluate(otherwise->value, nullptr);
+      if (reusable_ && is_blank_default(value)) value = {};
+    }
+    if (!value || says("sensitive", "true"))
+      return maker_.unknown(say("{}var.{}", prefix_, name), span);
+    return block.find("type") == nullptr ? value : with_type(value, block.find("type")->value);
+  });
+}
+
+Value Instance::local(std::string_view name) {
+  const hcl::Attribute& attribute = *module_.locals.at(name);
+  const auto [entry, is_new] = locals_.try_emplace(name);
+  return once(entry->second, is_new, attribute.name_span, [&] {
+    const Value value = evaluate(attribute.value, nullptr);
+    return value || anchor_
+               ? value
+               : maker_.unknown(say("{}local.{}", prefix_, name), attribute.value.span);
+  });
+}
+
+Value Instance::output(std::string_view name) {
+  const auto block = module_.outputs.find(name);
+  const hcl::Attribute* value =
+      block == module_.outputs.end() ? nullptr : block->second->find("value");
+  if (value == nullptr) return {};
+  const auto [entry, is_new] = outputs_.try_emplace(block->first);
+  return once(entry->second, is_new, value->name_span,
+              [&] { return adopt(evaluate(value->value, nullptr), anchor_); });
+}
+
+Value Instance::data_attribute(Thing& thing, std::string_view name, Span span) {
+  const std::string_view type = thing.block->labels[0];
+  const Scope& scope = run_.stack.scope;
+  const std::string_view suffix =
+      scope.partition == "aws-cn" ? "amazonaws.com.cn" : "amazonaws.com";
+  if (type == "aws_iam_policy_document" && name.ends_with("json")) return document(thing);
+  if (type == "aws_partition" && name != "reverse_dns_prefix")
+    return maker_.string(name == "dns_suffix" ? suffix : scope.partition, span);
+  if (type == "aws_region" && (name == "name" || name == "id" || name == "region") &&
+      thing.block->attributes.size() <= (thing.block->find("count") == nullptr ? 0 : 1))
+    return maker_.string(scope.region, span);
+  if (type == "aws_caller_identity" && (name == "account_id" || name == "id"))
+    return maker_.string(scope.account, span);
+  if (type == "aws_service_principal" && name == "name")
+    return maker_.string(std::string(setting(thing, "service_name").text) + ".amazonaws.com", span);
+  if (type == "aws_iam_policy" && name == "arn" &&
+      catalog::managed_policy(setting(thing, "name").text)) {
+    return maker_.string(
+        say("arn:{}:iam::aws:policy/{}", scope.partition, setting(thing, "name").text), span);
+  }
+  if (type == "template_file" && name == "rendered")
+    return file_call("templatestring", {setting(thing, "template"), setting(thing, "vars")}, span);
+  return {};
+}
+
+Value Instance::attribute(Thing& thing, std::string_view name, Span span) {
+  Value value;
+  if (thing.block->type == "module") {
+    if (Instance* child = child_of(thing)) value = child->output(name);
+  } else {
+    const auto get = [&](std::string_view wanted) { return setting(thing, wanted); };
+    if (thing.block->type == "data") value = data_attribute(thing, name, span);
+    if (!value)
+      value = Derivation{thing.block->labels[0], thing.address, get, run_.stack.scope, maker_, span}
+                  .attribute(name);
+    // A block holds more than was written, and only AWS knows what.
+    if (!value && thing.block->find(name) != nullptr) value = setting(thing, name);
+    if (value.kind == Value::Kind::Null) value = {};
+  }
+  return value ? value : maker_.unknown(say("{}.{}", thing.address, name), span);
+}
+
+}  // namespace rolecall::terraform

@@ -1,0 +1,215 @@
+#include "values.h"
+
+#include <map>
+
+#include "rolecall/eval/scalars.h"
+#include "rolecall/syntax/compose.h"
+#include "rolecall/syntax/parse.h"
+#include "rolecall/text/say.h"
+#include "rolecall/text/strings.h"
+#include "rolecall/text/symbol.h"
+
+namespace rolecall {
+namespace {
+
+constexpr size_t kLargestEvaluation = size_t{192} << 20;
+
+void encode_string(std::string_view text, std::string& out) {
+  out += '"';
+  for (const char c : text) {
+    const size_t simple = std::string_view("\"\\\n\r\t").find(c);
+    if (simple != std::string_view::npos) {
+      out.append(1, '\\').append(1, "\"\\nrt"[simple]);
+    } else if (static_cast<unsigned char>(c) < ' ' || c == '<' || c == '>' || c == '&') {
+      out += say("\\u{:04x}", int{c});
+    } else {
+      out += c;
+    }
+  }
+  out += '"';
+}
+
+/// Shared items can make a small tree huge when it is spelt out.
+void encode_into(const Value& value, std::string& out, size_t depth) {
+  if (out.size() > kLargestEvaluation / 4 || depth > kDeepestNesting)
+    throw Error("a value is too large or too deep to encode");
+  if (value.is_string()) {
+    encode_string(value.text, out);
+    return;
+  }
+  if (!value.is_array() && !value.is_object()) {
+    out += value.is_scalar() || value.is_unknown() ? value.text : "null";
+    return;
+  }
+  std::vector<const Value*> items;
+  items.reserve(value.items().size());
+  for (const Value& item : value.items()) items.push_back(&item);
+  if (value.is_object()) std::ranges::sort(items, {}, &Value::key);
+  out += value.is_array() ? '[' : '{';
+  for (const Value* item : items) {
+    if (item != items[0]) out += ',';
+    if (value.is_object()) {
+      encode_string(item->key, out);
+      out += ':';
+    }
+    encode_into(*item, out, depth + 1);
+  }
+  out += value.is_array() ? ']' : '}';
+}
+
+}  // namespace
+
+void Maker::spend(size_t amount) {
+  spent_ += amount;
+  if (spent_ > kLargestEvaluation)
+    throw Error(say("{} expands to over the limit of {} MiB of values and steps", owner_.path(),
+                    kLargestEvaluation >> 20));
+}
+
+std::string_view Maker::keep_text(std::string_view text) {
+  spend(text.size());
+  return owner_.keep(text);
+}
+
+Value Maker::string(std::string_view text, Span span) {
+  return {.kind = Value::Kind::String, .computed = true, .span = span, .text = keep_text(text)};
+}
+
+Value Maker::number(double value, Span span) {
+  return {.kind = Value::Kind::Number,
+          .computed = true,
+          .span = span,
+          .text = keep_text(format_number(value))};
+}
+
+Value Maker::unknown(std::string_view name, Span span) {
+  // Names that are built from names would grow without end.
+  constexpr size_t kLongestName = 160;
+  std::string shown = display(name);
+  if (shown.size() > kLongestName)
+    shown =
+        say("{}...{:x}",
+            shown.substr(0, shown.rfind('.', 60) == std::string::npos ? 0 : shown.rfind('.', 60)),
+            std::hash<std::string>()(shown));
+  return {.kind = Value::Kind::Unknown,
+          .computed = true,
+          .span = span,
+          .text = keep_text(symbol("${" + shown + "}"))};
+}
+
+Value Maker::container(Value::Kind kind, std::span<const Value> items, Span span) {
+  return with_items({.kind = kind, .computed = true, .span = span}, items);
+}
+
+Value Maker::with_items(Value old, std::span<const Value> items) {
+  spend(items.size_bytes());
+  old.set_items(items, owner_);
+  // Counted as if nothing were shared, since whoever walks the tree visits every copy.
+  size_t weight = 1;
+  size_t depth = 0;
+  for (const Value& item : items) {
+    weight += std::max<size_t>(item.weight, 1);
+    depth = std::max<size_t>(depth, item.depth);
+  }
+  if (weight > kLargestEvaluation / sizeof(Value) || depth >= kDeepestNesting)
+    spend(kLargestEvaluation);
+  old.weight = static_cast<uint32_t>(weight);
+  old.depth = static_cast<uint8_t>(depth + 1);
+  return old;
+}
+
+Value Maker::standing_for(std::string_view text, const Value& value, Span span) {
+  Value result = string(text, span);
+  const Provenance origin{.structure = &keep(value, owner_)};
+  result.made_of = owner_.keep_all(std::span(&origin, 1)).data();
+  return result;
+}
+
+Value Maker::encoded(const Value& value, Span span) {
+  return value.is_unknown() ? placed(value, span) : standing_for(encode_json(value), value, span);
+}
+
+Value keyed(std::string_view key, Value value, Span key_span) {
+  const bool same_file = key_span.source == value.span.source;
+  value.key = key;
+  value.key_begin = same_file ? key_span.begin : 0;
+  value.key_end = same_file ? key_span.end : 0;
+  return value;
+}
+
+Value placed(Value value, Span span) {
+  if (value.span == span) return value;
+  // A written string must keep the way back to its text.
+  if (value.is_string() && !value.computed && value.made_of == nullptr && has(value.text, "{")) {
+    Composer composer;
+    composer.append_written(value.text, value.span);
+    value = composer.finish(span, *value.span.source);
+  }
+  value.computed = true;
+  value.span = span;
+  value.key_begin = value.key_end = 0;
+  return value;
+}
+
+Value in_place_of(const Value& old, const Value& value) {
+  return keyed(old.key, placed(value, old.span), old.key_end == 0 ? Span() : old.key_span());
+}
+
+bool same_name(std::string_view a, std::string_view b) {
+  size_t i = 0;
+  size_t j = 0;
+  while (true) {
+    while (i < a.size() && a[i] == '_') ++i;
+    while (j < b.size() && b[j] == '_') ++j;
+    if (i == a.size() || j == b.size()) return i == a.size() && j == b.size();
+    if (to_lower(a[i++]) != to_lower(b[j++])) return false;
+  }
+}
+
+const Value& property(const Value& object, std::string_view name, std::string_view alias,
+                      std::string_view other) {
+  static constexpr Value kMissing;
+  if (object.is_array())
+    return object.items().empty() ? kMissing : property(object.items()[0], name, alias, other);
+  if (object.is_unknown()) return object;
+  const Value* more = &kMissing;
+  for (const std::string_view wanted : {name, alias, other}) {
+    for (const Value& member : wanted.empty() ? std::span<const Value>() : object.items()) {
+      if (member.spread) more = &member;
+      if (member && member.kind != Value::Kind::Null && same_name(member.key, wanted))
+        return member;
+    }
+  }
+  return *more;
+}
+
+bool is_open(const Value& value) {
+  return value.is_unknown() || std::ranges::any_of(value.items(), &Value::spread);
+}
+
+Truth truth_of(const Value& value, bool otherwise) {
+  if (!value || value.kind == Value::Kind::Null) return truth(otherwise);
+  if (iequals(value.text, "true") || iequals(value.text, "false"))
+    return truth(iequals(value.text, "true"));
+  return Truth::Maybe;
+}
+
+std::string encode_json(const Value& value) {
+  std::string out;
+  encode_into(value, out, 0);
+  return out;
+}
+
+Values decode_data(const Value& value) try {
+  if (!value.is_string()) return {value};
+  if (value.made_of != nullptr && value.made_of->structure != nullptr)
+    return {*value.made_of->structure};
+  return looks_like_json(value.text) ? Values{parse_held_json(value)} : parse_held_yaml(value);
+} catch (const SyntaxError&) {
+  return {{.kind = Value::Kind::Unknown,
+           .computed = true,
+           .span = value.span,
+           .text = value.span.source->keep(symbol("<text that does not parse>"))}};
+}
+
+}  // namespace rolecall

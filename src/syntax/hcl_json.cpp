@@ -1,0 +1,79 @@
+// Terraform's JSON syntax, brought to the same tree as the native one.
+
+#include "rolecall/syntax/hcl.h"
+#include "rolecall/syntax/parse.h"
+#include "rolecall/text/strings.h"
+
+namespace rolecall::hcl {
+namespace {
+
+Expression from_json_text(std::string_view text, Span span) {
+  if (!has(text, "${") && !has(text, "%{"))
+    return {.kind = Expression::Kind::Text, .span = span, .text = text};
+  Expression result = parse_template(span.source->embed(std::string(text), span));
+  result.span = span;
+  return result;
+}
+
+Expression from_json(const Value& value) {
+  using enum Expression::Kind;
+  if (value.is_string()) return from_json_text(value.text, value.span);
+  Expression result{.kind = Null, .span = value.span, .text = value.text};
+  if (value.is_scalar()) result.kind = value.kind == Value::Kind::Bool ? Bool : Number;
+  if (value.is_array() || value.is_object()) result.kind = value.is_array() ? Tuple : Object;
+  for (const Value& item : value.items()) {
+    if (value.is_object()) result.parts.push_back(from_json_text(item.key, item.key_span()));
+    result.parts.push_back(from_json(item));
+  }
+  return result;
+}
+
+void add_json_blocks(const Value& node, Block block, size_t labels, std::vector<Block>& blocks);
+
+void add_json_member(const Value& member, Block& block) {
+  if (member.key == "dynamic" || (member.key == "content" && block.type == "dynamic")) {
+    add_json_blocks(member, {.type = member.key}, member.key == "dynamic" ? 1 : 0, block.blocks);
+  } else if (member.key != "//" && (block.type != "variable" || member.key != "type")) {
+    block.attributes.push_back({member.key, member.key_span(), from_json(member)});
+  }
+}
+
+void add_json_blocks(const Value& node, Block block, size_t labels, std::vector<Block>& blocks) {
+  for (const Value& object : node.as_list()) {
+    if (!object.is_object()) throw SyntaxError(object.span, "expected an object for this block");
+    Block next = block;
+    next.span = object.span;
+    next.header = node.key_span();
+    for (const Value& member : object.items()) {
+      if (labels == 0) {
+        add_json_member(member, next);
+      } else if (member.key != "//") {
+        next.labels.push_back(member.key);
+        add_json_blocks(member, next, labels - 1, blocks);
+        next.labels.pop_back();
+      }
+    }
+    if (labels == 0) blocks.push_back(std::move(next));
+  }
+}
+
+}  // namespace
+
+Block parse_json_file(const Source& source) {
+  const Value root = parse_json(source);
+  Block file{.span = root.span};
+  for (const Value& member : root.items()) {
+    size_t labels = member.key == "resource" || member.key == "data" ? 2 : 1;
+    if (member.key == "locals" || member.key == "terraform") labels = 0;
+    const bool is_block = labels != 1 || member.key == "variable" || member.key == "output" ||
+                          member.key == "module" || member.key == "provider";
+    if (is_block && !has(source.path(), ".tfvars")) {
+      add_json_blocks(member, {.type = member.key}, labels, file.blocks);
+    } else {
+      add_json_member(member, file);
+    }
+  }
+  return file;
+}
+
+}  // namespace rolecall::hcl

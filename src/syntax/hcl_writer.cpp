@@ -1,0 +1,215 @@
+#include "hcl_writer.h"
+
+#include "flow_writer.h"
+#include "rolecall/syntax/hcl.h"
+#include "rolecall/text/strings.h"
+
+namespace rolecall {
+namespace {
+
+constexpr auto kArguments = std::to_array<std::pair<std::string_view, std::string_view>>(
+    {{"Sid", "sid"},
+     {"Effect", "effect"},
+     {"Action", "actions"},
+     {"Resource", "resources"},
+     {"NotResource", "not_resources"}});
+
+const Draft* member_of(const Draft& draft, std::string_view key) {
+  return find_first(draft.items, [&](const Draft& member) { return member.key == key; });
+}
+
+const hcl::Block* block_at(const hcl::Block& parent, Span span) {
+  return find_first(parent.blocks, [&](const hcl::Block& block) {
+    return block.span.begin == span.begin && block.span.end == span.end;
+  });
+}
+
+class PolicyBlockWriter {
+ public:
+  explicit PolicyBlockWriter(const Value& model)
+      : source_(*model.span.source), text_(source_.text()), flow_(model), end_(flow_.line_end()) {}
+
+  std::string write(const Draft& document) const {
+    const hcl::Block file = hcl::parse_file(source_);
+    const hcl::Block* block = block_at(file, document.origin->span);
+    if (block == nullptr || !has(block->span.text(), "\n")) throw Uneditable();
+    const std::vector<Draft>& statements = member_of(document, "Statement")->items;
+    std::vector<Edit> edits;
+    for (const Value& old : (*document.origin)["Statement"].items()) {
+      std::vector<const Draft*> parts;
+      for (const Draft& draft : statements) {
+        if (draft.origin == &old) parts.push_back(&draft);
+      }
+      if (parts.size() != 1 || !parts[0]->is_intact())
+        edits.push_back(replacement(old, parts, *block));
+    }
+    std::string added;
+    for (const Draft& draft : statements) {
+      if (draft.origin == nullptr)
+        added += end_ + fresh_statement(draft, flow_.indent_at(block->span.begin) + "  ");
+    }
+    const uint32_t last_line = line_start(block->span.end - 1);
+    edits.push_back({last_line, last_line, added});
+    return within(block->span, std::move(edits));
+  }
+
+ private:
+  uint32_t line_start(uint32_t offset) const {
+    return offset - static_cast<uint32_t>(after_last(text_.substr(0, offset), '\n').size());
+  }
+
+  /// With the empty line above it, if there is one.
+  Edit removal(uint32_t begin, uint32_t end) const {
+    uint32_t start = line_start(begin);
+    if (const uint32_t above = line_start(start - 1);
+        trim(text_.substr(above, start - above)).empty())
+      start = above;
+    return {start, static_cast<uint32_t>(text_.find('\n', end) + 1), {}};
+  }
+
+  static std::string within(Span span, std::vector<Edit> edits) {
+    std::ranges::stable_sort(edits, {}, &Edit::begin);
+    uint32_t done = span.begin;
+    for (Edit& edit : edits) {
+      if (edit.begin < done || edit.end > span.end || edit.end < edit.begin) throw Uneditable();
+      done = edit.end;
+      edit = {edit.begin - span.begin, edit.end - span.begin, std::move(edit.text)};
+    }
+    return apply_edits(span.text(), edits);
+  }
+
+  Edit replacement(const Value& old, const std::vector<const Draft*>& parts,
+                   const hcl::Block& holder) const {
+    const hcl::Block* block = old.span.source == &source_ ? block_at(holder, old.span) : nullptr;
+    if (block == nullptr || !has(block->span.text(), "\n")) throw Uneditable();
+    if (parts.empty()) return removal(block->span.begin, block->span.end);
+    std::vector<std::string> texts;
+    texts.reserve(parts.size());
+    for (const Draft* part : parts) texts.push_back(statement(*part, *block));
+    return {block->span.begin, block->span.end,
+            joined(texts, end_ + end_ + flow_.indent_at(block->span.begin))};
+  }
+
+  /// Terraform takes a list even for one.
+  std::string argument(const Draft& member, const std::string& indent) const {
+    const bool needs_list =
+        member.kind == Value::Kind::String && member.key != "Sid" && member.key != "Effect";
+    return needs_list ? "[" + in_quotes(member.text) + "]" : flow_.write(member, indent);
+  }
+
+  std::string statement(const Draft& draft, const hcl::Block& block) const {
+    const std::string indent = flow_.indent_at(block.span.begin) + "  ";
+    std::vector<Edit> edits;
+    for (const auto& [key, name] : kArguments) {
+      const Draft* member = member_of(draft, key);
+      const hcl::Attribute* attribute = block.find(name);
+      if (member != nullptr && member->is_intact()) continue;
+      if (attribute != nullptr && member != nullptr) {
+        edits.push_back(
+            {attribute->value.span.begin, attribute->value.span.end, argument(*member, indent)});
+      } else if (attribute != nullptr && (*draft.origin)[key]) {
+        edits.push_back(removal(attribute->name_span.begin, attribute->value.span.end));
+      } else if (member != nullptr) {
+        const auto first = static_cast<uint32_t>(text_.find('\n', block.header.end) + 1);
+        edits.push_back(
+            {first, first, indent + std::string(name) + " = " + argument(*member, indent) + end_});
+      }
+    }
+    const Draft* conditions = member_of(draft, "Condition");
+    for (const Value& test : (*draft.origin)["Condition"].items()) {
+      const Draft* kept = conditions == nullptr ? nullptr : member_of(*conditions, test.key);
+      for (const Value& key : test.items()) {
+        if (kept != nullptr && member_of(*kept, key.key) != nullptr) continue;
+        const hcl::Block* inner = find_first(block.blocks, [&](const hcl::Block& each) {
+          return each.span.begin <= key.key_begin && key.key_begin < each.span.end;
+        });
+        if (inner == nullptr || inner->type != "condition") throw Uneditable();
+        edits.push_back(removal(inner->span.begin, inner->span.end));
+      }
+    }
+    return within(block.span, std::move(edits));
+  }
+
+  std::string fresh_statement(const Draft& draft, const std::string& indent) const {
+    const std::string inner = indent + "  ";
+    std::string text = indent + "statement {" + end_;
+    for (const auto& [key, name] : kArguments) {
+      if (const Draft* member = member_of(draft, key))
+        text.append(inner).append(name).append(" = ").append(argument(*member, inner)).append(end_);
+    }
+    const Draft* conditions = member_of(draft, "Condition");
+    for (const Draft& test : conditions == nullptr ? std::span<const Draft>() : conditions->items) {
+      for (const Draft& key : test.items) {
+        const std::array lines = {inner + "condition {", inner + "  test = " + in_quotes(test.key),
+                                  inner + "  variable = " + in_quotes(key.key),
+                                  inner + "  values = " + argument(key, inner + "  "), inner + "}"};
+        text.append(end_).append(joined(lines, end_)).append(end_);
+      }
+    }
+    return text + indent + "}" + end_;
+  }
+
+  const Source& source_;
+  std::string_view text_;
+  FlowWriter flow_;
+  std::string end_;
+};
+
+struct Assignment {
+  std::string_view left;
+  std::string_view right;  // from the equals sign
+  bool opens = false;      // its value goes on to the next line
+};
+
+/// Outside strings and comments.
+std::optional<Assignment> assignment_in(std::string_view line) {
+  size_t equals = 0;
+  int depth = 0;
+  bool in_string = false;
+  for (size_t i = 0;
+       i < line.size() && (in_string || (line[i] != '#' && !line.substr(i).starts_with("//")));
+       ++i) {
+    const char c = line[i];
+    if (c == '\\') ++i;
+    if (c == '"') in_string = !in_string;
+    if (in_string) continue;
+    depth += static_cast<int>(has("([{", {&c, 1})) - static_cast<int>(has(")]}", {&c, 1}));
+    if (equals == 0 && depth == 0 && i > 0 && line.substr(i - 1).starts_with(" = ")) equals = i;
+  }
+  if (equals == 0) return std::nullopt;
+  return Assignment{line.substr(0, line.find_last_not_of(' ', equals - 1) + 1), line.substr(equals),
+                    depth > 0};
+}
+
+}  // namespace
+
+std::string write_policy_block(const Draft& document) {
+  return PolicyBlockWriter(*document.origin).write(document);
+}
+
+std::string with_equals_aligned(std::string_view text) {
+  const auto width = [](std::string_view part) {
+    return static_cast<size_t>(std::ranges::count_if(part, std::not_fn(is_continuation)));
+  };
+  std::vector<std::string> lines;
+  std::vector<Assignment> run;
+  const auto flush = [&] {
+    size_t column = 0;
+    for (const Assignment& each : run) column = std::max(column, width(each.left));
+    for (const Assignment& each : run)
+      lines.push_back(
+          std::string(each.left).append(column + 1 - width(each.left), ' ').append(each.right));
+    run.clear();
+  };
+  for (const std::string_view line : split(text, '\n')) {
+    const std::optional<Assignment> found = assignment_in(line);
+    if (!found || found->opens) flush();
+    if (found) run.push_back(*found);
+    if (!found) lines.emplace_back(line);
+    if (found && found->opens) flush();
+  }
+  flush();
+  return joined(lines, "\n");
+}
+
+}  // namespace rolecall
