@@ -46,14 +46,13 @@ TEST_CASE("policies are found by content, and nothing unread counts as clean") {
   put("waf.json",
       R"({"Name": "r", "Action": {"Block": {}}, "Statement": {"ByteMatchStatement": {}}})");
   put("node_modules/x/policy.json", story());
-  put("main.tf", "");
-  put("stack.yaml", "Resources:\n  R: {Type: AWS::IAM::Role}\n");
+  put("stack.yaml", "{{ if .On }}\nResources:\n  R: {Type: AWS::IAM::Role}\n{{ end }}\n");
   std::filesystem::create_directory_symlink("..", "a/loop");
 
   const Parsed report(run_line("check --format json").out);
   CHECK(report["summary"]["policies"].text == "2");
-  REQUIRE(report["summary"]["skipped"].items().size() == 2);
-  CHECK(report["summary"]["skipped"].items()[0]["path"].text == "main.tf");
+  REQUIRE(report["summary"]["skipped"].items().size() == 1);
+  CHECK(report["summary"]["skipped"].items()[0]["path"].text == "stack.yaml");
   CHECK(verdict("a/role_policy") == verdict("a/POLICY.JSON"));
   CHECK(verdict("b") == "error syntax-error");
   CHECK(verdict("tsconfig.json waf.json", true).empty());

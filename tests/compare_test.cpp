@@ -55,6 +55,7 @@ TEST_CASE("a gain is real, and no gain means none by brute force, for every oper
       const TestPolicy after(policy(statements));
       INFO(world.name, before.source->text(), after.source->text());
       doubts += static_cast<int>(hold_against_brute_force(before, after, requests));
+      // NOLINTNEXTLINE(readability-suspicious-call-argument): the other way round, on purpose
       doubts += static_cast<int>(hold_against_brute_force(after, before, requests));
     }
     CHECK_MESSAGE(doubts <= (world.name == "variables" ? rounds / 5 : 0), world.name);

@@ -142,8 +142,8 @@ TEST_CASE("a generated policy passes, and misses each of its actions") {
                                        "karpenter",
                                        "karpenter --workload-version 0.31",
                                        "karpenter --workload-version 0.37",
-                                       "karpenter --region cn-north-1 --account 111122223333 "
-                                       "--feature interruption-queue --feature zonal-shift",
+                                       ("karpenter --region cn-north-1 --account 111122223333 "
+                                        "--feature interruption-queue --feature zonal-shift"),
                                        "karpenter --partition aws-us-gov",
                                        "ebs-csi",
                                        "vpc-cni",

@@ -5,9 +5,11 @@ import json
 import os
 import statistics
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
+import bench_inputs
 from npm_data import MANAGED, install, load
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -86,7 +88,24 @@ def time_why(policy: str) -> None:
     log.unlink()
 
 
+def time_large_inputs() -> None:
+    sizes = (
+        ("template of {} resources", bench_inputs.template, 500),
+        ("plan of {} MB", bench_inputs.plan, 5),
+        ("account of {} roles", bench_inputs.account, 500),
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "input.json"
+        for title, write, usual in sizes:
+            for size in (usual, usual * 10):
+                megabytes = path.write_text(write(size)) / 1e6
+                name = f"{title.format(size)} ({megabytes:.1f} MB)"
+                compare(name, [ROLECALL, "check", str(path)], ["cat", str(path)], 7)
+
+
 def main() -> None:
+    for path in sys.argv[1:]:
+        compare(path, [ROLECALL, "check", path], ["/bin/true"], 30)
     write_managed_policies()
     broken, sound = str(STORY / "bad/policy.json"), str(STORY / "good/policy.json")
     compare("one policy, with findings", [ROLECALL, "check", broken], ["/bin/true"], 300)
@@ -104,6 +123,7 @@ def main() -> None:
     print(f"  the most memory that any pair took: {memory:.0f} MiB", flush=True)
     in_process("split", str(current))
     time_why(broken)
+    time_large_inputs()
     batch = DATA / "batch.jsonl"
     lines = (ROOT / "corpus/decisions.jsonl").read_text() * 100
     batch.write_text(lines)

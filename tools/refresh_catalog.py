@@ -58,10 +58,11 @@ def catalog_rows(package: Path) -> Iterator[str]:
     # The package keeps the global keys in code, not under data/.
     script = "console.log(JSON.stringify(require('./dist/cjs/globalConditionKeys.js')))"
     printed = subprocess.check_output(["node", "-e", script], cwd=package)
-    for key in sorted(json.loads(printed)["globalConditionKeys"], key=lambda k: str(k["key"])):
-        yield row("global", key_pattern(key["key"]), key["type"])
-    keys = json.loads(printed)["globalConditionKeys"]
-    for key in sorted(keys, key=lambda entry: str(entry["key"])):
+    keys = {key["key"]: key["type"] for key in json.loads(printed)["globalConditionKeys"]}
+    for key, kind in sorted(keys.items()):
+        yield row("global", key_pattern(key), kind)
+    services: list[str] = load(package / "data" / "services.json")
+    for service in sorted(services, key=lambda name: name + ":"):
         yield from service_rows(package / "data", service)
 
 

@@ -20,7 +20,9 @@ modes:
     recognise:
       all: eks-auth:AssumeRoleForPodIdentity
       unless: [ec2:DescribeInstances, ec2:DescribeInstanceTypes, ec2:DescribeRouteTables, eks:DescribeCluster]
-  hybrid: {assumed-by: [ssm.amazonaws.com, rolesanywhere.amazonaws.com]}
+  hybrid:
+    assumed-by: [ssm.amazonaws.com, rolesanywhere.amazonaws.com]
+    recognise: {all: eks:ListAccessEntries, literal: true, unless: ec2:DescribeInstances}
   fargate: {assumed-by: eks-fargate-pods.amazonaws.com}
 
 resources:

@@ -147,9 +147,8 @@ void check_admitted(const NodePool& pool, bool seen, const Estate& estate, Findi
     return;
   }
   // aws-auth is often applied by hand, and a managed group elsewhere would bring its own entry.
-  Severity severity = only_entries          ? Severity::Error
-                      : estate.has_auth_map ? Severity::Warning
-                                            : Severity::Note;
+  Severity severity = estate.has_auth_map ? Severity::Warning : Severity::Note;
+  if (only_entries) severity = Severity::Error;
   if (!seen) severity = pool.kind == NodePool::Kind::AutoMode ? Severity::Warning : Severity::Note;
   Finding& finding = findings.add(
       "node-not-admitted", pool.span,

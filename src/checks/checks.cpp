@@ -91,6 +91,36 @@ std::string identity_of(const Finding& finding) {
   return subjects.empty() ? quoted : joined(subjects, " ");
 }
 
+std::vector<Finding> one_per_statement(Findings& findings, const Estate& estate) {
+  std::vector<Finding> merged;
+  if (findings.all().empty()) return merged;
+  const StatementIndex index(estate);
+  std::map<std::pair<const Statement*, const Rule*>, size_t> first;
+  for (Finding& finding : findings.all()) {
+    const StatementIndex::Entry* entry = index.find(std::exchange(finding.span, {}));
+    if (entry != nullptr && finding.flow.empty()) {
+      const Statement* statement = entry->statement;
+      finding.sid = say("{}", statement->sid);
+      const auto [earlier, is_new] = first.try_emplace({statement, finding.rule}, merged.size());
+      if (!is_new) {
+        merge(merged[earlier->second], std::move(finding));
+        continue;
+      }
+      if (entry->document->generated && entry->document->name.empty())
+        finding.help += say("{}this file is generated, so make the change in {}",
+                            finding.help.empty() ? "" : "; ", entry->document->holder);
+    }
+    merged.push_back(std::move(finding));
+  }
+  for (Finding& finding : merged) {
+    std::set<std::string> seen;
+    std::erase_if(finding.actions,
+                  [&](const std::string& action) { return !seen.insert(action).second; });
+    finding.identity = identity_of(finding);
+  }
+  return merged;
+}
+
 }  // namespace
 
 const Roll* Analysis::roll_of(const Policy& policy) const {
@@ -162,33 +192,7 @@ std::vector<Finding> run_checks(const Analysis& analysis) {
     for (const auto check : kPolicyChecks) check(*document, analysis, findings);
   }
 
-  std::vector<Finding> merged;
-  if (findings.all().empty()) return merged;
-  const StatementIndex index(analysis.estate);
-  std::map<std::pair<const Statement*, const Rule*>, size_t> first;
-  for (Finding& finding : findings.all()) {
-    const StatementIndex::Entry* entry = index.find(std::exchange(finding.span, {}));
-    if (entry != nullptr && finding.flow.empty()) {
-      const Statement* statement = entry->statement;
-      finding.sid = say("{}", statement->sid);
-      const auto [earlier, is_new] = first.try_emplace({statement, finding.rule}, merged.size());
-      if (!is_new) {
-        merge(merged[earlier->second], std::move(finding));
-        continue;
-      }
-      if (entry->document->generated && entry->document->name.empty())
-        finding.help += say("{}this file is generated, so make the change in {}",
-                            finding.help.empty() ? "" : "; ", entry->document->holder);
-    }
-    merged.push_back(std::move(finding));
-  }
-  for (Finding& finding : merged) {
-    std::set<std::string> seen;
-    std::erase_if(finding.actions,
-                  [&](const std::string& action) { return !seen.insert(action).second; });
-    finding.identity = identity_of(finding);
-  }
-  return merged;
+  return one_per_statement(findings, analysis.estate);
 }
 
 Finding syntax_finding(const SyntaxError& error) {

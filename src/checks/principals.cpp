@@ -25,6 +25,19 @@ bool is_surely_trust(const Document& document) {
          (policy.kind == Policy::Kind::Trust && std::ranges::all_of(policy.statements, shows));
 }
 
+std::string fault_in_provider(std::string_view id) {
+  const auto arn = split_arn(id);
+  if (has(id, "://"))
+    return say("the provider {} holds a scheme; its ARN has the issuer without https://", id);
+  const bool well_formed =
+      arn ? arn->service == "iam" && has(arn->resource, "-provider/") && is_account_id(arn->account)
+          : has(id, ".") && !has(id, "/");
+  return well_formed ? ""
+                     : say("\"{}\" is not the ARN of an identity provider "
+                           "(arn:aws:iam::ACCOUNT:oidc-provider/ISSUER)",
+                           id);
+}
+
 std::string fault_in(const Principal& principal) {
   const std::string_view id = principal.id.text;
   if (has_symbol(id) || (id == "*" && principal.type == Type::Aws)) return {};
@@ -43,15 +56,7 @@ std::string fault_in(const Principal& principal) {
                        : say("\"{}\" is not a service principal, such as ec2.amazonaws.com", id);
   }
   if (principal.type == Type::Federated) {
-    if (has(id, "://"))
-      return say("the provider {} holds a scheme; its ARN has the issuer without https://", id);
-    const bool well_formed = arn ? arn->service == "iam" && has(arn->resource, "-provider/") &&
-                                       is_account_id(arn->account)
-                                 : has(id, ".") && !has(id, "/");
-    return well_formed ? ""
-                       : say("\"{}\" is not the ARN of an identity provider "
-                             "(arn:aws:iam::ACCOUNT:oidc-provider/ISSUER)",
-                             id);
+    return fault_in_provider(id);
   }
   if (principal.type != Type::Aws || is_account_id(id) || id.starts_with("AROA") ||
       id.starts_with("AIDA"))

@@ -201,8 +201,11 @@ void check_principal(const Roll& roll, const std::vector<Entrance>& entrances, F
   const Policy& trust = *role.layers.resource[0];
   const bool by_service = roll.setting.mode != nullptr && !roll.setting.mode->services.empty();
   if (!by_service && roll.profile().service_accounts.empty()) return;
-  const std::vector<std::string_view> services =
-      by_service ? roll.setting.mode->services : std::vector{kPodIdentity, kEc2};
+  std::vector<std::string_view> services =
+      by_service ? roll.setting.mode->services : std::vector{kPodIdentity};
+  // A controller may borrow the role of any kind of node.
+  for (const Mode& mode : by_service ? std::span<const Mode>() : profile_named("node").modes)
+    services.insert(services.end(), mode.services.begin(), mode.services.end());
   if (trust.partial || std::ranges::any_of(services, [&](std::string_view service) {
         return trusts_service({&trust}, service);
       }))

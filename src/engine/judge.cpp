@@ -34,7 +34,11 @@ void note_files(const Estate& estate, Job& job) {
                                       is_terraform_code(path)
                                 : path == job.input.path;
     const auto holds = [&](const auto& document) {
-      return document->policy.node->span.source->path() == path;
+      const Policy& policy = document->policy;
+      return policy.node->span.source->path() == path ||
+             std::ranges::any_of(policy.statements, [&](const Statement& statement) {
+               return statement.node->span.source->path() == path;
+             });
     };
     if (job.is_module && !is_terraform_code(path) &&
         (std::ranges::any_of(estate.documents, holds) ||

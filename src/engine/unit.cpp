@@ -109,10 +109,9 @@ void Unit::add_accounts(Role& role, const std::vector<AccountPairing>& accounts)
   }
 }
 
-bool Unit::form_role(const Sketch& sketch, const Claim& claim, const Folder& folder,
-                     const Sketch* only_with) {
-  if (!claim.lead && !claim.stated && std::ranges::any_of(sketch.claims, &Claim::lead))
-    return false;
+namespace {
+
+Folder::Sketches members_with(const Sketch& sketch, const Claim& claim, const Folder& folder) {
   Folder::Sketches members =
       claim.lead && claim.complete ? std::vector{&sketch} : folder.role_of(sketch, claim);
   // A part sees the role as its lead does, or not at all.
@@ -120,6 +119,16 @@ bool Unit::form_role(const Sketch& sketch, const Claim& claim, const Folder& fol
     members = folder.role_of(*members[0], *members[0]->claim_on(*claim.profile));
   if (!contains(members, &sketch))
     members = claim.lead ? Folder::Sketches{&sketch} : Folder::Sketches();
+  return members;
+}
+
+}  // namespace
+
+bool Unit::form_role(const Sketch& sketch, const Claim& claim, const Folder& folder,
+                     const Sketch* only_with) {
+  if (!claim.lead && !claim.stated && std::ranges::any_of(sketch.claims, &Claim::lead))
+    return false;
+  Folder::Sketches members = members_with(sketch, claim, folder);
   // The user says that the folder is the workload's, so a policy that serves it in no way still
   // counts against it: as the whole role, or else as a part that only adds access.
   const bool stray = members.empty() && claim.stated;

@@ -95,8 +95,8 @@ Accounts explain_denials(const CheckOptions& options, const std::string& message
   Accounts accounts{.dropped = scanner.dropped()};
   for (size_t i = 0; i < denials.size(); ++i) {
     const Denial& denial = denials[i];
-    if (best[i]) {
-      accounts.all.push_back(std::move(best[i]->account));
+    if (auto& found = best[i]) {
+      accounts.all.push_back(std::move(found->account));
     } else if (denial.kind == Denial::Kind::Call) {
       accounts.all.push_back(
           {.denial = denial,

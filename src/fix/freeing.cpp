@@ -26,6 +26,21 @@ bool is_blocked_read(const Answer& answer, const Statement& statement) {
          std::ranges::all_of(diagnosis.failed, droppable);
 }
 
+void add_freeing(std::vector<Freeing>& all, const Answer& answer, const Roll& roll,
+                 const Statement& statement) {
+  Freeing* freeing =
+      find_first(all, [&](const Freeing& old) { return old.action == answer.call->known; });
+  if (freeing == nullptr)
+    freeing = &all.emplace_back(Freeing{.action = answer.call->known, .metadata = true});
+  freeing->metadata = freeing->metadata && answer.call->metadata;
+  for (const Condition* condition : answer.diagnosis.failed)
+    add_unique(freeing->dropped, condition);
+  // A Resource that the user chose, and that fits, is at least as narrow as ours.
+  if (!answer.diagnosis.resource_fails && !statement.on_every_resource()) return;
+  for (const std::string& arn : narrowest_resources(answer, roll, &statement))
+    add_unique(freeing->resources, arn);
+}
+
 }  // namespace
 
 std::vector<Freeing> freeings_of(const Statement& statement, const std::vector<Roll>& rolls) {
@@ -33,18 +48,7 @@ std::vector<Freeing> freeings_of(const Statement& statement, const std::vector<R
   if (statement.actions.negated || statement.uncertain) return all;
   for (const Roll& roll : rolls) {
     for (const Answer& answer : roll.answers) {
-      if (!is_blocked_read(answer, statement)) continue;
-      Freeing* freeing =
-          find_first(all, [&](const Freeing& old) { return old.action == answer.call->known; });
-      if (freeing == nullptr)
-        freeing = &all.emplace_back(Freeing{.action = answer.call->known, .metadata = true});
-      freeing->metadata = freeing->metadata && answer.call->metadata;
-      for (const Condition* condition : answer.diagnosis.failed)
-        add_unique(freeing->dropped, condition);
-      // A Resource that the user chose, and that fits, is at least as narrow as ours.
-      if (!answer.diagnosis.resource_fails && !statement.on_every_resource()) continue;
-      for (const std::string& arn : narrowest_resources(answer, roll, &statement))
-        add_unique(freeing->resources, arn);
+      if (is_blocked_read(answer, statement)) add_freeing(all, answer, roll, statement);
     }
   }
   for (Freeing& freeing : all) {

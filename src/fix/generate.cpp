@@ -133,11 +133,11 @@ std::vector<std::string> narrowest_resources(const Answer& answer, const Roll& r
   std::vector<std::string> patterns;
   for (const std::string& cluster : clusters) {
     scope.cluster = evaluated ? spelling_of(cluster, policies) : cluster;
-    if (target.shape == nullptr) {
+    // One that was described has its real name, not the usual one.
+    if (target.shape == nullptr ||
+        (target.described() && !evaluated && !target.shape->name.empty() &&
+         std::ranges::none_of(target.shape->tags, &TagTemplate::fence))) {
       add_unique(patterns, pattern_of(target.open_arn, scope));
-    } else if (target.described() && !evaluated && !target.shape->name.empty() &&
-               std::ranges::none_of(target.shape->tags, &TagTemplate::fence)) {
-      add_unique(patterns, pattern_of(target.open_arn, scope));  // its real name, not the usual one
     } else {
       add_unique(patterns, without_stand_ins(arn_pattern(*target.shape, scope)));
     }

@@ -43,6 +43,16 @@ void add_passes(const Role& from, std::string_view service,
   }
 }
 
+std::vector<std::string_view> aws_principals_of(const Policy& trust) {
+  std::vector<std::string_view> ids;
+  for (const Statement& statement : trust.statements) {
+    for (const Principal& principal : statement.principals.items) {
+      if (principal.type == Principal::Type::Aws) ids.push_back(principal.id.text);
+    }
+  }
+  return ids;
+}
+
 }  // namespace
 
 Decision decide_for(const Role& role, const Request& request) {
@@ -62,24 +72,16 @@ Span place_of_grant(const Role& role, const Decision& decision, std::string_view
 
 HopFinder::HopFinder(const Estate& estate, const std::function<bool(const Role&)>& is_goal,
                      const std::function<bool(const Role&)>& is_workload) {
-  std::vector<const Role*> declared;
   for (const Role& role : estate.roles) {
     if (role.arn.empty() || role.layers.resource.empty()) continue;
-    declared.push_back(&role);
-    bool trusts_account = false;
-    for (const Statement& statement : role.layers.resource[0]->statements) {
-      for (const Principal& principal : statement.principals.items) {
-        if (principal.type != Principal::Type::Aws) continue;
-        if (has(principal.id.text, ":role/"))
-          trusting_[role_name_in(principal.id.text)].push_back(&role);
-        trusts_account = trusts_account || !has(principal.id.text, "/");
-      }
+    const std::vector<std::string_view> trusted = aws_principals_of(*role.layers.resource[0]);
+    for (const std::string_view id : trusted) {
+      if (has(id, ":role/")) trusting_[role_name_in(id)].push_back(&role);
     }
-    if (trusts_account) trusting_account_.push_back(&role);
-  }
-  for (const Role* role : declared) {
-    if (trusts_service(role->layers.resource, kEc2)) trusting_ec2_.push_back(role);
-    if (trusts_service(role->layers.resource, kPodIdentity)) trusting_pods_.push_back(role);
+    if (std::ranges::any_of(trusted, [](std::string_view id) { return !has(id, "/"); }))
+      trusting_account_.push_back(&role);
+    if (trusts_service(role.layers.resource, kEc2)) trusting_ec2_.push_back(&role);
+    if (trusts_service(role.layers.resource, kPodIdentity)) trusting_pods_.push_back(&role);
   }
   for (std::vector<const Role*>* roles : {&trusting_account_, &trusting_ec2_, &trusting_pods_}) {
     const auto others =

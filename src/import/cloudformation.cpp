@@ -82,7 +82,7 @@ void Template::fault(Span span, std::string message) {
 }
 
 /// CDK's own resources hold the API's request under Config.
-const Value& Template::written_settings(const Entry& entry) const {
+const Value& Template::written_settings(const Entry& entry) {
   const Value& settings = (*entry.node)["Properties"];
   return (*entry.node)["Type"].text.starts_with("Custom::AWSCDK-EKS") && settings["Config"]
              ? settings["Config"]

@@ -52,12 +52,10 @@ std::string name_of(const Derivation& of, const Naming& naming) {
 std::string arn_of(const Derivation& of, const Naming& naming) {
   const bool global = naming.service == "iam" || naming.service == "s3";
   const Value path = of.setting("path");
+  const std::string_view folder = is_set(path) ? path.text : "/";
   return "arn:" + of.scope.partition + ":" + std::string(naming.service) + ":" +
          (global ? "" : of.scope.region) + ":" + (naming.service == "s3" ? "" : of.scope.account) +
-         ":" + std::string(naming.resource) +
-         std::string(naming.service != "iam" ? ""
-                     : is_set(path)          ? path.text
-                                             : "/") +
+         ":" + std::string(naming.resource) + std::string(naming.service == "iam" ? folder : "") +
          name_of(of, naming);
 }
 

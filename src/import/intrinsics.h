@@ -28,7 +28,7 @@ class Template {
     bool tried_nested = false;
   };
 
-  const Value& written_settings(const Entry& entry) const;
+  static const Value& written_settings(const Entry& entry);
   Value setting(Entry& entry, std::string_view name);
   Value attribute(std::string_view id, std::string_view name, Span span);
   Value reference(std::string_view name, Span span);

@@ -21,7 +21,7 @@ const Tag* tag_starting(const std::vector<Tag>& tags, std::string_view prefix) {
 
 }  // namespace
 
-std::vector<Tag> Mapper::tags_of(const Value& tags, bool& partial) const {
+std::vector<Tag> Mapper::tags_of(const Value& tags, bool& partial) {
   std::vector<Tag> all;
   partial = partial || is_open(tags);
   for (const Value& tag : tags.items()) {

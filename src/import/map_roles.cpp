@@ -28,7 +28,7 @@ bool is_aws_arn(std::string_view arn) { return has(arn, ":iam::aws:policy/"); }
 
 const Policy* Mapper::document(const Value& value, Document::Use use, const Declaration* holder) {
   const Value& given = structure_of(value);
-  if (!given.is_object() &&
+  if (!given.is_object() && !(use == Document::Use::Loose && given.is_array()) &&
       !(given.is_string() && (has(given.text, "{") || istarts_with(given.text, "%7B"))))
     return nullptr;
   const auto [entry, is_new] = documents_.try_emplace(identity_of(given));
@@ -66,13 +66,15 @@ void Mapper::add_stray(const Value& value, const Declaration* holder, size_t dep
   const Value& given = structure_of(value);
   const bool in_text =
       given.is_string() && has(given.text, "\"Statement\"") && trim(given.text).starts_with('{');
-  if (!in_text && !is_policy(given, false)) {
+  // A list of statements stands for a policy only where it is encoded as a whole.
+  const bool is_encoded_list = given.is_array() && value.is_string();
+  if (!in_text && !is_policy(given, is_encoded_list)) {
     for (const Value& item : depth < kDeepestNesting ? given.items() : std::span<const Value>())
       add_stray(item, holder, depth + 1);
     return;
   }
   // One that only serves as the source of another is judged there.
-  const auto statements = given["Statement"].as_list();
+  const auto statements = (is_encoded_list ? given : given["Statement"]).as_list();
   const auto is_judged = [&](const Value& statement) {
     return !statement.is_object() || statements_.contains(statement.first_item);
   };

@@ -37,7 +37,7 @@ class Mapper {
   void add_stray(const Value& value, const Declaration* holder, size_t depth = 0);
 
   // map_nodes.cpp
-  std::vector<Tag> tags_of(const Value& tags, bool& partial) const;
+  static std::vector<Tag> tags_of(const Value& tags, bool& partial);
   void add_node_group(const Declaration& group);
   std::string role_of_group(const Declaration& group) const;
   void add_scaling_group(const Declaration& group);

@@ -220,6 +220,24 @@ class PlanReader {
                           span);
   }
 
+  Value merged_list(const Value& value, const Value& unknown, const Value& sensitive,
+                    const Value& expression, const Planned& resource, const std::string& path) {
+    Values items;
+    for (size_t i = 0; i < value.items().size(); ++i) {
+      // Sets of blocks come in another order than they were written in.
+      const Value& part =
+          expression.is_array()
+              ? item_at(expression,
+                        expression.items().size() == value.items().size() ? i : SIZE_MAX)
+              : expression;
+      items.push_back(merged(value.items()[i], item_at(unknown, i), item_at(sensitive, i), part,
+                             expression.is_array() && part, resource,
+                             value.items()[i].is_object() ? say("{}[{}]", path, i) : path));
+      if (!items.back()) items.back() = maker_.unknown(resource.address + path, value.span);
+    }
+    return maker_.with_items(value, items);
+  }
+
   /// `written`: the configuration is there for this block, and so tells what is not set.
   Value merged(const Value& value, const Value& unknown, const Value& sensitive,
                const Value& expression, bool written, const Planned& resource,
@@ -230,22 +248,7 @@ class PlanReader {
     if (unknown.text == "true")
       return fill_unknown(expression, expression || (!written && path.rfind('.') > 0), resource,
                           path, span);
-    if (value.is_array()) {
-      Values items;
-      for (size_t i = 0; i < value.items().size(); ++i) {
-        // Sets of blocks come in another order than they were written in.
-        const Value& part =
-            expression.is_array()
-                ? item_at(expression,
-                          expression.items().size() == value.items().size() ? i : SIZE_MAX)
-                : expression;
-        items.push_back(merged(value.items()[i], item_at(unknown, i), item_at(sensitive, i), part,
-                               expression.is_array() && part, resource,
-                               value.items()[i].is_object() ? say("{}[{}]", path, i) : path));
-        if (!items.back()) items.back() = maker_.unknown(resource.address + path, span);
-      }
-      return maker_.with_items(value, items);
-    }
+    if (value.is_array()) return merged_list(value, unknown, sensitive, expression, resource, path);
     if (!value.is_object()) return value;
     Values members;
     const auto add_member = [&](std::string_view key) {

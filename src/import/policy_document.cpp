@@ -42,6 +42,12 @@ std::string_view name_in(const Value& value, Maker& maker, Span span) {
   return value.text.empty() ? maker.unknown("name", span).text : value.text;
 }
 
+/// A list that IAM would refuse empty, and that comes out empty from a default, is set elsewhere.
+Value needed(const Value& list, Maker& maker) {
+  const bool is_blank = list.is_array() && list.items().empty() && list.computed;
+  return is_blank ? in_place_of(list, maker.unknown(list.span.text(), list.span)) : list;
+}
+
 Value principals_of(const Value& blocks, Maker& maker) {
   Values members;
   for (const Value& block : blocks.as_list()) {
@@ -60,7 +66,7 @@ Value conditions_of(const Value& blocks, Maker& maker) {
   for (const Value& block : blocks.as_list()) {
     const Value& test = property(block, "test");
     const Value& variable = property(block, "variable");
-    const Value& values = property(block, "values");
+    const Value values = needed(property(block, "values"), maker);
     if (!test || !values || block.is_unknown()) return maker.unknown("conditions", blocks.span);
     auto* entry =
         find_first(operators, [&](const auto& other) { return other.first.text == test.text; });
@@ -84,6 +90,10 @@ Value conditions_of(const Value& blocks, Maker& maker) {
 
 Value statement_of(const Value& block, Maker& maker) {
   if (!block.is_object()) return block;
+  // A module that passes on its callers' statements says nothing of its own in them.
+  if (block.spread && property(block, "actions").is_unknown() &&
+      property(block, "not_actions").is_unknown())
+    return in_place_of(block, maker.unknown("statement", block.span));
   Values members;
   const auto add = [&](std::string_view key, const Value& value) {
     if (value && (!value.is_array() || !value.items().empty()))
@@ -95,7 +105,10 @@ Value statement_of(const Value& block, Maker& maker) {
   add("Effect", effect ? effect : maker.string("Allow", block.span));
   add("Action", property(block, "actions"));
   add("NotAction", property(block, "not_actions"));
-  add("Resource", property(block, "resources"));
+  const bool needs_resources =
+      !has_any(property(block, "not_resources")) && !has_any(property(block, "principals"));
+  const Value& resources = property(block, "resources");
+  add("Resource", needs_resources ? needed(resources, maker) : resources);
   add("NotResource", property(block, "not_resources"));
   if (const Value& blocks = property(block, "principals"); has_any(blocks))
     add("Principal", principals_of(blocks, maker));
@@ -125,9 +138,14 @@ void add_statement(Values& statements, const Value& statement) {
   (same != nullptr ? *same : statements.emplace_back()) = statement;
 }
 
-void add_documents(Values& statements, const Value& documents) {
+void add_documents(Values& statements, const Value& documents, Maker& maker) {
   for (const Value& text : documents.as_list()) {
     if (text.kind == Value::Kind::Null || (text.is_string() && text.text.empty())) continue;
+    // Documents that may each be absent need never meet, so each is judged on its own.
+    if (text.spread) {
+      statements.push_back(maker.unknown("statements", text.span));
+      continue;
+    }
     for (const Value& document : decode_data(text)) {
       if (!document.is_object()) statements.push_back(text.is_unknown() ? text : document);
       for (const Value& statement : document["Statement"].as_list())
@@ -140,10 +158,11 @@ void add_documents(Values& statements, const Value& documents) {
 
 Value policy_document(const Value& settings, Span span, Maker& maker) {
   Values statements;
-  add_documents(statements, property(settings, "source_policy_documents", "source_json"));
+  add_documents(statements, property(settings, "source_policy_documents", "source_json"), maker);
   for (const Value& block : property(settings, "statement", "statements").as_list())
     add_statement(statements, statement_of(block, maker));
-  add_documents(statements, property(settings, "override_policy_documents", "override_json"));
+  add_documents(statements, property(settings, "override_policy_documents", "override_json"),
+                maker);
   const Value& version = property(settings, "version");
   const std::array members = {
       keyed("Version", version ? version : maker.string("2012-10-17", span)),

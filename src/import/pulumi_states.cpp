@@ -141,10 +141,10 @@ class StateReader {
 
 std::string_view pulumi_type(std::string_view token, Maker& maker) {
   const std::string_view name = after_last(token, ':');
-  if (token.starts_with("kubernetes:"))
-    return name == "ServiceAccount"        ? "kubernetes_service_account"
-           : name.starts_with("ConfigMap") ? "kubernetes_config_map"
-                                           : "";
+  if (token.starts_with("kubernetes:")) {
+    if (name == "ServiceAccount") return "kubernetes_service_account";
+    return name.starts_with("ConfigMap") ? "kubernetes_config_map" : "";
+  }
   if (!token.starts_with("aws:")) return {};
   const std::string_view service = before(before(after(token, ":"), "/"), ":");
   if (name == "OpenIdConnectProvider") return "aws_iam_openid_connect_provider";

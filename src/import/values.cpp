@@ -171,8 +171,7 @@ const Value& property(const Value& object, std::string_view name, std::string_vi
   static constexpr Value kMissing;
   if (object.is_array())
     return object.items().empty() ? kMissing : property(object.items()[0], name, alias, other);
-  if (object.is_unknown()) return object;
-  const Value* more = &kMissing;
+  const Value* more = object.is_unknown() ? &object : &kMissing;
   for (const std::string_view wanted : {name, alias, other}) {
     for (const Value& member : wanted.empty() ? std::span<const Value>() : object.items()) {
       if (member.spread) more = &member;

@@ -2,6 +2,7 @@
 
 #include "rolecall/text/glob.h"
 #include "rolecall/text/strings.h"
+#include "rolecall/text/symbol.h"
 
 namespace rolecall {
 
@@ -50,8 +51,14 @@ Span Policy::anchor() const {
 
 size_t policy_size(const Value& document) {
   const auto counted_size = [](std::string_view text) {
-    return static_cast<size_t>(
-        std::ranges::count_if(text, [](char c) { return !is_blank(c) && !is_continuation(c); }));
+    const auto count = [](std::string_view part) {
+      return static_cast<size_t>(
+          std::ranges::count_if(part, [](char c) { return !is_blank(c) && !is_continuation(c); }));
+    };
+    size_t size = count(text);
+    // Our name for what is unknown is no measure of it.
+    for (const std::string_view mark : symbols_in(text)) size -= count(mark) - 1;
+    return size;
   };
   if (!document.is_array() && !document.is_object()) {
     return counted_size(document.text) + (document.is_string() ? 2 : 0);

@@ -52,6 +52,22 @@ std::string example_of(const Request& request, const Statement& statement) {
   return text + (keys.empty() ? " with no condition key" : " with " + listed(keys));
 }
 
+std::string action_lines(Gain& group, bool gained, bool colour) {
+  std::string out;
+  std::ranges::sort(group.actions);
+  const size_t shown = std::min(group.actions.size(), kMostActionsShown);
+  for (const std::string& action : std::span(group.actions).first(shown)) {
+    const catalog::Action* listed = catalog::find_action(action);
+    const std::string_view access = listed != nullptr && listed->is_read() ? "read" : "write";
+    out += painted(printable(say("{} {} ({})", gained ? '+' : '-', action,
+                                 listed == nullptr ? "beyond the catalog" : access)),
+                   gained ? kRed : kCyan, colour) +
+           "\n";
+  }
+  if (shown < group.actions.size()) out += say("  and {} more\n", group.actions.size() - shown);
+  return out;
+}
+
 std::string describe_gains(const Gains& gains, bool gained, bool colour) {
   std::vector<Gain> groups;
   std::map<std::tuple<const Statement*, const Statement*, bool>, size_t> known;
@@ -67,17 +83,7 @@ std::string describe_gains(const Gains& gains, bool gained, bool colour) {
   std::string out =
       groups.empty() ? "" : say("\n{}\n", painted(gained ? "Gained" : "Lost", kBold, colour));
   for (Gain& group : groups) {
-    std::ranges::sort(group.actions);
-    const size_t shown = std::min(group.actions.size(), kMostActionsShown);
-    for (const std::string& action : std::span(group.actions).first(shown)) {
-      const catalog::Action* listed = catalog::find_action(action);
-      const std::string_view access = listed != nullptr && listed->is_read() ? "read" : "write";
-      out += painted(printable(say("{} {} ({})", gained ? '+' : '-', action,
-                                   listed == nullptr ? "beyond the catalog" : access)),
-                     gained ? kRed : kCyan, colour) +
-             "\n";
-    }
-    if (shown < group.actions.size()) out += say("  and {} more\n", group.actions.size() - shown);
+    out += action_lines(group, gained, colour);
     std::string other = group.outright ? "not granted at all" : "granted only within other limits";
     if (group.lifted != nullptr) other = "denied by " + place_of(group.lifted->node->span);
     const std::string here =

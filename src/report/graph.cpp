@@ -49,6 +49,19 @@ std::string mermaid_text(std::string_view text) {
   return escaped;
 }
 
+std::string_view colour_of(const Edge& edge) { return edge.denied ? kDeniedColour : kDangerColour; }
+
+std::string dot_style(const Edge& edge) {
+  if (!edge.denied && !edge.dangerous) return {};
+  return say(R"(, color="{0}", fontcolor="{0}", {1})", colour_of(edge),
+             edge.denied ? "style=dashed" : "penwidth=2.5");
+}
+
+std::string_view mermaid_arrow(const Edge& edge) {
+  if (edge.denied) return "-.->";
+  return edge.dangerous ? "==>" : "-->";
+}
+
 }  // namespace
 
 std::string dot_report(const std::vector<AccessGraph>& graphs) {
@@ -70,14 +83,9 @@ std::string dot_report(const std::vector<AccessGraph>& graphs) {
                    kFills[static_cast<size_t>(graph.nodes[i].kind)]);
     }
     for (const Edge& edge : graph.edges) {
-      const std::string style = edge.denied || edge.dangerous
-                                    ? say(R"(, color="{0}", fontcolor="{0}", {1})",
-                                          edge.denied ? kDeniedColour : kDangerColour,
-                                          edge.denied ? "style=dashed" : "penwidth=2.5")
-                                    : "";
       if (edge.kind != Edge::Kind::Attach)
         out += say("    n{0}_{1} -> n{0}_{2} [label=\"{3}\"{4}];\n", unit, edge.from, edge.to,
-                   dot_text(words_of(edge)), style);
+                   dot_text(words_of(edge)), dot_style(edge));
     }
     out += "  }\n";
   }
@@ -99,12 +107,11 @@ std::string mermaid_report(const std::vector<AccessGraph>& graphs) {
     }
     for (const Edge& edge : graph.edges) {
       if (edge.kind == Edge::Kind::Attach) continue;
-      const std::string_view arrow = edge.dangerous ? "==>" : "-->";
+
       out += say("    n{0}_{1} {3}|\"{4}\"| n{0}_{2}\n", unit, edge.from, edge.to,
-                 edge.denied ? "-.->" : arrow, mermaid_text(words_of(edge)));
+                 mermaid_arrow(edge), mermaid_text(words_of(edge)));
       if (edge.denied || edge.dangerous)
-        styles += say("  linkStyle {0} stroke:{1},color:{1}\n", links,
-                      edge.denied ? kDeniedColour : kDangerColour);
+        styles += say("  linkStyle {0} stroke:{1},color:{1}\n", links, colour_of(edge));
       ++links;
     }
     out += "  end\n";

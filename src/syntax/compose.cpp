@@ -47,7 +47,7 @@ std::string with_symbols_spelt(std::string_view text) {
   for (const std::string_view mark : symbols_in(text)) {
     std::string word(kSymbolStart);
     for (const char c : mark.substr(1, mark.size() - 2)) word += static_cast<char>('A' + (c & 0xF));
-    spelt = replace_all(spelt, mark, word + "x");
+    spelt = replace_all(spelt, mark, word.append("x"));
   }
   return spelt;
 }

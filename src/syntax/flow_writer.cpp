@@ -97,20 +97,20 @@ std::string FlowWriter::write(const Draft& draft, const std::string& indent) con
   return own == indent ? text : replace_all(text, "\n" + own, "\n" + indent);
 }
 
-std::string FlowWriter::item(const Draft& parent, const Draft& draft,
+std::string FlowWriter::item(const Draft& parent, const Draft& child,
                              const std::string& indent) const {
-  if (parent.kind != Value::Kind::Object) return write(draft, indent);
-  const Value* old = draft.origin;
-  const bool same_key = source_ != nullptr && old != nullptr && old->key == draft.key &&
+  if (parent.kind != Value::Kind::Object) return write(child, indent);
+  const Value* old = child.origin;
+  const bool same_key = source_ != nullptr && old != nullptr && old->key == child.key &&
                         old->key_end != 0 && old->key_end <= old->span.begin;
   if (!same_key)
-    return (writes_hcl() && std::ranges::all_of(draft.key, is_alphanumeric)
-                ? draft.key
-                : in_quotes(draft.key)) +
-           colon_ + write(draft, indent);
+    return (writes_hcl() && std::ranges::all_of(child.key, is_alphanumeric)
+                ? child.key
+                : in_quotes(child.key)) +
+           colon_ + write(child, indent);
   const Span key = source_->span(old->key_begin, old->span.begin);
   return std::string(key.text()) +
-         write(draft, has(key.text(), "\n") ? indent_at(key.end) : indent);
+         write(child, has(key.text(), "\n") ? indent_at(key.end) : indent);
 }
 
 std::string FlowWriter::fresh(const Draft& draft, const std::string& indent) const {
@@ -135,39 +135,56 @@ std::string FlowWriter::fresh(const Draft& draft, const std::string& indent) con
   return text + (draft.kind == Array ? "]" : "}");
 }
 
+namespace {
+
+bool is_item_of(const Value& parent, const Value* item) {
+  return item != nullptr && item >= parent.first_item &&
+         item < parent.first_item + parent.item_count;
+}
+
+/// What goes before an item that stood at `index`, or before a new one.
+std::string_view lead_of(const auto& gaps, size_t index, bool first_copy, bool is_first,
+                         std::string_view usual) {
+  const bool own_lines = has(gaps[0].lead, "\n");
+  const std::string_view lead = first_copy && (index > 0 || own_lines) ? gaps[index].lead : usual;
+  if (!is_first || (own_lines && has(lead, "\n") && !trim(lead).empty())) return lead;
+  return own_lines && index > 0 ? usual : gaps[0].lead;
+}
+
+bool takes_commas(const auto& gaps, bool otherwise) {
+  return gaps.size() > 2 ? gaps[1].comma : otherwise;
+}
+
+}  // namespace
+
 std::string FlowWriter::edited(const Draft& draft) const {
   const Value& old = *draft.origin;
   const std::vector<Gap> gaps = gaps_in(old);
   const bool own_lines = has(gaps[0].lead, "\n");
   const std::string last_indent = indent_at(item_begin(old.items().back()));
-  const std::string_view blank = gaps.size() > 2 && !has(gaps[1].lead, "\n") ? gaps[1].lead
-                                 : colon_ == ":"                             ? ""
-                                                                             : " ";
-  const std::string usual = own_lines ? line_end_ + last_indent : std::string(blank);
-  const bool commas =
-      old.is_array() || !own_lines || (gaps.size() > 2 ? gaps[1].comma : !writes_hcl());
+  std::string usual = colon_ == ":" ? "" : " ";
+  if (gaps.size() > 2 && !has(gaps[1].lead, "\n")) usual = gaps[1].lead;
+  if (own_lines) usual = line_end_ + last_indent;
+  const bool commas = old.is_array() || !own_lines || takes_commas(gaps, !writes_hcl());
 
   std::string text = old.span.text()[0] + std::string(gaps[0].comment);
   std::vector<bool> written(old.item_count);
   bool after_comment = false;
   for (const Draft& each : draft.items) {
-    const bool is_own = each.origin != nullptr && each.origin >= old.first_item &&
-                        each.origin < old.first_item + old.item_count;
+    const bool is_own = is_item_of(old, each.origin);
     const size_t index = is_own ? static_cast<size_t>(each.origin - old.first_item) : 0;
     // The comments around an item go with its first copy.
     const bool first_copy = is_own && !written[index];
-    const bool is_first = &each == draft.items.data();
-    std::string lead(first_copy && (index > 0 || own_lines) ? gaps[index].lead : usual);
-    if (is_first && (!own_lines || !has(lead, "\n") || trim(lead).empty()))
-      lead = own_lines && index > 0 ? usual : std::string(gaps[0].lead);
+
+    std::string lead(lead_of(gaps, index, first_copy, &each == draft.items.data(), usual));
     if (after_comment && !has(lead, "\n")) lead = line_end_ + last_indent;
     text += lead + item(draft, each, is_own ? indent_at(item_begin(*each.origin)) : last_indent);
-    const bool is_last = &each == &draft.items.back();
-    if (is_last ? gaps.back().comma : commas) text += ',';
+    const bool comma = &each == &draft.items.back() ? gaps.back().comma : commas;
+    text.append(static_cast<size_t>(comma), ',');
     const std::string_view comment = first_copy ? gaps[index + 1].comment : "";
     after_comment = !trim(comment).empty();
     text += comment;
-    if (is_own) written[index] = true;
+    written[index] = written[index] || is_own;
   }
   if (after_comment && !has(gaps.back().lead, "\n")) text += line_end_ + indent_at(old.span.begin);
   return text.append(gaps.back().lead) + old.span.text().back();

@@ -33,7 +33,7 @@ class FlowWriter {
  private:
   std::string fresh(const Draft& draft, const std::string& indent) const;
   std::string edited(const Draft& draft) const;
-  std::string item(const Draft& parent, const Draft& draft, const std::string& indent) const;
+  std::string item(const Draft& parent, const Draft& child, const std::string& indent) const;
 
   const Source* source_ = nullptr;
   std::string line_end_ = "\n";

@@ -28,7 +28,8 @@ Expression from_json(const Value& value) {
   return result;
 }
 
-void add_json_blocks(const Value& node, Block block, size_t labels, std::vector<Block>& blocks);
+void add_json_blocks(const Value& node, const Block& block, size_t labels,
+                     std::vector<Block>& blocks);
 
 void add_json_member(const Value& member, Block& block) {
   if (member.key == "dynamic" || (member.key == "content" && block.type == "dynamic")) {
@@ -38,7 +39,8 @@ void add_json_member(const Value& member, Block& block) {
   }
 }
 
-void add_json_blocks(const Value& node, Block block, size_t labels, std::vector<Block>& blocks) {
+void add_json_blocks(const Value& node, const Block& block, size_t labels,
+                     std::vector<Block>& blocks) {
   for (const Value& object : node.as_list()) {
     if (!object.is_object()) throw SyntaxError(object.span, "expected an object for this block");
     Block next = block;

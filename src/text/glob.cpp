@@ -27,6 +27,35 @@ std::vector<std::string_view> units_of(std::string_view pattern) {
   return units;
 }
 
+bool follows_star(const std::vector<std::string_view>& units, size_t i) {
+  return i > 0 && units[i - 1] == "*";
+}
+
+bool share_a_text(std::string_view a, std::string_view b, Case letters) {
+  const auto left = units_of(a);
+  const auto right = units_of(b);
+  const auto fits = [&](std::string_view x, std::string_view y) {
+    return x == "?" || y == "?" || (letters == Case::Ignore ? iequals(x, y) : x == y);
+  };
+  // row[j]: some text matches both the first i units on the left and the first j on the right.
+  std::vector<char> row(right.size() + 1);
+  std::vector<char> above = row;
+  for (size_t i = 0; i <= left.size(); ++i) {
+    row.swap(above);
+    for (size_t j = 0; j <= right.size(); ++j) {
+      const bool star = follows_star(left, i) || follows_star(right, j);
+      bool reached = i == 0 && j == 0;
+      if (star) {
+        reached = (i > 0 && above[j] != 0) || (j > 0 && row[j - 1] != 0);
+      } else if (i > 0 && j > 0) {
+        reached = above[j - 1] != 0 && fits(left[i - 1], right[j - 1]);
+      }
+      row[j] = static_cast<char>(reached);
+    }
+  }
+  return row.back() != 0;
+}
+
 }  // namespace
 
 bool glob(std::string_view pattern, std::string_view text, Case letters) {
@@ -88,28 +117,7 @@ bool may_overlap(std::string_view a, std::string_view b, Case letters) {
   if (open_ends && has(a, "*") && has(b, "*")) return true;
   if (std::ranges::all_of(b, is_plain) && !has_symbol(a)) return glob(a, b, letters);
   if (std::ranges::all_of(a, is_plain) && !has_symbol(b)) return glob(b, a, letters);
-  const auto left = units_of(a);
-  const auto right = units_of(b);
-  const auto fits = [&](std::string_view x, std::string_view y) {
-    return x == "?" || y == "?" || (letters == Case::Ignore ? iequals(x, y) : x == y);
-  };
-  // row[j]: some text matches both the first i units on the left and the first j on the right.
-  std::vector<char> row(right.size() + 1);
-  std::vector<char> above = row;
-  for (size_t i = 0; i <= left.size(); ++i) {
-    row.swap(above);
-    for (size_t j = 0; j <= right.size(); ++j) {
-      const bool star = (i > 0 && left[i - 1] == "*") || (j > 0 && right[j - 1] == "*");
-      bool reached = i == 0 && j == 0;
-      if (star) {
-        reached = (i > 0 && above[j] != 0) || (j > 0 && row[j - 1] != 0);
-      } else if (i > 0 && j > 0) {
-        reached = above[j - 1] != 0 && fits(left[i - 1], right[j - 1]);
-      }
-      row[j] = static_cast<char>(reached);
-    }
-  }
-  return row.back() != 0;
+  return share_a_text(a, b, letters);
 }
 
 std::optional<std::string> common_text(std::string_view a, std::string_view b) try {

@@ -67,6 +67,20 @@ bool fits_any(const std::vector<Signature>& signatures, std::span<const Policy* 
                              [&](const Signature& one) { return fits_one(one, policies); });
 }
 
+bool is_telling(const Policy& policy, const Profile& profile,
+                const std::vector<std::string>& features) {
+  // What is merely optional, such as the use of a KMS key, is in too many other policies.
+  // So is a wildcard that happens to cover one call.
+  size_t weight = 0;
+  for (const Call& call : profile.calls) {
+    const bool telling =
+        call.need != Need::OptIn || !call.part.empty() || contains(features, call.feature);
+    if (telling && call.known != nullptr && grants({&policy}, *call.known))
+      weight += names(std::array{&policy}, *call.known, true) ? 2 : 1;
+  }
+  return weight >= 2;
+}
+
 }  // namespace
 
 bool fits(const std::vector<Signature>& signatures, const Policies& policies) {
@@ -103,16 +117,7 @@ bool could_be_part(const Policy& policy, const Profile& profile,
       }
     }
   }
-  // What is merely optional, such as the use of a KMS key, is in too many other policies.
-  // So is a wildcard that happens to cover one call.
-  size_t weight = 0;
-  for (const Call& call : own > 0 ? std::span(profile.calls) : std::span<const Call>()) {
-    const bool telling =
-        call.need != Need::OptIn || !call.part.empty() || contains(features, call.feature);
-    if (telling && call.known != nullptr && grants({&policy}, *call.known))
-      weight += names(std::array{&policy}, *call.known, true) ? 2 : 1;
-  }
-  return weight >= 2;
+  return own > 0 && is_telling(policy, profile, features);
 }
 
 bool grants(const Policies& policies, const catalog::Action& action) {

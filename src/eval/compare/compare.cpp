@@ -277,6 +277,7 @@ bool only_gains(const Comparison& comparison, const std::set<std::string>& actio
 }
 
 Comparison compare(const Policies& before, const Policies& after) {
+  // NOLINTNEXTLINE(readability-suspicious-call-argument): a loss is a gain the other way round
   return comparison_of(find_gains(before, after), find_gains(after, before));
 }
 

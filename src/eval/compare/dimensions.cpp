@@ -17,9 +17,9 @@ using Family = Operator::Family;
 /// Each limit, and something on either side of it.
 void add_ordered(Values& samples, const std::set<double>& limits, bool as_dates) {
   std::vector<double> points(limits.begin(), limits.end());
-  for (auto limit = limits.begin(); limit != limits.end(); ++limit) {
-    const double step = std::max(1.0, std::abs(*limit) / 1e15);
-    points.insert(points.end(), {*limit + step, *limit - step});
+  for (const double limit : limits) {
+    const double step = std::max(1.0, std::abs(limit) / 1e15);
+    points.insert(points.end(), {limit + step, limit - step});
   }
   for (size_t i = 1; i < limits.size(); ++i)
     points.push_back((points[i - 1] / 2) + (points[i] / 2));
@@ -37,6 +37,19 @@ void add_addresses(Values& samples, const std::vector<AddressRange>& ranges) {
   samples.insert(samples.end(), {"0.0.0.0", "::"});
 }
 
+void collect_operands(const Condition& condition, Values& words, std::vector<AddressRange>& ranges,
+                      std::set<double>& limits) {
+  const Family family = condition.op.family;
+  for (const Operand& operand : condition.values) {
+    if (family == Family::Bool) words.push_back(lower(operand.text));
+    if (family == Family::Ip) {
+      if (const auto range = parse_addresses(operand.text)) ranges.push_back(*range);
+    } else if (family == Family::Numeric || family == Family::Date) {
+      if (const auto limit = parse_date(operand.text)) limits.insert(*limit);
+    }
+  }
+}
+
 Dimension key_dimension(const std::vector<const Condition*>& conditions) {
   Dimension dimension{.name = std::string(conditions[0]->key)};
   std::set<Family> families;
@@ -49,14 +62,7 @@ Dimension key_dimension(const std::vector<const Condition*>& conditions) {
     families.insert(family);
     dimension.multivalued =
         dimension.multivalued || condition->op.qualifier != Operator::Qualifier::None;
-    for (const Operand& operand : condition->values) {
-      if (family == Family::Bool) words.push_back(lower(operand.text));
-      if (family == Family::Ip) {
-        if (const auto range = parse_addresses(operand.text)) ranges.push_back(*range);
-      } else if (family == Family::Numeric || family == Family::Date) {
-        if (const auto limit = parse_date(operand.text)) limits.insert(*limit);
-      }
-    }
+    collect_operands(*condition, words, ranges, limits);
   }
   const catalog::Key* listed = catalog::find_key(dimension.name);
   dimension.multivalued = dimension.multivalued || (listed != nullptr && listed->multivalued);

@@ -32,7 +32,7 @@ bool holds_policy(const hcl::Block& block) {
 
 bool may_make_policy(const hcl::Expression& node) {
   const std::string_view text = node.span.text();
-  return has(text, "Statement") ||
+  return has(text, "Statement") || (has(text, "Effect") && has(text, "Action")) ||
          (has(text, "file(") && (icontains(text, "polic") || has(text, ".json")));
 }
 

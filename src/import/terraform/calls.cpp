@@ -65,9 +65,9 @@ Value Instance::file_call(std::string_view name, const Values& arguments, Span s
   const Value& text = arguments[0];
   const bool is_whole_file = text.made_of != nullptr && text.made_of->pieces.size() == 1 &&
                              text.made_of->pieces[0].from.source->text() == text.text;
-  const Source& source = file            ? holder
-                         : is_whole_file ? *text.made_of->pieces[0].from.source
-                                         : holder.embed(std::string(text.text), text.span);
+  const Source& written = !file && is_whole_file ? *text.made_of->pieces[0].from.source : holder;
+  const Source& source =
+      file || is_whole_file ? written : holder.embed(std::string(text.text), text.span);
   maker_.spend(source.text().size() * 16);
   std::deque<Names> bindings;
   for (const Value& variable :

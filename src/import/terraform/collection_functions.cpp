@@ -227,6 +227,27 @@ Value one(const Call& call) {
 
 Truth is_true(const Value& item) { return item.spread ? Truth::Maybe : truth_of(item); }
 
+Value transpose(const Call& call) {
+  std::map<std::string_view, Values> keys;
+  for (const Value& member : sorted_members(call[0])) {
+    for (const Value& item : member.items()) keys[item.text].push_back(call.string(member.key));
+  }
+  Values members;
+  members.reserve(keys.size());
+  for (const auto& [name, list] : keys) members.push_back(keyed(name, call.list(list)));
+  return call.maker.object(members, call.span);
+}
+
+Value matchkeys(const Call& call) {
+  if (call[0].item_count != call[1].item_count) return {};
+  Values items;
+  for (size_t i = 0; i < call[0].item_count; ++i) {
+    if (std::ranges::count(call[2].items(), call[1].items()[i].text, &Value::text) > 0)
+      items.push_back(call[0].items()[i]);
+  }
+  return call.list(items);
+}
+
 constexpr auto kCollectionFunctions = std::to_array<Function>({
     {"alltrue", 1, Shapes,
      [](const Call& call) { return call.answer(all(call[0].items(), is_true)); }},
@@ -251,6 +272,7 @@ constexpr auto kCollectionFunctions = std::to_array<Function>({
     {"length", 1, Items, length},
     {"list", 0, Nothing, [](const Call& call) { return call.list(call.arguments); }},
     {"lookup", 2, Nothing, lookup},
+    {"matchkeys", 3, AllKnown, matchkeys},
     {"merge", 0, Nothing, merge},
     {"one", 1, Shapes, one},
     {"range", 1, AllKnown, range},
@@ -263,10 +285,10 @@ constexpr auto kCollectionFunctions = std::to_array<Function>({
     {"sort", 1, Shapes, rearranged},
     {"toset", 1, Shapes,
      [](const Call& call) {
-       return call[0].is_array() ? as_set(call, call[0].items())
-              : is_null(call[0]) ? call[0]
-                                 : Value();
+       if (call[0].is_array()) return as_set(call, call[0].items());
+       return is_null(call[0]) ? call[0] : Value();
      }},
+    {"transpose", 1, AllKnown, transpose},
     {"values", 1, Shapes, keys_or_values},
     {"zipmap", 2, Items, zipmap},
 });

@@ -3,6 +3,7 @@
 #include <boost/beast/core/detail/base64.hpp>
 
 #include <array>
+#include <charconv>
 #include <cmath>
 #include <numeric>
 
@@ -36,7 +37,8 @@ Value converted(const Call& call) {
 
 Value decoded(const Call& call) {
   const Values documents = decode_data(call[0]);
-  return documents.size() == 1 ? documents[0] : Value();
+  if (documents.size() != 1) return {};
+  return documents[0].is_unknown() && !has_symbol(call[0].text) ? Value() : documents[0];
 }
 
 Value base64(const Call& call) {
@@ -70,9 +72,21 @@ Value calculated(const Call& call) {
   if (call.name == "abs") return call.number(std::abs(numbers[0]));
   if (call.name == "ceil" || call.name == "floor")
     return call.number(call.name == "ceil" ? std::ceil(numbers[0]) : std::floor(numbers[0]));
+  if (call.name == "signum") return call.number(numbers[0] == 0 ? 0 : std::copysign(1, numbers[0]));
   if (call.name == "pow") return call.number(std::pow(numbers[0], numbers[1]));
   if (call.name == "sum") return call.number(std::accumulate(numbers.begin(), numbers.end(), 0.0));
   return call.number(call.name == "max" ? std::ranges::max(numbers) : std::ranges::min(numbers));
+}
+
+Value parseint(const Call& call) {
+  const int64_t base = call.integer(1).value_or(0);
+  if (base < 2 || base > 36) return call.unknown();
+  const std::string_view text = call[0].text;
+  int64_t number = 0;
+  const auto [end, fault] =
+      std::from_chars(text.data(), text.data() + text.size(), number, static_cast<int>(base));
+  const bool whole = fault == std::errc() && end == text.data() + text.size();
+  return whole ? call.number(static_cast<double>(number)) : Value();
 }
 
 constexpr auto kConversionFunctions = std::to_array<Function>({
@@ -88,11 +102,13 @@ constexpr auto kConversionFunctions = std::to_array<Function>({
     {"max", 1, AllKnown, calculated},
     {"min", 1, AllKnown, calculated},
     {"nonsensitive", 1, Nothing, unchanged},
+    {"parseint", 2, AllKnown, parseint},
     {"pow", 2, AllKnown, calculated},
     {"sensitive", 1, Nothing,
      [](const Call& call) {
        return call.maker.unknown(say("sensitive value at {}", call.span.begin), call.span);
      }},
+    {"signum", 1, AllKnown, calculated},
     {"sum", 1, AllKnown, calculated},
     {"tobool", 1, Nothing, converted},
     {"tolist", 1, Nothing, converted},

@@ -1,4 +1,5 @@
 #include <cmath>
+#include <set>
 #include <utility>
 
 #include "evaluator.h"
@@ -187,20 +188,23 @@ Value Instance::loop(const Expression& node, const Names* names) {
   const bool makes_object = node.parts.size() == 4;
   Values items;
   bool failed = false;
-  const bool valid = for_each(
-      evaluate(node.parts[0], names), [&](const Value& key, const Value& value, bool maybe) {
-        const Names with_key{node.key_name, key, names};
-        const Names with_value{node.text, value, &with_key};
-        const Truth wanted = truth_of(evaluate(node.parts[1], &with_value));
-        if (wanted == Truth::No) return;
-        Value result = evaluate(node.parts[2], &with_value);
-        const Value name = makes_object ? evaluate(node.parts[3], &with_value)
-                                        : Value{.kind = Value::Kind::String};
-        failed = failed || !result || !name;
-        result = keyed(name.text, result, makes_object ? name.span : Span());
-        result.spread = maybe || wanted == Truth::Maybe;
-        items.push_back(result);
-      });
+  std::set<std::string_view> keys;
+  const bool valid = for_each(evaluate(node.parts[0], names), [&](const Value& key,
+                                                                  const Value& value, bool maybe) {
+    const Names with_key{node.key_name, key, names};
+    const Names with_value{node.text, value, &with_key};
+    const Truth wanted = truth_of(evaluate(node.parts[1], &with_value));
+    if (wanted == Truth::No) return;
+    Value result = evaluate(node.parts[2], &with_value);
+    const Value name =
+        makes_object ? evaluate(node.parts[3], &with_value) : Value{.kind = Value::Kind::String};
+    failed = failed || !result || !name;
+    result = keyed(name.text, result, makes_object ? name.span : Span());
+    result.spread = maybe || wanted == Truth::Maybe;
+    const bool must_differ = makes_object && !node.expands && !result.spread;
+    failed = failed || (must_differ && !has_symbol(name.text) && !keys.insert(name.text).second);
+    items.push_back(result);
+  });
   if (!valid || failed) return {};
   return makes_object ? object_of(items, node.expands, node.span, maker_)
                       : maker_.list(items, node.span);

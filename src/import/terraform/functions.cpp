@@ -78,10 +78,10 @@ Truth equals(const Value& a, const Value& b) {
   if (a.is_unknown() && a.text == b.text) return Truth::Yes;
   if (is_open(a) || is_open(b)) return Truth::Maybe;
   if (a.kind != b.kind || a.item_count != b.item_count) return Truth::No;
-  if (a.items().empty())
-    return a.text == b.text                           ? Truth::Yes
-           : has_symbol(a.text) || has_symbol(b.text) ? match(escaped(a.text), b.text)
-                                                      : Truth::No;
+  if (a.items().empty()) {
+    if (a.text == b.text) return Truth::Yes;
+    return has_symbol(a.text) || has_symbol(b.text) ? match(escaped(a.text), b.text) : Truth::No;
+  }
   return all(a.items(), [&](const Value& item) {
     return equals(
         item, a.is_array() ? b.items()[static_cast<size_t>(&item - a.first_item)] : b[item.key]);

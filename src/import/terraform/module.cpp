@@ -73,6 +73,13 @@ int major_allowed(std::string_view constraint, int newest) {
   return newest;
 }
 
+bool keeps_state(const hcl::Block& block) {
+  return block.type == "terraform" &&
+         std::ranges::any_of(block.blocks, [](const hcl::Block& inner) {
+           return inner.type == "backend" || inner.type == "cloud";
+         });
+}
+
 }  // namespace
 
 void Module::add(hcl::Block file) {
@@ -88,11 +95,7 @@ void Module::add(hcl::Block file) {
       locals[local.name] = &local;
     if (block.type == "provider" && name == "aws" && block.find("alias") == nullptr)
       provider = &block;
-    const auto keeps_state = [](const hcl::Block& inner) {
-      return inner.type == "backend" || inner.type == "cloud";
-    };
-    is_root = is_root || provider != nullptr ||
-              (block.type == "terraform" && std::ranges::any_of(block.blocks, keeps_state));
+    is_root = is_root || provider != nullptr || keeps_state(block);
   }
 }
 

@@ -131,11 +131,15 @@ Value Instance::data_attribute(Thing& thing, std::string_view name, Span span) {
   const Scope& scope = run_.stack.scope;
   const std::string_view suffix =
       scope.partition == "aws-cn" ? "amazonaws.com.cn" : "amazonaws.com";
+  const auto is_set = [&](std::string_view key) {
+    const Value value = setting(thing, key);
+    return value && value.kind != Value::Kind::Null;
+  };
   if (type == "aws_iam_policy_document" && name.ends_with("json")) return document(thing);
   if (type == "aws_partition" && name != "reverse_dns_prefix")
     return maker_.string(name == "dns_suffix" ? suffix : scope.partition, span);
   if (type == "aws_region" && (name == "name" || name == "id" || name == "region") &&
-      thing.block->attributes.size() <= (thing.block->find("count") == nullptr ? 0 : 1))
+      !is_set("name") && !is_set("region") && !is_set("provider"))
     return maker_.string(scope.region, span);
   if (type == "aws_caller_identity" && (name == "account_id" || name == "id"))
     return maker_.string(scope.account, span);

@@ -59,7 +59,7 @@ std::string expanded(std::string_view rewrite, const Groups& groups, const RE2& 
   while (has(rewrite, "$")) {
     text += before(rewrite, "$");
     rewrite = after(rewrite, "$");
-    const auto ends =
+    const std::string_view::iterator ends =
         std::ranges::find_if(rewrite, [](char c) { return !is_alphanumeric(c) && c != '_'; });
     const bool braced = rewrite.starts_with('{') && has(rewrite, "}");
     const std::string name(braced ? before(rewrite.substr(1), "}")
@@ -132,9 +132,9 @@ Value regex(const Call& call) {
           name == pattern.CapturingGroupNames().end() ? "" : call.maker.keep_text(name->second),
           part));
     }
-    results.push_back(groups.size() == 1     ? parts[0]
-                      : parts[0].key.empty() ? call.list(parts)
-                                             : call.maker.object(parts, call.span));
+    const Value captures =
+        parts[0].key.empty() ? call.list(parts) : call.maker.object(parts, call.span);
+    results.push_back(groups.size() == 1 ? parts[0] : captures);
   }
   if (call.name == "regexall") return call.list(results);
   return results.empty() ? Value() : results[0];
@@ -178,9 +178,12 @@ Value format(const Call& call) {
     if (has(flags, "["))
       next = static_cast<size_t>(
           std::clamp(parse_number(before(after(flags, "["), "]")).value_or(0), 0.0, 1e6));
-    const auto text = rest[end] == '%' ? std::optional<std::string>("%")
-                      : call[next]     ? formatted(before(flags, "["), rest[end], call[next])
-                                       : std::nullopt;
+    std::optional<std::string> text;
+    if (rest[end] == '%') {
+      text = "%";
+    } else if (call[next]) {
+      text = formatted(before(flags, "["), rest[end], call[next]);
+    }
     if (!text) return {};
     next += rest[end] == '%' ? 0 : 1;
     call.maker.spend(text->size());
@@ -244,9 +247,8 @@ Value substr(const Call& call) {
     return has_symbol(call[1].text) || has_symbol(call[2].text) ? call.unknown() : Value();
   const int64_t begin = std::clamp(*offset < 0 ? *offset + size : *offset, int64_t{0}, size);
   const int64_t end = *length < 0 ? size : std::min(size, begin + *length);
-  const auto counted = std::span(units).first(static_cast<size_t>(*offset < 0   ? size
-                                                                  : *length < 0 ? begin
-                                                                                : end));
+  const int64_t reach = *length < 0 ? begin : end;
+  const auto counted = std::span(units).first(static_cast<size_t>(*offset < 0 ? size : reach));
   if (std::ranges::any_of(counted, has_symbol)) return call.unknown();
   return call.string(joined(
       std::span(units).subspan(static_cast<size_t>(begin), static_cast<size_t>(end - begin)), ""));

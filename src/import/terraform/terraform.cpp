@@ -167,13 +167,9 @@ void Instance::declare_resource(Thing& thing) {
       type == "aws_iam_policy_document" ? document(thing) : settings(thing, mapped);
   const bool kept = mapped || type == "aws_iam_policy_document";
   // Our own names for the parts of a module would mean nothing to the user.
-  const std::string address = !is_stock_
-                                  ? ""
-                                  : say("{}{}", prefix_,
-                                        thing.names.value ? thing.names.value["key"].text.empty()
-                                                                ? thing.block->labels[1]
-                                                                : thing.names.value["key"].text
-                                                          : thing.block->labels[1]);
+  const std::string_view key = thing.names.value["key"].text;
+  const std::string address =
+      is_stock_ ? say("{}{}", prefix_, key.empty() ? thing.block->labels[1] : key) : "";
   run_.stack.declarations.push_back({kept ? type : "",
                                      thing.address,
                                      adopt(properties, anchor_ ? span : Span()),

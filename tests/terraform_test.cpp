@@ -1,0 +1,231 @@
+// Terraform modules, as users write them.
+
+#include <filesystem>
+
+#include "support.h"
+
+namespace rolecall::test {
+namespace {
+
+constexpr std::string_view kRoot = "provider \"aws\" {}\n";
+
+std::string document_of(std::string_view name, std::string_view body) {
+  return say("data \"aws_iam_policy_document\" \"{}\" {{\n{}\n}}\n", name, body);
+}
+
+std::string policy_from(std::string_view expression) {
+  return say("resource \"aws_iam_policy\" \"p\" {{\n  policy = {}\n}}\n", expression);
+}
+
+std::string verdict_of_module(const std::string& text, std::string_view args = "") {
+  const Workdir dir;
+  put("main.tf", text);
+  return verdict(args);
+}
+
+std::string story_verdict() { return verdict_on(story()); }
+
+}  // namespace
+
+TEST_CASE("a policy is found wherever Terraform can hold one") {
+  const std::string encoded = say("jsonencode({})", story());
+  const std::string statements(trim(after(story(), "\"Statement\":")));
+  for (const std::string& text :
+       {policy_from(encoded), policy_from(say("<<END\n{}\nEND", story())),
+        say("locals {{\n  p = {}\n}}\n", encoded),
+        say("output \"o\" {{\n  value = [{{ a = jsonencode({}) }}]\n}}\n",
+            statements.substr(0, statements.rfind('}'))),
+        say("module \"m\" {{\n  source = \"x/y/aws\"\n  policy = {}\n}}\n", encoded)}) {
+    INFO(text);
+    CHECK(verdict_of_module(text) == story_verdict());
+  }
+}
+
+TEST_CASE("a loaded file is reported once, and one file gives what its folder gives") {
+  const Workdir dir;
+  put("m/p.json", story());
+  put("m/a.tf", policy_from("data.aws_iam_policy_document.d.json"));
+  put("m/b.tf", document_of("d", R"(source_policy_documents = [file("${path.module}/p.json")])"));
+  CHECK(verdict() == story_verdict());
+  CHECK(verdict("m/a.tf") == verdict("m"));
+  for (const Found& found : findings()) CHECK(found.path == "m/p.json");
+}
+
+TEST_CASE("a policy that a reusable module switches off is still checked") {
+  const std::string text =
+      say("variable \"on\" {{ default = false }}\nresource \"aws_iam_policy\" \"p\" {{\n"
+          "  count = var.on ? 1 : 0\n  policy = jsonencode({})\n}}\n",
+          story());
+  CHECK(verdict_of_module(text) == story_verdict());
+}
+
+TEST_CASE("variables come from defaults, tfvars, --var-file and --var, in that order") {
+  const Workdir dir;
+  put("main.tf", say("{}variable \"e\" {{ default = \"Allow\" }}\n{}", kRoot,
+                     document_of("d",
+                                 "statement {\neffect = var.e\nactions = [\"s3:ListBucket\"]\n"
+                                 "resources = [\"arn:aws:s3:::a\"]\n}")));
+  CHECK(verdict().empty());
+  put("terraform.tfvars", "e = \"Permit\"\n");
+  CHECK(verdict() == "error invalid-policy");
+  put("prod.tfvars", "e = \"Deny\"\n");
+  CHECK(verdict("--var-file prod.tfvars").empty());
+  CHECK(verdict("--var-file prod.tfvars --var e=No") == "error invalid-policy");
+}
+
+TEST_CASE("what callers will supply raises no alarm") {
+  const std::string passed_on = document_of("d", R"(
+    statement {
+      actions   = ["s3:ListBucket"]
+      resources = var.empty
+      condition {
+        test     = "IpAddress"
+        variable = "aws:SourceIp"
+        values   = var.empty
+      }
+    }
+    dynamic "statement" {
+      for_each = var.more
+      content {
+        actions     = statement.value.actions
+        not_actions = statement.value.not_actions
+        dynamic "principals" {
+          for_each = statement.value.principals
+          content {
+            type        = principals.value.type
+            identifiers = principals.value.identifiers
+          }
+        }
+      }
+    })");
+  CHECK(verdict_of_module(say("{}variable \"more\" {{}}\nvariable \"empty\" {{ default = [] }}\n{}",
+                              kRoot, passed_on))
+            .empty());
+}
+
+TEST_CASE("documents that may each be absent are not added up") {
+  std::string text;
+  std::string sources;
+  for (int i = 0; i < 90; ++i) {
+    text += document_of(say("d{}", i),
+                        say("count = var.on{0} ? 1 : 0\nstatement {{\nactions = [\"s3:ListBucket\"]"
+                            "\nresources = [\"arn:aws:s3:::bucket-{0}\"]\n}}",
+                            i));
+    sources += say("data.aws_iam_policy_document.d{}[*].json,", i);
+  }
+  text += document_of("all", say("source_policy_documents = concat({})", sources)) +
+          policy_from("data.aws_iam_policy_document.all.json");
+  CHECK(verdict_of_module(text).empty());
+  CHECK(verdict_of_module(replace_all(text, "count = ", "count = true ? 1 : ")) ==
+        "error policy-too-large");
+}
+
+TEST_CASE("a syntax error is a finding, and other modules are still checked") {
+  const Workdir dir;
+  put("a/main.tf", "resource \"aws_iam_role\" \"r\" {\n");
+  put("b/main.tf", policy_from(say("jsonencode({})", story())));
+  CHECK(verdict() == "error syntax-error, " + story_verdict());
+}
+
+TEST_CASE("cycles, recursion and huge expansions end with a message") {
+  const Workdir dir;
+  const auto said = [](const std::string& text) {
+    put("main.tf", text);
+    const Result result = run_line("check");
+    CHECK(result.status != 0);
+    return result.out + result.err;
+  };
+  CHECK(has(said("locals {\na = local.b\nb = local.a\n}\n" + policy_from("local.a")), "cycle"));
+  CHECK(has(said("module \"m\" { source = \"./\" }\n"), "calls itself"));
+  CHECK(has(said("resource \"aws_iam_role\" \"r\" { count = 1e9 }\n"), "limit"));
+  CHECK(has(said(policy_from("[for a in range(999) : [for b in range(999) : range(999)]]")),
+            "limit"));
+}
+
+TEST_CASE("nothing outside the repository is read") {
+  const Workdir outer;
+  put("outside/p.json", story());
+  put("outside/main.tf", policy_from(say("jsonencode({})", story())));
+  put("repository/.git/HEAD", "");
+  const std::string absolute = std::filesystem::absolute("outside/p.json");
+  const Workdir dir("repository");
+  std::filesystem::create_directory_symlink("../outside", "link");
+  for (const std::string& text :
+       {policy_from(R"(file("../outside/p.json"))"), policy_from(say("file(\"{}\")", absolute)),
+        policy_from(R"(templatefile("link/p.json", {}))"),
+        std::string("module \"m\" { source = \"../outside\" }\n"),
+        std::string("module \"m\" { source = \"./link\" }\n")}) {
+    put("main.tf", text);
+    INFO(text);
+    CHECK(verdict("main.tf", true).empty());
+  }
+}
+
+TEST_CASE("sensitive values are never printed") {
+  const Workdir dir;
+  put("main.tf", say("{}variable \"k\" {{\nsensitive = true\n}}\n", kRoot) +
+                     policy_from(say("jsonencode({})", replace_all(story(), "shop", "${var.k}"))));
+  put("terraform.tfvars", "k = \"hunter2\"\n");
+  put("plan/plan.json", say(R"({{"format_version": "1.2", "terraform_version": "1.9.0",
+    "planned_values": {{"root_module": {{"resources": [{{"address": "aws_eks_cluster.a",
+    "mode": "managed", "type": "aws_eks_cluster", "name": "a", "sensitive_values": {{"name": true}},
+    "values": {{"name": "hunter2", "vpc_config": [{{}}]}}}}]}}}}}})"));
+  for (const std::string_view line : {"check", "check --format sarif", "check --format json",
+                                      "check --format markdown", "graph ."}) {
+    const Result result = run_line(line);
+    INFO(result.out, result.err);
+    CHECK(result.status < 2);
+    CHECK_FALSE(has(result.out + result.err, "hunter2"));
+  }
+}
+
+TEST_CASE("--fix mends a template for good, and keeps comments and expressions") {
+  const std::string own = replace_all(story(), "shop", "${Name}");
+  const std::string indented = replace_all(own, "\n", "\n        ");
+  for (const auto& [file, text] : std::vector<std::pair<std::string, std::string>>{
+           {"main.tf", policy_from(say("jsonencode({})", replace_all(own, "{Name", "{var.Name")))},
+           {"main.tf", policy_from(say("<<END\n{}\nEND", replace_all(own, "{Name", "{var.Name")))},
+           {"stack.yaml",
+            "Parameters: {Name: {Type: String}}\nResources:\n  P:\n"
+            "    Type: AWS::IAM::ManagedPolicy\n    Properties:\n"
+            "      PolicyDocument: !Sub |\n        " +
+                indented + "\n"}}) {
+    const Workdir dir;
+    put(file, "# ours\n" + text);
+    CHECK(run_line("check").status == 1);
+    run_line("check --fix");
+    INFO(get(file));
+    CHECK(verdict().empty());
+    CHECK(get(file).starts_with("# ours\n"));
+    CHECK(has(get(file), "Name}/*/*"));
+    put("old/" + file, text);
+    CHECK(has(run_line(say("diff old/{0} {0}", file)).out, "+ eks:DescribeNodegroup"));
+    CHECK(has(run_line("split old/" + file).out, "nodegroup/"));
+  }
+}
+
+TEST_CASE("the path from a node to an administrator is reported and drawn") {
+  const Workdir dir;
+  const auto role = [](std::string_view name, std::string_view principal, std::string_view rest) {
+    return say(
+        "resource \"aws_iam_role\" \"{0}\" {{\nname = \"{0}\"\n"
+        "assume_role_policy = jsonencode({1})\n{2}\n}}\n",
+        name, trusting(principal), rest);
+  };
+  const auto attached = [](std::string_view name) {
+    return say("managed_policy_arns = [\"arn:aws:iam::aws:policy/{}\"]", name);
+  };
+  const std::string node =
+      role("node", R"("Service": "ec2.amazonaws.com")", attached("AmazonEKSWorkerNodePolicy"));
+  const std::string admin =
+      role("admin", R"("AWS": aws_iam_role.deploy.arn)", attached("AdministratorAccess"));
+  put("main.tf", node + role("deploy", R"("AWS": aws_iam_role.node.arn)", "") + admin);
+  CHECK(has(said_by("escalation-path"), "admin"));
+  CHECK(has(run_line("check --format sarif").out, "codeFlows"));
+  CHECK(has(run_line("graph .").out, "penwidth"));
+  CHECK(has(run_line("graph --format mermaid .").out, "==>"));
+  put("main.tf", node + role("deploy", R"("Service": "lambda.amazonaws.com")", "") + admin);
+  CHECK(said_by("escalation-path").empty());
+}
+
+}  // namespace rolecall::test
