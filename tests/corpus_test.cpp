@@ -1,7 +1,8 @@
-#include <array>
-
 // The cases under corpus/, and the examples on the rules' pages.
 
+#include <array>
+
+#include "fuzz/targets.h"
 #include "rolecall/finding/rule.h"
 #include "support.h"
 
@@ -76,6 +77,18 @@ TEST_CASE("each rule reports the bad example on its page, and not the good one")
       CHECK(said_by(rule.id, args).empty() == (side == "Good"));
       if (side == "Good") CHECK_FALSE(has(verdict(args), "error "));
     }
+  }
+}
+
+TEST_CASE("the inputs that fuzzing found keep its promises") {
+  const Workdir dir;
+  for (const std::string& path : files_below(in_project("corpus/fuzz"))) {
+    INFO(path);
+    const FuzzTarget* target = find_first(fuzz_targets(), [&](const FuzzTarget& each) {
+      return has(path, say("corpus/fuzz/{}/", each.name));
+    });
+    REQUIRE(target != nullptr);
+    CHECK_NOTHROW(target->run(get(path)));
   }
 }
 

@@ -95,9 +95,22 @@ class Run {
     return files_.read(input.path);
   }
 
-  void attempt(Job& job, const Folder* folder) try {
-    const SourcePtr source = job.held ? job.held : read_candidate(job.input);
-    if (!source) return;
+  void attempt(Job& job, const Folder* folder) {
+    SourcePtr source = std::move(job.held);
+    try {
+      if (!source) source = read_candidate(job.input);
+      if (source) examine(source, job, folder);
+    } catch (const Error& error) {
+      // Passing over a file that is plainly ours would let a limit hide its findings.
+      if (job.input.named || job.is_module || (source && shows_marks(source->text()))) {
+        job.outcome.errors.emplace_back(error.what());
+      } else {
+        job.outcome.skipped.push_back({job.input.path, error.what()});
+      }
+    }
+  }
+
+  void examine(const SourcePtr& source, Job& job, const Folder* folder) {
     Unit unit(source, *job.surroundings, !job.in_folder || job.role != nullptr, files_);
     if (folder == nullptr) progress_.step(jobs_.size());
     if (unit.estate().declared) {
@@ -118,12 +131,6 @@ class Run {
         unit.form_roles(Folder(job.sketches));
     }
     judge(unit, job, options_, visit_);
-  } catch (const Error& error) {
-    if (job.input.named) {
-      job.outcome.errors.emplace_back(error.what());
-    } else {
-      job.outcome.skipped.push_back({job.input.path, error.what()});
-    }
   }
 
   /// A file that cannot be read here is no evidence; if it was asked for, its own job reports it.

@@ -81,11 +81,7 @@ Workspace Files::workspace_for(const std::string& path, const Surroundings& surr
     std::error_code ignored;
     if (!is_in_bounds(path, other) || !std::filesystem::is_regular_file(other, ignored))
       return nullptr;
-    try {
-      return read(other);
-    } catch (const Error&) {
-      return nullptr;  // its own job reports it
-    }
+    return read(other);
   };
   const auto list_within = [this, &path](const std::string& folder) {
     return is_in_bounds(path, folder) ? files_in(folder) : std::vector<std::string>();

@@ -1,5 +1,7 @@
 #include "hops.h"
 
+#include <set>
+
 #include "rolecall/catalog/catalog.h"
 #include "rolecall/eval/match.h"
 #include "rolecall/text/strings.h"
@@ -27,12 +29,12 @@ std::optional<Hop> try_assume(const Role& from, const Role& to, Request& request
   return Hop{HopKind::Assume, &to, place_of_grant(from, decision, request.action)};
 }
 
-void add_passes(const Role& from, std::string_view service,
-                const std::vector<const Role*>& candidates, std::vector<Hop>& hops) {
+void add_passes(const Role& from, std::string_view service, const RoleList& candidates,
+                std::vector<Hop>& hops) {
   Request request = request_for("iam:PassRole", {}, {});
   request.context.set("iam:PassedToService", {std::string(service)});
   const size_t most = hops.size() + HopFinder::kMostHops;
-  for (const Role* to : candidates) {
+  for (const Role* to : candidates.within_reach(from, request.action)) {
     request.resource = to->arn;
     if (to == &from || hops.size() == most ||
         decide_alone(from.layers.identity, request).verdict != Verdict::Allow)
@@ -53,6 +55,20 @@ std::vector<std::string_view> aws_principals_of(const Policy& trust) {
   return ids;
 }
 
+/// The plain start of each resource on which the role is granted the action.
+std::vector<std::string_view> resource_starts(const Role& role, const catalog::Action& action) {
+  std::vector<std::string_view> starts;
+  for (const Policy* policy : role.layers.identity) {
+    for (const Statement& statement : policy->statements) {
+      if (!statement.allows || !statement.covers(action)) continue;
+      if (statement.resources.negated) return {""};
+      for (const Operand& resource : statement.resources.items)
+        starts.push_back(resource.text.substr(0, resource.text.find_first_of("*?$")));
+    }
+  }
+  return starts;
+}
+
 }  // namespace
 
 Decision decide_for(const Role& role, const Request& request) {
@@ -70,8 +86,29 @@ Span place_of_grant(const Role& role, const Decision& decision, std::string_view
                                        : decision.statement->span_for(catalog::find_action(action));
 }
 
+RoleList::RoleList(std::vector<const Role*> roles) : roles_(std::move(roles)) {
+  for (size_t i = 0; i < roles_.size(); ++i) by_arn_.emplace(roles_[i]->arn, i);
+}
+
+std::vector<const Role*> RoleList::within_reach(const Role& role, std::string_view action) const {
+  std::set<size_t> found;
+  for (const std::string_view start : resource_starts(role, *catalog::find_action(action))) {
+    if (!has(start, "/")) return roles_;
+    for (auto entry = by_arn_.lower_bound(start);
+         entry != by_arn_.end() && entry->first.starts_with(start); ++entry)
+      found.insert(entry->second);
+  }
+  std::vector<const Role*> roles;
+  roles.reserve(found.size());
+  for (const size_t index : found) roles.push_back(roles_[index]);
+  return roles;
+}
+
 HopFinder::HopFinder(const Estate& estate, const std::function<bool(const Role&)>& is_goal,
                      const std::function<bool(const Role&)>& is_workload) {
+  std::vector<const Role*> account;
+  std::vector<const Role*> ec2;
+  std::vector<const Role*> pods;
   for (const Role& role : estate.roles) {
     if (role.arn.empty() || role.layers.resource.empty()) continue;
     const std::vector<std::string_view> trusted = aws_principals_of(*role.layers.resource[0]);
@@ -79,11 +116,11 @@ HopFinder::HopFinder(const Estate& estate, const std::function<bool(const Role&)
       if (has(id, ":role/")) trusting_[role_name_in(id)].push_back(&role);
     }
     if (std::ranges::any_of(trusted, [](std::string_view id) { return !has(id, "/"); }))
-      trusting_account_.push_back(&role);
-    if (trusts_service(role.layers.resource, kEc2)) trusting_ec2_.push_back(&role);
-    if (trusts_service(role.layers.resource, kPodIdentity)) trusting_pods_.push_back(&role);
+      account.push_back(&role);
+    if (trusts_service(role.layers.resource, kEc2)) ec2.push_back(&role);
+    if (trusts_service(role.layers.resource, kPodIdentity)) pods.push_back(&role);
   }
-  for (std::vector<const Role*>* roles : {&trusting_account_, &trusting_ec2_, &trusting_pods_}) {
+  for (std::vector<const Role*>* roles : {&account, &ec2, &pods}) {
     const auto others =
         std::ranges::stable_partition(*roles, [&](const Role* role) { return is_goal(*role); });
     const auto dead_ends = std::ranges::remove_if(others, [&](const Role* role) {
@@ -93,6 +130,9 @@ HopFinder::HopFinder(const Estate& estate, const std::function<bool(const Role&)
     });
     roles->erase(dead_ends.begin(), dead_ends.end());
   }
+  trusting_account_ = RoleList(std::move(account));
+  trusting_ec2_ = RoleList(std::move(ec2));
+  trusting_pods_ = RoleList(std::move(pods));
 }
 
 std::vector<Hop> HopFinder::hops_from(const Role& role) const {
@@ -113,7 +153,7 @@ std::vector<Hop> HopFinder::hops_from(const Role& role) const {
       if (const std::optional<Hop> hop = try_assume(role, *to, request)) hops.push_back(*hop);
     }
   };
-  if (grants_any(role, {"sts:AssumeRole"})) try_each(trusting_account_, true);
+  try_each(trusting_account_.within_reach(role, "sts:AssumeRole"), true);
   if (const auto named = trusting_.find(role.name); named != trusting_.end())
     try_each(named->second, false);
   if (!grants_any(role, {"iam:PassRole"})) return hops;

@@ -14,6 +14,20 @@ struct Hop {
   Span span;
 };
 
+/// Roles in order of preference, indexed so that a narrow grant need not be tried on them all.
+class RoleList {
+ public:
+  RoleList() = default;
+  explicit RoleList(std::vector<const Role*> roles);
+
+  /// Those whose ARNs start as one of the resources on which `role` is granted `action` does.
+  std::vector<const Role*> within_reach(const Role& role, std::string_view action) const;
+
+ private:
+  std::vector<const Role*> roles_;
+  std::multimap<std::string_view, size_t> by_arn_;
+};
+
 class HopFinder {
  public:
   /// A wildcard may reach thousands of roles, so of each kind only this many are followed, and
@@ -27,11 +41,11 @@ class HopFinder {
   std::vector<Hop> hops_from(const Role& role) const;
 
  private:
-  std::map<std::string_view, std::vector<const Role*>>
-      trusting_;  // by the name of the role that they trust
-  std::vector<const Role*> trusting_account_;
-  std::vector<const Role*> trusting_ec2_;
-  std::vector<const Role*> trusting_pods_;
+  // By the name of the role that they trust.
+  std::map<std::string_view, std::vector<const Role*>> trusting_;
+  RoleList trusting_account_;
+  RoleList trusting_ec2_;
+  RoleList trusting_pods_;
 };
 
 /// The decision on one call by `role`, apart from any resource policy.

@@ -106,7 +106,7 @@ Imported unparsed(const Source& source, const SyntaxError& error, bool expected)
   const std::string text = without_nuls(source.text());
   const bool policy_by_name = icontains(after_last(source.path(), '/'), "policy") &&
                               iequals(extension(source.path()), "json") && trim(text).empty();
-  const bool ours = expected || policy_by_name || shows_policy(text) || shows_stack(text);
+  const bool ours = expected || policy_by_name || shows_marks(text);
   const bool is_template =
       !named_yaml(source.path()) ? false : !contains_ignoring_case(kYaml, extension(source.path()));
   const bool has_logic = has(text, "%{") || has(text, "{%") || is_template ||
@@ -119,6 +119,8 @@ Imported unparsed(const Source& source, const SyntaxError& error, bool expected)
 }
 
 }  // namespace
+
+bool shows_marks(std::string_view text) { return shows_policy(text) || shows_stack(text); }
 
 bool may_hold_policy(std::string_view path) {
   return has_policy_extension(path) || !contains_ignoring_case(kOtherKinds, extension(path));

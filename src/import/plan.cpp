@@ -313,6 +313,8 @@ class PlanReader {
   void declare(Planned& resource) {
     // A document that is known has been copied to wherever it is used.
     const bool is_document = resource.type == "aws_iam_policy_document";
+    // A queue is read only for those that refer to it.
+    if (!is_document && !is_mapped(resource.type) && !(*resource.values)["policy"]) return;
     if (resource.is_data && (!is_document || (*resource.values)["json"].is_string())) return;
     Declaration declaration{is_document || is_mapped(resource.type) ? resource.type : "",
                             resource.address, settings_of(resource), resource.span};

@@ -67,6 +67,8 @@ std::string read_all(const File& file, const std::string& path) {
   while (std::max(size, text.size()) <= kLargestFile) {
     const size_t got = file.read_into(text, size > text.size() ? size + 1 : kBlock);
     if (got == 0 || text.size() == size) return text;
+    // A long pipe would be held twice each time that the text grew. Untouched pages cost nothing.
+    if (text.size() > kLargestFile / 16) text.reserve(kLargestFile + kBlock);
   }
   throw Error(say("cannot read {}: it is over the limit of {} MiB", path, kLargestFile >> 20));
 }

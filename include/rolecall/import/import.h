@@ -11,7 +11,7 @@ namespace rolecall {
 
 /// What an importer may look at beside the file in hand.
 struct Workspace {
-  /// Null if the file is missing, or out of bounds.
+  /// Null if the file is missing, or out of bounds. Throws `Error` if it cannot be read.
   std::function<SourcePtr(const std::string& path)> read = [](const std::string&) {
     return nullptr;
   };
@@ -41,6 +41,8 @@ bool may_hold_manifest(std::string_view text);
 /// Once all is imported, tells each declared role who uses it, and for what.
 void connect(Estate& estate);
 
+/// Whether text, which need not parse, has the marks of a policy or of a format that we read.
+bool shows_marks(std::string_view text);
 /// Whether a file's name leaves a chance that it is of interest.
 bool may_hold_policy(std::string_view path);
 /// Whether its name promises a format that can hold a policy. If not, only its start can tell.

@@ -10,7 +10,7 @@
 
 namespace rolecall {
 
-constexpr size_t kLargestFile = size_t{256} << 20;
+constexpr size_t kLargestFile = size_t{200} << 20;
 
 /// Reads a whole file; `-` is standard input.
 std::string read_file(const std::string& path);
