@@ -23,18 +23,14 @@ bool meets(const Found& found, const Value& expected) {
 
 /// Writes the files in a section's fenced blocks, and returns the arguments of its command.
 std::string lay_out(std::string_view page, std::string_view heading) {
-  std::string_view rest = before(after(page, say("## {}\n", heading)), "\n## ");
+  const std::string_view section = before(after(page, say("## {}\n", heading)), "\n## ");
   std::string args;
-  while (has(rest, "```")) {
-    rest = after(rest, "```");
-    const std::string_view name = after(before(rest, "\n"), " ");
-    const std::string_view body = before(after(rest, "\n"), "```");
+  for (const auto& [language, name, body] : fenced_blocks(section)) {
     if (name.empty()) {
       args = trim(after(body, "rolecall check"));
     } else {
       put(std::string(name), body);
     }
-    rest = after(rest, "```");
   }
   return args;
 }
@@ -92,7 +88,7 @@ TEST_CASE("the inputs that fuzzing found keep its promises") {
   }
 }
 
-TEST_CASE("a module includes only those above it") {
+TEST_CASE("a module includes only those above it, and no rule knows a format") {
   const std::vector<std::string_view> order = {"text", "syntax", "finding", "catalog",  "policy",
                                                "eval", "estate", "import",  "workload", "graph",
                                                "fix",  "checks", "engine",  "report",   "cli"};
@@ -102,8 +98,11 @@ TEST_CASE("a module includes only those above it") {
       const std::string text = get(path);
       for (const std::string_view line : split(text, '\n')) {
         if (!line.starts_with("#include \"rolecall/")) continue;
-        CHECK_MESSAGE(std::ranges::find(order, before(after(line, "/"), "/")) <= own, path, ": ",
-                      line);
+        INFO(path, ": ", line);
+        CHECK(std::ranges::find(order, before(after(line, "/"), "/")) <= own);
+        const bool knows_formats =
+            has(line, "/import/") || has(line, "/hcl.h") || has(line, "/parse.h");
+        CHECK_FALSE((has(path, "/checks/") && knows_formats));
       }
     }
   }

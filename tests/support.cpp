@@ -73,6 +73,16 @@ void put(const std::string& path, std::string_view text) {
 
 std::string get(const std::string& path) { return read_file(path); }
 
+std::vector<Fenced> fenced_blocks(std::string_view page) {
+  std::vector<Fenced> blocks;
+  for (; has(page, "```"); page = after(page, "```")) {
+    page = after(page, "```");
+    const std::string_view info = before(page, "\n");
+    blocks.push_back({before(info, " "), after(info, " "), before(after(page, "\n"), "```")});
+  }
+  return blocks;
+}
+
 Parsed::Parsed(std::string text)
     : source(std::make_shared<Source>("test.json", std::move(text))),
       root(std::make_shared<Value>(parse_json(*source))) {}

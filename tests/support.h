@@ -33,6 +33,14 @@ class Workdir {
 void put(const std::string& path, std::string_view text);
 std::string get(const std::string& path);
 
+/// A fenced block of Markdown. A file's name may follow its language.
+struct Fenced {
+  std::string_view language;
+  std::string_view name;
+  std::string_view body;
+};
+std::vector<Fenced> fenced_blocks(std::string_view page);
+
 /// Parsed JSON, with the text that it views.
 struct Parsed {
   explicit Parsed(std::string text);

@@ -68,8 +68,7 @@ class GraphBuilder {
     if (!is_new) return entry->second;
     std::string label = label_of(role.name, role.address);
     if (label.empty())
-      label =
-          rolls_.contains(&role) ? say("role of {}", rolls_[&role][0]->profile().title) : "role";
+      label = rolls_.contains(&role) ? say("for {}", rolls_[&role][0]->profile().title) : "unnamed";
     graph_.nodes.push_back({NodeKind::Role, label});
     return entry->second;
   }
@@ -190,7 +189,7 @@ class GraphBuilder {
            node(NodeKind::Group, trespass->target.described()
                                      ? short_name(trespass->target.resource.name)
                                      : "another cluster's nodes"),
-           "can end")
+           "can change")
           .dangerous = true;
   }
 

@@ -16,6 +16,17 @@ using Edge = AccessGraph::Edge;
 constexpr std::string_view kDeniedColour = "#b35900";
 constexpr std::string_view kDangerColour = "#cc0000";
 
+/// A name that is built from unknowns can be wider than the rest of the picture.
+std::string clipped(const std::string& label) {
+  constexpr size_t kWidest = 64;
+  if (label.size() <= kWidest) return label;
+  size_t head = kWidest / 2;
+  size_t tail = label.size() - head + 3;
+  while (head > 0 && is_continuation(label[head])) --head;
+  while (is_continuation(label[tail])) ++tail;
+  return label.substr(0, head) + "..." + label.substr(tail);
+}
+
 /// A box for each policy would bury the picture, so a role lists its own.
 std::vector<std::vector<std::string>> lines_of(const AccessGraph& graph) {
   constexpr size_t kMostLines = 8;
@@ -24,11 +35,12 @@ std::vector<std::vector<std::string>> lines_of(const AccessGraph& graph) {
   for (const Node& node : graph.nodes)
     lines.push_back({node.kind == Node::Kind::Admin
                          ? node.label
-                         : say("{}: {}", name_of(node.kind), node.label)});
+                         : say("{}: {}", name_of(node.kind), clipped(node.label))});
   for (const Edge& edge : graph.edges) {
     std::vector<std::string>& own = lines[edge.from];
     if (edge.kind == Edge::Kind::Attach && own.size() <= kMostLines)
-      own.push_back(own.size() == kMostLines ? "and more" : "+ " + graph.nodes[edge.to].label);
+      own.push_back(own.size() == kMostLines ? "and more"
+                                             : "+ " + clipped(graph.nodes[edge.to].label));
   }
   return lines;
 }
