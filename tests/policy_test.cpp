@@ -53,7 +53,8 @@ TEST_CASE("each breach of the grammar is named") {
 TEST_CASE("every embedded managed policy reads without a fault") {
   CHECK(catalog::kTables.policies.size() > 1500);
   for (const catalog::ManagedPolicy& managed : catalog::kTables.policies) {
-    const TestPolicy read{std::string(catalog::managed_policy(managed.name.view()).value_or(""))};
+    const TestPolicy read{
+        std::string(catalog::managed_policy(managed.name.view())->document.view())};
     REQUIRE_MESSAGE((read.policy.faults.empty() && read.policy.placeholders.empty()),
                     managed.name.view());
   }

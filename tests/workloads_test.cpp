@@ -16,7 +16,7 @@ std::string generated(std::string_view args) {
 }
 
 std::string managed(std::string_view name) {
-  return std::string(catalog::managed_policy(name).value_or(""));
+  return std::string(catalog::managed_policy(name)->document.view());
 }
 
 std::string node_class(std::string_view spec) {

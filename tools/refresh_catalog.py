@@ -69,7 +69,7 @@ def catalog_rows(package: Path) -> Iterator[str]:
 def managed_rows(package: Path) -> Iterator[str]:
     for name, policy in sorted(load(package / "dist" / "managedPolicies.json").items()):
         statements = policy["versions"][policy["latestVersionId"]]["document"]["Statement"]
-        yield row("policy", name)
+        yield row("policy", name, policy["arn"].partition(":policy")[2].removesuffix(name))
         for statement in statements if isinstance(statements, list) else [statements]:
             statement.pop("Sid", None)
             yield row("statement", json.dumps(statement, separators=(",", ":")))

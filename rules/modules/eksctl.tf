@@ -1,4 +1,5 @@
-# What eksctl makes of a ClusterConfig, which is var.config.
+# What eksctl makes of a ClusterConfig, which is var.config. With var.only_groups, the cluster was
+# made by another file.
 
 data "aws_partition" "here" {}
 
@@ -6,6 +7,7 @@ locals {
   name    = var.config.metadata.name
   managed = "arn:${data.aws_partition.here.partition}:iam::aws:policy"
   oidc    = first_set(var.config.iam.withOIDC, false)
+  spelt   = ["autoScaler", "ebs", "ebsCSIController", "imageBuilder"]
   add_ons = { for add_on in first_set(var.config.addons, []) : first_set(add_on.name, "") => add_on }
 
   groups = merge(
@@ -36,7 +38,8 @@ locals {
 }
 
 resource "aws_eks_cluster" "this" {
-  name = local.name
+  count = var.only_groups ? 0 : 1
+  name  = local.name
   vpc_config = {
     endpoint_public_access  = first_set(var.config.vpc.clusterEndpoints.publicAccess, defaulted(!first_set(var.config.privateCluster.enabled, false)))
     endpoint_private_access = first_set(var.config.vpc.clusterEndpoints.privateAccess, defaulted(first_set(var.config.privateCluster.enabled, false)))
@@ -70,6 +73,7 @@ resource "aws_iam_role" "node" {
   name                 = each.value.iam.instanceRoleName
   permissions_boundary = each.value.iam.instanceRolePermissionsBoundary
   inline_policy        = [{ policy = first_set(each.value.iam.attachPolicy, "") }]
+  unspelt              = [for name, on in first_set(each.value.iam.withAddonPolicies, {}) : name if on == true && !contains(local.spelt, name)]
   managed_policy_arns = concat(
     first_set(each.value.iam.attachPolicyARNs, []),
     length(first_set(each.value.iam.attachPolicyARNs, [])) > 0 ? [] : concat(
@@ -87,6 +91,7 @@ resource "aws_iam_role" "pod" {
   permissions_boundary = first_set(each.value.permissionsBoundary, each.value.permissionsBoundaryARN)
   inline_policy        = [{ policy = first_set(each.value.attachPolicy, each.value.permissionPolicy, "") }]
   managed_policy_arns  = first_set(each.value.attachPolicyARNs, each.value.permissionPolicyARNs, [])
+  unspelt              = [for name, on in first_set(each.value.wellKnownPolicies, {}) : name if on == true && !contains(local.spelt, name)]
 }
 
 locals {
@@ -148,7 +153,7 @@ resource "aws_autoscaling_group" "this" {
 
 # With OIDC or Pod Identity, eksctl gives an add-on that names no policy a role of its own.
 resource "aws_eks_addon" "this" {
-  for_each                 = merge(first_set(var.config.addonsConfig.disableDefaultAddons, false) || length(local.own_roles) == 0 ? {} : { vpc-cni = {} }, local.add_ons)
+  for_each                 = merge(first_set(var.config.addonsConfig.disableDefaultAddons, false) || var.only_groups || length(local.own_roles) == 0 ? {} : { vpc-cni = {} }, local.add_ons)
   shown_at                 = first_set(each.value.name, values(local.own_roles)[0].iam.attachPolicyARNs)
   cluster_name             = local.name
   addon_name               = each.key

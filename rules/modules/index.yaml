@@ -8,6 +8,7 @@
 #   shown_at         is the user's value at which a resource's findings are shown
 #   spelling         gives the user's names for a resource's settings
 #   stock            names a policy that the user did not write
+#   unspelt          names a role's policies that are not described here, so that diff sees them change
 known:
   terraform-aws-modules/eks/aws: {file: eks.tf, since: 19, until: 21}
   terraform-aws-modules/eks/aws//modules/karpenter: {file: karpenter.tf, since: 19, until: 21}

@@ -6,11 +6,11 @@ locals {
   pod_identity = var.release.major < 3
   scales       = first_set(var.attach_cluster_autoscaler_policy, false)
   test         = first_set(var.assume_role_condition_test, var.trust_condition_test, "StringEquals")
-  unspelt = anytrue([
-    first_set(var.attach_ebs_csi_policy, var.attach_aws_ebs_csi_policy, false),
-    first_set(var.attach_vpc_cni_policy, var.attach_aws_vpc_cni_policy, false),
-    first_set(var.attach_karpenter_controller_policy, false),
-    can(var.permissions),
+  built_in = compact([
+    first_set(var.attach_ebs_csi_policy, var.attach_aws_ebs_csi_policy, false) ? "ebs_csi" : "",
+    first_set(var.attach_vpc_cni_policy, var.attach_aws_vpc_cni_policy, false) ? "vpc_cni" : "",
+    first_set(var.attach_karpenter_controller_policy, false) ? "karpenter" : "",
+    can(var.permissions) ? "permissions" : "",
   ])
   own_documents = concat(first_set(var.source_policy_documents, []), first_set(var.override_policy_documents, []))
 
@@ -36,7 +36,8 @@ resource "aws_iam_role" "this" {
   workload             = local.scales ? "cluster-autoscaler" : null
   assume_role_policy   = { Version = "2012-10-17", Statement = local.pod_identity ? local.agent : local.irsa }
   permissions_boundary = first_set(var.role_permissions_boundary_arn, var.permissions_boundary, var.permissions_boundary_arn)
-  managed_policy_arns  = concat(local.unspelt ? [unknown("built_in_policy")] : [], values(first_set(var.role_policy_arns, var.policies, var.additional_policy_arns, {})))
+  managed_policy_arns  = concat(length(local.built_in) > 0 ? [unknown("built_in_policy")] : [], values(first_set(var.role_policy_arns, var.policies, var.additional_policy_arns, {})))
+  unspelt              = concat(local.built_in, [jsonencode(first_set(var.permissions, {}))])
   inline_policy = concat(
     [for document in local.own_documents : { policy = document }],
     length(first_set(var.policy_statements, [])) == 0 ? [] : [{ policy = statements(var.policy_statements) }],

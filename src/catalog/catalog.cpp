@@ -66,7 +66,9 @@ std::span<const Action> candidates(std::string_view pattern) {
   return std::ranges::equal_range(kTables.actions, prefix, iless, start);
 }
 
-bool is_service(std::string_view prefix) { return !candidates(std::string(prefix) + ":").empty(); }
+bool is_service(std::string_view prefix) {
+  return literal_prefix(prefix) == prefix && !candidates(std::string(prefix) + ":").empty();
+}
 
 bool is_core_service(std::string_view prefix) { return contains_ignoring_case(kCore, prefix); }
 
@@ -102,11 +104,10 @@ std::vector<std::string_view> keys_of(const Action& action, std::string_view typ
   return names;
 }
 
-std::optional<std::string_view> managed_policy(std::string_view name) {
+const ManagedPolicy* managed_policy(std::string_view name) {
   const auto name_of = [](const ManagedPolicy& policy) { return policy.name.view(); };
   const auto found = std::ranges::lower_bound(kTables.policies, name, {}, name_of);
-  if (found == kTables.policies.end() || name_of(*found) != name) return std::nullopt;
-  return found->document.view();
+  return found == kTables.policies.end() || name_of(*found) != name ? nullptr : &*found;
 }
 
 }  // namespace rolecall::catalog

@@ -47,7 +47,8 @@ std::vector<Scored> neighbours(std::string_view name, size_t limit) {
   const std::string_view service = before(name, ":");
   const std::string_view verb = name.substr(name.find(':') + 1);
   const auto words = camel_words(verb);
-  for (const Action& action : candidates(std::string(service) + ":")) {
+  for (const Action& action :
+       is_service(service) ? candidates(std::string(service) + ":") : std::span<const Action>()) {
     const std::string_view real = action.name().substr(service.size() + 1);
     const size_t distance = edit_distance(verb, real, limit);
     if (distance <= limit) {

@@ -30,7 +30,7 @@ void report_unknown(const Policy& policy, const Statement& statement, const Acti
                     const Analysis& analysis, Findings& findings) {
   const bool of_workload = analysis.roll_of(policy) != nullptr;
   const std::string_view service = before(pattern.text, ":");
-  const bool known_service = catalog::is_service(service);
+  const bool known_service = has_wildcard(service) || catalog::is_service(service);
   const auto similar = pattern.exact ? catalog::resemblance(pattern.text) : catalog::Resemblance();
   // An unknown service is more often retired or new than misspelt, unless it is near one of ours.
   const bool typo =

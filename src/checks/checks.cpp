@@ -21,7 +21,7 @@ constexpr std::array kRollChecks = {check_denials,  check_missing_calls,   check
                                     check_reach,    check_unneeded_writes, check_retagging,
                                     check_forbidden};
 
-constexpr size_t kMostMerged = 8;
+constexpr ptrdiff_t kMostMerged = 8;
 
 constexpr std::array kEstateChecks = {check_clusters, check_access_entries, check_admission,
                                       check_escalation};
@@ -66,13 +66,20 @@ void merge(Finding& into, Finding other) {
   if (other.severity > into.severity) std::swap(into, other);
   into.actions.insert(into.actions.end(), other.actions.begin(), other.actions.end());
   if (has(into.message, other.message)) return;
-  if (into.related.size() >= kMostMerged) {
+  if (std::ranges::count(into.message, ';') >= kMostMerged) {
     if (!into.message.ends_with("; and more")) into.message += "; and more";
     return;
   }
   into.message += "; " + other.message;
-  if (!has(into.help, other.help)) into.help += (into.help.empty() ? "" : "; ") + other.help;
-  into.related.push_back(std::move(other.primary));
+  if (!has(into.help, other.help)) {
+    if (!into.help.empty()) into.help += into.help.ends_with('?') ? " " : "; ";
+    into.help += other.help;
+  }
+  const auto is_there = [&](const Label& label) {
+    return label.where.begin == other.primary.where.begin;
+  };
+  if (!is_there(into.primary) && std::ranges::none_of(into.related, is_there))
+    into.related.push_back(std::move(other.primary));
   for (const std::string& effect : other.effects) add_unique(into.effects, effect);
   for (const std::string& assumption : other.assumptions) into.assume(assumption);
   if (into.fixes.empty()) into.fixes = std::move(other.fixes);
@@ -162,9 +169,7 @@ Analysis analyse(const Estate& estate, const WorkloadOptions& options) {
   analysis.scope.fill_from(estate.scope);
   if (!analysis.scope.region.empty() && !has_symbol(analysis.scope.region))
     analysis.scope.fill_from({std::string(partition_of_region(analysis.scope.region))});
-  for (const Role& role : estate.roles) {
-    std::ranges::move(take_rolls(role, estate, options), std::back_inserter(analysis.rolls));
-  }
+  analysis.rolls = take_rolls(estate.roles, estate, options);
   for (const auto& document : estate.documents)
     analysis.uses[&document->policy].document = document.get();
   for (const Roll& roll : analysis.rolls) {
@@ -178,6 +183,7 @@ std::vector<Finding> run_checks(const Analysis& analysis) {
   Findings findings;
   for (const Flaw& flaw : analysis.estate.faults)
     findings.add(flaw.rule, flaw.span, flaw.message)
+        .at(flaw.certain ? Severity::Error : Severity::Warning)
         .advise(flaw.rule == "syntax-error" ? "correct the text; it was not checked"
                                             : "correct it");
   for (const auto check : kEstateChecks) check(analysis, findings);

@@ -168,6 +168,14 @@ class DangerSearch {
     report(hit);
   }
 
+  /// A node's role is the node's, whatever controllers borrow it.
+  std::string_view holder() const {
+    if (rolls_.empty()) return "the policy's holder";
+    const auto* shared =
+        find_first(rolls_, [](const Roll* roll) { return !roll->profile().dedicated; });
+    return (shared != nullptr ? *shared : rolls_[0])->profile().title;
+  }
+
   void report(const Hit& hit) const {
     std::vector<std::string> names;
     names.reserve(hit.actions.size());
@@ -175,10 +183,14 @@ class DangerSearch {
     const ActionPattern* pattern = hit.statement->pattern_for(*hit.actions[0]);
     const std::string through =
         pattern == nullptr || pattern->exact ? "" : say(", through \"{}\"", pattern->text);
-    const std::string who(rolls_.empty() ? "the policy's holder" : rolls_[0]->profile().title);
-    Finding& finding = findings_.add(hit.danger->rule, hit.statement->span_for(hit.actions[0]),
-                                     say("{} may call {}{}{}, so {}", who, listed(names), through,
-                                         origin_of(*hit.policy, analysis_), hit.danger->effect));
+    // The later steps may be granted by other policies.
+    const size_t own = names.size() + 1 - hit.danger->steps.size();
+    const std::string rest =
+        own == names.size() ? "" : " with " + listed(std::span(names).subspan(own));
+    Finding& finding = findings_.add(
+        hit.danger->rule, hit.statement->span_for(hit.actions[0]),
+        say("{} may call {}{}{}{}, so {}", holder(), listed(std::span(names).first(own)), through,
+            origin_of(*hit.policy, analysis_), rest, hit.danger->effect));
     finding
         .at(rolls_.empty() ? Severity::Note
                            : std::min(hit.danger->severity,

@@ -30,7 +30,10 @@ void check_escalation(const Analysis& analysis, Findings& findings) {
                      say("the role {} can {}: it {}", graph.nodes[first.from].label,
                          kGoals[static_cast<size_t>(path.goal)], joined(steps, ", which ")));
     finding.at(path.goal == Goal::OtherCluster ? Severity::Warning : Severity::Error)
-        .advise("break any one of these steps");
+        .advise(steps.size() == 1 ? "every pod on such a node, or in such a controller, has that "
+                                    "access; give it to a role of its own"
+                                  : "break any one of these steps")
+        .also(graph.nodes[first.from].span, "the role");
     finding.subject = graph.nodes[first.from].label + kGoals[static_cast<size_t>(path.goal)];
     for (size_t i = 0; i < steps.size(); ++i) {
       const AccessGraph::Edge& step = graph.edges[path.edges[i]];

@@ -8,7 +8,8 @@
 namespace rolecall {
 namespace {
 
-/// Each fix takes time in proportion to its policy, and `--fix` comes back for more.
+/// Each fix takes time in proportion to its policy, so a huge one gets only so many at a time.
+/// `--fix` comes back for more.
 constexpr size_t kMostFixes = 100;
 
 bool can_edit(const Policy& policy) { return policy.faults.empty() && is_editable(*policy.node); }
@@ -16,7 +17,7 @@ bool can_edit(const Policy& policy) { return policy.faults.empty() && is_editabl
 bool wants_fix(const Finding& finding, const Policy& policy, const Analysis& analysis) {
   return analysis.with_fixes && !analysis.document_of(policy).generated &&
          finding.severity > Severity::Note && can_edit(policy) &&
-         ++analysis.fixes_made <= kMostFixes;
+         ++analysis.fixes_made[&policy] <= kMostFixes;
 }
 
 void offer(Finding& finding, const Policy& policy, const Revision& revision, Fix fix) {
@@ -43,9 +44,16 @@ void offer_parts(Finding& finding, const Policy& policy, const Statement& statem
   offer(finding, policy, revision, std::move(fix));
 }
 
+bool only_reads(const Policy& policy) {
+  return std::ranges::all_of(policy.statements, [](const Statement& statement) {
+    const auto writes = [](const ActionPattern& pattern) { return access_of(pattern).writes; };
+    return !statement.allows || std::ranges::none_of(statement.actions.items, writes);
+  });
+}
+
 void show_correction(Finding& finding, const Policy& policy, const Statement& statement,
                      const Analysis& analysis) {
-  const std::vector<Freeing> freed = freeings_of(statement, analysis.rolls);
+  const std::vector<Freeing> freed = freeings_of(statement, analysis.rolls_with(policy));
   if (freed.empty()) return;
   Revision revision(policy);
   std::vector<Draft> drafts;
@@ -65,7 +73,7 @@ void offer_split(Finding& finding, const Policy& policy, const Statement& statem
   if (analysis.document_of(policy).generated && finding.rule->category == "breaks")
     show_correction(finding, policy, statement, analysis);
   if (!wants_fix(finding, policy, analysis)) return;
-  const std::vector<Freeing> all = freeings_of(statement, analysis.rolls);
+  const std::vector<Freeing> all = freeings_of(statement, analysis.rolls_with(policy));
   std::vector<Freeing> safe = all;
   std::erase_if(safe, [](const Freeing& freeing) { return !freeing.metadata; });
   const auto helps = [&](const Freeing& freeing) {
@@ -77,30 +85,24 @@ void offer_split(Finding& finding, const Policy& policy, const Statement& statem
     offer_parts(finding, policy, statement, all);
 }
 
-void offer_grants(Finding& finding, const std::vector<const Answer*>& missing, const Roll& roll,
-                  const Analysis& analysis) {
-  const auto is_harmless = [](const Answer* answer) { return answer->call->metadata; };
-  const bool safe = std::ranges::all_of(missing, is_harmless);
-  // Of a role that is split in two, reads go to the half that has only reads.
-  const auto only_reads = [](const Policy* policy) {
-    return std::ranges::all_of(policy->statements, [](const Statement& statement) {
-      return !statement.allows || std::ranges::none_of(statement.actions.items, [](const auto& p) {
-        return access_of(p).writes;
-      });
+void offer_grants(Finding& finding, const std::vector<const Answer*>& missing, const Policy& home,
+                  const Roll& roll, const Analysis& analysis) {
+  for (const bool safe : {true, false}) {
+    std::vector<const Answer*> answers = missing;
+    std::erase_if(answers, [&](const Answer* answer) { return answer->call->metadata != safe; });
+    // Of a loose role that is split in two, reads go to the half that has only reads.
+    const auto* half = find_first(roll.role->layers.identity, [&](const Policy* policy) {
+      return !roll.role->span && can_edit(*policy) && only_reads(*policy) == safe;
     });
-  };
-  const Policies& policies = roll.role->layers.identity;
-  const auto* suited = find_first(policies, [&](const Policy* policy) {
-    return can_edit(*policy) && only_reads(policy) == safe;
-  });
-  if (policies.empty()) return;
-  const Policy& policy = suited != nullptr ? **suited : *policies[0];
-  if (!wants_fix(finding, policy, analysis)) return;
-  Revision revision(policy);
-  for (Draft& statement : least_statements(missing, roll)) revision.add(std::move(statement));
-  offer(
-      finding, policy, revision,
-      {.title = say("grant {}", listed(finding.actions)), .safe = safe, .gains = finding.actions});
+    const Policy& policy = half != nullptr ? **half : home;
+    if (answers.empty() || !wants_fix(finding, policy, analysis)) continue;
+    Revision revision(policy);
+    for (Draft& statement : least_statements(answers, roll)) revision.add(std::move(statement));
+    Fix fix{.safe = safe};
+    for (const Answer* answer : answers) add_unique(fix.gains, answer->call->action);
+    fix.title = say("grant {}", listed(fix.gains));
+    offer(finding, policy, revision, std::move(fix));
+  }
 }
 
 void offer_fence(Finding& finding, const std::vector<const Answer*>& trespasses, const Roll& roll,
@@ -118,7 +120,9 @@ void offer_fence(Finding& finding, const std::vector<const Answer*>& trespasses,
   };
   // A wildcard would go on granting them.
   const auto by_name = [&](const Answer* answer) {
-    return answer->call->known != nullptr && statement.pattern_for(*answer->call->known)->exact;
+    const catalog::Action* action = answer->call->known;
+    const ActionPattern* pattern = action == nullptr ? nullptr : statement.pattern_for(*action);
+    return pattern != nullptr && pattern->exact;
   };
   if (!std::ranges::all_of(trespasses, by_name)) return;
 

@@ -13,8 +13,9 @@ std::string mend_command(const Policy& policy, std::string_view option = "--fix"
 void offer_split(Finding& finding, const Policy& policy, const Statement& statement,
                  const Analysis& analysis);
 
-void offer_grants(Finding& finding, const std::vector<const Answer*>& missing, const Roll& roll,
-                  const Analysis& analysis);
+/// `home` is the user's own policy for the workload. Reads of metadata are a fix of their own.
+void offer_grants(Finding& finding, const std::vector<const Answer*>& missing, const Policy& home,
+                  const Roll& roll, const Analysis& analysis);
 
 /// Moves the calls that reach another cluster to statements of their own, under the cluster's tag.
 void offer_fence(Finding& finding, const std::vector<const Answer*>& trespasses, const Roll& roll,

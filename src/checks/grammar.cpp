@@ -10,6 +10,12 @@ void check_grammar(const Document& document, const Analysis& /*analysis*/, Findi
           .also(fault.first, "first here")
           .advise(
               "merge the two; IAM refuses a repeated key, and other tools silently drop the first");
+    } else if (fault.kind == Fault::Kind::Blank) {
+      findings
+          .add("invalid-policy", fault.span,
+               fault.message + " while its variable keeps its default")
+          .at(Severity::Note)
+          .advise("IAM would refuse that; --var or --var-file gives the real value");
     } else {
       findings.add("invalid-policy", fault.span, fault.message)
           .advise("IAM refuses the policy until this is corrected");

@@ -1,4 +1,5 @@
 #include <array>
+#include <set>
 
 #include "fixes.h"
 #include "rolecall/workload/recognise.h"
@@ -41,8 +42,12 @@ void report_missing(const std::vector<const Answer*>& missing, Severity severity
                     const Analysis& analysis, Findings& findings) {
   std::vector<std::string> names;
   std::vector<std::string_view> features;
+  std::set<std::string_view> ungranted;
   for (const Answer* answer : missing) {
     std::string name(answer->call->action);
+    // Without any statement for it, its several uses are one gap.
+    if (answer->diagnosis.statement == nullptr && !ungranted.insert(answer->call->action).second)
+      continue;
     if (answer->diagnosis.statement != nullptr) name += " on " + answer->target.description();
     const std::string_view since = answer->call->first;
     if (!since.empty() && severity != Severity::Note)
@@ -78,7 +83,7 @@ void report_missing(const std::vector<const Answer*>& missing, Severity severity
   if (!features.empty())
     finding.help += say(", and --feature no-{} says that you do without", features[0]);
   if (!roll.role->whole) finding.assume("no other policy of the role grants it");
-  offer_grants(finding, missing, roll, analysis);
+  if (home != nullptr) offer_grants(finding, missing, *home, roll, analysis);
 }
 
 }  // namespace
@@ -94,6 +99,7 @@ void check_missing_calls(const Roll& roll, const Analysis& analysis, Findings& f
   if ((roll.role->layers.identity.empty() && !roll.role->span) || roll.role->fragment ||
       roll.is_blind())
     return;
+  std::set<std::string_view> told;  // at a higher severity
   for (const Severity severity : {Severity::Error, Severity::Warning, Severity::Note}) {
     std::array<std::vector<const Answer*>, 2> missing;  // needed, optional
     for (const Answer& answer : roll.answers) {
@@ -101,12 +107,14 @@ void check_missing_calls(const Roll& roll, const Analysis& analysis, Findings& f
       if (answer.need == Need::OptIn && severity == Severity::Note &&
           home_of(roll, analysis) == nullptr)
         continue;
+      if (answer.diagnosis.statement == nullptr && told.contains(answer.call->action)) continue;
       if (counts_as_missing(answer, roll) && severity_of(answer, roll) == severity) {
         missing[answer.need == Need::OptIn ? 1 : 0].push_back(&answer);
       }
     }
     for (const auto& group : missing) {
       if (!group.empty()) report_missing(group, severity, roll, analysis, findings);
+      for (const Answer* answer : group) told.insert(answer->call->action);
     }
   }
 }

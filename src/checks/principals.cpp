@@ -111,9 +111,7 @@ void check_trusted(const Policy& policy, const Statement& statement, const Princ
         .at(Severity::Warning)
         .advise("remove it, or name the new one by its ARN");
   }
-  if (principal.type != Type::Federated ||
-      std::ranges::count(entrances_of(policy), &principal, &Entrance::principal) > 0)
-    return;
+  if (principal.type != Type::Federated || entrance_of(statement, principal)) return;
   if (has_symbol(id) && !has(id, "-provider/")) return;
   const std::string_view action =
       has(id, "saml-provider/") ? "sts:AssumeRoleWithSAML" : "sts:AssumeRoleWithWebIdentity";

@@ -48,13 +48,12 @@ bool is_unlimited(const Policies& policies) {
 
 bool lets_probe_through(const Statement& statement, const Probe& probe, const Layers& layers) {
   if (!statement.allows || statement.uncertain || !statement.covers(*probe.action)) return false;
-  const bool no_limits =
-      layers.boundary.empty() && layers.scp.empty() && is_unlimited(layers.identity);
-  if (no_limits &&
-      (probe.service.empty() || (statement.conditions.empty() && statement.on_every_resource())))
+  const bool outright =
+      probe.service.empty() || (statement.conditions.empty() && statement.on_every_resource());
+  if (outright && layers.boundary.empty() && layers.scp.empty() && is_unlimited(layers.identity))
     return true;
 
-  const std::vector<Operand> everything = {{.text = "*"}};
+  static const std::vector<Operand> everything = {{.text = "*"}};
   for (const Operand& pattern :
        statement.resources.negated ? everything : statement.resources.items) {
     std::optional<std::string> arn = probe_arn(probe, pattern.text);

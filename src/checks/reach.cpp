@@ -38,6 +38,27 @@ std::string advice(const Answer& answer, const Setting& setting) {
              shown(fence->key), shown(fence->value));
 }
 
+/// The tag would shut out the statement's other calls, which act on resources that lack it.
+std::string advice_apart(const std::vector<std::string>& actions, const Answer& answer,
+                         const Roll& roll) {
+  const Statement* statement = answer.decision.statement;
+  const bool shared = std::ranges::any_of(roll.answers, [&](const Answer& other) {
+    return other.decision.statement == statement && !contains(actions, other.call->action);
+  });
+  return (shared ? say("give {} a statement of {} own, and there ",
+                       actions.size() == 1 ? "it" : "them", actions.size() == 1 ? "its" : "their")
+                 : "") +
+         advice(answer, roll.setting);
+}
+
+std::string victim_of(const std::vector<const Answer*>& group) {
+  const Target& first = group[0]->target;
+  if (first.described()) return first.description() + ", which is not this cluster's";
+  std::vector<std::string_view> nouns;
+  for (const Answer* answer : group) add_unique(nouns, answer->target.shape->noun);
+  return "another cluster's " + listed(nouns, "or");
+}
+
 void report_reach(const std::vector<const Answer*>& group, const Roll& roll,
                   const Analysis& analysis, Findings& findings) {
   const Answer& first = *group[0];
@@ -48,14 +69,11 @@ void report_reach(const std::vector<const Answer*>& group, const Roll& roll,
     add_unique(actions, answer->call->action);
     severity = std::max(severity, answer->call->confined.value_or(Severity::Note));
   }
-  const std::string victim = first.target.described()
-                                 ? first.target.description() + ", which is not this cluster's"
-                                 : say("another cluster's {}", first.target.shape->noun);
-  Finding& finding =
-      findings.add("reaches-other-cluster", statement.span_for(first.call->known),
-                   say("{} may call {} on {}", roll.profile().title, listed(actions), victim));
+  Finding& finding = findings.add(
+      "reaches-other-cluster", statement.span_for(first.call->known),
+      say("{} may call {} on {}", roll.profile().title, listed(actions), victim_of(group)));
   finding.at(severity)
-      .advise(advice(first, roll.setting))
+      .advise(advice_apart(actions, first, roll))
       .also(first.target.resource.span, "described here");
   finding.actions = std::move(actions);
   offer_fence(finding, group, roll, analysis);
@@ -76,6 +94,10 @@ void report_reach(const std::vector<const Answer*>& group, const Roll& roll,
   } else {
     finding.label("on every resource, with no tag condition");
   }
+  if (const std::string& stock = analysis.document_of(*first.decision.policy).name; !stock.empty())
+    finding.advise(
+        say("replace {} with a policy of your own; rolecall generate --workload {} prints one",
+            stock, roll.profile().name));
 }
 
 }  // namespace

@@ -22,6 +22,7 @@ int run_graph(const Arguments& arguments, const Console& console) {
             : analysis.rolls[0].role->layers.identity[0]->node->span.source->path();
     graph.title = is_terraform_code(path) ? path.substr(0, path.rfind('/') + 1) + "*.tf" : path;
     for (AccessGraph::Edge& edge : graph.edges) edge.span = {};
+    for (AccessGraph::Node& node : graph.nodes) node.span = {};
     if (!graph.nodes.empty() && drawn.insert(graph.title).second)
       graphs.push_back(std::move(graph));
   });

@@ -8,6 +8,7 @@
 #include "judge.h"
 #include "parallel.h"
 #include "progress.h"
+#include "repeats.h"
 #include "rolecall/syntax/file.h"
 #include "rolecall/syntax/parse.h"
 #include "rolecall/text/say.h"
@@ -20,34 +21,6 @@ template <typename Item>
 void append(std::vector<Item>& to, std::vector<Item>& from) {
   std::ranges::move(from, std::back_inserter(to));
   from = {};
-}
-
-/// Each file of a role brings the findings that concern it, and a module is seen both alone and
-/// through its callers, so some arrive twice. The most severe stays.
-void drop_repeats(std::vector<Finding>& findings) {
-  if (!std::ranges::is_sorted(findings, comes_before))
-    std::ranges::stable_sort(findings, comes_before);
-  size_t kept = 0;
-  for (Finding& finding : findings) {
-    Finding* twin = nullptr;
-    for (size_t i = kept; i > 0 && kept - i < 64 && twin == nullptr; --i) {
-      Finding& other = findings[i - 1];
-      if (other.rule != finding.rule || other.primary.where.begin != finding.primary.where.begin ||
-          other.primary.where.path != finding.primary.where.path)
-        break;
-      if (other.message == finding.message ||
-          (other.unit != finding.unit && other.identity == finding.identity))
-        twin = &other;
-    }
-    if (twin == nullptr) {
-      if (&finding != &findings[kept]) findings[kept] = std::move(finding);
-      ++kept;
-      continue;
-    }
-    if (finding.severity > twin->severity) std::swap(*twin, finding);
-    append(twin->fixes, finding.fixes);
-  }
-  findings.erase(findings.begin() + static_cast<ptrdiff_t>(kept), findings.end());
 }
 
 class Run {

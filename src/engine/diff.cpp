@@ -93,6 +93,10 @@ Difference compare_files(const std::string& before, const std::string& after,
     add_gains(gained, std::move(part.gained), doubt);
     add_gains(lost, std::move(part.lost), doubt);
   }
+  if (by_holder && result.sides[0].unread_inputs != result.sides[1].unread_inputs) {
+    for (Gains* side : {&gained, &lost})
+      add_gains(*side, {}, "the inputs change of a module, stack or policy that cannot be read");
+  }
   result.comparison = comparison_of(std::move(gained), std::move(lost));
   return result;
 }

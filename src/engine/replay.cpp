@@ -121,9 +121,9 @@ void tell_denied(Account& account, const Answer& answer, const Role& role, const
 
 Replay replay_call(const Denial& denial, const Role& role, const Estate& estate,
                    const WorkloadOptions& options) {
-  const std::vector<Roll> rolls = take_rolls(role, estate, options);
+  const std::vector<Roll> rolls = take_rolls({&role, 1}, estate, options);
   const Profile none;
-  Setting setting = possible_settings(none, role, estate, options)[0];
+  Setting setting = possible_settings(none, role, estate, members_of(estate, none), options)[0];
   const Call call{.action = denial.action, .known = catalog::find_action(denial.action)};
   std::optional<Answer> answer;
   for (const Roll& roll : rolls) {

@@ -119,7 +119,7 @@ std::optional<SplitResult> split_in_place(const SourcePtr& source, const Estate&
   std::set<std::string> freed;
   bool any_editable = false;
   for (const Policy* policy : own_policies(estate, *source)) {
-    const Split split = split_policy(*policy, analysis.rolls);
+    const Split split = split_policy(*policy, analysis.rolls_with(*policy));
     const bool editable =
         !analysis.document_of(*policy).generated && is_editable(*policy->node) && !policy->partial;
     const std::optional<Edit> edit = editable ? edit_for(split.whole) : std::nullopt;
@@ -195,7 +195,7 @@ SplitResult split_source(const SourcePtr& source, const Surroundings& surroundin
                         : std::nullopt)
     return std::move(*edited);
   const Policy& policy = policy_to_split(estate, analysis, *source);
-  const Split split = split_policy(policy, analysis.rolls);
+  const Split split = split_policy(policy, analysis.rolls_with(policy));
 
   SplitResult result;
   Policies outputs;
@@ -230,7 +230,7 @@ Generated generate_policy(const Surroundings& surroundings) {
   Role& role = surroundings.add_role(estate, {});
   role.workloads = surroundings.options().workloads;
   if (role.workloads.empty()) throw Error("generate needs --workload NAME");
-  const std::vector<Roll> rolls = take_rolls(role, estate, surroundings.options());
+  const std::vector<Roll> rolls = take_rolls({&role, 1}, estate, surroundings.options());
   if (rolls[0].setting.scope.cluster.empty())
     throw Error("generate needs --cluster NAME, to scope the policy to");
 

@@ -67,7 +67,7 @@ RollTable tabulate(const Roll& roll) {
 std::vector<RollTable> simulate_roll(const Estate& estate, const WorkloadOptions& options) {
   std::vector<RollTable> tables;
   for (const Role& role : estate.roles) {
-    for (const Roll& roll : take_rolls(role, estate, options)) {
+    for (const Roll& roll : take_rolls({&role, 1}, estate, options)) {
       if (!roll.is_blind()) tables.push_back(tabulate(roll));
     }
   }

@@ -40,9 +40,10 @@ Request derive_request(const Estate& estate, const Question& question,
   std::vector<Tag> tags;
   tags.reserve(question.tags.size());
   for (const std::string& text : question.tags) tags.push_back(read_pair(text));
-  for (const Roll& roll : question.resource.empty()
-                              ? take_rolls(role_in_question(estate, question), estate, options)
-                              : std::vector<Roll>()) {
+  for (const Roll& roll :
+       question.resource.empty()
+           ? take_rolls({&role_in_question(estate, question), 1}, estate, options)
+           : std::vector<Roll>()) {
     const Answer* answer = find_first(
         roll.answers, [&](const Answer& a) { return iequals(a.call->action, question.action); });
     if (answer == nullptr) continue;

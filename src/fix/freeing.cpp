@@ -43,12 +43,12 @@ void add_freeing(std::vector<Freeing>& all, const Answer& answer, const Roll& ro
 
 }  // namespace
 
-std::vector<Freeing> freeings_of(const Statement& statement, const std::vector<Roll>& rolls) {
+std::vector<Freeing> freeings_of(const Statement& statement, std::span<const Roll* const> rolls) {
   std::vector<Freeing> all;
   if (statement.actions.negated || statement.uncertain) return all;
-  for (const Roll& roll : rolls) {
-    for (const Answer& answer : roll.answers) {
-      if (is_blocked_read(answer, statement)) add_freeing(all, answer, roll, statement);
+  for (const Roll* roll : rolls) {
+    for (const Answer& answer : roll->answers) {
+      if (is_blocked_read(answer, statement)) add_freeing(all, answer, *roll, statement);
     }
   }
   for (Freeing& freeing : all) {

@@ -89,7 +89,7 @@ std::vector<std::string> reads_within(const ActionPattern& pattern) {
 
 class Splitter {
  public:
-  Splitter(const Policy& policy, const std::vector<Roll>& rolls)
+  Splitter(const Policy& policy, std::span<const Roll* const> rolls)
       : rolls_(rolls), whole_(policy), reads_(policy), writes_(policy) {}
 
   void add(const Statement& statement) {
@@ -163,7 +163,7 @@ class Splitter {
     if (!statement.sid.empty()) whole_.name(copy, std::string(statement.sid) + "Read");
   }
 
-  const std::vector<Roll>& rolls_;
+  std::span<const Roll* const> rolls_;
   Revision whole_;
   Revision reads_;
   Revision writes_;
@@ -204,7 +204,7 @@ std::vector<Part> parts_of(const Statement& statement, const std::vector<Freeing
   return parts;
 }
 
-Split split_policy(const Policy& policy, const std::vector<Roll>& rolls) {
+Split split_policy(const Policy& policy, std::span<const Roll* const> rolls) {
   Splitter splitter(policy, rolls);
   for (const Statement& statement : policy.statements) splitter.add(statement);
   return std::move(splitter).finish();

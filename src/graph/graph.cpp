@@ -69,7 +69,7 @@ class GraphBuilder {
     std::string label = label_of(role.name, role.address);
     if (label.empty())
       label = rolls_.contains(&role) ? say("for {}", rolls_[&role][0]->profile().title) : "unnamed";
-    graph_.nodes.push_back({NodeKind::Role, label});
+    graph_.nodes.push_back({NodeKind::Role, label, role.span});
     return entry->second;
   }
 
@@ -177,6 +177,7 @@ class GraphBuilder {
     }
     for (const auto& [target, actions] : calls) {
       const bool scales = graph_.nodes[target.first].kind == NodeKind::Group;
+      if (scales && !target.second) scalings_[{from, target.first}] = graph_.edges.size();
       edge(scales ? EdgeKind::Scale : EdgeKind::Call, from, target.first,
            target.second ? listed(actions, "and", 2) : "scales")
           .denied = target.second;
@@ -226,16 +227,11 @@ class GraphBuilder {
     if (owner == nullptr || decision.verdict != Verdict::Allow) return;
     const size_t from = role_node(role);
     const size_t to = node(NodeKind::Group, short_name(group.name));
-    AccessGraph::Edge* known =
-        rolls_.contains(&role)
-            ? find_first(graph_.edges,
-                         [&](const auto& each) {
-                           return each.from == from && each.to == to && !each.denied;
-                         })
-            : nullptr;
-    if (known == nullptr) known = &edge(EdgeKind::Scale, from, to, "scales");
-    known->span = place_of_grant(role, decision, "autoscaling:SetDesiredCapacity");
-    scaled_[static_cast<size_t>(known - graph_.edges.data())] = after_last(owner->key, '/');
+    const auto [known, is_new] = scalings_.try_emplace({from, to}, graph_.edges.size());
+    if (is_new) edge(EdgeKind::Scale, from, to, "scales");
+    graph_.edges[known->second].span =
+        place_of_grant(role, decision, "autoscaling:SetDesiredCapacity");
+    scaled_[known->second] = after_last(owner->key, '/');
   }
 
   std::optional<Goal> goal_of(size_t start, size_t index) const {
@@ -259,8 +255,9 @@ class GraphBuilder {
   std::set<const Role*> cluster_admins_;
   std::set<size_t> admin_edges_;
   std::set<std::string> joined_;
-  std::map<size_t, std::string> homes_;   // each start's cluster
-  std::map<size_t, std::string> scaled_;  // the cluster whose group an edge scales
+  std::map<std::pair<size_t, size_t>, size_t> scalings_;  // the edge from a role to a group
+  std::map<size_t, std::string> homes_;                   // each start's cluster
+  std::map<size_t, std::string> scaled_;                  // the cluster whose group an edge scales
 };
 
 }  // namespace

@@ -31,6 +31,7 @@ constexpr auto kTemplateTypes = std::to_array<TypeName>(
      {"AWS::EKS::PodIdentityAssociation", "aws_eks_pod_identity_association"},
      {"AWS::AutoScaling::AutoScalingGroup", "aws_autoscaling_group"},
      {"AWS::AutoScaling::LaunchConfiguration", "aws_launch_configuration"},
+     {"AWS::EC2::Instance", "aws_instance"},
      {"AWS::EC2::LaunchTemplate", "aws_launch_template"},
      {"AWS::SQS::Queue", "aws_sqs_queue"},
      {"AWS::S3::Bucket", "aws_s3_bucket"},
@@ -200,7 +201,9 @@ void Template::declare_one(Entry& entry) {
     Template* nested = nested_stack(entry);
     if (nested != nullptr) nested->declare();
     stack_.closed = stack_.closed && nested != nullptr;
-    if (nested == nullptr) stack_.foreign_inputs += encode_json(setting(entry, "Parameters"));
+    if (nested == nullptr)
+      stack_.foreign_inputs +=
+          encode_json(setting(entry, "TemplateURL")) + encode_json(setting(entry, "Parameters"));
   }
   const bool mapped = is_mapped(entry.type);
   Values settings;

@@ -92,9 +92,9 @@ void visit(const Value& node, const Value* parent, Estate& estate) {
 
 const Policy* import_managed_policy(std::string_view name, Span attachment, Estate& estate) {
   name = after_last(name, '/');
-  const auto text = catalog::managed_policy(name);
-  if (!text) return nullptr;
-  const Source& source = attachment.source->embed(std::string(*text), attachment);
+  const catalog::ManagedPolicy* known = catalog::managed_policy(name);
+  if (known == nullptr) return nullptr;
+  const Source& source = attachment.source->embed(std::string(known->document.view()), attachment);
   const Value& root = keep(parse_json(source), source);
   return &estate.documents
               .emplace_back(new Document{.policy = read_policy(root),

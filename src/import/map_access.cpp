@@ -1,6 +1,5 @@
-// Clusters, access entries, add-ons and what Kubernetes is told.
+// Clusters, access entries, add-ons and Pod Identity associations.
 
-#include "importers.h"
 #include "mapper.h"
 #include "rolecall/text/strings.h"
 #include "rolecall/text/symbol.h"
@@ -97,25 +96,6 @@ void Mapper::add_association(const Declaration& declaration) {
        is_open(namespaces) ? Truth::Maybe : truth(!namespaces.as_list().empty())});
 }
 
-void Mapper::add_manifests(const Declaration& declaration) {
-  const Value& settings = declaration.properties;
-  if (declaration.type.ends_with("_manifest")) {
-    for (const Value& document : decode_data(property(settings, "manifest", "yaml_body"))) {
-      for (const Value& manifest : document.as_list()) import_manifest(manifest, estate_);
-      estate_.unread_manifests = estate_.unread_manifests || document.is_unknown();
-    }
-    return;
-  }
-  const Value& metadata = property(settings, "metadata");
-  const std::array members = {
-      keyed("kind",
-            maker_.string(has(declaration.type, "config_map") ? "ConfigMap" : "ServiceAccount",
-                          declaration.span)),
-      keyed("metadata", metadata.as_list().empty() ? metadata : metadata.as_list()[0]),
-      keyed("data", property(settings, "data"))};
-  import_manifest(maker_.object(members, declaration.span), estate_);
-}
-
 void Mapper::map_access() {
   for (const Declaration* cluster : all("aws_eks_cluster")) add_cluster(*cluster);
   for (const Declaration* entry : all("aws_eks_access_entry")) add_entry(*entry);
@@ -142,13 +122,10 @@ void Mapper::map_access() {
             ? property(property(settings, "pod_identity_association", "pod_identity_associations"),
                        "role_arn")
             : own;
+    if (role.is_unknown()) estate_.unread_inputs += role.text;
     estate_.add_ons.push_back({std::string(property(settings, "addon_name").text),
                                std::string(property(settings, "cluster_name").text),
                                std::string(role.text), add_on->span});
-  }
-  for (const auto& [type, declarations] : by_type_) {
-    if (!type.starts_with("kube")) continue;
-    for (const Declaration* declaration : declarations) add_manifests(*declaration);
   }
 }
 

@@ -66,6 +66,25 @@ void Mapper::add_node_group(const Declaration& group) {
   estate_.resources.push_back(std::move(scaling));
 }
 
+std::string Mapper::role_of_profile(const Value& profile) const {
+  const std::string_view name = after_last(
+      profile.items().empty() ? profile.text : property(profile, "arn", "name").text, '/');
+  const auto* found = find_first(all("aws_iam_instance_profile"), [&](const Declaration* each) {
+    return derived(*each, "name") == name;
+  });
+  const auto roles = found == nullptr ? std::span<const Value>()
+                                      : property((*found)->properties, "role", "roles").as_list();
+  return roles.empty() ? "" : std::string(roles[0].text);
+}
+
+void Mapper::mark_lone_instances() {
+  for (const Declaration* instance : all("aws_instance")) {
+    const Value& profile = property(instance->properties, "iam_instance_profile");
+    if (Role* role = profile ? estate_.role_named(role_of_profile(profile)) : nullptr)
+      role->on_lone_instance = true;
+  }
+}
+
 /// By way of the launch template and its instance profile.
 std::string Mapper::role_of_group(const Declaration& group) const {
   const Value& settings = group.properties;
@@ -85,15 +104,7 @@ std::string Mapper::role_of_group(const Declaration& group) const {
         continue;
       const Value& data = property(source->properties, "LaunchTemplateData");
       const Value& profile = property(data ? data : source->properties, "iam_instance_profile");
-      const std::string_view name = after_last(
-          profile.items().empty() ? profile.text : property(profile, "arn", "name").text, '/');
-      const auto* found = find_first(all("aws_iam_instance_profile"), [&](const Declaration* each) {
-        return derived(*each, "name") == name;
-      });
-      const auto roles = found == nullptr
-                             ? std::span<const Value>()
-                             : property((*found)->properties, "role", "roles").as_list();
-      if (!roles.empty()) return std::string(roles[0].text);
+      if (std::string role = role_of_profile(profile); !role.empty()) return role;
     }
   }
   return {};
@@ -122,6 +133,7 @@ void Mapper::add_scaling_group(const Declaration& group) {
 }
 
 void Mapper::map_nodes() {
+  mark_lone_instances();
   for (const Declaration* group : all("aws_eks_node_group")) add_node_group(*group);
   for (const Declaration* group : all("aws_autoscaling_group")) add_scaling_group(*group);
   for (const Declaration* profile : all("aws_eks_fargate_profile")) {

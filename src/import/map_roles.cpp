@@ -24,6 +24,36 @@ const Value& structure_of(const Value& value) {
 
 bool is_aws_arn(std::string_view arn) { return has(arn, ":iam::aws:policy/"); }
 
+std::string letters_of(std::string_view name) {
+  std::string letters = lower(name);
+  std::erase_if(letters, [](char c) { return !is_alphanumeric(c); });
+  return letters;
+}
+
+/// A name that is merely newer than the catalog is no fault.
+std::optional<Flaw> flaw_in_aws_arn(const Value& arn, std::string_view partition) {
+  const std::string_view name = after_last(arn.text, '/');
+  if (name.empty() || has_symbol(after(arn.text, ":policy/"))) return std::nullopt;
+  if (const catalog::ManagedPolicy* known = catalog::managed_policy(name)) {
+    const std::string right = say(":policy{}{}", known->path.view(), name);
+    // The catalog has the paths of this partition only.
+    if (partition != "aws" || arn.text.ends_with(right)) return std::nullopt;
+    return Flaw{"invalid-arn", arn.span,
+                say("AWS keeps {} under the path {}, so its ARN is arn:aws:iam::aws{}", name,
+                    known->path.view(), right),
+                false};
+  }
+  const std::string letters = letters_of(name);
+  const auto* similar =
+      find_first(catalog::kTables.policies, [&](const catalog::ManagedPolicy& known) {
+        return (edit_distance(known.name.view(), name, 1) <= 1 && !is_digit(name.back())) ||
+               letters_of(known.name.view()) == letters;
+      });
+  if (similar == nullptr) return std::nullopt;
+  return Flaw{"invalid-arn", arn.span,
+              say("AWS has no policy called {}; did you mean {}?", name, similar->name.view())};
+}
+
 }  // namespace
 
 const Policy* Mapper::document(const Value& value, Document::Use use, const Declaration* holder) {
@@ -84,7 +114,9 @@ void Mapper::add_stray(const Value& value, const Declaration* holder, size_t dep
 
 void Mapper::add_managed_policy(const Declaration& policy) {
   const Value& text = property(policy.properties, "policy", "PolicyDocument");
-  managed_[derived(policy, "name")] = document(text, Document::Use::Managed, &policy);
+  const Policy* read = document(text, Document::Use::Managed, &policy);
+  managed_[derived(policy, "name")] = read;
+  if (read == nullptr) estate_.unread_inputs += encode_json(text);
 }
 
 void Mapper::check_attachment(const Value& arn) {
@@ -106,16 +138,10 @@ void Mapper::check_attachment(const Value& arn) {
     estate_.faults.push_back({"wrong-partition", arn.span,
                               say("{} is in the partition {}, but the role is in {}", arn.text,
                                   fields->partition, stack_.scope.partition)});
-  } else if (const std::string_view name = after_last(arn.text, '/');
-             is_aws_arn(arn.text) && !has_symbol(name) && !catalog::managed_policy(name)) {
-    const auto* similar =
-        find_first(catalog::kTables.policies, [&](const catalog::ManagedPolicy& known) {
-          return edit_distance(known.name.view(), name, 1) <= 1 && !is_digit(name.back());
-        });
-    if (similar != nullptr)
-      estate_.faults.push_back(
-          {"invalid-arn", arn.span,
-           say("AWS has no policy called {}; did you mean {}?", name, similar->name.view())});
+  } else if (auto flaw = well_formed && is_aws_arn(arn.text)
+                             ? flaw_in_aws_arn(arn, fields->partition)
+                             : std::nullopt) {
+    estate_.faults.push_back(std::move(*flaw));
   }
 }
 
@@ -167,6 +193,7 @@ void Mapper::add_role(const Declaration& declaration) {
     role.features.emplace_back(mode.text);
   }
   estate_.declared_roles.try_emplace(role.name, estate_.roles.size() - 1);
+  for (const Value& name : settings["unspelt"].items()) role.unread.emplace_back(name.text);
   if (const Value& workload = settings["workload"]; workload.is_string())
     role.workloads.emplace_back(workload.text);
   if (const Policy* trust =

@@ -24,6 +24,7 @@ constexpr auto kMappedTypes =
                                      "aws_eks_pod_identity_association",
                                      "aws_autoscaling_group",
                                      "aws_autoscaling_group_tag",
+                                     "aws_instance",
                                      "aws_launch_template",
                                      "aws_launch_configuration",
                                      "kubernetes_config_map",
@@ -32,7 +33,8 @@ constexpr auto kMappedTypes =
                                      "kubernetes_service_account",
                                      "kubernetes_service_account_v1",
                                      "kubernetes_manifest",
-                                     "kubectl_manifest"});
+                                     "kubectl_manifest",
+                                     "helm_release"});
 
 std::string spelt_in(Dialect dialect, std::string_view snake) {
   if (dialect == Dialect::Terraform) return std::string(snake);
@@ -91,7 +93,9 @@ void Mapper::run() {
       {.region = known(stack_.scope.region), .account = known(stack_.scope.account)});
   map_roles();
   map_access();
+  map_kubernetes();
   map_nodes();
+  estate_.unread_inputs += stack_.foreign_inputs;
   for (const Declaration& declaration : stack_.declarations) {
     if (declaration.type.empty() || declaration.exists == Truth::No)
       add_stray(declaration.properties, &declaration);

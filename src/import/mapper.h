@@ -39,6 +39,8 @@ class Mapper {
   // map_nodes.cpp
   static std::vector<Tag> tags_of(const Value& tags, bool& partial);
   void add_node_group(const Declaration& group);
+  std::string role_of_profile(const Value& profile) const;
+  void mark_lone_instances();
   std::string role_of_group(const Declaration& group) const;
   void add_scaling_group(const Declaration& group);
   void map_nodes();
@@ -47,8 +49,12 @@ class Mapper {
   void add_cluster(const Declaration& declaration);
   void add_entry(const Declaration& declaration);
   void add_association(const Declaration& declaration);
-  void add_manifests(const Declaration& declaration);
   void map_access();
+
+  // map_kubernetes.cpp
+  void add_manifests(const Declaration& declaration);
+  void add_release(const Declaration& release);
+  void map_kubernetes();
 
   const Stack& stack_;
   Maker& maker_;

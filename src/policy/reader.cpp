@@ -171,7 +171,9 @@ class Reader {
 
   template <typename Item, typename Read>
   void read_strings(const Value& list, std::vector<Item>& items, const Read& read) {
-    if (list.as_list().empty()) fault(list.span, say("{} is empty", list.key));
+    if (list.as_list().empty())
+      policy_.faults.push_back({list.defaulted ? Fault::Kind::Blank : Fault::Kind::Grammar,
+                                list.span, say("{} is empty", list.key)});
     items.reserve(items.size() + list.as_list().size());
     for (const Value& item : list.as_list()) {
       if (item.is_string() || item.is_unknown()) {

@@ -41,7 +41,17 @@ bool is_stand_in(std::string_view field) {
          field.find_first_not_of('x') == std::string_view::npos;
 }
 
+/// A word such as KMS_KEY_ARN, which is there to be replaced.
+bool is_blank_for_arn(std::string_view text) {
+  const auto fits = [](char c) {
+    return (c >= 'A' && c <= 'Z') || is_digit(c) || c == '_' || c == '-';
+  };
+  return (text.ends_with("_ARN") || text.ends_with("-ARN") || text.starts_with("ARN_")) &&
+         std::ranges::all_of(text, fits);
+}
+
 std::optional<std::string> with_stand_ins(std::string_view text) {
+  if (is_blank_for_arn(text)) return symbol(text);
   const auto arn = text.starts_with("arn:") ? split_arn(text) : std::nullopt;
   // A variable's own colon would shift the fields.
   if (!arn || has(text.substr(0, text.size() - arn->resource.size()), "${")) return std::nullopt;

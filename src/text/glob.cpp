@@ -59,6 +59,10 @@ bool share_a_text(std::string_view a, std::string_view b, Case letters) {
 }  // namespace
 
 bool glob(std::string_view pattern, std::string_view text, Case letters) {
+  // Most texts that fail do so at their end too, where there is no star to retry.
+  if (!pattern.empty() && !text.empty() && is_alphanumeric(pattern.back()) &&
+      !same(pattern.back(), text.back(), letters))
+    return false;
   // Only the latest star is ever retried, which keeps `*a*a*a*b` from blowing up.
   size_t p = 0;
   size_t t = 0;

@@ -1,7 +1,7 @@
-#include <array>
-
 // Where nothing describes a resource, a name or a custom tag that a policy asks for is taken to
 // exist.
+
+#include <array>
 
 #include "clues.h"
 #include "rolecall/eval/match.h"
@@ -15,6 +15,7 @@ namespace rolecall {
 namespace {
 
 constexpr int64_t kSearchSteps = 1'000'000;
+constexpr size_t kMostTags = 50;  // AWS's limit for one resource
 
 std::optional<std::string> common_arn(std::string_view pattern, std::string_view open_arn) {
   if (!may_overlap(pattern, with_stars(open_arn))) return std::nullopt;
@@ -107,7 +108,7 @@ bool adapt_tag(Target& target, const Condition& condition, const Request& reques
   if (!key || !value || has(key->key, "*")) return false;
   const bool sent = key->of == TagKey::Of::Request;
   std::vector<Tag>& tags = sent ? target.resource.request_tags : target.resource.tags;
-  if (sent ? tags.empty() : target.shape->created) return false;
+  if (tags.size() >= kMostTags || (sent ? tags.empty() : target.shape->created)) return false;
   const Tag wanted{std::string(key->key), *value};
   if (!is_listed(wanted, *target.shape, setting)) return false;
   const auto& templates = sent && !target.shape->created ? call.sends : target.shape->tags;

@@ -115,10 +115,9 @@ size_t denials(const Roll& roll) {
 }
 
 /// A policy that names several clusters is judged for the one that it suits best.
-Roll best_roll(const Profile& profile, const Role& role, const Estate& estate,
-               const WorkloadOptions& options, bool only_granted) {
+Roll best_roll(const Role& role, std::vector<Setting> settings, bool only_granted) {
   Roll best;
-  for (Setting& setting : possible_settings(profile, role, estate, options)) {
+  for (Setting& setting : settings) {
     Roll roll = RollTaker(role, std::move(setting)).take(only_granted);
     if (best.role == nullptr || denials(roll) < denials(best)) best = std::move(roll);
     if (denials(best) == 0) break;
@@ -141,25 +140,31 @@ bool lets_through(const Statement& statement, const Request& request) {
          });
 }
 
-Roll take_roll(const Profile& profile, const Role& role, const Estate& estate,
-               const WorkloadOptions& options) {
-  return best_roll(profile, role, estate, options, false);
-}
-
 Roll take_granted_roll(const Profile& profile, const Role& role, const Estate& estate,
                        const WorkloadOptions& options) {
-  return best_roll(profile, role, estate, options, true);
+  return best_roll(
+      role, possible_settings(profile, role, estate, members_of(estate, profile), options), true);
 }
 
-std::vector<Roll> take_rolls(const Role& role, const Estate& estate,
+std::vector<Roll> take_rolls(std::span<const Role> roles, const Estate& estate,
                              const WorkloadOptions& options) {
-  std::vector<const Profile*> profiles;
-  for (const std::string& name : role.workloads) add_unique(profiles, &profile_named(name));
-  for (const Profile* profile : recognise(role.layers.identity)) add_unique(profiles, profile);
   std::vector<Roll> rolls;
-  rolls.reserve(profiles.size());
-  for (const Profile* profile : profiles)
-    rolls.push_back(take_roll(*profile, role, estate, options));
+  std::map<const Profile*, std::vector<Member>> members;
+  for (const Role& role : roles) {
+    std::vector<const Profile*> profiles;
+    for (const std::string& name : role.workloads) add_unique(profiles, &profile_named(name));
+    const bool is_no_node = role.on_lone_instance && !contains(role.workloads, "node");
+    for (const Profile* profile : recognise(role.layers.identity)) {
+      if (!is_no_node || (profile->dedicated && !profile->at_home_on_nodes))
+        add_unique(profiles, profile);
+    }
+    for (const Profile* profile : profiles) {
+      const auto [known, is_new] = members.try_emplace(profile);
+      if (is_new) known->second = members_of(estate, *profile);
+      rolls.push_back(best_roll(
+          role, possible_settings(*profile, role, estate, known->second, options), false));
+    }
+  }
   return rolls;
 }
 

@@ -41,8 +41,11 @@ const Mode* choose_mode(const Profile& profile, const Role& role, const Workload
   return shown != nullptr ? shown : find_first(profile.modes, possible);
 }
 
-std::optional<Version> choose_version(const Profile& profile, const WorkloadOptions& options) {
+std::optional<Version> choose_version(const Profile& profile, const Estate& estate,
+                                      const WorkloadOptions& options) {
   std::optional<Version> version;
+  if (const auto pinned = estate.releases.find(profile.name); pinned != estate.releases.end())
+    version = parse_version(pinned->second);
   for (const std::string& text : options.versions) {
     if (before(text, "=") == profile.name) version = parse_version(after(text, "="));
     const bool meant =
@@ -51,12 +54,6 @@ std::optional<Version> choose_version(const Profile& profile, const WorkloadOpti
   }
   return version;
 }
-
-/// A described resource, and the clusters that it says it belongs to.
-struct Member {
-  const Resource* resource;
-  std::vector<std::string> clusters;
-};
 
 std::vector<std::string> candidate_clusters(const Setting& setting, const Role& role,
                                             const std::vector<Member>& members) {
@@ -75,6 +72,11 @@ std::vector<std::string> candidate_clusters(const Setting& setting, const Role& 
   return named.empty() ? std::vector<std::string>{""} : named;
 }
 
+bool seems_own(const Resource& resource, const std::string& cluster) {
+  return has(resource.name, cluster) || has(resource.arn, cluster) || resource.tags.empty() ||
+         find_tag(resource.tags, "k8s.io/cluster-autoscaler/enabled") != nullptr;
+}
+
 /// An untagged resource is the cluster's unless the list also holds tagged ones, as an account's
 /// does.
 void sort_members(Setting& setting, const std::vector<Member>& members, const Estate& estate) {
@@ -84,11 +86,8 @@ void sort_members(Setting& setting, const std::vector<Member>& members, const Es
     return member.resource->kind != "nodegroup" && contains(member.clusters, cluster);
   });
   for (const auto& [resource, clusters] : members) {
-    const bool named_after = has(resource->name, cluster) || has(resource->arn, cluster);
-    const bool unclaimed_own =
-        !some_tagged || named_after || resource->tags.empty() ||
-        find_tag(resource->tags, "k8s.io/cluster-autoscaler/enabled") != nullptr;
-    const bool own = clusters.empty() ? unclaimed_own : contains(clusters, cluster);
+    const bool own = clusters.empty() ? !some_tagged || seems_own(*resource, cluster)
+                                      : contains(clusters, cluster);
     // A name that is unknown may be this cluster's or another's.
     const auto may_be_own = [&](const std::string& name) {
       return !estate.is_told_apart(name, cluster);
@@ -96,7 +95,7 @@ void sort_members(Setting& setting, const std::vector<Member>& members, const Es
     if (!own && std::ranges::any_of(clusters, may_be_own)) continue;
     (own ? setting.own : setting.others).push_back(resource);
     if (!own) continue;
-    setting.stated.fill_from(place_of(resource->arn));
+    if (!resource->arn.empty()) setting.stated.fill_from(place_of(resource->arn));
     for (const std::string& feature : resource->features) {
       if (!contains(told, "no-" + feature)) add_unique(setting.features, feature);
     }
@@ -188,23 +187,29 @@ bool Setting::is_reserved(std::string_view key) const {
   return reserved;
 }
 
+std::vector<Member> members_of(const Estate& estate, const Profile& profile) {
+  std::vector<Member> members;
+  members.reserve(estate.resources.size());
+  for (const Resource& resource : estate.resources)
+    members.push_back({&resource, clusters_of(resource, profile)});
+  return members;
+}
+
 std::vector<Setting> possible_settings(const Profile& profile, const Role& role,
-                                       const Estate& estate, const WorkloadOptions& options) {
+                                       const Estate& estate, const std::vector<Member>& members,
+                                       const WorkloadOptions& options) {
   Setting base{.profile = &profile,
                .provisioner = &choose_provisioner(role, options),
                .mode = choose_mode(profile, role, options),
-               .version = choose_version(profile, options),
+               .version = choose_version(profile, estate, options),
                .features = options.features,
                .stated = options.scope};
+  base.session_tags = role.layers.resource.empty() || role.trust_guessed ||
+                      trusts_service(role.layers.resource, kPodIdentity);
   base.stated.fill_from({.cluster = role.cluster});
   base.stated.fill_from(estate.scope);
   base.features.insert(base.features.end(), base.provisioner->features.begin(),
                        base.provisioner->features.end());
-  std::vector<Member> members;
-  members.reserve(estate.resources.size());
-  for (const Resource& resource : estate.resources) {
-    members.push_back({&resource, clusters_of(resource, profile)});
-  }
   const Scope suggested = place_of(role.layers);
   std::vector<Setting> settings;
   for (const std::string& cluster : candidate_clusters(base, role, members)) {

@@ -146,7 +146,8 @@ Request request_for(const Call& call, const Target& target, const Setting& setti
   Request request = request_for(call.action, target.resource, scope);
   request.context.distinct_symbols = target.neighbour;
   // A policy that asks for this tag is written for Pod Identity, which sets it.
-  request.context.set("aws:PrincipalTag/eks-cluster-name", {scope.cluster});
+  if (setting.session_tags)
+    request.context.set("aws:PrincipalTag/eks-cluster-name", {scope.cluster});
   if (call.context == nullptr) return request;
   for (const Value& entry : call.context->items()) {
     std::vector<std::string> values;

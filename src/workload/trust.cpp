@@ -120,19 +120,24 @@ std::string_view Entrance::effect() const {
              : (*service)["effect"].text;
 }
 
+std::optional<Entrance> entrance_of(const Statement& statement, const Principal& principal) {
+  if (!statement.allows || statement.principals.negated) return std::nullopt;
+  Entrance entrance{&statement, &principal};
+  entrance.service =
+      find_first(builtin_document("principals.yaml").items(),
+                 [&](const Value& entry) { return names_service(principal, entry.key); });
+  if (principal.type == Principal::Type::Federated)
+    entrance.issuer = irsa_issuer(statement, principal.id.text);
+  if (entrance.service == nullptr && entrance.issuer.empty()) return std::nullopt;
+  return entrance;
+}
+
 std::vector<Entrance> entrances_of(const Policy& trust) {
   std::vector<Entrance> entrances;
   for (const Statement& statement : trust.statements) {
-    if (!statement.allows || statement.principals.negated) continue;
     for (const Principal& principal : statement.principals.items) {
-      Entrance entrance{&statement, &principal};
-      entrance.service =
-          find_first(builtin_document("principals.yaml").items(),
-                     [&](const Value& entry) { return names_service(principal, entry.key); });
-      if (principal.type == Principal::Type::Federated)
-        entrance.issuer = irsa_issuer(statement, principal.id.text);
-      if (entrance.service != nullptr || !entrance.issuer.empty())
-        entrances.push_back(std::move(entrance));
+      if (auto entrance = entrance_of(statement, principal))
+        entrances.push_back(std::move(*entrance));
     }
   }
   return entrances;

@@ -61,16 +61,20 @@ class Compiler {
 
   void add_policies(const std::vector<Fields>& rows) {
     std::map<std::string, std::string> statements;
+    std::map<std::string, std::string> paths;
     std::string* current = nullptr;
     for (const Fields& row : rows) {
-      if (row[0] == "policy") current = &statements[row[1]];
+      if (row[0] == "policy") {
+        current = &statements[row[1]];
+        paths[row[1]] = row[2];
+      }
       if (row[0] == "statement" && current != nullptr) {
         *current += (current->empty() ? "\n" : ",\n") + row[1];
       }
     }
     for (const auto& [name, body] : statements) {
       const std::string document = R"({"Version":"2012-10-17","Statement":[)" + body + "\n]}";
-      tables_["policies"].push_back(braces({text(name), text(document)}));
+      tables_["policies"].push_back(braces({text(name), text(paths[name]), text(document)}));
     }
   }
 

@@ -48,7 +48,7 @@ bool carries(const Action& action, std::string_view key, std::string_view type =
 /// The names of the keys that `action` carries on `type`, or on any type if that is empty.
 std::vector<std::string_view> keys_of(const Action& action, std::string_view type = {});
 
-/// The current JSON document of an AWS managed policy.
-std::optional<std::string_view> managed_policy(std::string_view name);
+/// Null if AWS has no policy of that name.
+const ManagedPolicy* managed_policy(std::string_view name);
 
 }  // namespace rolecall::catalog

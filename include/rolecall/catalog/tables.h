@@ -66,6 +66,7 @@ struct Action {
 
 struct ManagedPolicy {
   Text name;
+  Text path;  // with a slash at each end
   Text document;
 };
 

@@ -16,7 +16,7 @@ struct Analysis {
   Scope scope;              // as the user or the code states it
   Layers limits;            // the boundary and the SCPs that were given for every role
   bool with_fixes = false;  // making a fix takes time, so it is done only when one is wanted
-  mutable size_t fixes_made = 0;
+  mutable std::unordered_map<const Policy*, size_t> fixes_made;
 
   struct Use {
     const Document* document = nullptr;

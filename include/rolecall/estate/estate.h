@@ -53,10 +53,10 @@ struct Role {
   bool opaque = false;      // one of them cannot be read
   bool handed_out = false;  // to code that was not read, which may attach more
   bool unknown_boundary = false;
-  bool fragment = false;       // so little of it is known that nothing can be called missing
-  bool trust_guessed = false;  // the trust policy merely lies beside the others
-  std::vector<std::string>
-      workloads;  // that the user or the code says it serves, beside those recognised
+  bool on_lone_instance = false;  // a bastion's, say, even if it has a node's policies
+  bool fragment = false;          // so little of it is known that nothing can be called missing
+  bool trust_guessed = false;     // the trust policy merely lies beside the others
+  std::vector<std::string> workloads;            // that the user or the code says it serves
   std::vector<ServiceAccount> service_accounts;  // that use it
   std::vector<std::string> features;             // that the code shows
   std::string cluster;                           // that the code ties it to
@@ -69,6 +69,7 @@ struct Flaw {
   std::string_view rule;
   Span span;
   std::string message;
+  bool certain = true;
 };
 
 /// One unit of analysis. It owns the sources that its parts view.
@@ -87,6 +88,10 @@ struct Estate {
   bool has_auth_map = false;
   bool unread_manifests = false;
   size_t unread_policies = 0;  // roles that have one
+  /// All that is given to code which may grant more than is seen. Only its changes mean anything.
+  std::string unread_inputs;
+  std::map<std::string, std::string, std::less<>>
+      releases;  // of workloads, where the code pins them
   std::vector<Flaw> faults;
   std::vector<Cluster> clusters;
   std::vector<AccessEntry> entries;

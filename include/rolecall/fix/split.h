@@ -15,7 +15,7 @@ struct Freeing {
   bool metadata = false;               // else it reads data, and freeing it needs a decision
 };
 
-std::vector<Freeing> freeings_of(const Statement& statement, const std::vector<Roll>& rolls);
+std::vector<Freeing> freeings_of(const Statement& statement, std::span<const Roll* const> rolls);
 
 struct Part {
   enum class Side : uint8_t { Read, Write };
@@ -33,11 +33,10 @@ struct Split {
   Draft writes;
   std::vector<std::string> freed;
   std::vector<std::string> kept_whole;  // each pattern that stays with the writes, and why
-  std::vector<std::string>
-      withheld;  // each read of data that stays blocked, and what would free it
+  std::vector<std::string> withheld;    // each read of data that stays blocked, and its cure
 };
 
 /// Every Deny goes into both `reads` and `writes`.
-Split split_policy(const Policy& policy, const std::vector<Roll>& rolls);
+Split split_policy(const Policy& policy, std::span<const Roll* const> rolls);
 
 }  // namespace rolecall

@@ -23,6 +23,7 @@ struct AccessGraph {
     };
     Kind kind;
     std::string label;
+    Span span;  // of a role that the code declares; valid while the estate lives
   };
   struct Edge {
     enum class Kind : uint8_t { Assume, Pass, Attach, Scale, Call, Access, Escalate };

@@ -93,7 +93,8 @@ struct Statement {
 
 /// A breach of the grammar, which makes IAM refuse the policy.
 struct Fault {
-  enum class Kind : uint8_t { Grammar, DuplicateKey };
+  /// `Blank`: an element is empty, as its variable was not given a value.
+  enum class Kind : uint8_t { Grammar, DuplicateKey, Blank };
   Kind kind = Kind::Grammar;
   Span span;
   std::string message;

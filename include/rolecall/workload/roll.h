@@ -31,12 +31,8 @@ struct Roll {
   bool is_blind() const;
 };
 
-/// The roll views `role` and `estate`.
-Roll take_roll(const Profile& profile, const Role& role, const Estate& estate,
-               const WorkloadOptions& options);
-
-/// The same for only those calls that some statement names, and without neighbours. Quick for a
-/// policy that has few of them.
+/// A roll of only those calls that some statement names, and without neighbours. Quick for a policy
+/// that has few of them.
 Roll take_granted_roll(const Profile& profile, const Role& role, const Estate& estate,
                        const WorkloadOptions& options);
 
@@ -44,8 +40,9 @@ Roll take_granted_roll(const Profile& profile, const Role& role, const Estate& e
 /// calls pass those, so does this request.
 bool lets_through(const Statement& statement, const Request& request);
 
-/// A roll for each workload that the role is said, or seen, to serve.
-std::vector<Roll> take_rolls(const Role& role, const Estate& estate,
+/// A roll for each workload that each role is said, or seen, to serve. They view `roles` and
+/// `estate`.
+std::vector<Roll> take_rolls(std::span<const Role> roles, const Estate& estate,
                              const WorkloadOptions& options);
 
 }  // namespace rolecall

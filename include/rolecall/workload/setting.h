@@ -29,6 +29,7 @@ struct Setting {
   Scope scope;   // with what the policies suggest; a field is empty if nothing does
   std::vector<const Resource*> own;  // described resources of this cluster
   std::vector<const Resource*> others;
+  bool session_tags = true;  // it may come through Pod Identity, which sets them
 
   /// Nothing if the workload does not make the call in these circumstances.
   std::optional<Need> need_of(const Call& call) const;
@@ -37,9 +38,19 @@ struct Setting {
   bool is_reserved(std::string_view key) const;
 };
 
+/// A described resource, and the clusters that it says it belongs to.
+struct Member {
+  const Resource* resource;
+  std::vector<std::string> clusters;
+};
+
+/// The same for every role of the estate that serves the workload.
+std::vector<Member> members_of(const Estate& estate, const Profile& profile);
+
 /// One setting for each cluster that the role could be meant for; never none.
 std::vector<Setting> possible_settings(const Profile& profile, const Role& role,
-                                       const Estate& estate, const WorkloadOptions& options);
+                                       const Estate& estate, const std::vector<Member>& members,
+                                       const WorkloadOptions& options);
 
 /// The clusters that the tags and ARNs in `policies` name.
 std::vector<std::string> clusters_named(const Policies& policies, const Profile& profile);

@@ -24,6 +24,8 @@ struct Entrance {
 
 /// Those for IRSA and for the services that rules/principals.yaml lists.
 std::vector<Entrance> entrances_of(const Policy& trust);
+/// Nothing unless the statement lets a workload of ours in by that principal.
+std::optional<Entrance> entrance_of(const Statement& statement, const Principal& principal);
 
 /// Whether an Allow names the service, under its name in any partition.
 bool trusts_service(const Policies& trust, std::string_view service);

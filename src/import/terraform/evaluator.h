@@ -125,6 +125,7 @@ class Instance {
   const Module* find_module(Thing& call, const std::string& source);
   void declare_resource(Thing& thing);
   void declare_call(Thing& thing);
+  void note_unused_inputs(Thing& call, const Instance& child);
   void add_strays();
   /// Moves whatever lies in foreign code to `anchor`.
   Value adopt(const Value& value, Span anchor);

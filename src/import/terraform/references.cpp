@@ -97,6 +97,7 @@ Value Instance::variable(std::string_view name, Span span) {
     if ((!value || (value.kind == Value::Kind::Null && says("nullable", "false"))) &&
         otherwise != nullptr) {
       value = evaluate(otherwise->value, nullptr);
+      value.defaulted = call_ == nullptr && is_blank_default(value) && !value.is_string();
       if (reusable_ && is_blank_default(value)) value = {};
     }
     if (!value || says("sensitive", "true"))
@@ -145,10 +146,13 @@ Value Instance::data_attribute(Thing& thing, std::string_view name, Span span) {
     return maker_.string(scope.account, span);
   if (type == "aws_service_principal" && name == "name")
     return maker_.string(std::string(setting(thing, "service_name").text) + ".amazonaws.com", span);
-  if (type == "aws_iam_policy" && name == "arn" &&
-      catalog::managed_policy(setting(thing, "name").text)) {
+  if (const catalog::ManagedPolicy* known =
+          type == "aws_iam_policy" && name == "arn"
+              ? catalog::managed_policy(setting(thing, "name").text)
+              : nullptr) {
     return maker_.string(
-        say("arn:{}:iam::aws:policy/{}", scope.partition, setting(thing, "name").text), span);
+        say("arn:{}:iam::aws:policy{}{}", scope.partition, known->path.view(), known->name.view()),
+        span);
   }
   if (type == "template_file" && name == "rendered")
     return file_call("templatestring", {setting(thing, "template"), setting(thing, "vars")}, span);

@@ -1,5 +1,7 @@
 // A root module, or an eksctl file, to a stack.
 
+#include <re2/re2.h>
+
 #include <filesystem>
 #include <utility>
 
@@ -180,9 +182,22 @@ void Instance::declare_resource(Thing& thing) {
                                      address});
 }
 
+/// Our account of a module leaves out most of its built-in policies, which such inputs switch on.
+void Instance::note_unused_inputs(Thing& call, const Instance& child) {
+  constexpr auto kWords = std::to_array<std::string_view>(
+      {"polic", "attach", "arn", "irsa", "permission", "enable_v1"});
+  for (const hcl::Attribute& input : call.block->attributes) {
+    const auto mentions = [&](std::string_view word) { return has(input.name, word); };
+    if (input.name == "version" ||
+        (!child.variables_.contains(input.name) && std::ranges::any_of(kWords, mentions)))
+      run_.estate.unread_inputs.append(input.name).append(encode_json(setting(call, input.name)));
+  }
+}
+
 void Instance::declare_call(Thing& thing) {
   if (Instance* child = child_of(thing)) {
     child->declare();
+    if (child->is_stock_) note_unused_inputs(thing, *child);
   } else if (!thing.harmless) {
     run_.stack.closed = false;
     run_.stack.foreign_inputs += encode_json(settings(thing, true));
@@ -286,8 +301,16 @@ void import_eksctl(const Value& root, const Workspace& workspace, Estate& estate
   const Span anchor = root["metadata"] ? root["metadata"].key_span() : root["apiVersion"].span;
   if (!config["metadata"]["name"])
     estate.faults.push_back({"invalid-template", anchor, "the ClusterConfig has no metadata.name"});
-  Instance(run, *stock_module("eksctl", "").module, nullptr,
-           run.maker.object(std::array{keyed("config", config)}, anchor), anchor)
+  // A file for `eksctl create nodegroup` has the same form, and says nothing of the cluster.
+  static const LazyRE2 kGroupsName = {
+      R"((?i)(^|/)((create|add|new|eks|managed)[-_])*(node|ng[-_.])[^/]*$)"};
+  const bool only_groups = RE2::PartialMatch(root.span.source->path(), *kGroupsName) &&
+                           !config["vpc"]["clusterEndpoints"] && !config["addons"] &&
+                           !config["accessConfig"];
+  const std::array inputs = {keyed("config", config),
+                             keyed("only_groups", Maker::boolean(only_groups, anchor))};
+  Instance(run, *stock_module("eksctl", "").module, nullptr, run.maker.object(inputs, anchor),
+           anchor)
       .declare();
   map_stack(run.stack, run.maker, estate);
 }

@@ -1,0 +1,87 @@
+// What a stack tells Kubernetes: manifests, and the values of Helm releases.
+
+#include "importers.h"
+#include "mapper.h"
+#include "rolecall/text/strings.h"
+#include "rolecall/text/symbol.h"
+
+namespace rolecall {
+namespace {
+
+/// By their dotted paths, as `--set` spells them but without its escapes.
+using ChartValues = std::map<std::string, Value>;
+
+void flatten(const Value& value, const std::string& path, ChartValues& into) {
+  if (!value.is_object()) {
+    into[path] = value;
+    return;
+  }
+  for (const Value& member : value.items())
+    flatten(member, (path.empty() ? "" : path + ".") + std::string(member.key), into);
+}
+
+ChartValues chart_values(const Value& settings) {
+  ChartValues values;
+  for (const Value& file : settings["values"].as_list()) {
+    for (const Value& document : decode_data(file)) {
+      if (!document.is_object()) values.clear();  // what cannot be read may override them
+      flatten(document, "", values);
+    }
+  }
+  for (const Value& entry : settings["set"].as_list()) {
+    const Value& name = entry["name"];
+    if (name.is_string() && !has_symbol(name.text) && !entry.spread)
+      values[replace_all(name.text, "\\", "")] = entry["value"];
+  }
+  return values;
+}
+
+}  // namespace
+
+void Mapper::add_manifests(const Declaration& declaration) {
+  const Value& settings = declaration.properties;
+  if (declaration.type.ends_with("_manifest")) {
+    for (const Value& document : decode_data(property(settings, "manifest", "yaml_body"))) {
+      for (const Value& manifest : document.as_list()) import_manifest(manifest, estate_);
+      estate_.unread_manifests = estate_.unread_manifests || document.is_unknown();
+    }
+    return;
+  }
+  const Value& metadata = property(settings, "metadata");
+  const std::array members = {
+      keyed("kind",
+            maker_.string(has(declaration.type, "config_map") ? "ConfigMap" : "ServiceAccount",
+                          declaration.span)),
+      keyed("metadata", metadata.as_list().empty() ? metadata : metadata.as_list()[0]),
+      keyed("data", property(settings, "data"))};
+  import_manifest(maker_.object(members, declaration.span), estate_);
+}
+
+void Mapper::add_release(const Declaration& release) {
+  constexpr std::string_view kAnnotation = ".annotations.eks.amazonaws.com/role-arn";
+  const Value& settings = release.properties;
+  // Karpenter's chart has the number of its controller.
+  if (after_last(settings["chart"].text, '/') == "karpenter")
+    estate_.releases.try_emplace("karpenter", settings["version"].text);
+
+  const ChartValues values = chart_values(settings);
+  for (const auto& [path, role] : values) {
+    if (!path.ends_with(kAnnotation)) continue;
+    // Without a name of its own, the service account is called whatever the chart chooses.
+    const auto name = values.find(std::string(before(path, kAnnotation)) + ".name");
+    if (name == values.end() || !name->second.is_string() || name->second.text.empty()) continue;
+    estate_.service_accounts.push_back({std::string(settings["namespace"].text),
+                                        std::string(name->second.text), std::string(role.text),
+                                        name->second.span});
+  }
+}
+
+void Mapper::map_kubernetes() {
+  for (const auto& [type, declarations] : by_type_) {
+    if (!type.starts_with("kube")) continue;
+    for (const Declaration* declaration : declarations) add_manifests(*declaration);
+  }
+  for (const Declaration* release : all("helm_release")) add_release(*release);
+}
+
+}  // namespace rolecall
