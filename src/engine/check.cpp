@@ -63,7 +63,7 @@ class Run {
   /// Null if the file's start shows it to be of no interest.
   SourcePtr read_candidate(const Input& input) const {
     if (!input.named && !has_policy_extension(input.path) &&
-        !looks_like_json(read_start(input.path, 256)))
+        !starts_promisingly(read_start(input.path, 1024)))
       return nullptr;
     return files_.read(input.path);
   }

@@ -114,6 +114,11 @@ Imported unparsed(const Source& source, const SyntaxError& error, bool expected)
                           (named_yaml(source.path()) || has(text, "end") || shows_stack(text)));
   if (!expected && has_logic && (ours || may_hold_manifest(text) || has(text, "AWS::")))
     return {.skipped = "it is a template that does not parse until it is rendered"};
+  // It may be prose, or code, that quotes a policy.
+  const bool saved_wrongly = text.size() != source.text().size() || text.starts_with("```");
+  if (ours && !expected && !has_policy_extension(source.path()) && !looks_like_json(text) &&
+      !saved_wrongly)
+    return {.skipped = say("it seems to hold a policy, but does not parse: {}", error.what())};
   if (has(text, "\"terraform_version\"") || has(text, "urn:pulumi:")) source.conceal();
   return ours ? Imported{.fault = error} : Imported();
 }
@@ -130,6 +135,10 @@ bool has_policy_extension(std::string_view path) {
   const std::string_view suffix = extension(path);
   return contains_ignoring_case(kJsonOrTemplate, suffix) || contains_ignoring_case(kYaml, suffix) ||
          contains_ignoring_case(kTerraform, suffix);
+}
+
+bool starts_promisingly(std::string_view start) {
+  return looks_like_json(start) || (!start.starts_with("#!") && shows_marks(without_nuls(start)));
 }
 
 bool is_terraform_code(std::string_view path) {

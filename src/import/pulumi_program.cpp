@@ -112,11 +112,11 @@ class Program {
       const bool escaped = open > 0 && text[open - 1] == '$';
       const Span place = written_at(whole, open, close + 1);
       composer.append_part(whole, done, escaped ? open - 1 : open);
-      composer.append_result(escaped
-                                 ? text.substr(open, close + 1 - open)
-                                 : reference(text.substr(open + 2, close - open - 2), place).text,
-                             place);
-      maker_.spend(composer.text().size() / 8);
+      const std::string_view part =
+          escaped ? text.substr(open, close + 1 - open)
+                  : reference(text.substr(open + 2, close - open - 2), place).text;
+      maker_.spend(part.size() * 2);
+      composer.append_result(part, place);
     }
     composer.append_part(whole, done, text.size());
     return composer.finish(node.span, maker_.owner());

@@ -1,11 +1,13 @@
 #include "rolecall/syntax/file.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <filesystem>
 #include <tuple>
+#include <utility>
 
 #include "rolecall/text/error.h"
 #include "rolecall/text/say.h"
@@ -15,6 +17,7 @@ namespace {
 
 constexpr size_t kBlock = size_t{1} << 16;
 constexpr size_t kLongestLine = size_t{64} << 20;
+constexpr int kWriterWaitMs = 500;
 
 [[noreturn]] void fail(std::string_view verb, const std::string& path) {
   throw Error(say("cannot {} {}: {}", verb, path, std::generic_category().message(errno)));
@@ -24,19 +27,27 @@ class File {
  public:
   File(const std::string& path, int descriptor) : path_(path), descriptor_(descriptor) {}
   explicit File(const std::string& path)
-      : File(path, path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC)) {
-    if (descriptor_ < 0) fail("read", path);
+      : File(path, path == "-" ? dup(STDIN_FILENO)
+                               : open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {
+    if (descriptor_ < 0 || fstat(descriptor_, &status_) != 0) fail("read", path);
+    if (S_ISREG(status_.st_mode) || path == "-") return;
+    // Opened the usual way, a FIFO that nothing writes to would hang the run.
+    pollfd ready{descriptor_, POLLIN};
+    unattended_ = poll(&ready, 1, kWriterWaitMs) == 0;
+    fcntl(descriptor_, F_SETFL, O_RDONLY);
   }
   File(const File&) = delete;
   File& operator=(const File&) = delete;
   ~File() { close(descriptor_); }
 
   /// Appends up to `bytes` to `text`, and returns how many there were.
-  size_t read_into(std::string& text, size_t bytes) const {
+  size_t read_into(std::string& text, size_t bytes) {
     const size_t old_size = text.size();
     text.resize(old_size + bytes);
     const ssize_t got = read(descriptor_, text.data() + old_size, bytes);
     if (got < 0) fail("read", path_);
+    if (std::exchange(unattended_, false) && got == 0)
+      throw Error(say("cannot read {}: it is a pipe that nothing writes to", path_));
     text.resize(old_size + static_cast<size_t>(got));
     return static_cast<size_t>(got);
   }
@@ -51,17 +62,17 @@ class File {
 
   /// Zero for a pipe.
   size_t size() const {
-    struct stat status{};
-    const bool regular = fstat(descriptor_, &status) == 0 && S_ISREG(status.st_mode);
-    return regular ? static_cast<size_t>(status.st_size) : 0;
+    return S_ISREG(status_.st_mode) ? static_cast<size_t>(status_.st_size) : 0;
   }
 
  private:
   const std::string& path_;
   int descriptor_;
+  struct stat status_{};
+  bool unattended_ = false;
 };
 
-std::string read_all(const File& file, const std::string& path) {
+std::string read_all(File file, const std::string& path) {
   const size_t size = file.size();
   std::string text;
   while (std::max(size, text.size()) <= kLargestFile) {
@@ -92,12 +103,12 @@ std::string read_start(const std::string& path, size_t bytes) {
 }
 
 void read_pieces(const std::string& path, const std::function<void(std::string_view)>& take) {
-  const File file(path);
+  File file(path);
   for (std::string piece; file.read_into(piece, kBlock) > 0; piece.clear()) take(piece);
 }
 
 void read_blocks(const std::string& path, const std::function<void(std::string_view)>& take) {
-  const File file(path);
+  File file(path);
   std::string buffer;
   while (const size_t got = file.read_into(buffer, kBlock)) {
     const size_t line_end = std::string_view(buffer).substr(buffer.size() - got).rfind('\n');

@@ -6,6 +6,7 @@
 #include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
 #include "rolecall/text/symbol.h"
+#include "slips.h"
 
 namespace rolecall::hcl {
 namespace {
@@ -39,16 +40,11 @@ void Reader::Level::deepen(size_t cost) {
 
 void Reader::fail(const std::string& cause) const {
   const std::string_view rest = text_.substr(std::min(at_, text_.size()));
-  std::string_view slip;
-  if (text_.starts_with("\xFF\xFE") || text_.starts_with("\xFE\xFF"))
-    slip = "the file is UTF-16; save it as UTF-8";
-  if (rest.starts_with("“") || rest.starts_with("”"))
-    slip = "a curly quote stands where HCL needs a straight one (\")";
-  if (rest.starts_with('\'')) slip = "HCL strings need double quotes, not single ones";
-  if (rest.starts_with("```")) slip = "a Markdown code fence was pasted with the code";
-  if (rest.starts_with("\u00A0")) slip = "a no-break space stands where HCL needs a plain one";
-  throw SyntaxError(source_.span(at_, at_ + (rest.empty() ? 0 : unit_size(rest))),
-                    slip.empty() ? cause : std::string(slip));
+  if (rest.starts_with('\''))
+    throw stopped_at(source_, at_, "HCL", "HCL strings need double quotes, not single ones");
+  const bool only_returns = has(text_, "\r") && !has(text_, "\n");
+  throw stopped_at(source_, at_, "HCL",
+                   only_returns ? "its lines end in CR alone; save it with LF or CRLF" : cause);
 }
 
 void Reader::skip(bool lines) {
@@ -165,7 +161,10 @@ Expression Reader::whole_expression() {
   return value;
 }
 
-Block parse_file(const Source& source) { return Reader(source).file(); }
+Block parse_file(const Source& source) {
+  limit_values(source);
+  return Reader(source).file();
+}
 
 Expression parse_template(const Source& source) { return Reader(source).whole_template(); }
 

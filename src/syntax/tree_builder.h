@@ -4,13 +4,17 @@
 
 #include "rolecall/syntax/value.h"
 #include "rolecall/text/say.h"
+#include "slips.h"
 
 namespace rolecall {
 
 /// Assembles a `Value` tree from a parser's events, without recursion.
 class TreeBuilder {
  public:
-  explicit TreeBuilder(const Source& source) : source_(source) { pending_.reserve(64); }
+  explicit TreeBuilder(const Source& source) : source_(source) {
+    limit_values(source);
+    pending_.reserve(64);
+  }
 
   /// Names the next value.
   void key(std::string_view name, Span span) {

@@ -77,15 +77,20 @@ class Parser {
   yaml_event_type_t next() {
     yaml_event_delete(&event_);
     if (yaml_parser_parse(&parser_, &event_) != 0) return event_.type;
-    if (parser_.error == YAML_READER_ERROR) {
-      const size_t at = source_.start() + parser_.problem_offset;
-      throw SyntaxError(source_.span(at, at), say("{}; save the file as UTF-8", parser_.problem));
-    }
-    const size_t at = offset(parser_.problem_mark);
-    const bool tab = source_.text().substr(at).starts_with('\t');
+    if (parser_.error == YAML_READER_ERROR)
+      throw stopped_at(source_, source_.start() + parser_.problem_offset, "YAML",
+                       say("{}; save the file as UTF-8", parser_.problem));
+    const std::string_view text = source_.text();
+    size_t at = offset(parser_.problem_mark);
+    // A no-break space passes for text, so the parser stops only a little later.
+    if (const size_t space = text.rfind("\u00A0", at);
+        space != std::string_view::npos &&
+        std::ranges::count(text.substr(space, at - space), '\n') < 3)
+      at = space;
     const char* problem = parser_.problem == nullptr ? "out of memory" : parser_.problem;
-    throw SyntaxError(source_.span(at, at + 1),
-                      tab ? "YAML cannot be indented with tabs" : problem);
+    throw stopped_at(
+        source_, at, "YAML",
+        text.substr(at).starts_with('\t') ? "YAML cannot be indented with tabs" : problem);
   }
 
   /// libyaml's marks count code points. They mostly move forwards, so this is linear overall.

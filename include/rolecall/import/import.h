@@ -47,6 +47,7 @@ bool shows_marks(std::string_view text);
 bool may_hold_policy(std::string_view path);
 /// Whether its name promises a format that can hold a policy. If not, only its start can tell.
 bool has_policy_extension(std::string_view path);
+bool starts_promisingly(std::string_view start);
 bool is_terraform_code(std::string_view path);
 bool is_terraform_input(std::string_view path);
 

@@ -168,6 +168,7 @@ Value zipmap(const Call& call) {
 Value setproduct(const Call& call) {
   Values rows = {call.list({})};
   for (const Value& list : call.arguments) {
+    call.maker.spend(rows.size() * list.items().size() * sizeof(Value));
     Values longer;
     for (const Value& row : rows) {
       for (const Value& item : list.items()) {

@@ -1,0 +1,130 @@
+// Files as people save them, and file systems as they fail.
+
+#include <sys/stat.h>
+
+#include <array>
+#include <filesystem>
+
+#include "support.h"
+
+namespace rolecall::test {
+namespace {
+
+struct Sample {
+  std::string name;
+  std::string text;
+};
+
+std::vector<Sample> samples() {
+  std::vector<Sample> all;
+  for (const std::string_view path :
+       {"autoscaler/ca-three-reads-under-aws-resource-tag/bad/policy.json",
+        "templates/cfn-endpoint-left-to-defaults/bad/template.yaml",
+        "templates/eksctl-endpoint-cidrs-shut-out-nodes/bad/cluster.yaml",
+        "templates/tfplan-bootstrap-admin-omitted/bad/plan.json",
+        "terraform/tf-autoscaler-nodegroup-tag-condition/bad/main.tf"})
+    all.push_back({std::string(after_last(path, '/')), get(in_project(say("corpus/{}", path)))});
+  return all;
+}
+
+/// Each finding of a walk that meets this one file.
+std::string places_in(const std::string& name, const std::string& text) {
+  const Workdir dir;
+  put(name, text);
+  std::string places;
+  for (const Found& found : findings())
+    places += say("{}:{} {}\n", found.line, found.column,
+                  found.rule == "syntax-error" ? found.text : found.rule);
+  return places;
+}
+
+std::string as_utf16(std::string_view ascii) {
+  std::string wide = "\xFF\xFE";
+  for (const char c : ascii) wide.append({c, '\0'});
+  return wide;
+}
+
+}  // namespace
+
+TEST_CASE("however a file is saved or named, its findings are at the same places") {
+  for (const auto& [name, text] : samples()) {
+    INFO(name);
+    const std::string clean = places_in(name, text);
+    CHECK_FALSE(clean.empty());
+    CHECK(places_in(name, "\xEF\xBB\xBF" + replace_all(text, "\n", "\r\n")) == clean);
+    CHECK(places_in("-a b[1]*é#%:.yaml/" + name, text) == clean);
+    const std::string stem(before(name, "."));
+    std::string upper(after(name, "."));
+    for (char& c : upper) c = static_cast<char>(c - 'a' + 'A');
+    CHECK(places_in(say("{}.{}", stem, upper), text) == clean);
+    if (!name.ends_with(".tf")) CHECK(places_in(stem, text) == clean);
+  }
+}
+
+TEST_CASE("columns count characters, in minified text too") {
+  const std::string text =
+      R"({"Id":"VALUE","Version":"2012-10-17","Statement":{"Effect":"Allow","Resource":"*",)"
+      "\t\"Action\":\"s3:GetObjct\"}}";
+  CHECK(places_in("p.json", replace_all(text, "VALUE", "支付😀")) ==
+        places_in("p.json", replace_all(text, "VALUE", "abc")));
+  CHECK(has(places_in("p.json", text), say("1:{} unknown-action", text.find("\"s3:") + 1)));
+}
+
+TEST_CASE("a slip in any format gets a message that names it") {
+  for (const auto& [name, text] : samples()) {
+    INFO(name);
+    CHECK(has(places_in(name, as_utf16(text)), "UTF-16"));
+    CHECK(has(places_in(name, "```\n" + text + "```\n"), "code fence"));
+    CHECK(has(places_in(name, "<<<<<<< HEAD\n" + text + "=======\n"), "merge conflict"));
+    if (has(text, "\n "))
+      CHECK(has(places_in(name, replace_all(text, "\n ", "\n\u00A0")), "no-break space"));
+  }
+  CHECK(has(places_in("policy", as_utf16(story())), "UTF-16"));
+  CHECK(has(places_in("policy", "```json\n" + story()), "code fence"));
+  CHECK(has(places_in("main.tf", "locals {\ra = 1\rb = 2\r}\r"), "CR alone"));
+}
+
+TEST_CASE("prose that quotes a policy is listed as not read") {
+  const Workdir dir;
+  put("NOTES", "Attach this:\n" + story());
+  const Result result = run_line("check");
+  CHECK(result.status == 0);
+  CHECK(has(result.out, "skipped NOTES: it seems to hold a policy"));
+}
+
+TEST_CASE("a limit fails a walk, unless the file shows no policy") {
+  const Workdir dir;
+  put("data.json", std::string(5000, '['));
+  CHECK(run_line("check").status == 0);
+  put("deep.json", story().substr(0, story().find(']')) + "," + std::string(5000, '['));
+  put("sound.json", story());
+  const Result result = run_line("check");
+  CHECK(result.status == 2);
+  CHECK(has(result.err, "limit of 200 levels"));
+  CHECK(has(result.out, "sound.json"));
+
+  std::string commas = R"({"Statement": [)";
+  commas.resize(11'000'000, ',');
+  put("wide.json", commas);
+  CHECK(has(run_line("check wide.json").err, "limit of 10 million"));
+}
+
+TEST_CASE("pipes, loops and full disks end the run") {
+  const Workdir dir;
+  put("policy.json", story());
+  REQUIRE(mkfifo("pipe.json", 0600) == 0);
+  std::filesystem::create_symlink("loop.json", "loop.json");
+  CHECK(verdict() == verdict("policy.json"));
+  CHECK(has(run_line("check pipe.json").err, "a pipe that nothing writes to"));
+  CHECK(has(run_line("check loop.json").err, "symbolic links"));
+
+  const std::string program = say("'{}/rolecall'", ROLECALL_BUILD);
+  CHECK(shell(program + " check policy.json >/dev/full").status == 2);
+  CHECK(shell(program + " check policy.json >&-").status == 2);
+  // The kernel kills a process that writes past this limit, here in the middle of the fix.
+  CHECK(shell(say("ulimit -c 0; ulimit -f 1; {} check --fix policy.json >/dev/null", program))
+            .status > 2);
+  CHECK(get("policy.json") == story());
+}
+
+}  // namespace rolecall::test
