@@ -52,7 +52,7 @@ def plan(megabytes: int) -> str:
     """One resource in five is IAM's. As in a real plan, each stands in two places."""
     planned, changes = [], []
     for team in range(megabytes * 116):
-        role = {"name": f"r{team}", "assume_role_policy": json.dumps(trust(team))}
+        role: dict[str, Any] = {"name": f"r{team}", "assume_role_policy": json.dumps(trust(team))}
         parts: list[tuple[str, dict[str, Any]]] = [
             ("aws_iam_role", {**role, "managed_policy_arns": attached(team)}),
             ("aws_iam_role_policy", {"role": f"r{team}", "policy": json.dumps(grants(team))}),
@@ -60,7 +60,8 @@ def plan(megabytes: int) -> str:
         ]
         for index, (kind, values) in enumerate(parts):
             name = f"n{team}_{index}"
-            head = {"address": f"{kind}.{name}", "mode": "managed", "type": kind, "name": name}
+            head: dict[str, Any] = {"address": f"{kind}.{name}", "type": kind, "name": name}
+            head["mode"] = "managed"
             change = {"actions": ["create"], "after": values, "after_unknown": {"arn": True}}
             planned.append({**head, "values": values})
             changes.append({**head, "change": change})

@@ -38,7 +38,7 @@ def write_managed_policies() -> None:
 
 
 def cpu_seconds(command: list[str]) -> float:
-    discard = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
+    discard = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_WRONLY, 0) for stream in (1, 2)]
     child = os.posix_spawnp(command[0], command, os.environ, file_actions=discard)
     _, status, usage = os.wait4(child, 0)
     if os.waitstatus_to_exitcode(status) not in (0, 1):
@@ -88,6 +88,52 @@ def time_why(policy: str) -> None:
     log.unlink()
 
 
+def time_many_files() -> None:
+    """One in a hundred is an autoscaler's, with findings."""
+    story = (STORY / "bad/policy.json").read_text()
+    for count in (10_000, 100_000):
+        with tempfile.TemporaryDirectory() as folder:
+            for team in range(count):
+                path = Path(folder) / f"team-{team // 100}" / f"policy-{team}.json"
+                path.parent.mkdir(exist_ok=True)
+                grants = json.dumps(bench_inputs.grants(team), indent=2)
+                path.write_text(grants if team % 100 else story)
+            reading = ["find", folder, "-type", "f", "-exec", "cat", "{}", "+"]
+            compare(f"{count:,} policy files", [ROLECALL, "check", folder], reading, 3)
+
+
+def time_commands() -> None:
+    """Each command on a small input of each format."""
+    corpus = ROOT / "corpus"
+    inputs = {
+        "policy": STORY / "bad/policy.json",
+        "Terraform": corpus / "terraform/tf-autoscaler-nodegroup-tag-condition/bad/main.tf",
+        "plan": corpus / "templates/tfplan-autoscaler-nodegroup-tag-condition/bad/plan.json",
+        "CDK": corpus / "templates/cdk-autoscaler-nodegroup-tag-condition/bad/Shop.template.json",
+        "CloudFormation": corpus / "templates/cfn-endpoint-left-to-defaults/bad/template.yaml",
+        "eksctl": corpus / "templates/eksctl-endpoint-cidrs-shut-out-nodes/bad/cluster.yaml",
+        "Pulumi": corpus / "templates/pulumi-yaml-bootstrap-admin-omitted/bad/Pulumi.yaml",
+    }
+    denial = "AccessDenied: not authorized to perform: eks:DescribeNodegroup"
+    for form, path in inputs.items():
+        name = str(path)
+        commands = {
+            "check": ["check"],
+            "--diff": ["check", "--diff"],
+            "simulate": ["simulate"],
+            "diff": ["diff", name],
+            "why": ["why", "--message", denial],
+            "graph": ["graph"],
+        }
+        if "autoscaler" in name:
+            commands["split"] = ["split"]
+        times = []
+        for title, words in commands.items():
+            seconds = statistics.median(cpu_seconds([ROLECALL, *words, name]) for _ in range(31))
+            times.append(f"{title} {seconds * 1000:.1f}")
+        print(f"{form}, in ms: {', '.join(times)}", flush=True)
+
+
 def time_large_inputs() -> None:
     sizes = (
         ("template of {} resources", bench_inputs.template, 500),
@@ -123,7 +169,9 @@ def main() -> None:
     print(f"  the most memory that any pair took: {memory:.0f} MiB", flush=True)
     in_process("split", str(current))
     time_why(broken)
+    time_commands()
     time_large_inputs()
+    time_many_files()
     batch = DATA / "batch.jsonl"
     lines = (ROOT / "corpus/decisions.jsonl").read_text() * 100
     batch.write_text(lines)

@@ -1,4 +1,3 @@
-#include <array>
 #include <set>
 
 #include "fixes.h"
@@ -38,10 +37,8 @@ const Policy* home_of(const Roll& roll, const Analysis& analysis) {
   return own == nullptr ? nullptr : *own;
 }
 
-void report_missing(const std::vector<const Answer*>& missing, Severity severity, const Roll& roll,
-                    const Analysis& analysis, Findings& findings) {
+std::vector<std::string> names_of(const std::vector<const Answer*>& missing, Severity severity) {
   std::vector<std::string> names;
-  std::vector<std::string_view> features;
   std::set<std::string_view> ungranted;
   for (const Answer* answer : missing) {
     std::string name(answer->call->action);
@@ -53,6 +50,15 @@ void report_missing(const std::vector<const Answer*>& missing, Severity severity
     if (!since.empty() && severity != Severity::Note)
       name += say(" (needed from release {})", since);
     add_unique(names, name);
+  }
+  return names;
+}
+
+void report_missing(const std::vector<const Answer*>& missing, Severity severity, const Roll& roll,
+                    const Analysis& analysis, Findings& findings) {
+  const std::vector<std::string> names = names_of(missing, severity);
+  std::vector<std::string_view> features;
+  for (const Answer* answer : missing) {
     if (!answer->call->feature.empty()) add_unique(features, answer->call->feature);
   }
   const bool optional =
@@ -86,6 +92,19 @@ void report_missing(const std::vector<const Answer*>& missing, Severity severity
   if (home != nullptr) offer_grants(finding, missing, *home, roll, analysis);
 }
 
+std::vector<const Answer*> missing_at(Severity severity, bool optional, const Roll& roll,
+                                      const std::set<std::string_view>& told) {
+  std::vector<const Answer*> missing;
+  for (const Answer& answer : roll.answers) {
+    const bool is_told =
+        answer.diagnosis.statement == nullptr && told.contains(answer.call->action);
+    if ((answer.need == Need::OptIn) == optional && !is_told && counts_as_missing(answer, roll) &&
+        severity_of(answer, roll) == severity)
+      missing.push_back(&answer);
+  }
+  return missing;
+}
+
 }  // namespace
 
 bool counts_as_missing(const Answer& answer, const Roll& roll) {
@@ -101,20 +120,12 @@ void check_missing_calls(const Roll& roll, const Analysis& analysis, Findings& f
     return;
   std::set<std::string_view> told;  // at a higher severity
   for (const Severity severity : {Severity::Error, Severity::Warning, Severity::Note}) {
-    std::array<std::vector<const Answer*>, 2> missing;  // needed, optional
-    for (const Answer& answer : roll.answers) {
+    for (const bool optional : {false, true}) {
       // That AWS's own policies leave out an optional call is not worth saying for each role.
-      if (answer.need == Need::OptIn && severity == Severity::Note &&
-          home_of(roll, analysis) == nullptr)
-        continue;
-      if (answer.diagnosis.statement == nullptr && told.contains(answer.call->action)) continue;
-      if (counts_as_missing(answer, roll) && severity_of(answer, roll) == severity) {
-        missing[answer.need == Need::OptIn ? 1 : 0].push_back(&answer);
-      }
-    }
-    for (const auto& group : missing) {
-      if (!group.empty()) report_missing(group, severity, roll, analysis, findings);
-      for (const Answer* answer : group) told.insert(answer->call->action);
+      if (optional && severity == Severity::Note && home_of(roll, analysis) == nullptr) continue;
+      const auto missing = missing_at(severity, optional, roll, told);
+      if (!missing.empty()) report_missing(missing, severity, roll, analysis, findings);
+      for (const Answer* answer : missing) told.insert(answer->call->action);
     }
   }
 }

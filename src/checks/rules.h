@@ -24,6 +24,9 @@ class Findings {
   std::deque<Finding> all_;
 };
 
+/// Joins what one rule says of one statement, and gives each finding its identity.
+std::vector<Finding> one_per_statement(Findings& findings, const Estate& estate);
+
 // On each policy.
 void check_grammar(const Document& document, const Analysis& analysis, Findings& findings);
 void check_actions(const Document& document, const Analysis& analysis, Findings& findings);

@@ -196,6 +196,21 @@ void check_subjects(const Roll& roll, const std::vector<Entrance>& entrances, Fi
       .advise("trust its own service account");
 }
 
+/// The first principal, if every one is plainly not the workload's.
+const Principal* wrong_principal(const Policy& trust, bool by_service) {
+  const Principal* first = nullptr;
+  for (const Statement& statement : trust.statements) {
+    for (const Principal& principal : statement.principals.items) {
+      // A controller may also come through another role, or through its cluster's own provider.
+      if (has_symbol(before(principal.id.text, ".")) ||
+          (!by_service && principal.type != Principal::Type::Service))
+        return nullptr;
+      if (first == nullptr) first = &principal;
+    }
+  }
+  return first;
+}
+
 void check_principal(const Roll& roll, const std::vector<Entrance>& entrances, Findings& findings) {
   const Role& role = *roll.role;
   const Policy& trust = *role.layers.resource[0];
@@ -210,16 +225,7 @@ void check_principal(const Roll& roll, const std::vector<Entrance>& entrances, F
         return trusts_service({&trust}, service);
       }))
     return;
-  const Principal* named = nullptr;
-  for (const Statement& statement : trust.statements) {
-    for (const Principal& principal : statement.principals.items) {
-      // A controller may also come through another role, or through its cluster's own provider.
-      if (has_symbol(before(principal.id.text, ".")) ||
-          (!by_service && principal.type != Principal::Type::Service))
-        return;
-      if (named == nullptr) named = &principal;
-    }
-  }
+  const Principal* named = wrong_principal(trust, by_service);
   if (named == nullptr || (!by_service && std::ranges::any_of(entrances, &Entrance::is_for_pods)))
     return;
   Finding& finding = findings.add(

@@ -99,9 +99,4 @@ int run_check(const Arguments& arguments, const Console& console) {
   return outcome.fails || would_change ? kFindings : kClean;
 }
 
-int run_rules(const Arguments& arguments, const Console& console) {
-  console.out << (arguments.rule.empty() ? rule_list() : rule_page(rule_named(arguments.rule)));
-  return kClean;
-}
-
 }  // namespace rolecall

@@ -1,12 +1,10 @@
-// The commands that compare or write policies.
+// The commands that write policies.
 
 #include "rolecall/engine/rewrite.h"
 
 #include <filesystem>
 
 #include "commands.h"
-#include "rolecall/engine/diff.h"
-#include "rolecall/import/import.h"
 #include "rolecall/report/report.h"
 #include "rolecall/syntax/file.h"
 #include "rolecall/text/say.h"
@@ -73,20 +71,6 @@ int run_generate(const Arguments& arguments, const Console& console) {
   console.out << generated.policy;
   remark(console, generated.remarks);
   return kClean;
-}
-
-int run_diff(const Arguments& arguments, const Console& console) {
-  const std::vector<std::string>& names = arguments.check.paths;
-  const auto [sides, comparison] =
-      compare_files(names[0], names[1],
-                    Surroundings(configured_facts({.paths = {names[1]},
-                                                   .facts = arguments.check.facts,
-                                                   .config = arguments.check.config,
-                                                   .no_config = arguments.check.no_config})));
-  console.out << (arguments.format == "json" ? json_report(comparison)
-                                             : text_report(comparison, arguments.colour));
-  if (comparison.relation == Relation::Unknown) return kFailed;
-  return comparison.gained.found.empty() ? kClean : kFindings;
 }
 
 }  // namespace rolecall

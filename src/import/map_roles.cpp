@@ -2,8 +2,6 @@
 
 #include "importers.h"
 #include "mapper.h"
-#include "rolecall/catalog/catalog.h"
-#include "rolecall/text/arn.h"
 #include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
 #include "rolecall/text/symbol.h"
@@ -22,45 +20,14 @@ const Value& structure_of(const Value& value) {
              : value;
 }
 
-bool is_aws_arn(std::string_view arn) { return has(arn, ":iam::aws:policy/"); }
-
-std::string letters_of(std::string_view name) {
-  std::string letters = lower(name);
-  std::erase_if(letters, [](char c) { return !is_alphanumeric(c); });
-  return letters;
-}
-
-/// A name that is merely newer than the catalog is no fault.
-std::optional<Flaw> flaw_in_aws_arn(const Value& arn, std::string_view partition) {
-  const std::string_view name = after_last(arn.text, '/');
-  if (name.empty() || has_symbol(after(arn.text, ":policy/"))) return std::nullopt;
-  if (const catalog::ManagedPolicy* known = catalog::managed_policy(name)) {
-    const std::string right = say(":policy{}{}", known->path.view(), name);
-    // The catalog has the paths of this partition only.
-    if (partition != "aws" || arn.text.ends_with(right)) return std::nullopt;
-    return Flaw{"invalid-arn", arn.span,
-                say("AWS keeps {} under the path {}, so its ARN is arn:aws:iam::aws{}", name,
-                    known->path.view(), right),
-                false};
-  }
-  const std::string letters = letters_of(name);
-  const auto* similar =
-      find_first(catalog::kTables.policies, [&](const catalog::ManagedPolicy& known) {
-        return (edit_distance(known.name.view(), name, 1) <= 1 && !is_digit(name.back())) ||
-               letters_of(known.name.view()) == letters;
-      });
-  if (similar == nullptr) return std::nullopt;
-  return Flaw{"invalid-arn", arn.span,
-              say("AWS has no policy called {}; did you mean {}?", name, similar->name.view())};
-}
-
 }  // namespace
 
 const Policy* Mapper::document(const Value& value, Document::Use use, const Declaration* holder) {
   const Value& given = structure_of(value);
-  if (!given.is_object() && !(use == Document::Use::Loose && given.is_array()) &&
-      !(given.is_string() && (has(given.text, "{") || istarts_with(given.text, "%7B"))))
-    return nullptr;
+  const bool in_text =
+      given.is_string() && (has(given.text, "{") || istarts_with(given.text, "%7B"));
+  const bool as_list = given.is_array() && use == Document::Use::Loose;
+  if (!given.is_object() && !as_list && !in_text) return nullptr;
   const auto [entry, is_new] = documents_.try_emplace(identity_of(given));
   if (!is_new) return entry->second;
   try {
@@ -117,54 +84,6 @@ void Mapper::add_managed_policy(const Declaration& policy) {
   const Policy* read = document(text, Document::Use::Managed, &policy);
   managed_[derived(policy, "name")] = read;
   if (read == nullptr) estate_.unread_inputs += encode_json(text);
-}
-
-void Mapper::check_attachment(const Value& arn) {
-  const auto fields = split_arn(arn.text);
-  if (!arn.is_string() || arn.text.empty() || (!fields && has_symbol(arn.text)) ||
-      !checked_.emplace(arn.span.source, arn.span.begin).second)
-    return;
-  const bool well_formed = fields && fields->scheme == "arn" && fields->service == "iam" &&
-                           fields->region.empty() && fields->resource.starts_with("policy/");
-  if (!well_formed && !has_symbol(before(arn.text, "policy/"))) {
-    const std::string_view remark =
-        has(arn.text, "cluster-access-policy") ? "; this one is EKS's, for an access entry" : "";
-    estate_.faults.push_back(
-        {"invalid-arn", arn.span,
-         say("\"{}\" is not a policy's ARN (arn:PARTITION:iam::ACCOUNT:policy/NAME){}", arn.text,
-             remark)});
-  } else if (well_formed && contains(partitions(), fields->partition) &&
-             !estate_.scope.region.empty() && fields->partition != stack_.scope.partition) {
-    estate_.faults.push_back({"wrong-partition", arn.span,
-                              say("{} is in the partition {}, but the role is in {}", arn.text,
-                                  fields->partition, stack_.scope.partition)});
-  } else if (auto flaw = well_formed && is_aws_arn(arn.text)
-                             ? flaw_in_aws_arn(arn, fields->partition)
-                             : std::nullopt) {
-    estate_.faults.push_back(std::move(*flaw));
-  }
-}
-
-void Mapper::attach(Role& role, const Value& arn, Policies& layer) {
-  if (!arn || arn.kind == Value::Kind::Null || arn.text.empty()) return;
-  check_attachment(arn);
-  const std::string_view name = after_last(arn.text, '/');
-  const Policy* policy = nullptr;
-  if (is_aws_arn(arn.text)) {
-    const auto [entry, is_new] = aws_managed_.try_emplace(std::string(name));
-    if (is_new) entry->second = import_managed_policy(name, arn.span, estate_);
-    policy = entry->second;
-  }
-  const bool of_aws = policy != nullptr;
-  if (const auto own = managed_.find(name); !of_aws && own != managed_.end()) policy = own->second;
-  if (policy == nullptr) {
-    role.opaque = role.opaque || &layer == &role.layers.identity;
-    role.unread.emplace_back(arn.text);
-    role.unknown_boundary = role.unknown_boundary || &layer == &role.layers.boundary;
-  } else if (!contains(layer, policy)) {
-    layer.push_back(policy);
-    role.attachments.push_back({policy, std::string(name), arn.span, of_aws});
-  }
 }
 
 void Mapper::add_inline(Role& role, const Value& value, const Declaration& holder) {

@@ -31,10 +31,12 @@ class Mapper {
   void for_roles(const Declaration& of, const Value& references,
                  const std::function<void(Role&)>& change);
   void add_inline(Role& role, const Value& value, const Declaration& holder);
-  void attach(Role& role, const Value& arn, Policies& layer);
-  void check_attachment(const Value& arn);
   void map_roles();
   void add_stray(const Value& value, const Declaration* holder, size_t depth = 0);
+
+  // map_attachments.cpp
+  void attach(Role& role, const Value& arn, Policies& layer);
+  void check_attachment(const Value& arn);
 
   // map_nodes.cpp
   static std::vector<Tag> tags_of(const Value& tags, bool& partial);

@@ -97,9 +97,8 @@ size_t syntax_errors_in(const Outcome& outcome) {
 }
 
 void fuzz_fixer(std::string_view input) {
-  const std::string name = has(input, "resource \"") || has(input, "data \"") ? "main.tf"
-                           : looks_like_json(input)                           ? "policy.json"
-                                                                              : "stack.yaml";
+  std::string name = looks_like_json(input) ? "policy.json" : "stack.yaml";
+  if (has(input, "resource \"") || has(input, "data \"")) name = "main.tf";
   const Fixed fixed = fix_findings(piped(name, input));
   if (fixed.files.empty()) return;
   promise(!has(patch_report(fixed.files, true), "\x1b"), "no terminal escape gets through");

@@ -28,7 +28,7 @@ void time_decisions(const std::string& path) {
   constexpr size_t kRounds = 500'000;
   const Surroundings surroundings({});
   const Estate estate = load_role({path}, surroundings);
-  const Roll roll = take_rolls(estate.roles[0], estate, {}).at(0);
+  const Roll roll = take_rolls(estate.roles, estate, {}).at(0);
   size_t allowed = 0;
   const double start = cpu_seconds();
   for (size_t i = 0; i < kRounds; ++i) {

@@ -120,15 +120,17 @@ class Instance {
   Value settings(Thing& thing, bool all);
   Value document(Thing& thing);
 
-  // terraform.cpp
+  // children.cpp
   Instance* child_of(Thing& call);
   const Module* find_module(Thing& call, const std::string& source);
-  void declare_resource(Thing& thing);
   void declare_call(Thing& thing);
   void note_unused_inputs(Thing& call, const Instance& child);
-  void add_strays();
   /// Moves whatever lies in foreign code to `anchor`.
   Value adopt(const Value& value, Span anchor);
+
+  // terraform.cpp
+  void declare_resource(Thing& thing);
+  void add_strays();
 
   Evaluation& run_;
   Maker& maker_;

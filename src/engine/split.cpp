@@ -1,17 +1,16 @@
-#include "rolecall/engine/rewrite.h"
+#include "rolecall/fix/split.h"
 
 #include "files.h"
 #include "load.h"
+#include "output.h"
 #include "rolecall/checks/checks.h"
+#include "rolecall/engine/rewrite.h"
 #include "rolecall/eval/compare.h"
-#include "rolecall/fix/generate.h"
-#include "rolecall/fix/split.h"
 #include "rolecall/import/import.h"
 #include "rolecall/syntax/file.h"
 #include "rolecall/syntax/parse.h"
 #include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
-#include "rolecall/workload/holes.h"
 
 namespace rolecall {
 namespace {
@@ -30,37 +29,6 @@ std::string text_of(const Draft& draft, const Policy& policy, const Source& sour
 bool has_allow(const Draft& draft) {
   return (draft.key == "Effect" && draft.text != "Deny") ||
          std::ranges::any_of(draft.items, has_allow);
-}
-
-const Policy* parse_again(const std::string& text, Estate& estate) {
-  return import_policies(std::make_shared<Source>("output.json", text), estate)[0];
-}
-
-void remark_on_size(const Policy& policy, std::string_view name,
-                    std::vector<std::string>& remarks) {
-  const size_t size = policy_size(*policy.node);
-  if (size <= kLargestManagedPolicy) return;
-  remarks.push_back(say("{} has {} characters, over IAM's limit of {} for a managed policy{}", name,
-                        size, kLargestManagedPolicy,
-                        size > kLargestInlinePolicies
-                            ? say(" and {} for a role's inline ones", kLargestInlinePolicies)
-                            : ""));
-}
-
-/// What a generated grant takes for granted about the resource.
-void remark_on_target(const Target& target, const Setting& setting,
-                      std::vector<std::string>& remarks) {
-  const ResourceTemplate& shape = *target.shape;
-  if (shape.describable && shape.tags.empty() && !shape.name.empty() && !target.described()) {
-    add_unique(remarks, say("the {} is taken to be {}; --resources gives the real one", shape.noun,
-                            arn_pattern(shape, setting.scope)));
-  }
-  for (const TagTemplate& tag : shape.tags) {
-    if (!tag.fence || !tag.optional) continue;
-    add_unique(remarks,
-               say("it requires the tag {}, which {} sets only if it is told the cluster's name",
-                   fill_scope(tag.key, setting.scope), setting.profile->title));
-  }
 }
 
 std::string gains_in_words(const std::vector<std::string>& reads) {
@@ -222,35 +190,6 @@ SplitResult split_source(const SourcePtr& source, const Surroundings& surroundin
     result.remarks.push_back(
         say("the file is generated, so make this change in {}", document.holder));
   result.remarks.insert(result.remarks.end(), sizes.begin(), sizes.end());
-  return result;
-}
-
-Generated generate_policy(const Surroundings& surroundings) {
-  Estate estate;
-  Role& role = surroundings.add_role(estate, {});
-  role.workloads = surroundings.options().workloads;
-  if (role.workloads.empty()) throw Error("generate needs --workload NAME");
-  const std::vector<Roll> rolls = take_rolls({&role, 1}, estate, surroundings.options());
-  if (rolls[0].setting.scope.cluster.empty())
-    throw Error("generate needs --cluster NAME, to scope the policy to");
-
-  Generated result{to_json(least_policy(rolls))};
-  std::vector<std::string_view> features;
-  bool any_needed = false;
-  for (const Roll& roll : rolls) {
-    for (const Answer& answer : roll.answers) {
-      any_needed = any_needed || answer.need != Need::OptIn;
-      if (answer.need == Need::OptIn && !answer.call->feature.empty())
-        add_unique(features, answer.call->feature);
-      if (answer.need != Need::OptIn && answer.target.shape != nullptr)
-        remark_on_target(answer.target, roll.setting, result.remarks);
-    }
-  }
-  if (!any_needed) throw Error("the workload needs no call, so there is no policy to write");
-  if (!features.empty())
-    result.remarks.push_back(
-        say("left out until --feature names them: {}", listed(features, "and", 20)));
-  remark_on_size(*parse_again(result.policy, estate), "the policy", result.remarks);
   return result;
 }
 

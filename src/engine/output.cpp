@@ -1,0 +1,23 @@
+#include "output.h"
+
+#include "rolecall/import/import.h"
+#include "rolecall/text/say.h"
+
+namespace rolecall {
+
+const Policy* parse_again(const std::string& text, Estate& estate) {
+  return import_policies(std::make_shared<Source>("output.json", text), estate)[0];
+}
+
+void remark_on_size(const Policy& policy, std::string_view name,
+                    std::vector<std::string>& remarks) {
+  const size_t size = policy_size(*policy.node);
+  if (size <= kLargestManagedPolicy) return;
+  remarks.push_back(say("{} has {} characters, over IAM's limit of {} for a managed policy{}", name,
+                        size, kLargestManagedPolicy,
+                        size > kLargestInlinePolicies
+                            ? say(" and {} for a role's inline ones", kLargestInlinePolicies)
+                            : ""));
+}
+
+}  // namespace rolecall

@@ -1,0 +1,50 @@
+// An eksctl file to a stack, by way of rules/modules/eksctl.tf.
+
+#include <re2/re2.h>
+
+#include "importers.h"
+#include "rolecall/syntax/placeholder.h"
+#include "terraform/evaluator.h"
+
+namespace rolecall {
+namespace {
+
+/// eksctl files are often filled in by envsubst.
+Value with_blanks_marked(const Value& node, Maker& maker) {
+  Value marked = node;
+  if (const auto text = node.is_string() ? with_placeholders(node.text) : std::nullopt)
+    marked.text = maker.keep_text(*text);
+  if (const auto key = with_placeholders(node.key)) marked.key = maker.keep_text(*key);
+  Values items;
+  items.reserve(node.items().size());
+  for (const Value& item : node.items()) items.push_back(with_blanks_marked(item, maker));
+  return items.empty() ? marked : maker.with_items(marked, items);
+}
+
+}  // namespace
+
+void import_eksctl(const Value& root, const Workspace& workspace, Estate& estate) {
+  using namespace terraform;
+  Evaluation run{workspace, estate, Maker(scratch_for(*root.span.source, estate))};
+  const Value config = with_blanks_marked(root, run.maker);
+  Scope scope = workspace.scope;
+  scope.fill_from({.region = std::string(config["metadata"]["region"].text)});
+  run.stack.scope = scope_for(scope, "${region}", "${account}");
+  const Span anchor = root["metadata"] ? root["metadata"].key_span() : root["apiVersion"].span;
+  if (!config["metadata"]["name"])
+    estate.faults.push_back({"invalid-template", anchor, "the ClusterConfig has no metadata.name"});
+  // A file for `eksctl create nodegroup` has the same form, and says nothing of the cluster.
+  static const LazyRE2 kGroupsName = {
+      R"((?i)(^|/)((create|add|new|eks|managed)[-_])*(node|ng[-_.])[^/]*$)"};
+  const bool only_groups = RE2::PartialMatch(root.span.source->path(), *kGroupsName) &&
+                           !config["vpc"]["clusterEndpoints"] && !config["addons"] &&
+                           !config["accessConfig"];
+  const std::array inputs = {keyed("config", config),
+                             keyed("only_groups", Maker::boolean(only_groups, anchor))};
+  Instance(run, *stock_module("eksctl", "").module, nullptr, run.maker.object(inputs, anchor),
+           anchor)
+      .declare();
+  map_stack(run.stack, run.maker, estate);
+}
+
+}  // namespace rolecall

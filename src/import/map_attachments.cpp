@@ -1,0 +1,95 @@
+// Managed policies, by the ARNs that attach them.
+
+#include "mapper.h"
+#include "rolecall/catalog/catalog.h"
+#include "rolecall/text/arn.h"
+#include "rolecall/text/say.h"
+#include "rolecall/text/strings.h"
+#include "rolecall/text/symbol.h"
+
+namespace rolecall {
+namespace {
+
+bool is_aws_arn(std::string_view arn) { return has(arn, ":iam::aws:policy/"); }
+
+std::string letters_of(std::string_view name) {
+  std::string letters = lower(name);
+  std::erase_if(letters, [](char c) { return !is_alphanumeric(c); });
+  return letters;
+}
+
+/// A name that is merely newer than the catalog is no fault.
+std::optional<Flaw> flaw_in_aws_arn(const Value& arn, std::string_view partition) {
+  const std::string_view name = after_last(arn.text, '/');
+  if (name.empty() || has_symbol(after(arn.text, ":policy/"))) return std::nullopt;
+  if (const catalog::ManagedPolicy* known = catalog::managed_policy(name)) {
+    const std::string right = say(":policy{}{}", known->path.view(), name);
+    // The catalog has the paths of this partition only.
+    if (partition != "aws" || arn.text.ends_with(right)) return std::nullopt;
+    return Flaw{"invalid-arn", arn.span,
+                say("AWS keeps {} under the path {}, so its ARN is arn:aws:iam::aws{}", name,
+                    known->path.view(), right),
+                false};
+  }
+  const std::string letters = letters_of(name);
+  const auto* similar =
+      find_first(catalog::kTables.policies, [&](const catalog::ManagedPolicy& known) {
+        return (edit_distance(known.name.view(), name, 1) <= 1 && !is_digit(name.back())) ||
+               letters_of(known.name.view()) == letters;
+      });
+  if (similar == nullptr) return std::nullopt;
+  return Flaw{"invalid-arn", arn.span,
+              say("AWS has no policy called {}; did you mean {}?", name, similar->name.view())};
+}
+
+}  // namespace
+
+void Mapper::check_attachment(const Value& arn) {
+  const auto fields = split_arn(arn.text);
+  if (!arn.is_string() || arn.text.empty() || (!fields && has_symbol(arn.text)) ||
+      !checked_.emplace(arn.span.source, arn.span.begin).second)
+    return;
+  const bool well_formed = fields && fields->scheme == "arn" && fields->service == "iam" &&
+                           fields->region.empty() && fields->resource.starts_with("policy/");
+  if (!well_formed && !has_symbol(before(arn.text, "policy/"))) {
+    const std::string_view remark =
+        has(arn.text, "cluster-access-policy") ? "; this one is EKS's, for an access entry" : "";
+    estate_.faults.push_back(
+        {"invalid-arn", arn.span,
+         say("\"{}\" is not a policy's ARN (arn:PARTITION:iam::ACCOUNT:policy/NAME){}", arn.text,
+             remark)});
+  } else if (well_formed && contains(partitions(), fields->partition) &&
+             !estate_.scope.region.empty() && fields->partition != stack_.scope.partition) {
+    estate_.faults.push_back({"wrong-partition", arn.span,
+                              say("{} is in the partition {}, but the role is in {}", arn.text,
+                                  fields->partition, stack_.scope.partition)});
+  } else if (auto flaw = well_formed && is_aws_arn(arn.text)
+                             ? flaw_in_aws_arn(arn, fields->partition)
+                             : std::nullopt) {
+    estate_.faults.push_back(std::move(*flaw));
+  }
+}
+
+void Mapper::attach(Role& role, const Value& arn, Policies& layer) {
+  if (!arn || arn.kind == Value::Kind::Null || arn.text.empty()) return;
+  check_attachment(arn);
+  const std::string_view name = after_last(arn.text, '/');
+  const Policy* policy = nullptr;
+  if (is_aws_arn(arn.text)) {
+    const auto [entry, is_new] = aws_managed_.try_emplace(std::string(name));
+    if (is_new) entry->second = import_managed_policy(name, arn.span, estate_);
+    policy = entry->second;
+  }
+  const bool of_aws = policy != nullptr;
+  if (const auto own = managed_.find(name); !of_aws && own != managed_.end()) policy = own->second;
+  if (policy == nullptr) {
+    role.opaque = role.opaque || &layer == &role.layers.identity;
+    role.unread.emplace_back(arn.text);
+    role.unknown_boundary = role.unknown_boundary || &layer == &role.layers.boundary;
+  } else if (!contains(layer, policy)) {
+    layer.push_back(policy);
+    role.attachments.push_back({policy, std::string(name), arn.span, of_aws});
+  }
+}
+
+}  // namespace rolecall

@@ -1,0 +1,116 @@
+// What a file's name and text show before it is parsed, or when it does not parse.
+
+#include "marks.h"
+
+#include <array>
+
+#include "rolecall/syntax/parse.h"
+#include "rolecall/text/say.h"
+#include "rolecall/text/strings.h"
+
+namespace rolecall {
+namespace {
+
+constexpr std::array<std::string_view, 4> kTerraform = {"tf", "tofu", "hcl", "tfvars"};
+constexpr std::array<std::string_view, 2> kYaml = {"yaml", "yml"};
+constexpr auto kJsonOrTemplate = std::to_array<std::string_view>(
+    {"json", "jsonc", "policy", "template", "tpl", "tftpl", "tmpl", "j2", "gotmpl"});
+constexpr auto kOtherKinds = std::to_array<std::string_view>(
+    {"go",    "py",    "pyc",  "js",   "mjs", "cjs",   "jsx",  "ts",   "tsx", "map", "java",
+     "class", "jar",   "kt",   "rs",   "rb",  "php",   "cs",   "c",    "h",   "cc",  "cpp",
+     "hpp",   "o",     "a",    "so",   "sh",  "ps1",   "sql",  "md",   "mdx", "rst", "adoc",
+     "html",  "css",   "scss", "xml",  "svg", "png",   "jpg",  "jpeg", "gif", "ico", "pdf",
+     "zip",   "gz",    "tgz",  "lock", "sum", "mod",   "toml", "csv",  "tsv", "log", "jsonl",
+     "ipynb", "sarif", "bak",  "orig", "swp", "backup"});
+
+std::string_view extension(std::string_view path) {
+  const std::string_view name = after_last(path, '/');
+  return has(name, ".") ? after_last(name, '.') : std::string_view();
+}
+
+/// Without its NULs, UTF-16 shows its marks too.
+std::string without_nuls(std::string_view text) {
+  std::string plain(text);
+  std::erase(plain, '\0');
+  return plain;
+}
+
+bool shows_stack(std::string_view text) {
+  return has(text, "AWSTemplateFormatVersion") || (has(text, "Resources") && has(text, "AWS::")) ||
+         (has(text, "eksctl.io/v1") && has(text, "ClusterConfig")) ||
+         has(text, "\"terraform_version\"") || has(text, "urn:pulumi:") ||
+         has(text, "\"RoleDetailList\"") || (has(text, "runtime: yaml") && has(text, "aws:"));
+}
+
+}  // namespace
+
+bool named_yaml(std::string_view path) {
+  const std::string_view name = after_last(path, '/');
+  return icontains(name, ".yaml") || icontains(name, ".yml");
+}
+
+bool shows_policy(std::string_view text) {
+  const bool has_effect = has(text, "Effect") && (has(text, "Allow") || has(text, "Deny"));
+  return (has(text, "Statement") && (has_effect || has(text, "2012-10-17"))) ||
+         (has(text, "Version") && has(text, "2012-10-17")) || (has_effect && has(text, "Action"));
+}
+
+bool yaml_matters(std::string_view text) {
+  constexpr auto kMarks =
+      std::to_array<std::string_view>({"Statement", "Effect", "AWS::", "AWSTemplate", "eksctl.io/",
+                                       "aws:", "eks:", std::string_view("\0", 1)});
+  return std::ranges::any_of(kMarks, [&](std::string_view mark) { return has(text, mark); }) ||
+         may_hold_manifest(text);
+}
+
+bool shows_marks(std::string_view text) { return shows_policy(text) || shows_stack(text); }
+
+bool may_hold_policy(std::string_view path) {
+  return has_policy_extension(path) || !contains_ignoring_case(kOtherKinds, extension(path));
+}
+
+bool has_policy_extension(std::string_view path) {
+  const std::string_view suffix = extension(path);
+  return contains_ignoring_case(kJsonOrTemplate, suffix) || contains_ignoring_case(kYaml, suffix) ||
+         contains_ignoring_case(kTerraform, suffix);
+}
+
+bool starts_promisingly(std::string_view start) {
+  return looks_like_json(start) || (!start.starts_with("#!") && shows_marks(without_nuls(start)));
+}
+
+bool is_terraform_code(std::string_view path) {
+  return iends_with(path, ".tf") || iends_with(path, ".tofu") || iends_with(path, ".tf.json") ||
+         iends_with(path, ".tofu.json");
+}
+
+bool is_terraform_input(std::string_view path) {
+  return iends_with(path, ".tfvars") || iends_with(path, ".tfvars.json");
+}
+
+bool may_hold_manifest(std::string_view text) {
+  return has(text, "role-arn") || has(text, "NodeClass") || has(text, "aws-auth");
+}
+
+Imported unparsed(const Source& source, const SyntaxError& error, bool expected) {
+  const std::string text = without_nuls(source.text());
+  const bool policy_by_name = icontains(after_last(source.path(), '/'), "policy") &&
+                              iequals(extension(source.path()), "json") && trim(text).empty();
+  const bool ours = expected || policy_by_name || shows_marks(text);
+  const bool is_template =
+      !named_yaml(source.path()) ? false : !contains_ignoring_case(kYaml, extension(source.path()));
+  const bool has_logic = has(text, "%{") || has(text, "{%") || is_template ||
+                         (has(replace_all(text, "{{resolve:", ""), "{{") &&
+                          (named_yaml(source.path()) || has(text, "end") || shows_stack(text)));
+  if (!expected && has_logic && (ours || may_hold_manifest(text) || has(text, "AWS::")))
+    return {.skipped = "it is a template that does not parse until it is rendered"};
+  // It may be prose, or code, that quotes a policy.
+  const bool saved_wrongly = text.size() != source.text().size() || text.starts_with("```");
+  if (ours && !expected && !has_policy_extension(source.path()) && !looks_like_json(text) &&
+      !saved_wrongly)
+    return {.skipped = say("it seems to hold a policy, but does not parse: {}", error.what())};
+  if (has(text, "\"terraform_version\"") || has(text, "urn:pulumi:")) source.conceal();
+  return ours ? Imported{.fault = error} : Imported();
+}
+
+}  // namespace rolecall

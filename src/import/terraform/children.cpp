@@ -1,0 +1,123 @@
+// The modules that a module calls.
+
+#include <filesystem>
+#include <utility>
+
+#include "evaluator.h"
+#include "rolecall/text/say.h"
+#include "rolecall/text/strings.h"
+#include "rolecall/text/symbol.h"
+
+namespace rolecall::terraform {
+namespace {
+
+constexpr size_t kDeepestModules = 24;
+
+std::string folder_at(const std::string& base, std::string_view relative) {
+  const std::string folder = (std::filesystem::path(base) / relative / "").lexically_normal();
+  return folder == "./" || folder == "." ? "" : folder;
+}
+
+}  // namespace
+
+Value Instance::adopt(const Value& value, Span anchor) {
+  if (!anchor) return value;
+  Value own = value;
+  if (is_foreign(value.span)) {
+    own.span = anchor;
+    own.computed = true;
+    own.key_begin = own.key_end = 0;
+  }
+  if (value.made_of != nullptr && value.made_of->structure != nullptr && value.is_string()) {
+    own.made_of = maker_.standing_for("", adopt(*value.made_of->structure, anchor), anchor).made_of;
+  } else if (value.made_of != nullptr &&
+             std::ranges::any_of(value.made_of->pieces, is_foreign, &Piece::from)) {
+    own.made_of = nullptr;
+  }
+  Values items;
+  bool same = true;
+  for (const Value& item : value.items()) {
+    const Value& adopted = items.emplace_back(adopt(item, anchor));
+    same = same && adopted.span == item.span && adopted.first_item == item.first_item &&
+           adopted.made_of == item.made_of;
+  }
+  return same ? own : maker_.with_items(own, items);
+}
+
+const Module* Instance::find_module(Thing& call, const std::string& source) {
+  std::string folder = folder_at(module_.folder, source);
+  if (!source.starts_with("./") && !source.starts_with("../") && source != "." && source != "..") {
+    // `terraform init` keeps it under the chain of calls' names.
+    std::string key(call.block->labels[0]);
+    for (const Thing* outer = call_; outer != nullptr; outer = outer->owner->call_)
+      key = say("{}.{}", outer->block->labels[0], key);
+    const std::string_view address =
+        has(source, "://") ? after(source, "://") : std::string_view(source);
+    folder = folder_at(run_.root_folder + ".terraform/modules/" + key,
+                       before(after(address, "//"), "?"));
+  }
+  size_t depth = 0;
+  for (const Instance* outer = this; outer != nullptr;
+       outer = outer->call_ == nullptr ? nullptr : outer->call_->owner)
+    depth += outer->module_.folder == folder ? kDeepestModules : 1;
+  if (depth >= kDeepestModules) {
+    run_.estate.faults.push_back(
+        {"invalid-template", anchor_ ? anchor_ : call.block->header,
+         say("this module calls itself, or is nested over {} deep", kDeepestModules)});
+    return nullptr;
+  }
+  auto known = run_.modules.find(folder);
+  if (known == run_.modules.end())
+    known = run_.modules.emplace(folder, load_module(folder, run_.workspace, run_.estate)).first;
+  return known->second.files.empty() ? nullptr : &known->second;
+}
+
+Instance* Instance::child_of(Thing& call) {
+  if (std::exchange(call.tried_child, true)) return call.child;
+  const std::string source(setting(call, "source").text);
+  const Value version = setting(call, "version");
+  const StockModule stock = stock_module(source, version.text);
+  call.harmless = stock.harmless;
+  const Module* module = stock.module != nullptr || stock.harmless || has_symbol(source)
+                             ? stock.module
+                             : find_module(call, source);
+  if (module == nullptr) return nullptr;
+
+  const Span site = anchor_ ? anchor_ : call.block->header;
+  const std::array release = {keyed("major", maker_.number(stock.major, site)),
+                              keyed("exact", maker_.string(stock.exact, site))};
+  const Value extras =
+      stock.module == nullptr
+          ? Value()
+          : maker_.object(std::array{keyed("release", maker_.object(release, site))}, site);
+  const bool foreign = stock.module != nullptr || has(module->folder, ".terraform/modules/");
+  return call.child = run_.instances
+                          .emplace_back(std::make_unique<Instance>(run_, *module, &call, extras,
+                                                                   foreign ? site : Span()))
+                          .get();
+}
+
+/// Our account of a module leaves out most of its built-in policies, which such inputs switch on.
+void Instance::note_unused_inputs(Thing& call, const Instance& child) {
+  constexpr auto kWords = std::to_array<std::string_view>(
+      {"polic", "attach", "arn", "irsa", "permission", "enable_v1"});
+  for (const hcl::Attribute& input : call.block->attributes) {
+    const auto mentions = [&](std::string_view word) { return has(input.name, word); };
+    if (input.name == "version" ||
+        (!child.variables_.contains(input.name) && std::ranges::any_of(kWords, mentions)))
+      run_.estate.unread_inputs.append(input.name).append(encode_json(setting(call, input.name)));
+  }
+}
+
+void Instance::declare_call(Thing& thing) {
+  if (Instance* child = child_of(thing)) {
+    child->declare();
+    if (child->is_stock_) note_unused_inputs(thing, *child);
+  } else if (!thing.harmless) {
+    run_.stack.closed = false;
+    run_.stack.foreign_inputs += encode_json(settings(thing, true));
+  }
+  if (call_ == nullptr) run_.stack.strays.push_back(settings(thing, false));
+}
+
+}  // namespace rolecall::terraform
