@@ -15,7 +15,8 @@ void add_place(Json& json, const Location& where) {
 }
 
 Json finding_json(const Finding& finding) {
-  Json json;
+  Json json = Json::object();
+  json.get_ref<Json::object_t&>().reserve(16);  // as it grows, an ordered object copies its members
   json["rule"] = finding.rule->id;
   json["severity"] = name_of(finding.severity);
   json["category"] = finding.rule->category;

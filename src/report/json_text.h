@@ -10,8 +10,9 @@ using Json = nlohmann::ordered_json;
 
 /// ASCII only, so that no control character or CI command gets through a terminal or a log.
 inline std::string dump(const Json& json, int indent = 2) {
-  return replace_all(json.dump(indent, ' ', true, Json::error_handler_t::replace), "##[",
-                     "##\\u005b");
+  std::string text = json.dump(indent, ' ', true, Json::error_handler_t::replace);
+  if (has(text, "##[")) text = replace_all(text, "##[", "##\\u005b");
+  return text;
 }
 
 /// `outline` with the list that stands in it as "@items" filled in one item at a time, so that a

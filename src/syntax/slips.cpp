@@ -41,8 +41,7 @@ SyntaxError stopped_at(const Source& source, size_t offset, std::string_view lan
 void limit_values(const Source& source) {
   const std::string_view text = source.text();
   if (text.size() <= kMostValues) return;
-  if (static_cast<size_t>(std::max(std::ranges::count(text, ','), std::ranges::count(text, '\n'))) >
-      kMostValues)
+  if (std::max(count_of(text, ','), count_of(text, '\n')) > kMostValues)
     throw LimitError(
         source.span(0, 0),
         say("the file is over the limit of {} million lines or commas", kMostValues / 1'000'000));

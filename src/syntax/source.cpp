@@ -23,15 +23,24 @@ Span Source::span(size_t begin, size_t end) const {
 }
 
 Position Source::advance(Position position, size_t from, size_t to) const {
-  for (size_t i = std::max<size_t>(from, start()); i < to; ++i) {
-    const char c = text_[i];
-    if (c == '\n' || (c == '\r' && text_[i + 1] != '\n')) {
-      position = {.line = position.line + 1};
-    } else if (!is_continuation(c)) {
-      ++position.column;
-      position.utf16_column += static_cast<unsigned char>(c) >= 0xF0 ? 2 : 1;
-    }
+  from = std::max<size_t>(from, start());
+  if (from >= to) return position;
+  std::string_view part = text().substr(from, to - from);
+  size_t breaks = count_of(part, '\n');
+  size_t line_start = breaks == 0 ? 0 : part.rfind('\n') + 1;
+  // A CR alone ends a line too.
+  for (size_t at = 0; (at = part.find('\r', at)) != std::string_view::npos;) {
+    if (text_[from + ++at] == '\n') continue;
+    ++breaks;
+    line_start = std::max(line_start, at);
   }
+  if (breaks > 0) position = {.line = position.line + static_cast<uint32_t>(breaks)};
+  part.remove_prefix(line_start);
+  const size_t points = count_bytes(part, [](char c) { return !is_continuation(c); });
+  const size_t pairs =
+      count_bytes(part, [](char c) { return static_cast<unsigned char>(c) >= 0xF0; });
+  position.column += static_cast<uint32_t>(points);
+  position.utf16_column += static_cast<uint32_t>(points + pairs);
   return position;
 }
 

@@ -1,7 +1,9 @@
 #include "rolecall/text/strings.h"
 
+#include <bit>
 #include <charconv>
 #include <numeric>
+#include <utility>
 
 namespace rolecall {
 
@@ -86,6 +88,16 @@ size_t common_prefix(std::string_view a, std::string_view b) {
 
 size_t edit_distance(std::string_view a, std::string_view b, size_t limit) {
   if (a.size() > b.size() + limit || b.size() > a.size() + limit) return limit + 1;
+  // Each letter that only one of the words has takes an edit, which rules out most pairs.
+  const auto letters = [](std::string_view word) {
+    uint32_t bits = 0;
+    for (const char c : word) bits |= 1U << (static_cast<unsigned char>(c) % 32);
+    return bits;
+  };
+  const uint32_t in_a = letters(a);
+  const uint32_t in_b = letters(b);
+  if (std::cmp_greater(std::max(std::popcount(in_a & ~in_b), std::popcount(in_b & ~in_a)), limit))
+    return limit + 1;
   const size_t width = b.size() + 1;
   std::vector<size_t> cells(3 * width);
   const auto row = [&](size_t i) { return cells.data() + (i % 3 * width); };

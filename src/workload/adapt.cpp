@@ -2,6 +2,7 @@
 // exist.
 
 #include <array>
+#include <map>
 
 #include "clues.h"
 #include "rolecall/eval/match.h"
@@ -17,7 +18,7 @@ namespace {
 constexpr int64_t kSearchSteps = 1'000'000;
 constexpr size_t kMostTags = 50;  // AWS's limit for one resource
 
-std::optional<std::string> common_arn(std::string_view pattern, std::string_view open_arn) {
+std::optional<std::string> search_arn(std::string_view pattern, std::string_view open_arn) {
   if (!may_overlap(pattern, with_stars(open_arn))) return std::nullopt;
   // A star for the region could run on into an id that happens to equal the account. None does.
   const Language wanted = glob_language(pattern, Case::Sensitive, split_arn(pattern) ? 4 : 0);
@@ -28,6 +29,16 @@ std::optional<std::string> common_arn(std::string_view pattern, std::string_view
   } catch (const Budget::Exhausted&) {
     return std::nullopt;  // no real pattern is that intricate
   }
+}
+
+/// Many calls of a roll ask for the same search.
+std::optional<std::string> common_arn(const std::string& pattern, const std::string& open_arn) {
+  constexpr size_t kMostKept = 512;
+  thread_local std::map<std::string, std::optional<std::string>> found;
+  if (found.size() == kMostKept) found.clear();
+  const auto [entry, is_new] = found.try_emplace(open_arn + '\xFF' + pattern);
+  if (is_new) entry->second = search_arn(pattern, open_arn);
+  return entry->second;
 }
 
 /// From the most that is known about the ARN to the least.

@@ -32,6 +32,23 @@ inline bool has(std::string_view text, std::string_view part) {
 }
 bool all_digits(std::string_view text);
 
+/// Like `std::count_if`, in a form that compilers vectorize.
+template <typename Test>
+size_t count_bytes(std::string_view text, const Test& test) {
+  constexpr size_t kBlock = 64;
+  size_t count = 0;
+  for (; text.size() >= kBlock; text.remove_prefix(kBlock)) {
+    unsigned char in_block = 0;
+    for (size_t i = 0; i < kBlock; ++i) in_block += static_cast<unsigned char>(test(text[i]));
+    count += in_block;
+  }
+  return count + static_cast<size_t>(std::ranges::count_if(text, test));
+}
+
+inline size_t count_of(std::string_view text, char wanted) {
+  return count_bytes(text, [wanted](char c) { return c == wanted; });
+}
+
 std::string lower(std::string_view text);
 std::string_view trim(std::string_view text);
 /// The text before the first `separator`, or all of it.
