@@ -170,6 +170,17 @@ TEST_CASE("a module that is also called is reported once, and fixed") {
   CHECK_FALSE(has(get("m/main.tf"), "SetDesiredCapacity"));
 }
 
+TEST_CASE("a finding that is reached twice has its fix once, as SARIF demands") {
+  const Workdir dir;
+  put("more.tf",
+      "resource \"aws_iam_policy\" \"n\" {\ncount = 2\npolicy = file(\"m/p.json\")\n}\n");
+  put("m/main.tf", "resource \"aws_iam_policy\" \"n\" { policy = file(\"p.json\") }\n");
+  put("m/p.json", story());
+  const Parsed report(run_line("check --format sarif").out);
+  for (const Value& result : report["runs"].items()[0]["results"].items())
+    CHECK(result["fixes"].items().size() <= 1);
+}
+
 TEST_CASE("missing reads go to the user's own policy on a role that has AWS's too") {
   const Workdir dir;
   put("main.tf", node_role_with(replace_all(autoscaler("*", kOwned),

@@ -28,6 +28,11 @@ Finding* said_by(const Finding& finding, const std::vector<Finding*>& others) {
   return untold.empty() ? first : nullptr;
 }
 
+void add_fix(Finding& finding, Fix fix) {
+  const auto same = [&](const Fix& other) { return other.edit == fix.edit; };
+  if (std::ranges::none_of(finding.fixes, same)) finding.fixes.push_back(std::move(fix));
+}
+
 /// Clears the rule of each that is a repeat.
 void mark_repeats(std::span<Finding> alike) {
   std::vector<Finding*> kept;
@@ -38,7 +43,7 @@ void mark_repeats(std::span<Finding> alike) {
       Finding* const* mended = find_first(kept, [&](const Finding* other) {
         return other != finding && !fix.gains.empty() && contains(other->actions, fix.gains[0]);
       });
-      (mended != nullptr ? *mended : twin)->fixes.push_back(std::move(fix));
+      add_fix(mended != nullptr ? **mended : *twin, std::move(fix));
     }
     finding->rule = nullptr;
     return true;
