@@ -13,8 +13,8 @@
 - rule: privilege-escalation
   severity: error
   account-admin: true
-  effect: it can rewrite any policy in the account, its own included
-  steps: {action: iam:CreatePolicyVersion, on: "iam:policy/{name}"}
+  effect: it can rewrite its own policy, and give itself any permission in the account
+  steps: {action: iam:CreatePolicyVersion, on: "iam:policy/{name}", or-itself: true}
 - rule: privilege-escalation
   severity: error
   account-admin: true

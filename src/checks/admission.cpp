@@ -52,8 +52,8 @@ void check_entry_type(const AccessEntry& entry, const Analysis& analysis, Findin
   if (wanted.empty() && for_auto_mode) wanted = {"EC2"};
   const bool certain = !wanted.empty();
   // A role that no group is seen to use, and that is given rights of its own, may be a bastion's.
-  if (wanted.empty() && roll != nullptr && type == "STANDARD" && entry.policies.empty() &&
-      !entry.groups.given)
+  const bool is_bare = type == "STANDARD" && entry.policies.empty() && !entry.groups.given;
+  if (wanted.empty() && roll != nullptr && (is_bare || type == "EC2_LINUX"))
     wanted = {entry_type_for(roll->setting.mode->name)};
 
   if (!wanted.empty() && !contains(wanted, type)) {

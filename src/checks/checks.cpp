@@ -79,7 +79,9 @@ std::vector<Finding> run_checks(const Analysis& analysis) {
         .at(flaw.certain ? Severity::Error : Severity::Warning)
         .advise(flaw.rule == "syntax-error" ? "correct the text; it was not checked"
                                             : "correct it");
+  const size_t flaws = findings.all().size();
   for (const auto check : kEstateChecks) check(analysis, findings);
+  for (Finding& finding : findings.all() | std::views::drop(flaws)) finding.of_deployment = true;
   for (const Roll& roll : analysis.rolls) {
     for (const auto check : kRollChecks) check(roll, analysis, findings);
   }

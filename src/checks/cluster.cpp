@@ -56,7 +56,9 @@ bool may_have_admin(const Cluster& cluster, const Estate& estate) {
     return has(mapping.groups, "system:masters") || has_symbol(mapping.groups);
   };
   const bool reads_map = cluster.authentication_mode.value != "API";
-  return std::ranges::any_of(estate.entries, may_be_admin) ||
+  // A policy cannot be associated with a principal that has no entry.
+  return (std::ranges::any_of(estate.entries, &AccessEntry::declared) &&
+          std::ranges::any_of(estate.entries, may_be_admin)) ||
          (reads_map && std::ranges::any_of(estate.mappings, is_master));
 }
 

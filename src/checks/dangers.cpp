@@ -125,9 +125,16 @@ class DangerSearch {
   bool passes(const Step& step, const Probe& probe, const Statement& statement) const {
     if (lets_probe_through(statement, probe, role_.layers)) return true;
     if (!step.or_itself || role_.name.empty()) return false;
-    Probe itself = probe;
-    itself.resource = "role/" + role_.name;
-    return lets_probe_through(statement, itself, role_.layers);
+    const auto reaches = [&](std::string resource) {
+      Probe itself = probe;
+      itself.resource = std::move(resource);
+      return lets_probe_through(statement, itself, role_.layers);
+    };
+    if (probe.resource.starts_with("role/")) return reaches("role/" + role_.name);
+    return std::ranges::any_of(role_.attachments, [&](const Attachment& attached) {
+      return analysis_.document_of(*attached.policy).use == Document::Use::Managed &&
+             reaches("policy/" + attached.name);
+    });
   }
 
   const catalog::Action* granted_anywhere(const Step& step) const {

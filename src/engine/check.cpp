@@ -151,7 +151,26 @@ class Run {
     return folders;
   }
 
+  /// The cluster of a module or a nested stack is judged as its callers deploy it, if they are
+  /// here.
+  void defer_to_callers() {
+    std::set<std::string_view> called;
+    for (const Job& job : jobs_) {
+      for (const auto& [path, file] : job.judged) {
+        if (job.declares && !file.is_own) called.insert(path);
+      }
+    }
+    for (Job& job : called.empty() ? std::span<Job>() : jobs_) {
+      std::erase_if(job.outcome.findings, [&](const Finding& finding) {
+        const auto file = job.judged.find(finding.primary.where.path);
+        return finding.of_deployment && file != job.judged.end() && file->second.is_own &&
+               called.contains(file->first);
+      });
+    }
+  }
+
   void gather(Outcome& total) {
+    defer_to_callers();
     Judged judged;
     size_t findings = 0;
     for (const Job& job : jobs_) findings += job.outcome.findings.size();

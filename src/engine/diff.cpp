@@ -8,6 +8,7 @@
 #include "rolecall/syntax/file.h"
 #include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
+#include "rolecall/text/symbol.h"
 
 namespace rolecall {
 namespace {
@@ -49,8 +50,10 @@ std::map<std::string, Holding> holdings_of(const Estate& estate, bool by_holder)
   std::set<const Policy*> placed;
   for (const Role& role : by_holder ? std::span(estate.roles) : std::span<const Role>()) {
     if (!role.span) continue;
-    all[role.address] = {role.layers.identity, role.layers.boundary, joined(role.unread, ", ")};
-    all["the trust of " + role.address] = {role.layers.resource};
+    // One that is declared elsewhere has the address of what names it.
+    const std::string name = role.arn.empty() ? display(role.name) : role.address;
+    all[name] = {role.layers.identity, role.layers.boundary, joined(role.unread, ", ")};
+    all["the trust of " + name] = {role.layers.resource};
     for_each_policy(role.layers,
                     [&](Layer /*layer*/, const Policy& policy) { placed.insert(&policy); });
   }
@@ -64,6 +67,30 @@ std::map<std::string, Holding> holdings_of(const Estate& estate, bool by_holder)
       all[by_holder ? document->holder : ""].policies.push_back(&document->policy);
   }
   return all;
+}
+
+void add_symbols(const Value& value, std::string& names) {
+  for (const std::string_view text : {value.key, value.text}) {
+    if (has_symbol(text)) names += display(text);
+  }
+  for (const Value& item : value.items()) add_symbols(item, names);
+}
+
+/// Why more may have changed than the policies show, or nothing.
+std::string unseen_change(const Estate& before, const Estate& after) {
+  if (before.unread_inputs != after.unread_inputs)
+    return "a module, an attachment or a condition that cannot be read changes";
+  std::string text = display(after.unread_inputs);
+  for (const Role& role : after.roles) text += display(joined(role.unread, " "));
+  for (const auto& document : after.documents) {
+    if (document->use != Document::Use::Aws) add_symbols(*document->policy.node, text);
+  }
+  for (const auto& [name, hash] : after.hidden) {
+    const auto old = before.hidden.find(name);
+    if (old != before.hidden.end() && old->second != hash && has(text, name))
+      return say("what {} stands for changes", name);
+  }
+  return {};
 }
 
 void add_gains(Gains& total, Gains part, const std::string& doubt) {
@@ -93,10 +120,8 @@ Difference compare_files(const std::string& before, const std::string& after,
     add_gains(gained, std::move(part.gained), doubt);
     add_gains(lost, std::move(part.lost), doubt);
   }
-  if (by_holder && result.sides[0].unread_inputs != result.sides[1].unread_inputs) {
-    for (Gains* side : {&gained, &lost})
-      add_gains(*side, {}, "the inputs change of a module, stack or policy that cannot be read");
-  }
+  const std::string unseen = by_holder ? unseen_change(result.sides[0], result.sides[1]) : "";
+  for (Gains* side : {&gained, &lost}) add_gains(*side, {}, unseen);
   result.comparison = comparison_of(std::move(gained), std::move(lost));
   return result;
 }

@@ -22,6 +22,7 @@ struct Job {
   /// The module is here only in case it loads those files, which are not Terraform's.
   bool on_behalf = false;
 
+  bool declares = false;  // it is a template or a module, and may include others
   bool waiting = false;
   SourcePtr held;  // while it waits, as a pipe cannot be read twice and a file may change
   std::vector<Sketch> sketches;

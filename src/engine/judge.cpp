@@ -86,6 +86,7 @@ void judge(const Unit& unit, Job& job, const CheckOptions& options, const UnitVi
   outcome.files = imported.skipped.empty() && !job.is_module ? 1 : 0;
   if (!estate.declared && estate.documents.empty() && estate.mappings.empty() && !imported.fault)
     return;
+  job.declares = estate.declared && !job.on_behalf;
   note_files(estate, job);
 
   Analysis analysis = analyse(estate, job.surroundings->options());

@@ -189,6 +189,10 @@ SplitResult split_source(const SourcePtr& source, const Surroundings& surroundin
   if (const Document& document = analysis.document_of(policy); document.generated)
     result.remarks.push_back(
         say("the file is generated, so make this change in {}", document.holder));
+  else if (estate.declared)
+    result.remarks.emplace_back(
+        "this is the policy alone, with its variables' present values; it does not replace the "
+        "file");
   result.remarks.insert(result.remarks.end(), sizes.begin(), sizes.end());
   return result;
 }

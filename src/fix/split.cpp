@@ -30,7 +30,7 @@ Draft freed_statement(const Statement& statement, const std::vector<const Freein
   std::vector<std::string> names;
   for (const Freeing* freeing : group) {
     const ActionPattern* pattern = statement.pattern_for(*freeing->action);
-    if (pattern != nullptr && pattern->exact) named.push_back(pattern);
+    if (pattern != nullptr && pattern->exact && !pattern->node->computed) named.push_back(pattern);
     names.emplace_back(freeing->action->name());
   }
   if (named.size() == names.size()) {
@@ -50,7 +50,8 @@ Draft freed_statement(const Statement& statement, const std::vector<const Freein
 /// Whether the old grant adds nothing to the new one. If it does, it stays, so that nothing is
 /// lost.
 bool is_superseded(const ActionPattern& pattern, const std::vector<Freeing>& freed) {
-  return pattern.exact && std::ranges::any_of(freed, [&](const Freeing& freeing) {
+  return pattern.exact && !pattern.node->computed &&
+         std::ranges::any_of(freed, [&](const Freeing& freeing) {
            return pattern.covers(*freeing.action) &&
                   (freeing.resources.empty() || contains(freeing.resources, "*"));
          });

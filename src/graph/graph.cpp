@@ -203,8 +203,16 @@ class GraphBuilder {
       return;
     }
     for (const Hop& hop : finder.hops_from(role)) {
-      edge(hop.kind, from, role_node(*hop.to),
-           hop.kind == EdgeKind::Pass ? "can launch as" : "can assume", hop.span);
+      if (hop.kind == EdgeKind::Escalate) {
+        // A node of its own, as others who can assume the role cannot change it.
+        const size_t changed =
+            node(NodeKind::Role, label_of(hop.to->name, hop.to->address) + " (changed)");
+        edge(EdgeKind::Assume, from, changed, std::string(hop.words), hop.span);
+        edge(EdgeKind::Escalate, changed, node(NodeKind::Admin, "account admin"), "is then",
+             hop.to->span);
+        continue;
+      }
+      edge(hop.kind, from, role_node(*hop.to), std::string(hop.words), hop.span);
       waiting.push_back(hop.to);
     }
     if (!grants(role.layers.identity, *catalog::find_action("autoscaling:SetDesiredCapacity")))

@@ -13,6 +13,8 @@ namespace {
 
 using HopKind = AccessGraph::Edge::Kind;
 
+constexpr std::string_view kLambda = "lambda.amazonaws.com";
+
 bool grants_any(const Role& role, std::initializer_list<std::string_view> actions) {
   return std::ranges::any_of(actions, [&](std::string_view action) {
     return grants(role.layers.identity, *catalog::find_action(action));
@@ -26,7 +28,7 @@ std::optional<Hop> try_assume(const Role& from, const Role& to, Request& request
   layers.resource = to.layers.resource;
   const Decision decision = decide(layers, request);
   if (decision.verdict != Verdict::Allow || &from == &to) return std::nullopt;
-  return Hop{HopKind::Assume, &to, place_of_grant(from, decision, request.action)};
+  return Hop{HopKind::Assume, &to, place_of_grant(from, decision, request.action), "can assume"};
 }
 
 void add_passes(const Role& from, std::string_view service, const RoleList& candidates,
@@ -41,7 +43,8 @@ void add_passes(const Role& from, std::string_view service, const RoleList& cand
       continue;
     const Decision decision = decide_for(from, request);
     if (decision.verdict == Verdict::Allow)
-      hops.push_back({HopKind::Pass, to, place_of_grant(from, decision, request.action)});
+      hops.push_back(
+          {HopKind::Pass, to, place_of_grant(from, decision, request.action), "can launch as"});
   }
 }
 
@@ -109,6 +112,9 @@ HopFinder::HopFinder(const Estate& estate, const std::function<bool(const Role&)
   std::vector<const Role*> account;
   std::vector<const Role*> ec2;
   std::vector<const Role*> pods;
+  std::vector<const Role*> lambda;
+  std::vector<const Role*> goals;
+  std::vector<const Role*> all;
   for (const Role& role : estate.roles) {
     if (role.arn.empty() || role.layers.resource.empty()) continue;
     const std::vector<std::string_view> trusted = aws_principals_of(*role.layers.resource[0]);
@@ -119,8 +125,11 @@ HopFinder::HopFinder(const Estate& estate, const std::function<bool(const Role&)
       account.push_back(&role);
     if (trusts_service(role.layers.resource, kEc2)) ec2.push_back(&role);
     if (trusts_service(role.layers.resource, kPodIdentity)) pods.push_back(&role);
+    if (trusts_service(role.layers.resource, kLambda)) lambda.push_back(&role);
+    if (is_goal(role)) goals.push_back(&role);
+    all.push_back(&role);
   }
-  for (std::vector<const Role*>* roles : {&account, &ec2, &pods}) {
+  for (std::vector<const Role*>* roles : {&account, &ec2, &pods, &lambda}) {
     const auto others =
         std::ranges::stable_partition(*roles, [&](const Role* role) { return is_goal(*role); });
     const auto dead_ends = std::ranges::remove_if(others, [&](const Role* role) {
@@ -133,6 +142,31 @@ HopFinder::HopFinder(const Estate& estate, const std::function<bool(const Role&)
   trusting_account_ = RoleList(std::move(account));
   trusting_ec2_ = RoleList(std::move(ec2));
   trusting_pods_ = RoleList(std::move(pods));
+  trusting_lambda_ = RoleList(std::move(lambda));
+  goals_ = RoleList(std::move(goals));
+  all_ = RoleList(std::move(all));
+}
+
+/// By changing another role: an administrator's trust, or the policies of one that it can assume.
+void HopFinder::add_takeovers(const Role& role, Request assume, std::vector<Hop>& hops) const {
+  for (const std::string_view action :
+       {"iam:UpdateAssumeRolePolicy", "iam:PutRolePolicy", "iam:AttachRolePolicy"}) {
+    if (!grants_any(role, {action})) continue;
+    const bool on_trust = has(action, "Assume");
+    Request change = request_for(action, {}, {});
+    for (const Role* to : (on_trust ? goals_ : all_).within_reach(role, action)) {
+      change.resource = to->arn;
+      const Decision decision = decide_for(role, change);
+      if (decision.verdict != Verdict::Allow || to == &role) continue;
+      const Span grant = place_of_grant(role, decision, action);
+      if (on_trust) {
+        hops.push_back({HopKind::Assume, to, grant, "can rewrite the trust of, and assume,"});
+      } else if (to->layers.boundary.empty() && !to->unknown_boundary &&
+                 try_assume(role, *to, assume)) {
+        hops.push_back({HopKind::Escalate, to, grant, "can give any policy to, and assume,"});
+      }
+    }
+  }
 }
 
 std::vector<Hop> HopFinder::hops_from(const Role& role) const {
@@ -156,7 +190,10 @@ std::vector<Hop> HopFinder::hops_from(const Role& role) const {
   try_each(trusting_account_.within_reach(role, "sts:AssumeRole"), true);
   if (const auto named = trusting_.find(role.name); named != trusting_.end())
     try_each(named->second, false);
+  add_takeovers(role, request, hops);
   if (!grants_any(role, {"iam:PassRole"})) return hops;
+  if (grants_any(role, {"lambda:CreateFunction"}))
+    add_passes(role, kLambda, trusting_lambda_, hops);
   if (grants_any(role, {"ec2:RunInstances", "ec2:CreateFleet", "ec2:RequestSpotInstances",
                         "ec2:AssociateIamInstanceProfile"}))
     add_passes(role, kEc2, trusting_ec2_, hops);

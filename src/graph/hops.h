@@ -12,6 +12,7 @@ struct Hop {
   AccessGraph::Edge::Kind kind;
   const Role* to;
   Span span;
+  std::string_view words;
 };
 
 /// Roles in order of preference, indexed so that a narrow grant need not be tried on them all.
@@ -41,11 +42,16 @@ class HopFinder {
   std::vector<Hop> hops_from(const Role& role) const;
 
  private:
+  void add_takeovers(const Role& role, Request assume, std::vector<Hop>& hops) const;
+
   // By the name of the role that they trust.
   std::map<std::string_view, std::vector<const Role*>> trusting_;
   RoleList trusting_account_;
   RoleList trusting_ec2_;
   RoleList trusting_pods_;
+  RoleList trusting_lambda_;
+  RoleList goals_;
+  RoleList all_;
 };
 
 /// The decision on one call by `role`, apart from any resource policy.

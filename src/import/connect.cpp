@@ -9,6 +9,19 @@ std::string mode_of(const NodePool& pool) {
   return pool.windows ? "windows" : kModes[static_cast<size_t>(pool.kind)];
 }
 
+/// EC2_LINUX is the type that people copy, so the role's own policies may know better.
+bool may_be_other_kind(const Role& role, const AccessEntry& entry, const Estate& estate) {
+  const Cluster* cluster = estate.cluster_named(entry.cluster);
+  const auto trusts_ec2 = [](const Statement& statement) {
+    return std::ranges::any_of(statement.principals.items, [](const Principal& principal) {
+      return has(principal.id.text, "ec2.");
+    });
+  };
+  return (cluster != nullptr && cluster->auto_mode.is("true") == Truth::Yes) ||
+         (!role.layers.resource.empty() &&
+          std::ranges::none_of(role.layers.resource[0]->statements, trusts_ec2));
+}
+
 void connect_nodes(Estate& estate) {
   for (const NodePool& pool : estate.pools) {
     if (Role* role = estate.role_named(pool.role)) {
@@ -24,8 +37,10 @@ void connect_nodes(Estate& estate) {
     if (entry.type.value == "EC2_WINDOWS") role->features = {"windows"};
     if (entry.type.value == "HYBRID_LINUX") role->features = {"hybrid"};
     if (entry.type.value == "FARGATE_LINUX") role->features = {"fargate"};
-    if (entry.type.value == "EC2_LINUX") role->features = {"self-managed"};
-    if (!role->features.empty()) add_unique(role->workloads, "node");
+    if (entry.type.value == "EC2_LINUX" && !may_be_other_kind(*role, entry, estate))
+      role->features = {"self-managed"};
+    if (!role->features.empty() || entry.type.value == "EC2_LINUX")
+      add_unique(role->workloads, "node");
   }
 }
 

@@ -44,6 +44,7 @@ void import_eksctl(const Value& root, const Workspace& workspace, Estate& estate
   Instance(run, *stock_module("eksctl", "").module, nullptr, run.maker.object(inputs, anchor),
            anchor)
       .declare();
+  estate.unread_inputs += encode_json(config["karpenter"]);
   map_stack(run.stack, run.maker, estate);
 }
 

@@ -34,7 +34,7 @@ const Value& nth(const Value& list, size_t index) {
 Value Template::evaluate(const Value& node) {
   maker_.spend(16);
   if (node.is_string() && has(node.text, "{{resolve:"))
-    return in_place_of(node, maker_.unknown("dynamic reference", node.span));
+    return in_place_of(node, maker_.unknown(node.text, node.span));
   if (node.items().empty() && node.made_of == nullptr) return node;
   if (++depth_ > 4 * kDeepestNesting)
     throw LimitError(node.span,
@@ -44,10 +44,7 @@ Value Template::evaluate(const Value& node) {
                                                              : call(function, *argument, node.span);
   --depth_;
   if (function.empty() || !result) return result;
-  // What a condition or a default leaves is best shown where it was written.
-  return function == "If" && result.span.source == node.span.source
-             ? keyed(node.key, result, node.key_end == 0 ? Span() : node.key_span())
-             : in_place_of(node, result);
+  return in_place_of(node, result);
 }
 
 Value Template::container(const Value& node) {
@@ -62,7 +59,11 @@ Value Template::container(const Value& node) {
            value.text.data() == item.text.data();
     if (value) items.push_back(value);
   }
-  return same ? node : maker_.with_items(node, items);
+  if (same) return node;
+  Value result = maker_.with_items(node, items);
+  // An edit of the rest would lose what is switched off.
+  result.computed = items.size() < node.items().size();
+  return result;
 }
 
 Value Template::unknown_call(std::string_view function, const Value& argument, Span span) {
@@ -77,7 +78,9 @@ Value Template::call(std::string_view function, const Value& argument, Span span
   if (function == "If") {
     const Truth holds = named_condition(nth(argument, 0).text, span);
     if (holds != Truth::Maybe) return evaluate(nth(argument, holds == Truth::Yes ? 1 : 2));
-    return maker_.unknown(say("If {} at {}", nth(argument, 0).text, span.begin), span);
+    // Its name tells it from any other, and does not change when lines move.
+    const size_t hash = std::hash<std::string_view>()(span.text()) % 1'000'000'007;
+    return maker_.unknown(say("{}If {} #{:x}", prefix_, nth(argument, 0).text, hash), span);
   }
   const Value given = evaluate(argument);
   if (function == "Ref" && !has_symbol(given.text)) return reference(given.text, span);

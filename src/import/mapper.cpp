@@ -13,6 +13,8 @@ constexpr auto kMappedTypes =
                                      "aws_iam_role_policy_attachment",
                                      "aws_iam_policy_attachment",
                                      "aws_iam_role_policy_attachments_exclusive",
+                                     "aws_iam_user_policy_attachment",
+                                     "aws_iam_group_policy_attachment",
                                      "aws_iam_instance_profile",
                                      "aws_iam_openid_connect_provider",
                                      "aws_eks_cluster",
@@ -85,6 +87,20 @@ Option Mapper::option(const Declaration& of, const Value& value, std::string_vie
   return result;
 }
 
+/// Grants that no role shows: those that may not exist, and those to users and groups.
+void Mapper::note_unread() {
+  std::string& unread = estate_.unread_inputs;
+  unread += stack_.foreign_inputs;
+  for (const Declaration& each : stack_.declarations) {
+    if (each.exists == Truth::Maybe && each.type.starts_with("aws_iam_")) unread += each.address;
+    if (each.exists == Truth::No) continue;
+    if (has(each.type, "_user_") || has(each.type, "_group_policy"))
+      unread += encode_json(each.properties);
+    if (const Value& arns = each.properties["ManagedPolicyArns"]; arns && each.type.empty())
+      unread += each.address + encode_json(arns);
+  }
+}
+
 void Mapper::run() {
   estate_.declared = true;
   estate_.closed = stack_.closed;
@@ -95,7 +111,7 @@ void Mapper::run() {
   map_access();
   map_kubernetes();
   map_nodes();
-  estate_.unread_inputs += stack_.foreign_inputs;
+  note_unread();
   for (const Declaration& declaration : stack_.declarations) {
     if (declaration.type.empty() || declaration.exists == Truth::No)
       add_stray(declaration.properties, &declaration);

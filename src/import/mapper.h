@@ -22,6 +22,8 @@ class Mapper {
   static Option option(const Declaration& of, const Value& value, std::string_view name,
                        std::string_view otherwise = {}, Span holder = {});
 
+  void note_unread();
+
   // map_roles.cpp
   /// Null if the value holds no policy that can be read.
   const Policy* document(const Value& value, Document::Use use, const Declaration* holder);

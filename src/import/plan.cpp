@@ -213,10 +213,17 @@ class PlanReader {
     if (followed && (followed.is_object() || !path.ends_with(".variable")) &&
         !path.ends_with(".resources") && !path.ends_with(".values"))
       return followed;
-    const Value& first = item_at(expression["references"], 0);
-    return maker_.unknown(first && !path.ends_with(".variable")
-                              ? resource.module + std::string(first.text)
-                              : resource.address + std::string(path),
+    // Two unknowns are the same only if each is plainly the one thing that it refers to.
+    const auto references = expression["references"].items();
+    const auto differs = [&](const Value& other) {
+      return other.text.starts_with("each.") || other.text.starts_with("count.") ||
+             !references[0].text.starts_with(other.text);
+    };
+    const bool shared = !references.empty() && !path.ends_with(".variable") &&
+                        std::ranges::none_of(references, differs) &&
+                        (path != ".principal_arn" || references[0].text.ends_with("arn"));
+    return maker_.unknown(shared ? resource.module + std::string(references[0].text)
+                                 : resource.address + std::string(path),
                           span);
   }
 

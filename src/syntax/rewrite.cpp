@@ -1,5 +1,8 @@
 // Turns a draft into an edit. YAML's block style is written here, with its comments.
 
+#include <re2/re2.h>
+
+#include <set>
 #include <utility>
 
 #include "flow_writer.h"
@@ -147,6 +150,32 @@ Edit by_lines(std::string_view text, uint32_t start, const Edit& edit) {
           std::string(now)};
 }
 
+bool holds_computed_collection(const Value& value) {
+  return (value.computed && (value.is_array() || value.is_object())) ||
+         std::ranges::any_of(value.items(), holds_computed_collection);
+}
+
+/// With other values of its variables, such a collection has items that we never saw.
+bool drops_computed_collection(const Draft& draft) {
+  if (draft.origin != nullptr && draft.is_intact()) return false;
+  std::set<const Value*> kept;
+  for (const Draft& item : draft.items) kept.insert(item.origin);
+  const auto is_lost = [&](const Value& old) {
+    return !kept.contains(&old) && holds_computed_collection(old);
+  };
+  return (draft.origin != nullptr && std::ranges::any_of(draft.origin->items(), is_lost)) ||
+         std::ranges::any_of(draft.items, drops_computed_collection);
+}
+
+size_t anchors_in(std::string_view text) {
+  if (!has(text, "&")) return 0;
+  static const LazyRE2 kAnchor = {R"([\s\[,]&\w)"};
+  size_t count = 0;
+  for (re2::StringPiece rest(text.data(), text.size()); RE2::FindAndConsume(&rest, *kAnchor);)
+    ++count;
+  return count;
+}
+
 }  // namespace
 
 bool is_editable(const Value& value) {
@@ -166,6 +195,8 @@ std::optional<Edit> edit_for(const Draft& draft) try {
   Edit edit{old.span.begin, old.span.end};
   if (old.span.text().starts_with("data")) {
     edit.text = with_equals_aligned(write_policy_block(draft));
+  } else if (drops_computed_collection(draft)) {
+    return std::nullopt;
   } else if (is_bracketed(old)) {
     const FlowWriter writer(old);
     edit.text = writer.write(draft, writer.indent_at(old.span.begin));
@@ -174,6 +205,9 @@ std::optional<Edit> edit_for(const Draft& draft) try {
     edit.end = static_cast<uint32_t>(line_end_at(source.text(), edit.end));
     edit.text = BlockWriter(old).write(draft, source.position(old.span.begin).column - 1);
   }
+  // An anchor of YAML that is copied or lost changes what its aliases mean.
+  if (anchors_in(edit.text) != anchors_in(source.span(edit.begin, edit.end).text()))
+    return std::nullopt;
   return by_lines(source.text(), source.start(), edit);
 } catch (const Uneditable&) {
   return std::nullopt;

@@ -85,6 +85,8 @@ Value Instance::instances_of(const std::string& address, const hcl::Block& block
   }
   Value result =
       count != nullptr ? maker_.list(handles, block.header) : maker_.object(handles, block.header);
+  // A list of administrators that is empty by default is filled in for each environment.
+  if (given.defaulted && has(address, "aws_eks_access_")) run_.stack.closed = false;
   if (handles.empty() && reusable_ && holds_policy(block)) {
     const Value key = count != nullptr ? maker_.number(0, block.header)
                                        : maker_.unknown("each.key", block.header);
@@ -128,6 +130,7 @@ Value Instance::blocks_named(const hcl::Block& parent, std::string_view type, co
               all.push_back(body(*content, &inner));
               all.back().computed = true;
               all.back().spread = maybe;
+              if (maybe) run_.estate.unread_inputs += each->value.span.text();
             });
     if (!valid) all.push_back(maker_.unknown(say("dynamic {}", type), block.header));
   }

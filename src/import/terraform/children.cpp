@@ -100,7 +100,7 @@ Instance* Instance::child_of(Thing& call) {
 /// Our account of a module leaves out most of its built-in policies, which such inputs switch on.
 void Instance::note_unused_inputs(Thing& call, const Instance& child) {
   constexpr auto kWords = std::to_array<std::string_view>(
-      {"polic", "attach", "arn", "irsa", "permission", "enable_v1"});
+      {"polic", "attach", "arn", "irsa", "permission", "enable_v1", "fargate"});
   for (const hcl::Attribute& input : call.block->attributes) {
     const auto mentions = [&](std::string_view word) { return has(input.name, word); };
     if (input.name == "version" ||

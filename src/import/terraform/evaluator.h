@@ -48,6 +48,7 @@ struct Evaluation {
   std::map<std::string, SourcePtr> files;
   std::string root_folder;
   size_t depth = 0;
+  const Names* names = nullptr;  // of the expression in hand
 };
 
 /// A module with its variables set.

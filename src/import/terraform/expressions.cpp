@@ -2,6 +2,7 @@
 #include <set>
 #include <utility>
 
+#include "../fingerprint.h"
 #include "evaluator.h"
 #include "functions.h"
 #include "rolecall/eval/scalars.h"
@@ -48,7 +49,9 @@ Value Instance::evaluate(const Expression& node, const Names* names) {
   if (++run_.depth > kDeepestEvaluation)
     throw LimitError(node.span,
                      say("references are nested over the limit of {} levels", kDeepestEvaluation));
+  const Names* outer = std::exchange(run_.names, names);
   Value result = dispatch(node, names);
+  run_.names = outer;
   --run_.depth;
   return result;
 }
@@ -88,7 +91,15 @@ Value Instance::dispatch(const Expression& node, const Names* names) {
 }
 
 Value Instance::unknown_for(const Expression& node) {
-  return maker_.unknown(prefix_ + std::string(node.span.text().substr(0, 400)), node.span);
+  std::string name = prefix_ + std::string(node.span.text().substr(0, 400));
+  // In a loop, the same text is another unknown each time round.
+  for (const Names* each = run_.names; each != nullptr; each = each->outer) {
+    const Value& key =
+        each->value.is_object() ? property(each->value, "key", "index") : each->value;
+    if (!each->name.empty() && key.is_scalar() && has(node.span.text(), each->name))
+      name += say("[{}]", key.text.substr(0, 100));
+  }
+  return maker_.unknown(name, node.span);
 }
 
 Value Instance::item(const Expression& node, const Names* names) {
@@ -237,7 +248,9 @@ Value Instance::conditional(const Expression& node, const Names* names) {
     return (value.is_array() || value.is_object()) && value.items().empty();
   };
   const Value& full = is_empty(yes) ? no : yes;
-  if (is_empty(yes) == is_empty(no) || full.items().empty()) return unknown_for(node);
+  if (is_empty(yes) == is_empty(no) || full.items().empty())
+    return hiding(unknown_for(node), std::array{yes, no}, maker_, run_.estate);
+  run_.estate.unread_inputs += condition.text;
   Values items(full.items().begin(), full.items().end());
   for (Value& each : items) each.spread = true;
   return placed(maker_.with_items(full, items), node.span);

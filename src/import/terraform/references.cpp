@@ -1,5 +1,6 @@
 // Variables, locals, outputs and the attributes of resources.
 
+#include "../fingerprint.h"
 #include "evaluator.h"
 #include "functions.h"
 #include "rolecall/catalog/catalog.h"
@@ -101,7 +102,8 @@ Value Instance::variable(std::string_view name, Span span) {
       if (reusable_ && is_blank_default(value)) value = {};
     }
     if (!value || says("sensitive", "true"))
-      return maker_.unknown(say("{}var.{}", prefix_, name), span);
+      return hiding(maker_.unknown(say("{}var.{}", prefix_, name), span), {&value, 1}, maker_,
+                    run_.estate);
     return block.find("type") == nullptr ? value : with_type(value, block.find("type")->value);
   });
 }
@@ -123,8 +125,13 @@ Value Instance::output(std::string_view name) {
       block == module_.outputs.end() ? nullptr : block->second->find("value");
   if (value == nullptr) return {};
   const auto [entry, is_new] = outputs_.try_emplace(block->first);
-  return once(entry->second, is_new, value->name_span,
-              [&] { return adopt(evaluate(value->value, nullptr), anchor_); });
+  return once(entry->second, is_new, value->name_span, [&] {
+    const Value result = adopt(evaluate(value->value, nullptr), anchor_);
+    const hcl::Attribute* secret = block->second->find("sensitive");
+    if (secret == nullptr || secret->value.text != "true") return result;
+    return hiding(maker_.unknown(prefix_ + std::string(name), anchor_ ? anchor_ : value->name_span),
+                  {&result, 1}, maker_, run_.estate);
+  });
 }
 
 Value Instance::data_attribute(Thing& thing, std::string_view name, Span span) {
@@ -173,7 +180,10 @@ Value Instance::attribute(Thing& thing, std::string_view name, Span span) {
     if (!value && thing.block->find(name) != nullptr) value = setting(thing, name);
     if (value.kind == Value::Kind::Null) value = {};
   }
-  return value ? value : maker_.unknown(say("{}.{}", thing.address, name), span);
+  if (value) return value;
+  const Value unknown = maker_.unknown(say("{}.{}", thing.address, name), span);
+  const Value query{.text = thing.block->span.text()};
+  return thing.block->type == "data" ? hiding(unknown, {&query, 1}, maker_, run_.estate) : unknown;
 }
 
 }  // namespace rolecall::terraform

@@ -101,7 +101,9 @@ void Instance::add_strays() {
 }
 
 void Instance::declare() {
-  if (module_.broken) run_.stack.closed = false;
+  // Callers may add the access entries that a module lacks.
+  if (module_.broken || (reusable_ && has("/" + module_.folder, "/modules/")))
+    run_.stack.closed = false;
   run_.stack.extensible = run_.stack.extensible || module_.broken || reusable_;
   run_.stack.incomplete = run_.stack.incomplete || module_.broken;
   for (const auto& [address, block] : module_.blocks) {
