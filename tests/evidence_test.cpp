@@ -190,6 +190,25 @@ TEST_CASE("missing reads go to the user's own policy on a role that has AWS's to
   CHECK(has(get("main.tf"), "ec2:DescribeLaunchTemplateVersions"));
 }
 
+TEST_CASE("a module's Auto Mode role needs no entry if another role has one") {
+  const Workdir dir;
+  const std::string_view cluster = R"(module "eks" {
+  source  = "terraform-aws-modules/eks/aws"
+  version = "~> 21.0"
+  name    = "shop"
+  enable_cluster_creator_admin_permissions = true
+  compute_config = { enabled = true, node_pools = [] }
+  access_entries = { ENTRIES }
+}
+)";
+  put("main.tf", replace_all(cluster, "ENTRIES", ""));
+  CHECK(verdict() == "warning node-not-admitted");
+  put("main.tf", replace_all(cluster, "ENTRIES", R"(own = {
+    principal_arn = "arn:aws:iam::111122223333:role/own", type = "EC2"
+    policy_associations = { a = { policy_arn = "arn:aws:eks::aws:cluster-access-policy/AmazonEKSAutoNodePolicy" } } })"));
+  CHECK(verdict().empty());
+}
+
 TEST_CASE("advice on scoping can be followed") {
   const Workdir dir;
   put("policy.json", policy({allow(all_reads() + " " + std::string(kScaling))}));

@@ -112,5 +112,9 @@ calls:
     feature: prefix-release
     effect: it logs a warning
 
-# In the documented policy, for the metrics helper.
-harmless: [ec2:DescribeTags]
+harmless:
+  - ec2:DescribeTags  # in the documented policy, for the metrics helper
+  # The network policy agent runs in the same pod, and can send its logs to CloudWatch.
+  - logs:CreateLogGroup
+  - logs:CreateLogStream
+  - logs:PutLogEvents

@@ -149,7 +149,11 @@ void check_admitted(const NodePool& pool, bool seen, const Estate& estate, Findi
   // aws-auth is often applied by hand, and a managed group elsewhere would bring its own entry.
   Severity severity = estate.has_auth_map ? Severity::Warning : Severity::Note;
   if (only_entries) severity = Severity::Error;
-  if (!seen) severity = pool.kind == NodePool::Kind::AutoMode ? Severity::Warning : Severity::Note;
+  // Beside another Auto Mode role that has its entry, this one may be a module's spare.
+  const auto is_for_auto_mode = [](const AccessEntry& entry) { return entry.type.value == "EC2"; };
+  const bool likely_used = pool.kind == NodePool::Kind::AutoMode &&
+                           std::ranges::none_of(estate.entries, is_for_auto_mode);
+  if (!seen) severity = likely_used ? Severity::Warning : Severity::Note;
   Finding& finding = findings.add(
       "node-not-admitted", pool.span,
       say("the node role {} has no access entry{} in these files, so its nodes cannot join {}",

@@ -28,6 +28,12 @@ bool holds_policy(const hcl::Block& block) {
   return block.labels.size() == 2 && contains(kTypes, block.labels[0]);
 }
 
+/// For the one instance of a block that is switched off, and checked all the same.
+Value stand_in_key(const hcl::Block& block, Maker& maker) {
+  return block.find("count") != nullptr ? maker.number(0, block.header)
+                                        : maker.unknown("each.key", block.header);
+}
+
 }  // namespace
 
 bool may_make_policy(const hcl::Expression& node) {
@@ -88,8 +94,7 @@ Value Instance::instances_of(const std::string& address, const hcl::Block& block
   // A list of administrators that is empty by default is filled in for each environment.
   if (given.defaulted && has(address, "aws_eks_access_")) run_.stack.closed = false;
   if (handles.empty() && reusable_ && holds_policy(block)) {
-    const Value key = count != nullptr ? maker_.number(0, block.header)
-                                       : maker_.unknown("each.key", block.header);
+    const Value key = stand_in_key(block, maker_);
     result.made_of =
         maker_
             .standing_for("", add(key, maker_.unknown("each.value", block.header), Truth::No),
