@@ -26,13 +26,13 @@ void put_sample_project() {
 }
 
 /// A command and its output, in which a line of "..." stands for any lines.
-void expect_session(std::string_view session) {
-  INFO(session);
-  const std::string command = replace_all(before(session, "\n"), "./dev run", "rolecall");
+void expect_example(std::string_view example) {
+  INFO(example);
+  const std::string command = replace_all(before(example, "\n"), "./dev run", "rolecall");
   const Result result = shell(say("PATH='{}':$PATH; {}", ROLECALL_BUILD, command));
   CHECK_MESSAGE(result.status < 2, result.out);
   const std::string pattern =
-      replace_all(RE2::QuoteMeta(std::string(after(session, "\n"))), "\\.\\.\\.\\\n", "(?s:.*)");
+      replace_all(RE2::QuoteMeta(std::string(after(example, "\n"))), "\\.\\.\\.\\\n", "(?s:.*)");
   CHECK_MESSAGE(RE2::FullMatch(result.out, pattern), result.out);
 }
 
@@ -62,7 +62,7 @@ TEST_CASE("the list of rules in the manual is current") {
 }
 
 TEST_CASE("the manual's examples give the output that it shows") {
-  size_t sessions = 0;
+  size_t examples = 0;
   for (const std::string& path : manual_pages()) {
     INFO(path);
     const Workdir dir;
@@ -72,11 +72,11 @@ TEST_CASE("the manual's examples give the output that it shows") {
       if (!name.empty()) put(std::string(name), body);
       if (language != "console") continue;
       const std::string marked = replace_all(body.substr(2), "\n$ ", "\n\x01");
-      for (const std::string_view session : split(marked, '\x01')) expect_session(session);
-      ++sessions;
+      for (const std::string_view example : split(marked, '\x01')) expect_example(example);
+      ++examples;
     }
   }
-  CHECK(sessions >= 8);
+  CHECK(examples >= 8);
 }
 
 TEST_CASE("the manual's links lead somewhere") {

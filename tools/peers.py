@@ -84,7 +84,8 @@ def main() -> None:
 
     one = STORY / "bad/policy.json"
     cloudsplaining = [str(HOME / "linters/bin/cloudsplaining"), "scan-policy-file", "-i", str(one)]
-    linters = {"parliament": [*PARLIAMENT, "--file", str(one)], "cloudsplaining": cloudsplaining}
+    parliament = [*PARLIAMENT, "--string", one.read_text()]  # its --file needs a terminal
+    linters = {"parliament": parliament, "cloudsplaining": cloudsplaining}
     race("one policy", one, linters, 5)
     folder = as_templates([one], "one")
     race("one policy, in a template", folder, on_templates(folder), 5)
