@@ -28,7 +28,7 @@ void put_sample_project() {
 /// A command and its output, in which a line of "..." stands for any lines.
 void expect_example(std::string_view example) {
   INFO(example);
-  const std::string command = replace_all(before(example, "\n"), "./dev run", "rolecall");
+  const std::string_view command = before(example, "\n");
   const Result result = shell(say("PATH='{}':$PATH; {}", ROLECALL_BUILD, command));
   CHECK_MESSAGE(result.status < 2, result.out);
   const std::string pattern =

@@ -37,13 +37,6 @@ std::string node_role_with(const std::string& document, std::string_view managed
                  say(R"(managed_policy_arns = ["arn:aws:iam::aws:policy/{}"])", managed));
 }
 
-std::string diff_of(const std::string& name, const std::string& before, const std::string& after) {
-  const Workdir dir;
-  put("old/" + name, before);
-  put("new/" + name, after);
-  return std::string(rolecall::before(run_line(say("diff old/{0} new/{0}", name)).out, ":"));
-}
-
 }  // namespace
 
 TEST_CASE("a change to what cannot be read is never called equal") {

@@ -147,6 +147,13 @@ std::string said_by(std::string_view rule, std::string_view args) {
   return text;
 }
 
+std::string diff_of(const std::string& name, std::string_view old_text, std::string_view new_text) {
+  const Workdir dir;
+  put("old/" + name, old_text);
+  put("new/" + name, new_text);
+  return std::string(before(run_line(say("diff old/{0} new/{0}", name)).out, ":"));
+}
+
 std::string allow(std::string_view actions, std::string_view resource, std::string_view condition) {
   return statement("Allow", actions, resource, condition);
 }

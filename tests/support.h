@@ -87,6 +87,8 @@ std::string verdict_on(const std::string& policy, std::string_view args = "",
                        bool with_notes = false);
 /// All that the findings of one rule say.
 std::string said_by(std::string_view rule, std::string_view args = "");
+/// The relation that `diff` finds between two texts of a file, in a folder of their own.
+std::string diff_of(const std::string& name, std::string_view old_text, std::string_view new_text);
 
 // Policies as text. In `actions`, names are separated by blanks, and `as:` is short for
 // `autoscaling:`.

@@ -46,10 +46,7 @@ std::string after_fix(const std::string& name, const std::string& text) {
 
 std::string relation_after(const std::string& name, const std::string& text, std::string_view from,
                            std::string_view to) {
-  const Workdir dir;
-  put("old/" + name, text);
-  put("new/" + name, replace_all(text, from, to));
-  return std::string(before(run_line(say("diff old/{0} new/{0}", name)).out, ":"));
+  return diff_of(name, text, replace_all(text, from, to));
 }
 
 std::string grant_on(std::string_view resource) {

@@ -66,8 +66,12 @@ std::span<const Action> candidates(std::string_view pattern) {
   return std::ranges::equal_range(kTables.actions, prefix, iless, start);
 }
 
+std::span<const Action> actions_of(std::string_view service) {
+  return candidates(std::string(service) + ":");
+}
+
 bool is_service(std::string_view prefix) {
-  return literal_prefix(prefix) == prefix && !candidates(std::string(prefix) + ":").empty();
+  return literal_prefix(prefix) == prefix && !actions_of(prefix).empty();
 }
 
 bool is_core_service(std::string_view prefix) { return contains_ignoring_case(kCore, prefix); }
@@ -87,7 +91,7 @@ const Key* find_service_key(const Action& action, std::string_view key) {
 
 const Key* find_key(std::string_view key) {
   if (const Key* global = find_global_key(key)) return global;
-  const auto actions = candidates(std::string(before(key, ":")) + ":");
+  const auto actions = actions_of(before(key, ":"));
   return actions.empty() ? nullptr : find_service_key(actions.front(), key);
 }
 

@@ -48,7 +48,7 @@ std::vector<Scored> neighbours(std::string_view name, size_t limit) {
   const std::string_view verb = name.substr(name.find(':') + 1);
   const auto words = camel_words(verb);
   for (const Action& action :
-       is_service(service) ? candidates(std::string(service) + ":") : std::span<const Action>()) {
+       is_service(service) ? actions_of(service) : std::span<const Action>()) {
     const std::string_view real = action.name().substr(service.size() + 1);
     const size_t distance = edit_distance(verb, real, limit);
     if (distance <= limit) {
@@ -82,7 +82,7 @@ bool could_be_sibling(std::string_view name, std::string_view real) {
 }  // namespace
 
 std::string_view similar_key(std::string_view key) {
-  const auto actions = candidates(std::string(before(key, ":")) + ":");
+  const auto actions = actions_of(before(key, ":"));
   const std::string_view stem = before(key, "/");
   for (const auto keys : {kTables.global_keys, actions.empty() ? std::span<const Key>()
                                                                : actions.front().service_keys()}) {

@@ -29,7 +29,7 @@ bool is_charted(std::string_view key) {
   if (as_tag_key(key) && istarts_with(key, "aws:")) return true;
   if (iequals(key, "aws:TagKeys")) return true;
   if (catalog::find_key(key) == nullptr) return false;
-  return std::ranges::any_of(catalog::candidates(std::string(before(key, ":")) + ":"),
+  return std::ranges::any_of(catalog::actions_of(before(key, ":")),
                              [&](const Action& action) { return catalog::carries(action, key); });
 }
 

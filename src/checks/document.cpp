@@ -64,6 +64,7 @@ void check_version(const Document& document, Findings& findings) {
 }
 
 void check_size(const Document& document, Findings& findings) {
+  if (document.use == Document::Use::Inline) return;
   const Policy& policy = document.policy;
   const bool is_trust = policy.kind == Policy::Kind::Trust;
   const size_t limit = is_trust ? kLargestTrustPolicy : kLargestManagedPolicy;
@@ -71,7 +72,7 @@ void check_size(const Document& document, Findings& findings) {
   const std::string_view text = policy.node->span.text();
   const bool plainly_small = !policy.evaluated && text.starts_with("{") && text.ends_with("}") &&
                              text.size() - count_of(text, ' ') - count_of(text, '\n') <= limit;
-  if (document.use == Document::Use::Inline || plainly_small) return;
+  if (plainly_small) return;
   const size_t size = policy_size(*policy.node);
   if (size <= limit) return;
   const Severity severity = severity_for(document, Severity::Note);

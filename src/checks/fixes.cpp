@@ -90,12 +90,13 @@ void offer_grants(Finding& finding, const std::vector<const Answer*>& missing, c
   for (const bool safe : {true, false}) {
     std::vector<const Answer*> answers = missing;
     std::erase_if(answers, [&](const Answer* answer) { return answer->call->metadata != safe; });
+    if (answers.empty()) continue;
     // Of a loose role that is split in two, reads go to the half that has only reads.
     const auto* half = find_first(roll.role->layers.identity, [&](const Policy* policy) {
       return !roll.role->span && can_edit(*policy) && only_reads(*policy) == safe;
     });
     const Policy& policy = half != nullptr ? **half : home;
-    if (answers.empty() || !wants_fix(finding, policy, analysis)) continue;
+    if (!wants_fix(finding, policy, analysis)) continue;
     Revision revision(policy);
     for (Draft& statement : least_statements(answers, roll)) revision.add(std::move(statement));
     Fix fix{.safe = safe};

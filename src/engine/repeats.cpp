@@ -9,8 +9,7 @@ namespace {
 constexpr size_t kMostCompared = 64;
 
 bool at_one_place(const Finding& a, const Finding& b) {
-  return a.rule == b.rule && a.primary.where.begin == b.primary.where.begin &&
-         a.primary.where.path == b.primary.where.path;
+  return a.rule == b.rule && a.primary.where.starts_at(b.primary.where);
 }
 
 /// Whether `others` say all that `finding` does. Returns the first that says some of it.

@@ -66,10 +66,8 @@ RollTable tabulate(const Roll& roll) {
 
 std::vector<RollTable> simulate_roll(const Estate& estate, const WorkloadOptions& options) {
   std::vector<RollTable> tables;
-  for (const Role& role : estate.roles) {
-    for (const Roll& roll : take_rolls({&role, 1}, estate, options)) {
-      if (!roll.is_blind()) tables.push_back(tabulate(roll));
-    }
+  for (const Roll& roll : take_rolls(estate.roles, estate, options)) {
+    if (!roll.is_blind()) tables.push_back(tabulate(roll));
   }
   if (tables.empty())
     throw Error("no workload was recognised; name one with --workload, or one call with --action");

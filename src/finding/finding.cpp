@@ -71,9 +71,7 @@ Finding& Finding::label(std::string text) {
 Finding& Finding::also(Span other, std::string text) {
   if (!other) return *this;
   Location where = locate(other);
-  const auto same = [&](const Label& label) {
-    return label.where.path == where.path && label.where.begin == where.begin;
-  };
+  const auto same = [&](const Label& label) { return label.where.starts_at(where); };
   if (!same(primary) && std::ranges::none_of(related, same)) {
     related.push_back({std::move(where), std::move(text)});
   }

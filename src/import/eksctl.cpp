@@ -36,9 +36,9 @@ void import_eksctl(const Value& root, const Workspace& workspace, Estate& estate
   // A file for `eksctl create nodegroup` has the same form, and says nothing of the cluster.
   static const LazyRE2 kGroupsName = {
       R"((?i)(^|/)((create|add|new|eks|managed)[-_])*(node|ng[-_.])[^/]*$)"};
-  const bool only_groups = RE2::PartialMatch(root.span.source->path(), *kGroupsName) &&
-                           !config["vpc"]["clusterEndpoints"] && !config["addons"] &&
-                           !config["accessConfig"];
+  const bool only_groups = !config["vpc"]["clusterEndpoints"] && !config["addons"] &&
+                           !config["accessConfig"] &&
+                           RE2::PartialMatch(root.span.source->path(), *kGroupsName);
   const std::array inputs = {keyed("config", config),
                              keyed("only_groups", Maker::boolean(only_groups, anchor))};
   Instance(run, *stock_module("eksctl", "").module, nullptr, run.maker.object(inputs, anchor),

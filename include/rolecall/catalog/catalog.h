@@ -16,6 +16,7 @@ const Action* find_action(std::string_view name);
 /// The actions that start like `pattern` does before its first wildcard: all that it could match.
 std::span<const Action> candidates(std::string_view pattern);
 
+std::span<const Action> actions_of(std::string_view service);
 bool is_service(std::string_view prefix);
 
 /// The services whose catalog entries proved reliable enough to base a warning on.

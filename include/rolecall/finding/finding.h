@@ -17,6 +17,8 @@ struct Location {
   std::string before;
   std::string marked;
   std::string after;
+
+  bool starts_at(const Location& other) const { return begin == other.begin && path == other.path; }
 };
 
 Location locate(Span span);
