@@ -69,30 +69,6 @@ std::map<std::string, Holding> holdings_of(const Estate& estate, bool by_holder)
   return all;
 }
 
-void add_symbols(const Value& value, std::string& names) {
-  for (const std::string_view text : {value.key, value.text}) {
-    if (has_symbol(text)) names += display(text);
-  }
-  for (const Value& item : value.items()) add_symbols(item, names);
-}
-
-/// Why more may have changed than the policies show, or nothing.
-std::string unseen_change(const Estate& before, const Estate& after) {
-  if (before.unread_inputs != after.unread_inputs)
-    return "a module, an attachment or a condition that cannot be read changes";
-  std::string text = display(after.unread_inputs);
-  for (const Role& role : after.roles) text += display(joined(role.unread, " "));
-  for (const auto& document : after.documents) {
-    if (document->use != Document::Use::Aws) add_symbols(*document->policy.node, text);
-  }
-  for (const auto& [name, hash] : after.hidden) {
-    const auto old = before.hidden.find(name);
-    if (old != before.hidden.end() && old->second != hash && has(text, name))
-      return say("what {} stands for changes", name);
-  }
-  return {};
-}
-
 void add_gains(Gains& total, Gains part, const std::string& doubt) {
   std::ranges::move(part.found, std::back_inserter(total.found));
   if (total.doubt.empty()) total.doubt = part.doubt.empty() ? doubt : part.doubt;
@@ -120,7 +96,10 @@ Difference compare_files(const std::string& before, const std::string& after,
     add_gains(gained, std::move(part.gained), doubt);
     add_gains(lost, std::move(part.lost), doubt);
   }
-  const std::string unseen = by_holder ? unseen_change(result.sides[0], result.sides[1]) : "";
+  const std::string unseen =
+      by_holder && result.sides[0].unread_inputs != result.sides[1].unread_inputs
+          ? "a module, an attachment or a condition that cannot be read changes"
+          : "";
   for (Gains* side : {&gained, &lost}) add_gains(*side, {}, unseen);
   result.comparison = comparison_of(std::move(gained), std::move(lost));
   return result;

@@ -3,7 +3,6 @@
 #include <filesystem>
 #include <utility>
 
-#include "fingerprint.h"
 #include "importers.h"
 #include "intrinsics.h"
 #include "rolecall/syntax/parse.h"
@@ -106,8 +105,8 @@ Value Template::parameter(const Value& declared, Span span) {
   if (!value && !type.starts_with("AWS::SSM::")) value = declared["Default"];
   // An empty default marks a blank to fill in, except where a condition asks for just that.
   if (!value || (value.text.empty() && !in_condition_) || truth_of(declared["NoEcho"]) != Truth::No)
-    return hiding(maker_.unknown(prefix_ + std::string(declared.key), span),
-                  {&declared["Default"], 1}, maker_, estate_);
+    return maker_.hiding(prefix_ + std::string(declared.key), value ? value : declared["Default"],
+                         span);
   const bool is_list = type == "CommaDelimitedList" || type.starts_with("List<");
   if (!is_list || value.is_unknown()) return value;
   Values items;

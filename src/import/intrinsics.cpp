@@ -34,7 +34,9 @@ const Value& nth(const Value& list, size_t index) {
 Value Template::evaluate(const Value& node) {
   maker_.spend(16);
   if (node.is_string() && has(node.text, "{{resolve:"))
-    return in_place_of(node, maker_.unknown(node.text, node.span));
+    return in_place_of(
+        node, maker_.hiding(before(node.text.substr(node.text.find("{{resolve:") + 2), "}}"), node,
+                            node.span));
   if (node.items().empty() && node.made_of == nullptr) return node;
   if (++depth_ > 4 * kDeepestNesting)
     throw LimitError(node.span,
@@ -67,10 +69,10 @@ Value Template::container(const Value& node) {
 }
 
 Value Template::unknown_call(std::string_view function, const Value& argument, Span span) {
-  return maker_.unknown(
-      say("{} {}", function,
-          argument.items().empty() ? std::string(argument.text) : encode_json(argument)),
-      span);
+  const std::string code = expression_name(argument.span);
+  const std::string name =
+      code.starts_with(say("!{} ", function)) ? code.substr(1) : say("{} {}", function, code);
+  return maker_.unknown_result(name, function, {&argument, 1}, span);
 }
 
 Value Template::call(std::string_view function, const Value& argument, Span span) {
@@ -78,9 +80,7 @@ Value Template::call(std::string_view function, const Value& argument, Span span
   if (function == "If") {
     const Truth holds = named_condition(nth(argument, 0).text, span);
     if (holds != Truth::Maybe) return evaluate(nth(argument, holds == Truth::Yes ? 1 : 2));
-    // Its name tells it from any other, and does not change when lines move.
-    const size_t hash = std::hash<std::string_view>()(span.text()) % 1'000'000'007;
-    return maker_.unknown(say("{}If {} #{:x}", prefix_, nth(argument, 0).text, hash), span);
+    return maker_.hiding(say("{}If {}", prefix_, nth(argument, 0).text), argument, span);
   }
   const Value given = evaluate(argument);
   if (function == "Ref" && !has_symbol(given.text)) return reference(given.text, span);

@@ -45,7 +45,7 @@ std::string_view name_in(const Value& value, Maker& maker, Span span) {
 /// A list that IAM would refuse empty, and that comes out empty from a default, is set elsewhere.
 Value needed(const Value& list, Maker& maker) {
   const bool is_blank = list.is_array() && list.items().empty() && list.computed;
-  return is_blank ? in_place_of(list, maker.unknown(list.span.text(), list.span)) : list;
+  return is_blank ? in_place_of(list, maker.unknown(expression_name(list.span), list.span)) : list;
 }
 
 Value principals_of(const Value& blocks, Maker& maker) {

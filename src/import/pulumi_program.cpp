@@ -170,9 +170,7 @@ class Program {
       const Value result = only.key == "fn::secret"
                                ? Value()
                                : call(only.key.substr(4), evaluate(only), only.key_span());
-      return in_place_of(
-          node,
-          result ? result : maker_.unknown(say("{} at {}", only.key, node.span.begin), node.span));
+      return in_place_of(node, result ? result : maker_.hiding(only.key, only, node.span));
     }
     Values items;
     for (const Value& item : node.items()) {

@@ -1,6 +1,6 @@
 #include "values.h"
 
-#include <map>
+#include <boost/container_hash/hash.hpp>
 
 #include "rolecall/eval/scalars.h"
 #include "rolecall/syntax/compose.h"
@@ -13,6 +13,20 @@ namespace rolecall {
 namespace {
 
 constexpr size_t kLargestEvaluation = size_t{192} << 20;
+/// Names that are built from names would grow without end.
+constexpr size_t kLongestName = 160;
+
+std::string clipped_name(std::string_view name) {
+  if (name.size() <= kLongestName) return std::string(name);
+  // An interpolation that is cut in two would leave its brace open.
+  size_t end = std::min(name.find("${"), kLongestName / 2);
+  while (end > 0 && is_continuation(name[end])) --end;
+  return std::string(name.substr(0, end)) + "...";
+}
+
+Value unknown_value(std::string_view mark, Span span) {
+  return {.kind = Value::Kind::Unknown, .computed = true, .span = span, .text = mark};
+}
 
 void encode_string(std::string_view text, std::string& out) {
   out += '"';
@@ -83,18 +97,39 @@ Value Maker::number(double value, Span span) {
 }
 
 Value Maker::unknown(std::string_view name, Span span) {
-  // Names that are built from names would grow without end.
-  constexpr size_t kLongestName = 160;
-  std::string shown = display(name);
-  if (shown.size() > kLongestName)
-    shown =
-        say("{}...{:x}",
-            shown.substr(0, shown.rfind('.', 60) == std::string::npos ? 0 : shown.rfind('.', 60)),
-            std::hash<std::string>()(shown));
-  return {.kind = Value::Kind::Unknown,
-          .computed = true,
-          .span = span,
-          .text = keep_text(symbol("${" + shown + "}"))};
+  if (name.size() > kLongestName || has_symbol(name)) return unknown_result(name, name, {}, span);
+  return unknown_value(keep_text(symbol("${" + std::string(name) + "}")), span);
+}
+
+void Maker::add_to_hash(size_t& hash, const Value& value) {
+  spend(1 + (value.text.size() / 8));
+  boost::hash_combine(hash, std::hash<std::string_view>()(value.text));
+  boost::hash_combine(hash, value.item_count);
+  for (const Value& item : value.items()) {
+    if (value.is_object()) boost::hash_combine(hash, std::hash<std::string_view>()(item.key));
+    add_to_hash(hash, item);
+  }
+  if (value.is_unknown() && value.made_of != nullptr && value.made_of->structure != nullptr)
+    add_to_hash(hash, *value.made_of->structure);
+}
+
+Value Maker::unknown_result(std::string_view name, std::string_view operation,
+                            std::span<const Value> inputs, Span span) {
+  size_t hash = std::hash<std::string_view>()(operation);
+  for (const Value& input : inputs) add_to_hash(hash, input);
+  std::string_view& mark = symbols_[hash];
+  if (mark.empty()) {
+    std::string shown = clipped_name(display(name));
+    if (const size_t count = ++names_[shown]; count > 1) shown += say(" #{}", count);
+    mark = keep_text(symbol("${" + shown + "}", hash));
+  }
+  return unknown_value(mark, span);
+}
+
+Value Maker::hiding(std::string_view name, const Value& hidden, Span span) {
+  return hidden.text.empty() && hidden.items().empty()
+             ? unknown(name, span)
+             : unknown_result(name, name, {&hidden, 1}, span);
 }
 
 Value Maker::container(Value::Kind kind, std::span<const Value> items, Span span) {
@@ -127,6 +162,20 @@ Value Maker::standing_for(std::string_view text, const Value& value, Span span) 
 
 Value Maker::encoded(const Value& value, Span span) {
   return value.is_unknown() ? placed(value, span) : standing_for(encode_json(value), value, span);
+}
+
+std::string expression_name(Span span) {
+  if (span.source->is_concealed())
+    return say("a value in {}", after_last(span.source->path(), '/'));
+  const std::string_view text = span.text().substr(0, kLongestName * 2);
+  std::string name;
+  for (size_t i = 0; i < text.size(); ++i) {
+    const std::string_view rest = text.substr(i);
+    const bool opens_object = rest[0] == '{' && !name.ends_with('$');
+    if (opens_object || rest.starts_with("<<") || name.ends_with("sensitive(")) return name + "...";
+    if (!is_blank(rest[0]) || !name.ends_with(' ')) name += is_blank(rest[0]) ? ' ' : rest[0];
+  }
+  return text.size() < span.text().size() ? name + "..." : name;
 }
 
 Value keyed(std::string_view key, Value value, Span key_span) {

@@ -3,6 +3,7 @@
 // Making and reading the values that the evaluators of all formats share.
 
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "rolecall/syntax/value.h"
@@ -35,6 +36,14 @@ class Maker {
   }
   /// The symbol `${name}`.
   Value unknown(std::string_view name, Span span);
+  /// An unknown that equals every other with the same `operation` and `inputs`. The inputs may be
+  /// secrets, so only their hash is kept, and `name` must not quote them. The first name that is
+  /// given to a result stays; different results with one name are numbered.
+  Value unknown_result(std::string_view name, std::string_view operation,
+                       std::span<const Value> inputs, Span span);
+  /// The symbol `${name}` in place of a value that must not be shown, or cannot be used. It is
+  /// another symbol once that value changes, so `diff` notices.
+  Value hiding(std::string_view name, const Value& hidden, Span span);
   Value list(std::span<const Value> items, Span span) {
     return container(Value::Kind::Array, items, span);
   }
@@ -50,10 +59,17 @@ class Maker {
 
  private:
   Value container(Value::Kind kind, std::span<const Value> items, Span span);
+  void add_to_hash(size_t& hash, const Value& value);
 
   const Source& owner_;
   size_t spent_ = 0;
+  std::unordered_map<size_t, std::string_view> symbols_;  // of unknown results, by their hash
+  std::unordered_map<std::string, size_t> names_;         // how many results have each
 };
+
+/// The expression at `span` on one line, as the name of its unknown result. It ends before any
+/// object, heredoc or secret, as those hold more than the expression is about.
+std::string expression_name(Span span);
 
 /// `value` as the member `key` of an object. The key must outlive it.
 Value keyed(std::string_view key, Value value, Span key_span = {});

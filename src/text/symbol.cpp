@@ -13,6 +13,12 @@ std::string symbol(std::string_view name) {
   return encoded + '\xBF';  // so that no symbol is the start of another
 }
 
+std::string symbol(std::string_view name, uint64_t identity) {
+  std::string whole = std::string(name) + '\0';
+  for (; identity != 0; identity >>= 8) whole += static_cast<char>(identity);
+  return symbol(whole);
+}
+
 size_t unit_size(std::string_view text) {
   size_t size = 1;
   while (size < text.size() && is_continuation(text[size])) ++size;
@@ -34,7 +40,9 @@ std::string display(std::string_view text) {
     const size_t end = at + unit_size(text.substr(at));
     if (text[end - 1] != '\xBF') shown += text.substr(at, end - at);  // not UTF-8, but no symbol
     for (size_t i = at + 1; i + 1 < end; i += 2) {
-      shown += static_cast<char>(((text[i] & 0xF) << 4) | (text[i + 1] & 0xF));
+      const auto byte = static_cast<char>(((text[i] & 0xF) << 4) | (text[i + 1] & 0xF));
+      if (byte == '\0') break;  // the rest is the identity
+      shown += byte;
     }
     text.remove_prefix(end);
   }

@@ -90,7 +90,6 @@ struct Estate {
   size_t unread_policies = 0;  // roles that have one
   /// All that is given to code which may grant more than is seen. Only its changes mean anything.
   std::string unread_inputs;
-  std::map<std::string, size_t> hidden;  // for an unknown's name, a hash of what it may stand for
   std::map<std::string, std::string, std::less<>>
       releases;  // of workloads, where the code pins them
   std::vector<Flaw> faults;

@@ -22,6 +22,9 @@ struct Span {
   bool operator==(const Span&) const = default;
   explicit operator bool() const { return source != nullptr; }
   std::string_view text() const;
+  bool contains(Span other) const {
+    return source == other.source && begin <= other.begin && other.end <= end;
+  }
 };
 
 /// Counts from 1. A byte order mark takes no column.

@@ -6,6 +6,7 @@
 // then its name in continuation bytes. Splitting, joining and changing case therefore leave it
 // whole, and two strings with the same symbols are equal byte for byte.
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,6 +16,8 @@ namespace rolecall {
 constexpr char kSymbolLead = '\xF8';
 
 std::string symbol(std::string_view name);
+/// A symbol that equals only those with the same name and `identity`. The identity is never shown.
+std::string symbol(std::string_view name, uint64_t identity);
 
 inline bool has_symbol(std::string_view text) {
   return text.find(kSymbolLead) != std::string_view::npos;

@@ -73,6 +73,8 @@ Value Instance::instances_of(const std::string& address, const hcl::Block& block
                         exists, into)
                   .handle);
     handle.spread = exists == Truth::Maybe;
+    // The address has only the name of an unknown key, which hides a change from `diff`.
+    if (has_symbol(key.text) && exists == Truth::Yes) run_.estate.unread_inputs += key.text;
     return handle;
   };
   Value given = evaluate((count != nullptr ? count : each)->value, nullptr);

@@ -106,7 +106,8 @@ constexpr auto kConversionFunctions = std::to_array<Function>({
     {"pow", 2, AllKnown, calculated},
     {"sensitive", 1, Nothing,
      [](const Call& call) {
-       return call.maker.unknown(say("sensitive value at {}", call.span.begin), call.span);
+       return call[0].is_unknown() ? call[0]
+                                   : call.maker.hiding("a sensitive value", call[0], call.span);
      }},
     {"signum", 1, AllKnown, calculated},
     {"sum", 1, AllKnown, calculated},

@@ -84,7 +84,8 @@ class Instance {
   Value splat(const Expression& node, const Names* names);
   Value conditional(const Expression& node, const Names* names);
   Value binary(const Expression& node, const Names* names);
-  Value unknown_for(const Expression& node);
+  /// Named after its code. `inputs` are what else its value depends on.
+  Value unknown_for(const Expression& node, Values inputs = {});
   Value lookup(const Value& collection, const Value& key, Span span);
   /// An unknown collection is visited once. False if `collection` is none.
   bool for_each(const Value& collection, const Visit& visit);

@@ -2,7 +2,6 @@
 #include <set>
 #include <utility>
 
-#include "../fingerprint.h"
 #include "evaluator.h"
 #include "functions.h"
 #include "rolecall/eval/scalars.h"
@@ -90,16 +89,19 @@ Value Instance::dispatch(const Expression& node, const Names* names) {
   return number ? maker_.number(0 - *number, node.span) : Value();
 }
 
-Value Instance::unknown_for(const Expression& node) {
-  std::string name = prefix_ + std::string(node.span.text().substr(0, 400));
+Value Instance::unknown_for(const Expression& node, Values inputs) {
   // In a loop, the same text is another unknown each time round.
   for (const Names* each = run_.names; each != nullptr; each = each->outer) {
     const Value& key =
         each->value.is_object() ? property(each->value, "key", "index") : each->value;
     if (!each->name.empty() && key.is_scalar() && has(node.span.text(), each->name))
-      name += say("[{}]", key.text.substr(0, 100));
+      inputs.push_back(key);
   }
-  return maker_.unknown(name, node.span);
+  const std::string name = prefix_ + expression_name(node.span);
+  const std::string code = prefix_ + std::string(node.span.text());
+  maker_.spend(code.size() / 8);
+  return inputs.empty() && name == code ? maker_.unknown(name, node.span)
+                                        : maker_.unknown_result(name, code, inputs, node.span);
 }
 
 Value Instance::item(const Expression& node, const Names* names) {
@@ -175,7 +177,7 @@ Value Instance::object(const Expression& node, const Names* names) {
 
 bool Instance::for_each(const Value& collection, const Visit& visit) {
   const auto some = [&](std::string_view part) {
-    return maker_.unknown(say("{}[{}]", name_of(collection), part), collection.span);
+    return unknown_part(collection, say("[{}]", part), maker_, collection.span);
   };
   if (collection.is_unknown()) visit(some("key"), some("*"), true);
   if (!collection.is_array() && !collection.is_object()) return collection.is_unknown();
@@ -248,8 +250,7 @@ Value Instance::conditional(const Expression& node, const Names* names) {
     return (value.is_array() || value.is_object()) && value.items().empty();
   };
   const Value& full = is_empty(yes) ? no : yes;
-  if (is_empty(yes) == is_empty(no) || full.items().empty())
-    return hiding(unknown_for(node), std::array{yes, no}, maker_, run_.estate);
+  if (is_empty(yes) == is_empty(no) || full.items().empty()) return unknown_for(node, {yes, no});
   run_.estate.unread_inputs += condition.text;
   Values items(full.items().begin(), full.items().end());
   for (Value& each : items) each.spread = true;

@@ -5,7 +5,6 @@
 
 #include "rolecall/eval/scalars.h"
 #include "rolecall/text/glob.h"
-#include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
 #include "rolecall/text/symbol.h"
 
@@ -39,19 +38,13 @@ std::optional<int64_t> Call::integer(size_t index) const {
 }
 
 Value Call::unknown() const {
-  std::vector<std::string> names;
-  names.reserve(arguments.size());
-  for (const Value& argument : arguments) names.push_back(name_of(argument));
-  return maker.unknown(say("{}({})", name, joined(names, ", ")), span);
+  return maker.unknown_result(expression_name(span), name, arguments, span);
 }
 
-std::string name_of(const Value& value) {
-  if (!value.is_unknown())
-    return display(value.weight > 64 || value.text.size() > 256
-                       ? say("{}@{}", value.kind_name(), value.span.begin)
-                       : encode_json(value));
-  const std::string name = display(value.text);
-  return name.starts_with("${") ? name.substr(2, name.size() - 3) : name;
+Value unknown_part(const Value& whole, std::string_view suffix, Maker& maker, Span span) {
+  const std::string name = display(whole.text);
+  const std::string bare = name.starts_with("${") ? name.substr(2, name.size() - 3) : name;
+  return maker.unknown_result(bare + std::string(suffix), suffix, {&whole, 1}, span);
 }
 
 Value call_function(const Call& call) {
@@ -90,9 +83,11 @@ Truth equals(const Value& a, const Value& b) {
 
 Value member_at(const Value& collection, const Value& key, Maker& maker, Span span) {
   const auto unknown = [&] {
-    return maker.unknown(
-        say("{}.{}", name_of(collection), key.is_unknown() ? name_of(key) : display(key.text)),
-        span);
+    const bool is_written = !key.span || (!key.computed && span.contains(key.span));
+    return collection.is_unknown() && is_written
+               ? unknown_part(collection, "." + std::string(key.text), maker, span)
+               : maker.unknown_result(expression_name(span), "." + std::string(key.text),
+                                      {&collection, 1}, span);
   };
   if (collection.is_unknown()) return unknown();
   if (collection.is_object()) {

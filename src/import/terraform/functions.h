@@ -53,7 +53,7 @@ Truth equals(const Value& a, const Value& b);
 /// `collection[key]`; missing if there is no such.
 Value member_at(const Value& collection, const Value& key, Maker& maker, Span span);
 Values sorted_members(const Value& object);
-/// How a value reads inside the name of a symbol.
-std::string name_of(const Value& value);
+/// A part of the unknown `whole`, named after it. `suffix` is code, such as `.arn`.
+Value unknown_part(const Value& whole, std::string_view suffix, Maker& maker, Span span);
 
 }  // namespace rolecall::terraform

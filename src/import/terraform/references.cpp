@@ -1,6 +1,5 @@
 // Variables, locals, outputs and the attributes of resources.
 
-#include "../fingerprint.h"
 #include "evaluator.h"
 #include "functions.h"
 #include "rolecall/catalog/catalog.h"
@@ -102,8 +101,7 @@ Value Instance::variable(std::string_view name, Span span) {
       if (reusable_ && is_blank_default(value)) value = {};
     }
     if (!value || says("sensitive", "true"))
-      return hiding(maker_.unknown(say("{}var.{}", prefix_, name), span), {&value, 1}, maker_,
-                    run_.estate);
+      return maker_.hiding(say("{}var.{}", prefix_, name), value, span);
     return block.find("type") == nullptr ? value : with_type(value, block.find("type")->value);
   });
 }
@@ -129,8 +127,7 @@ Value Instance::output(std::string_view name) {
     const Value result = adopt(evaluate(value->value, nullptr), anchor_);
     const hcl::Attribute* secret = block->second->find("sensitive");
     if (secret == nullptr || secret->value.text != "true") return result;
-    return hiding(maker_.unknown(prefix_ + std::string(name), anchor_ ? anchor_ : value->name_span),
-                  {&result, 1}, maker_, run_.estate);
+    return maker_.hiding(prefix_ + std::string(name), result, anchor_ ? anchor_ : value->name_span);
   });
 }
 
@@ -181,9 +178,8 @@ Value Instance::attribute(Thing& thing, std::string_view name, Span span) {
     if (value.kind == Value::Kind::Null) value = {};
   }
   if (value) return value;
-  const Value unknown = maker_.unknown(say("{}.{}", thing.address, name), span);
-  const Value query{.text = thing.block->span.text()};
-  return thing.block->type == "data" ? hiding(unknown, {&query, 1}, maker_, run_.estate) : unknown;
+  const Value query{.text = thing.block->type == "data" ? thing.block->span.text() : ""};
+  return maker_.hiding(say("{}.{}", thing.address, name), query, span);
 }
 
 }  // namespace rolecall::terraform

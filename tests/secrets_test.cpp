@@ -1,0 +1,66 @@
+// No output holds a secret, and nothing in a checked tree reaches outside it.
+
+#include "support.h"
+
+namespace rolecall::test {
+namespace {
+
+constexpr std::string_view kSecret = "hunter2";
+
+/// A root module whose autoscaler policy has findings that name the cluster `cluster`.
+std::string module_with_cluster(std::string_view cluster) {
+  return say(
+      "provider \"aws\" {{}}\nresource \"aws_iam_policy\" \"p\" {{\npolicy = jsonencode({})\n}}\n",
+      replace_all(story(), "shop", say("${{{}}}", cluster)));
+}
+
+/// What `check` and `simulate` print about the working folder.
+std::string printed() {
+  std::string all;
+  for (const std::string_view line : {"check", "check --format sarif", "simulate ."}) {
+    const Result result = run_line(line);
+    all += result.out + result.err;
+  }
+  return all;
+}
+
+}  // namespace
+
+TEST_CASE("an unknown is named after its code, not after the values that went into it") {
+  for (const std::string_view code : {"var.stages[terraform.workspace]", "sha256(var.seed)",
+                                      "lookup(var.stages, terraform.workspace).cluster"}) {
+    const Workdir dir;
+    put("main.tf", module_with_cluster(code));
+    put("terraform.tfvars",
+        say("seed = \"{0}\"\nstages = {{ prod = {{ cluster = \"a\", password = \"{0}\" }} }}\n",
+            kSecret));
+    INFO(printed());
+    CHECK(has(printed(), say("${{{}}}", code)));
+    CHECK_FALSE(has(printed(), kSecret));
+  }
+}
+
+TEST_CASE("unknowns are equal if their inputs are, however they are spelt") {
+  const auto entries = [](std::string_view first, std::string_view second) {
+    const Workdir dir;
+    put("main.tf", say(R"(locals {{ a = "x" }}
+resource "aws_eks_access_entry" "e" {{
+  for_each      = {{ one = {}, two = {} }}
+  principal_arn = "arn:aws:iam::111122223333:role/${{md5(each.value)}}"
+}}
+)",
+                       first, second));
+    return verdict();
+  };
+  CHECK(entries("\"x\"", "local.a") == "error duplicate-access-entry");
+  CHECK(entries("\"y\"", "local.a").empty());
+
+  const std::string text = module_with_cluster("md5(local.a)") + "locals { a = \"one\" }\n";
+  CHECK(diff_of("main.tf", text, "# moved\n" + text) == "equal");
+  CHECK(diff_of("main.tf", text, replace_all(text, "\"one\"", "\"two\"")) == "unknown");
+  const std::string marked = module_with_cluster("sensitive(\"one\")");
+  CHECK(diff_of("main.tf", marked, "# moved\n" + marked) == "equal");
+  CHECK(diff_of("main.tf", marked, replace_all(marked, "\"one\"", "\"two\"")) == "unknown");
+}
+
+}  // namespace rolecall::test
