@@ -119,6 +119,11 @@ resources:
   profile:
     <<: *profile
     arn: &path arn:{partition}:iam::{account}:instance-profile/karpenter/{region}/{cluster}/{uid}/{cluster}_{hash}
+  # A read carries a name and no path. If no profile has that name, there are no tags either.
+  absent-profile:
+    noun: unused name of an instance profile
+    type: instance-profile
+    arn: arn:{partition}:iam::{account}:instance-profile/{cluster}_{hash}
   new-old-profile: {<<: *profile, noun: new instance profile, created: true}
   new-profile: {<<: *profile, noun: new instance profile, created: true, arn: *path}
 
@@ -286,16 +291,21 @@ calls:
     confined: note
   - &make-profile {<<: *with-profile, action: iam:CreateInstanceProfile, on: new-profile, metadata: false}
   - &tag-profile {<<: *with-profile, action: iam:TagInstanceProfile, sends: *profile-tags, metadata: false}
+  # It makes a profile only after a read has answered "not found".
+  - {<<: *with-profile, on: absent-profile, since: "0.32"}
   - {<<: *with-profile, on: old-profile, since: "0.32", until: "1.6"}
   - {<<: *change-profile, on: old-profile, since: "0.32", until: "1.6"}
   - {<<: *make-profile, on: new-old-profile, since: "0.32", until: "1.6"}
   - {<<: *tag-profile, on: old-profile, since: "0.32", until: "1.6"}
-  - action: iam:ListInstanceProfiles
+  - &clean-up
+    action: iam:ListInstanceProfiles
     since: "1.7"
     need: default-on
     feature: profile-clean-up
     metadata: true
     effect: the clean-up of instance profiles fails, and deleting an EC2NodeClass stalls
+  # Deleting any EC2NodeClass looks for a profile from before 1.7, even with spec.instanceProfile.
+  - {<<: *clean-up, action: iam:GetInstanceProfile, on: absent-profile, first: "0.32"}
 
   - action: [sqs:GetQueueUrl, sqs:ReceiveMessage, sqs:DeleteMessage]
     on: queue

@@ -1,0 +1,63 @@
+// Generated policies, against the requests that each workload's source makes.
+
+#include "support.h"
+
+namespace rolecall::test {
+namespace {
+
+Result generate_for(std::string_view workload) {
+  const Result result = run_line(say("generate --cluster shop --workload {}", workload));
+  REQUIRE(result.status == 0);
+  return result;
+}
+
+/// `details` are further arguments of `simulate`.
+bool admits(const std::string& document, std::string_view action, std::string_view arn,
+            std::string_view details = "") {
+  const Workdir dir;
+  put("policy.json", document);
+  const Result result = run_line(
+      trim(say("simulate policy.json --action {} --resource {} {}", action, arn, details)));
+  REQUIRE(result.status < 2);
+  return result.status == 0;
+}
+
+constexpr std::string_view kRootProfile = "arn:aws:iam::111122223333:instance-profile/shop_123";
+constexpr std::string_view kPathProfile =
+    "arn:aws:iam::111122223333:instance-profile/karpenter/eu-west-1/shop/a1b2/shop_456";
+
+}  // namespace
+
+TEST_CASE("Karpenter reads instance profiles by a name without a path") {
+  const std::string document = generate_for("karpenter").out;
+  CHECK(admits(document, "iam:GetInstanceProfile", kRootProfile));
+  CHECK(admits(document, "iam:GetInstanceProfile", kPathProfile));
+  CHECK_FALSE(
+      admits(document, "iam:GetInstanceProfile", replace_all(kRootProfile, "shop", "depot")));
+
+  const std::string path_only =
+      replace_all(document, "instance-profile/shop_*", "instance-profile/karpenter/*");
+  CHECK(verdict_on(path_only) == "warning resource-never-matches");
+  CHECK(verdict_on(replace_all(document, "instance-profile/shop_*", "instance-profile/*")).empty());
+}
+
+TEST_CASE("a profile that does not exist has no tag for a read to test") {
+  const std::string document =
+      replace_all(generate_for("karpenter --workload-version 1.6").out,
+                  R"("Action": "iam:GetInstanceProfile",)",
+                  say(R"("Action": "iam:GetInstanceProfile", "Condition": {{{}}},)",
+                      when("StringEquals", "aws:ResourceTag/kubernetes.io/cluster/shop", "owned")));
+  CHECK(verdict_on(document, "--workload-version 1.6") == "warning tag-not-on-resource");
+}
+
+TEST_CASE("from 1.7, deleting a node class reads a profile though Karpenter makes none") {
+  const auto reads = [](std::string_view args) {
+    return admits(generate_for(say("karpenter --feature no-instance-profiles {}", args)).out,
+                  "iam:GetInstanceProfile", kRootProfile);
+  };
+  CHECK(reads("--workload-version 1.7"));
+  CHECK_FALSE(reads("--workload-version 1.6"));
+  CHECK_FALSE(reads("--feature no-profile-clean-up"));
+}
+
+}  // namespace rolecall::test
