@@ -60,4 +60,21 @@ TEST_CASE("from 1.7, deleting a node class reads a profile though Karpenter make
   CHECK_FALSE(reads("--feature no-profile-clean-up"));
 }
 
+TEST_CASE("an upgraded Karpenter may delete its old profiles, which a new one need not") {
+  const std::string document = generate_for("karpenter").out;
+  const std::string tags =
+      "--tag kubernetes.io/cluster/shop=owned --tag karpenter.k8s.aws/ec2nodeclass=default";
+  for (const std::string_view action :
+       {"iam:RemoveRoleFromInstanceProfile", "iam:DeleteInstanceProfile"}) {
+    INFO(action);
+    CHECK(admits(document, action, kRootProfile, tags));
+    CHECK(admits(document, action, kPathProfile, tags));
+    CHECK_FALSE(admits(document, action, replace_all(kRootProfile, "shop", "workshop"),
+                       replace_all(tags, "shop", "workshop")));
+  }
+  CHECK(verdict_on(replace_all(document, "/*shop_*", "/karpenter/eu-west-1/shop/*")).empty());
+  CHECK(verdict_on(replace_all(document, "/*shop_*", "/shop_*")) ==
+        "warning resource-never-matches");
+}
+
 }  // namespace rolecall::test

@@ -119,6 +119,12 @@ resources:
   profile:
     <<: *profile
     arn: &path arn:{partition}:iam::{account}:instance-profile/karpenter/{region}/{cluster}/{uid}/{cluster}_{hash}
+  # An upgraded cluster still has profiles without the path, and deletes them in the end. A policy
+  # need only cover the path, as on a new cluster; a generated one has a star in its place.
+  any-profile:
+    <<: *profile
+    arn: arn:{partition}:iam::{account}:instance-profile/{choice}{cluster}_{hash}
+    choices: ["karpenter/{region}/{cluster}/{uid}/"]
   # A read carries a name and no path. If no profile has that name, there are no tags either.
   absent-profile:
     noun: unused name of an instance profile
@@ -287,6 +293,7 @@ calls:
   - &change-profile
     <<: *with-profile
     action: [iam:AddRoleToInstanceProfile, iam:RemoveRoleFromInstanceProfile, iam:DeleteInstanceProfile]
+    on: any-profile
     metadata: false
     confined: note
   - &make-profile {<<: *with-profile, action: iam:CreateInstanceProfile, on: new-profile, metadata: false}
