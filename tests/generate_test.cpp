@@ -77,4 +77,36 @@ TEST_CASE("an upgraded Karpenter may delete its old profiles, which a new one ne
         "warning resource-never-matches");
 }
 
+TEST_CASE("a tag that is not set by default is required only on request") {
+  struct Case {
+    std::string_view workload, action, resource, usual, cluster;
+  };
+  for (const auto& [workload, action, resource, usual, cluster] : std::vector<Case>{
+           {"ebs-csi", "ec2:CreateVolume", "volume/*",
+            "--context aws:RequestTag/ebs.csi.aws.com/cluster=true "
+            "--context aws:RequestTag/CSIVolumeName=pvc-1",
+            "--context aws:RequestTag/kubernetes.io/cluster/shop=owned"},
+           {"ebs-csi", "ec2:AttachVolume", "volume/vol-1", "--tag ebs.csi.aws.com/cluster=true",
+            "--tag kubernetes.io/cluster/shop=owned"},
+           {"vpc-cni", "ec2:AssignPrivateIpAddresses", "network-interface/eni-1",
+            "--tag node.k8s.amazonaws.com/instance_id=i-1",
+            "--tag cluster.k8s.amazonaws.com/name=shop"},
+           {"vpc-cni --feature ipv6", "ec2:AssignIpv6Addresses", "network-interface/eni-1",
+            "--tag node.k8s.amazonaws.com/instance_id=i-1",
+            "--tag cluster.k8s.amazonaws.com/name=shop"}}) {
+    INFO(action);
+    const std::string arn = say("arn:aws:ec2:eu-west-1:111122223333:{}", resource);
+    const Result plain = generate_for(workload);
+    CHECK(admits(plain.out, action, arn, usual));
+    CHECK_FALSE(admits(plain.out, action, arn));
+    CHECK(has(plain.err, "with --feature cluster-tag"));
+
+    const Result fenced = generate_for(say("{} --feature cluster-tag", workload));
+    CHECK_FALSE(admits(fenced.out, action, arn, usual));
+    CHECK(admits(fenced.out, action, arn, say("{} {}", usual, cluster)));
+    CHECK(verdict_on(fenced.out).empty());
+    CHECK_FALSE(has(verdict_on(fenced.out, "", true), "reaches-other-cluster"));
+  }
+}
+
 }  // namespace rolecall::test

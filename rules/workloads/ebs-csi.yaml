@@ -58,11 +58,16 @@ calls:
   - action: ec2:CreateVolume
     on: new-volume
     effect: &pending claims stay pending
-  - action: ec2:CreateTags
+  - &tag-volume
+    action: ec2:CreateTags
     on: new-volume
     context: {ec2:CreateAction: CreateVolume}
     pin: ec2:CreateAction
     effect: *pending
+  - <<: *tag-volume  # with --k8s-tag-cluster-id
+    sends: {"kubernetes.io/cluster/{cluster}": owned}
+    need: opt-in
+    feature: cluster-tag
   - action: [ec2:AttachVolume, ec2:DetachVolume]
     on: volume
     confined: note

@@ -62,6 +62,13 @@ calls:
     sends: *tags
     context: {ec2:CreateAction: null}
     effect: *no-start
+  - action: ec2:CreateTags  # with CLUSTER_NAME set
+    on: primary-interface
+    sends: {<<: *tags, cluster.k8s.amazonaws.com/name: "{cluster}"}
+    context: {ec2:CreateAction: null}
+    need: opt-in
+    feature: cluster-tag
+    effect: *no-start
   - action: ec2:DescribeInstanceTypes
     need: default-on
     feature: instance-type-lookup

@@ -19,9 +19,13 @@ void remark_on_target(const Target& target, const Setting& setting,
   }
   for (const TagTemplate& tag : shape.tags) {
     if (!tag.fence || !tag.optional) continue;
+    const std::string subject =
+        contains(setting.features, kClusterTagFeature)
+            ? "it"
+            : say("it reaches other clusters; with --feature {} it", kClusterTagFeature);
     add_unique(remarks,
-               say("it requires the tag {}, which {} sets only if it is told the cluster's name",
-                   fill_scope(tag.key, setting.scope), setting.profile->title));
+               say("{} requires the tag {}, which {} sets only if it is told the cluster's name",
+                   subject, fill_scope(tag.key, setting.scope), setting.profile->title));
   }
 }
 
@@ -49,6 +53,7 @@ Generated generate_policy(const Surroundings& surroundings) {
     }
   }
   if (!any_needed) throw Error("the workload needs no call, so there is no policy to write");
+  std::erase(features, kClusterTagFeature);  // it narrows, and has a remark of its own
   if (!features.empty())
     result.remarks.push_back(
         say("left out until --feature names them: {}", listed(features, "and", 20)));

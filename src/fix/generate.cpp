@@ -145,12 +145,13 @@ std::vector<std::string> narrowest_resources(const Answer& answer, const Roll& r
   return patterns;
 }
 
-bool add_fence(Draft& statement, const Answer& answer, const Setting& setting) {
+bool add_fence(Draft& statement, const Answer& answer, const Setting& setting, bool optional_tags) {
   const ResourceTemplate* shape = answer.target.shape;
   if (shape == nullptr) return false;
   bool fenced = false;
   for (const TagTemplate& tag : shape->tags) {
-    if (!tag.fence || !tag.releases.include(setting.version)) continue;
+    if (!tag.fence || (tag.optional && !optional_tags) || !tag.releases.include(setting.version))
+      continue;
     const std::string key = (shape->created ? "aws:RequestTag/" : "aws:ResourceTag/") +
                             with_stand_ins(fill_scope(tag.key, setting.scope));
     add_condition(statement, "", key, {pattern_of(tag.value, setting.scope)});
@@ -159,7 +160,8 @@ bool add_fence(Draft& statement, const Answer& answer, const Setting& setting) {
   return fenced;
 }
 
-std::vector<Draft> least_statements(const std::vector<const Answer*>& answers, const Roll& roll) {
+std::vector<Draft> least_statements(const std::vector<const Answer*>& answers, const Roll& roll,
+                                    bool optional_tags) {
   std::vector<Grant> grants;
   for (const Answer* answer : answers) {
     const Call& call = *answer->call;
@@ -167,7 +169,7 @@ std::vector<Draft> least_statements(const std::vector<const Answer*>& answers, c
                 {std::string(call.action)},
                 narrowest_resources(*answer, roll)};
     // Many reads carry no tag keys, so a tag would block them.
-    if (!grant.reads) add_fence(grant.limits, *answer, roll.setting);
+    if (!grant.reads) add_fence(grant.limits, *answer, roll.setting, optional_tags);
     add_pins(grant.limits, call, roll.setting);
     grant.limits_text = to_json(grant.limits);
     grants.push_back(std::move(grant));
@@ -203,7 +205,8 @@ Draft least_policy(const std::vector<Roll>& rolls) {
     for (const Answer& answer : roll.answers) {
       if (answer.need != Need::OptIn) needed.push_back(&answer);
     }
-    for (Draft& statement : least_statements(needed, roll)) {
+    const bool optional_tags = contains(roll.setting.features, kClusterTagFeature);
+    for (Draft& statement : least_statements(needed, roll, optional_tags)) {
       const Draft& actions = statement["Action"];
       const std::string_view first =
           after(actions.items.empty() ? actions.text : actions.items[0].text, ":");
