@@ -109,4 +109,14 @@ TEST_CASE("a tag that is not set by default is required only on request") {
   }
 }
 
+TEST_CASE("the EBS CSI driver may make the dry run that tells it the IOPS limits") {
+  const std::string document = generate_for("ebs-csi").out;
+  const std::string_view volume = "arn:aws:ec2:eu-west-1:111122223333:volume/*";
+  const std::string tag = "--context aws:RequestTag/CSIVolumeName=IopsLimitDryRun";
+  CHECK(admits(document, "ec2:CreateVolume", volume, tag));
+  CHECK(
+      admits(document, "ec2:CreateTags", volume, tag + " --context ec2:CreateAction=CreateVolume"));
+  CHECK_FALSE(admits(document, "ec2:CreateTags", volume, tag));
+}
+
 }  // namespace rolecall::test

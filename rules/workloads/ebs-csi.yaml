@@ -27,7 +27,17 @@ resources:
     type: snapshot
     arn: arn:{partition}:ec2:{region}::snapshot/{id}
     tags: {<<: *tags, CSIVolumeSnapshotName: "{name}"}
-  new-volume: {<<: *volume, noun: new volume, created: true, arn: "arn:{partition}:ec2:{region}:{account}:volume/*"}
+  new-volume:
+    <<: *volume
+    noun: new volume
+    arn: arn:{partition}:ec2:{region}:{account}:volume/*
+    created: true
+    # From 1.50 it learns the IOPS limits from a dry run whose only tag is CSIVolumeName. That is no
+    # call here, since it has a fallback and AWS's newer policies deny it, but the fence admits it.
+    tags:
+      <<: *tags
+      ebs.csi.aws.com/cluster: "true"
+      CSIVolumeName: {value: "{name}", fence: true}
   new-snapshot: {<<: *snapshot, noun: new snapshot, created: true, arn: "arn:{partition}:ec2:{region}::snapshot/*"}
   instance:
     type: instance
