@@ -66,7 +66,7 @@ resource "aws_eks_access_entry" "e" {{
 }}
 )",
                      trusting(R"("Service": "ssm.amazonaws.com")")));
-  CHECK(verdict() == "warning wrong-entry-type");
+  CHECK(verdict("--feature no-init-validation") == "warning wrong-entry-type");
   CHECK(has(said_by("wrong-entry-type"), "HYBRID_LINUX"));
 }
 

@@ -130,4 +130,14 @@ TEST_CASE("from 1.20, the CNI syncs security groups under IPv6 too, and can do w
   CHECK(verdict_on(without, "--feature security-group-sync") == "warning call-not-granted");
 }
 
+TEST_CASE("a hybrid node lists access entries, unless it skips that check") {
+  const auto lists = [](std::string_view args) {
+    return admits(generate_for(say("node --feature {}", args)).out, "eks:ListAccessEntries",
+                  "arn:aws:eks:eu-west-1:111122223333:cluster/shop");
+  };
+  CHECK(lists("hybrid"));
+  CHECK_FALSE(lists("hybrid --feature no-init-validation"));
+  CHECK_FALSE(lists("managed"));
+}
+
 }  // namespace rolecall::test

@@ -80,10 +80,10 @@ calls:
   - action: eks:ListAccessEntries
     modes: hybrid
     on: cluster
-    need: opt-in
+    need: default-on
     feature: init-validation
     metadata: true
-    effect: a check of nodeadm init fails
+    effect: nodeadm init fails, unless it is given --skip cluster-access-validation
 
   - action: ecr:GetAuthorizationToken
     part: registry
