@@ -85,12 +85,16 @@ Explanation condition_fails(const Answer& answer, const Condition& condition,
   const std::string subject = tag ? say("tag {}", tag->key) : say("key {}", condition.key);
   const std::string place =
       on_resource || answer.target.shape == nullptr ? "" : " on " + answer.target.description();
-  Explanation told{.span = condition.node->span,
-                   .help = on_resource ? say("tag {}, or correct the condition", holder)
-                                       : "correct the condition"};
+  // A resource that never has tags, such as a name that is not yet in use, cannot be given one.
+  const ResourceTemplate* shape = answer.target.shape;
+  const bool taggable =
+      on_resource && (shape == nullptr || shape->describable || !shape->tags.empty());
+  Explanation told{
+      .span = condition.node->span,
+      .help = taggable ? say("tag {}, or correct the condition", holder) : "correct the condition"};
   told.span.begin = std::min(told.span.begin, condition.node->key_span().begin);
   if (is_read(answer) && tag)
-    told.help = move_it_out(answer) + (on_resource ? ", or tag " + holder : "");
+    told.help = move_it_out(answer) + (taggable ? ", or tag " + holder : "");
 
   const Context::Entry* actual = answer.request.context.find(condition.key);
   if (actual == nullptr || actual->values.empty()) {
