@@ -106,6 +106,20 @@ void join_grants(std::vector<Grant>& grants, std::vector<std::string> Grant::* s
   grants = std::move(joined);
 }
 
+/// Adds the conditions that keep the answer's call inside its cluster. A tag that the workload sets
+/// only on request is required only if the user says that it is set.
+void add_fence(Draft& statement, const Answer& answer, const Setting& setting) {
+  const ResourceTemplate* shape = answer.target.shape;
+  if (shape == nullptr) return;
+  for (const TagTemplate& tag : shape->tags) {
+    const bool is_set = !tag.optional || contains(setting.features, kClusterTagFeature);
+    if (!tag.fence || !is_set || !tag.releases.include(setting.version)) continue;
+    const std::string key = (shape->created ? "aws:RequestTag/" : "aws:ResourceTag/") +
+                            with_stand_ins(fill_scope(tag.key, setting.scope));
+    add_condition(statement, "", key, {pattern_of(tag.value, setting.scope)});
+  }
+}
+
 }  // namespace
 
 std::vector<std::string> narrowest_resources(const Answer& answer, const Roll& roll,
@@ -145,23 +159,7 @@ std::vector<std::string> narrowest_resources(const Answer& answer, const Roll& r
   return patterns;
 }
 
-bool add_fence(Draft& statement, const Answer& answer, const Setting& setting, bool optional_tags) {
-  const ResourceTemplate* shape = answer.target.shape;
-  if (shape == nullptr) return false;
-  bool fenced = false;
-  for (const TagTemplate& tag : shape->tags) {
-    if (!tag.fence || (tag.optional && !optional_tags) || !tag.releases.include(setting.version))
-      continue;
-    const std::string key = (shape->created ? "aws:RequestTag/" : "aws:ResourceTag/") +
-                            with_stand_ins(fill_scope(tag.key, setting.scope));
-    add_condition(statement, "", key, {pattern_of(tag.value, setting.scope)});
-    fenced = true;
-  }
-  return fenced;
-}
-
-std::vector<Draft> least_statements(const std::vector<const Answer*>& answers, const Roll& roll,
-                                    bool optional_tags) {
+std::vector<Draft> least_statements(const std::vector<const Answer*>& answers, const Roll& roll) {
   std::vector<Grant> grants;
   for (const Answer* answer : answers) {
     const Call& call = *answer->call;
@@ -169,7 +167,7 @@ std::vector<Draft> least_statements(const std::vector<const Answer*>& answers, c
                 {std::string(call.action)},
                 narrowest_resources(*answer, roll)};
     // Many reads carry no tag keys, so a tag would block them.
-    if (!grant.reads) add_fence(grant.limits, *answer, roll.setting, optional_tags);
+    if (!grant.reads) add_fence(grant.limits, *answer, roll.setting);
     add_pins(grant.limits, call, roll.setting);
     grant.limits_text = to_json(grant.limits);
     grants.push_back(std::move(grant));
@@ -205,8 +203,7 @@ Draft least_policy(const std::vector<Roll>& rolls) {
     for (const Answer& answer : roll.answers) {
       if (answer.need != Need::OptIn) needed.push_back(&answer);
     }
-    const bool optional_tags = contains(roll.setting.features, kClusterTagFeature);
-    for (Draft& statement : least_statements(needed, roll, optional_tags)) {
+    for (Draft& statement : least_statements(needed, roll)) {
       const Draft& actions = statement["Action"];
       const std::string_view first =
           after(actions.items.empty() ? actions.text : actions.items[0].text, ":");

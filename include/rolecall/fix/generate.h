@@ -15,14 +15,8 @@ inline constexpr std::string_view kClusterTagFeature = "cluster-tag";
 std::vector<std::string> narrowest_resources(const Answer& answer, const Roll& roll,
                                              const Statement* beside = nullptr);
 
-/// Adds to `statement` the conditions that keep the answer's call inside its cluster. Returns
-/// whether there are any. Without `optional_tags`, only tags that are always set are required.
-bool add_fence(Draft& statement, const Answer& answer, const Setting& setting,
-               bool optional_tags = true);
-
 /// Statements that allow these calls and as little else as they can; reads first, and apart.
-std::vector<Draft> least_statements(const std::vector<const Answer*>& answers, const Roll& roll,
-                                    bool optional_tags = true);
+std::vector<Draft> least_statements(const std::vector<const Answer*>& answers, const Roll& roll);
 
 /// For every call that each roll's workload needs. The rolls may be of a role with no policy.
 Draft least_policy(const std::vector<Roll>& rolls);
