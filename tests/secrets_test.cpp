@@ -63,4 +63,17 @@ resource "aws_eks_access_entry" "e" {{
   CHECK(diff_of("main.tf", marked, replace_all(marked, "\"one\"", "\"two\"")) == "unknown");
 }
 
+TEST_CASE("strings are literal in a JSON variable file and in a JSON default") {
+  const Workdir dir;
+  put("main.tf", module_with_cluster("var.data"));
+  const std::string clean = verdict();
+  put("prod.json", R"({"data": "shop", "password": "x${hunter2", "%{": ["${a b}"]})");
+  put("variables.tf.json", R"({"variable": {"other": {"default": "x${hunter2"}}})");
+  CHECK(verdict("--var-file prod.json") == clean);
+  put("terraform.tfvars.json", get("prod.json"));
+  CHECK(verdict() == clean);
+  CHECK(has(printed(), "cluster-autoscaler/shop"));
+  CHECK_FALSE(has(printed(), kSecret));
+}
+
 }  // namespace rolecall::test

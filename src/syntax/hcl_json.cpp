@@ -7,23 +7,27 @@
 namespace rolecall::hcl {
 namespace {
 
-Expression from_json_text(std::string_view text, Span span) {
-  if (!has(text, "${") && !has(text, "%{"))
+/// Terraform reads a string as a template only where the expression could refer to something.
+enum class Strings : uint8_t { Literal, Templates };
+
+Expression from_json_text(std::string_view text, Span span, Strings strings) {
+  if (strings == Strings::Literal || (!has(text, "${") && !has(text, "%{")))
     return {.kind = Expression::Kind::Text, .span = span, .text = text};
   Expression result = parse_template(span.source->embed(std::string(text), span));
   result.span = span;
   return result;
 }
 
-Expression from_json(const Value& value) {
+Expression from_json(const Value& value, Strings strings) {
   using enum Expression::Kind;
-  if (value.is_string()) return from_json_text(value.text, value.span);
+  if (value.is_string()) return from_json_text(value.text, value.span, strings);
   Expression result{.kind = Null, .span = value.span, .text = value.text};
   if (value.is_scalar()) result.kind = value.kind == Value::Kind::Bool ? Bool : Number;
   if (value.is_array() || value.is_object()) result.kind = value.is_array() ? Tuple : Object;
   for (const Value& item : value.items()) {
-    if (value.is_object()) result.parts.push_back(from_json_text(item.key, item.key_span()));
-    result.parts.push_back(from_json(item));
+    if (value.is_object())
+      result.parts.push_back(from_json_text(item.key, item.key_span(), strings));
+    result.parts.push_back(from_json(item, strings));
   }
   return result;
 }
@@ -35,7 +39,8 @@ void add_json_member(const Value& member, Block& block) {
   if (member.key == "dynamic" || (member.key == "content" && block.type == "dynamic")) {
     add_json_blocks(member, {.type = member.key}, member.key == "dynamic" ? 1 : 0, block.blocks);
   } else if (member.key != "//" && (block.type != "variable" || member.key != "type")) {
-    block.attributes.push_back({member.key, member.key_span(), from_json(member)});
+    const Strings strings = block.type == "variable" ? Strings::Literal : Strings::Templates;
+    block.attributes.push_back({member.key, member.key_span(), from_json(member, strings)});
   }
 }
 
@@ -69,12 +74,21 @@ Block parse_json_file(const Source& source) {
     if (member.key == "locals" || member.key == "terraform") labels = 0;
     const bool is_block = labels != 1 || member.key == "variable" || member.key == "output" ||
                           member.key == "module" || member.key == "provider";
-    if (is_block && !has(source.path(), ".tfvars")) {
+    if (is_block) {
       add_json_blocks(member, {.type = member.key}, labels, file.blocks);
     } else {
       add_json_member(member, file);
     }
   }
+  return file;
+}
+
+Block parse_json_variables(const Source& source) {
+  const Value root = parse_json(source);
+  if (!root.is_object()) throw SyntaxError(root.span, "expected an object of variables");
+  Block file{.span = root.span};
+  for (const Value& member : root.items())
+    file.attributes.push_back({member.key, member.key_span(), from_json(member, Strings::Literal)});
   return file;
 }
 

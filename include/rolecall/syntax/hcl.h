@@ -65,5 +65,7 @@ Expression parse_template(const Source& source);
 Expression parse_expression(const Source& source);
 /// A `.tf.json` file. Nested blocks come out as attributes that hold objects.
 Block parse_json_file(const Source& source);
+/// A variable file in JSON: an attribute for each member. Its strings are not templates.
+Block parse_json_variables(const Source& source);
 
 }  // namespace rolecall::hcl

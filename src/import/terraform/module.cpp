@@ -101,8 +101,9 @@ void Module::add(hcl::Block file) {
 
 std::optional<hcl::Block> parse_source(const SourcePtr& source, Estate& estate) try {
   if (!contains(estate.sources, source)) estate.sources.push_back(source);
-  return iends_with(source->path(), ".json") ? hcl::parse_json_file(*source)
-                                             : hcl::parse_file(*source);
+  if (!iends_with(source->path(), ".json")) return hcl::parse_file(*source);
+  return is_terraform_code(source->path()) ? hcl::parse_json_file(*source)
+                                           : hcl::parse_json_variables(*source);
 } catch (const LimitError&) {
   throw;
 } catch (const SyntaxError& error) {
