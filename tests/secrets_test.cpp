@@ -76,4 +76,28 @@ TEST_CASE("strings are literal in a JSON variable file and in a JSON default") {
   CHECK_FALSE(has(printed(), kSecret));
 }
 
+TEST_CASE("an excerpt and a fix show the policy, and not its neighbours on the line") {
+  std::string line = story();
+  std::erase(line, '\n');
+  const std::string quoted = replace_all(line, "\"", "\\\"");
+  for (const std::string& text :
+       {say(R"({{"a": "{0}", "policy": {1}, "z": "{0}"}})", kSecret, line),
+        say(R"({{"a": "{0}", "policy": "{1}", "z": "{0}"}})", kSecret, quoted),
+        say(R"({{"held": "{{\"a\": \"{0}\", \"policy\": {1}}}"}})", kSecret, quoted)}) {
+    const Workdir dir;
+    put("values.json", text);
+    const std::string out = run_line("check --report markdown=- --report sarif=-").out;
+    INFO(out);
+    CHECK(has(out, "DescribeNodegroup"));
+    CHECK_FALSE(has(out, kSecret));
+  }
+  const Workdir dir;
+  put("main.tf",
+      "resource \"aws_eks_access_entry\" \"e\" {\n  user_name = \"system:x\" # hunter2\n}\n");
+  CHECK(has(run_line("check").out, "2 |   user_name = \"system:x\" ...\n"));
+  put("main.tf", "locals {\n  password = \"hunter2${\"\n}\n");
+  CHECK(has(run_line("check").out, "syntax-error"));
+  CHECK_FALSE(has(run_line("check").out, kSecret));
+}
+
 }  // namespace rolecall::test

@@ -70,17 +70,24 @@ void merge(Finding& into, Finding other) {
   if (into.fixes.empty()) into.fixes = std::move(other.fixes);
 }
 
+std::string without_layout(std::string text) {
+  std::erase_if(text, [](char c) { return is_blank(c) || c == '"'; });
+  if (text.starts_with('[') || text.starts_with('{')) text.resize(1);
+  return text;
+}
+
 /// Leaves out what reformatting, reordering or a new wording of ours would change.
 std::string identity_of(const Finding& finding) {
+  if (!finding.subject.empty()) return replace_all(finding.subject, " ", "-");
   std::vector<std::string> subjects;
   subjects.reserve(finding.actions.size());
   for (const std::string& action : finding.actions) subjects.push_back(lower(action));
   std::ranges::sort(subjects);
-  std::string quoted = finding.primary.where.marked;
-  std::erase_if(quoted, [](char c) { return is_blank(c) || c == '"'; });
-  if (quoted.starts_with('[') || quoted.starts_with('{')) quoted.resize(1);
-  if (!finding.subject.empty()) return replace_all(finding.subject, " ", "-");
-  return subjects.empty() ? quoted : joined(subjects, " ");
+  if (!subjects.empty()) return joined(subjects, " ");
+  // A baseline stores the identity, so it may quote no more than the excerpt does.
+  const std::string quoted = without_layout(first_line_of(finding.span));
+  const bool is_shown = quoted == without_layout(finding.primary.where.excerpt.marked);
+  return is_shown ? quoted : stable_hash(quoted);
 }
 
 }  // namespace
@@ -91,7 +98,7 @@ std::vector<Finding> one_per_statement(Findings& findings, const Estate& estate)
   const StatementIndex index(estate);
   std::map<std::pair<const Statement*, const Rule*>, size_t> first;
   for (Finding& finding : findings.all()) {
-    const StatementIndex::Entry* entry = index.find(std::exchange(finding.span, {}));
+    const StatementIndex::Entry* entry = index.find(finding.span);
     if (entry != nullptr && finding.flow.empty()) {
       const Statement* statement = entry->statement;
       finding.sid = say("{}", statement->sid);
@@ -111,6 +118,7 @@ std::vector<Finding> one_per_statement(Findings& findings, const Estate& estate)
     std::erase_if(finding.actions,
                   [&](const std::string& action) { return !seen.insert(action).second; });
     finding.identity = identity_of(finding);
+    finding.span = {};
   }
   return merged;
 }

@@ -43,8 +43,10 @@ bool Baseline::take(const std::string& path, const Finding& finding, bool exactl
   if (known == entries_.end()) return false;
   const std::vector<std::string> subjects = subjects_of(finding);
   Entry* entry = find_first(known->second, [&](const Entry& old) {
-    return !old.used && old.rule == finding.rule->id && finding.severity <= old.severity &&
-           (exactly ? old.subjects == subjects : std::ranges::includes(old.subjects, subjects));
+    if (old.used || old.rule != finding.rule->id || finding.severity > old.severity) return false;
+    // An entry may quote text that the finding knows only by its hash.
+    if (old.subjects.size() == 1 && stable_hash(old.subjects[0]) == finding.identity) return true;
+    return exactly ? old.subjects == subjects : std::ranges::includes(old.subjects, subjects);
   });
   if (entry != nullptr) entry->used = true;
   return entry != nullptr;

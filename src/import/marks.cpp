@@ -42,6 +42,13 @@ bool shows_stack(std::string_view text) {
          has(text, "\"RoleDetailList\"") || (has(text, "runtime: yaml") && has(text, "aws:"));
 }
 
+/// Whether the text is a bare policy, going by its first key.
+bool starts_as_policy(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of("\xEF\xBB\xBF \t\r\n{\"-"), text.size()));
+  return text.starts_with("Statement") ||
+         (text.starts_with("Version") && has(text.substr(0, 40), "-10-17"));
+}
+
 }  // namespace
 
 bool named_yaml(std::string_view path) {
@@ -109,6 +116,7 @@ Imported unparsed(const Source& source, const SyntaxError& error, bool expected)
   if (ours && !expected && !has_policy_extension(source.path()) && !looks_like_json(text) &&
       !saved_wrongly)
     return {.skipped = say("it seems to hold a policy, but does not parse: {}", error.what())};
+  if (starts_as_policy(text)) source.mark_policy(source.span(0, SIZE_MAX));
   if (has(text, "\"terraform_version\"") || has(text, "urn:pulumi:")) source.conceal();
   return ours ? Imported{.fault = error} : Imported();
 }

@@ -23,6 +23,13 @@ constexpr std::array<std::string_view, 9> kStatementKeys = {
 constexpr std::array<std::string_view, 4> kPrincipalTypes = {"AWS", "Service", "Federated",
                                                              "CanonicalUser"};
 
+/// Lets excerpts quote a policy or a statement, where it is written out and not merely referred to.
+void mark_if_written(const Value& node) {
+  if (!node.items().empty() && node.span.contains(node.items().back().span) &&
+      (!node.computed || node.span.text().starts_with('{')))
+    node.span.source->mark_policy(node.span);
+}
+
 class Reader {
  public:
   explicit Reader(const Value& document) { policy_.node = &document; }
@@ -31,7 +38,9 @@ class Reader {
     const Value& list = statement_list();
     policy_.kind = kind_of(list);
     policy_.statements.reserve(list.as_list().size());
+    mark_if_written(*policy_.node);
     for (const Value& node : list.as_list()) {
+      if (policy_.node->computed || !policy_.node->span.contains(node.span)) mark_if_written(node);
       if (std::optional<Statement> read = statement(node)) {
         policy_.statements.push_back(std::move(*read));
       } else {

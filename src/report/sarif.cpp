@@ -39,13 +39,6 @@ Json region(const Location& where) {
           {"endColumn", where.end.utf16_column}};
 }
 
-/// FNV-1a, which is the same on every platform.
-uint64_t hash_of(std::string_view text) {
-  uint64_t hash = 0xCBF29CE484222325;
-  for (const unsigned char byte : text) hash = (hash ^ byte) * 0x100000001B3;
-  return hash;
-}
-
 Json rule_json(const Rule& rule) {
   const std::string_view why = trim(before(rule.page, "\n\n"));
   Json properties = {{"tags", {rule.category}}, {"precision", "high"}};
@@ -111,14 +104,14 @@ class Results {
 
   /// GitHub's own key, primaryLocationLineHash, is left for its upload action to fill in.
   std::string fingerprint(const Finding& finding) {
-    const uint64_t hash =
-        hash_of(say("{}\n{}\n{}\n{}", finding.rule->id,
-                    paths_.from_root(finding.primary.where.path), finding.sid, finding.identity));
-    return say("{:016x}:{}", hash, ++seen_[hash]);
+    const std::string hash = stable_hash(say("{}\n{}\n{}\n{}", finding.rule->id,
+                                             paths_.from_root(finding.primary.where.path),
+                                             finding.sid, finding.identity));
+    return say("{}:{}", hash, ++seen_[hash]);
   }
 
   RepositoryPaths paths_;
-  std::map<uint64_t, size_t> seen_;
+  std::map<std::string, size_t> seen_;
 };
 
 }  // namespace

@@ -140,10 +140,11 @@ class Printer {
   void excerpt(const Label& label, char mark, std::string_view style) {
     const Location& where = label.where;
     paint(say("{:>{}} | ", where.begin.line, margin_), kBlue);
-    out_.append(printable(where.before + where.marked + where.after)).append("\n");
+    const auto& [before, marked, after] = where.excerpt;
+    out_.append(printable(before + marked + after)).append("\n");
     gutter("| ");
-    out_.append(width_of(printable(where.before)), ' ');
-    std::string underline(std::max<size_t>(1, width_of(printable(where.marked))), mark);
+    out_.append(width_of(printable(before)), ' ');
+    std::string underline(std::max<size_t>(1, width_of(printable(marked))), mark);
     if (!label.text.empty()) underline += " " + printable(label.text);
     paint(underline, style);
     out_ += '\n';

@@ -7,6 +7,7 @@
 
 #include "flow_writer.h"
 #include "hcl_writer.h"
+#include "rolecall/syntax/excerpt.h"
 #include "rolecall/text/strings.h"
 #include "rolecall/text/symbol.h"
 
@@ -127,12 +128,14 @@ class BlockWriter {
   FlowWriter flow_;
 };
 
-/// Widens the edit to whole lines, and drops those at its ends that stay the same.
-Edit by_lines(std::string_view text, uint32_t start, const Edit& edit) {
-  const size_t begin =
-      std::max<size_t>(start, edit.begin - after_last(text.substr(0, edit.begin), '\n').size());
-  const size_t end = std::min(text.find('\n', edit.end), text.size() - 1) + 1;
-  std::string_view old = text.substr(begin, end - begin);
+/// Widens the edit to the lines that it has to itself, and drops those at its ends that stay the
+/// same.
+Edit by_lines(const Source& source, const Edit& edit) {
+  const std::string_view text = source.text();
+  const Span lines = with_own_lines(source.span(edit.begin, edit.end));
+  const size_t begin = lines.begin;
+  const size_t end = lines.end;
+  std::string_view old = lines.text();
   const std::string whole = std::string(text.substr(begin, edit.begin - begin))
                                 .append(edit.text)
                                 .append(text.substr(edit.end, end - edit.end));
@@ -208,7 +211,7 @@ std::optional<Edit> edit_for(const Draft& draft) try {
   // An anchor of YAML that is copied or lost changes what its aliases mean.
   if (anchors_in(edit.text) != anchors_in(source.span(edit.begin, edit.end).text()))
     return std::nullopt;
-  return by_lines(source.text(), source.start(), edit);
+  return by_lines(source, edit);
 } catch (const Uneditable&) {
   return std::nullopt;
 }

@@ -67,6 +67,41 @@ const Source& Source::embed(std::string text, Span holder) const {
   return *child;
 }
 
+void Source::mark_secret(Span secret) const {
+  const std::scoped_lock lock(lock_);
+  uint32_t& end = secrets_[secret.begin];
+  end = std::max(end, secret.end);
+}
+
+std::vector<Span> Source::secrets_in(Span span) const {
+  const std::scoped_lock lock(lock_);
+  std::vector<Span> found;
+  auto next = secrets_.upper_bound(span.begin);
+  if (next != secrets_.begin()) --next;
+  for (; next != secrets_.end() && next->first < span.end; ++next) {
+    if (next->second > span.begin) found.push_back({this, next->first, next->second});
+  }
+  return found;
+}
+
+void Source::mark_policy(Span policy) const {
+  if (policy_around(policy)) return;
+  const std::scoped_lock lock(lock_);
+  policies_[policy.begin] = policy.end;
+}
+
+Span Source::policy_around(Span span) const {
+  const std::scoped_lock lock(lock_);
+  auto found = policies_.upper_bound(span.begin);
+  if (found == policies_.begin() || (--found)->second < span.end) return {};
+  return {this, found->first, found->second};
+}
+
+Span in_file(Span span) {
+  while (span.source->holder()) span = span.source->holder();
+  return span;
+}
+
 std::string apply_edits(std::string_view text, const std::vector<Edit>& edits) {
   std::string result;
   size_t done = 0;

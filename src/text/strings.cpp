@@ -5,6 +5,8 @@
 #include <numeric>
 #include <utility>
 
+#include "rolecall/text/say.h"
+
 namespace rolecall {
 
 bool iless(std::string_view a, std::string_view b) {
@@ -84,6 +86,12 @@ std::string percent_decoded(std::string_view text) {
 
 size_t common_prefix(std::string_view a, std::string_view b) {
   return static_cast<size_t>(std::ranges::mismatch(a, b).in1 - a.begin());
+}
+
+std::string stable_hash(std::string_view text) {
+  uint64_t hash = 0xCBF29CE484222325;  // FNV-1a
+  for (const unsigned char byte : text) hash = (hash ^ byte) * 0x100000001B3;
+  return say("{:016x}", hash);
 }
 
 size_t edit_distance(std::string_view a, std::string_view b, size_t limit) {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "rolecall/finding/rule.h"
-#include "rolecall/syntax/source.h"
+#include "rolecall/syntax/excerpt.h"
 
 namespace rolecall {
 
@@ -13,10 +13,7 @@ struct Location {
   std::string path;
   Position begin;
   Position end;
-  // The first line around the span, clipped if it is long.
-  std::string before;
-  std::string marked;
-  std::string after;
+  Excerpt excerpt;
 
   bool starts_at(const Location& other) const { return begin == other.begin && path == other.path; }
 };

@@ -34,8 +34,9 @@ struct Draft {
   bool is_intact() const;
 };
 
-/// The edit, of whole lines, that turns the origin of `draft` into `draft`. Nothing if the text
-/// cannot be changed safely: it comes through an alias, an expression or another string.
+/// The edit that turns the origin of `draft` into `draft`: of whole lines, unless other values
+/// share them. Nothing if the text cannot be changed safely: it comes through an alias, an
+/// expression or another string.
 std::optional<Edit> edit_for(const Draft& draft);
 
 /// Whether `edit_for` stands a chance on a change to `value`. Cheap.

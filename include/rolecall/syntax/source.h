@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <memory_resource>
 #include <mutex>
@@ -36,6 +37,9 @@ struct Position {
   auto operator<=>(const Position&) const = default;
 };
 
+/// Where `span` lies in a real file: for an embedded source, the string that holds it.
+Span in_file(Span span);
+
 /// A file's text, and the memory of everything parsed from it. Once parsing is over, threads may
 /// share it.
 class Source {
@@ -64,10 +68,19 @@ class Source {
   /// The string that holds this source, if it is embedded.
   Span holder() const { return holder_; }
 
-  /// The file may hold secrets, so findings are to show no more of it than the value they are
-  /// about.
+  // Importers say here how much of the file a report may quote; see excerpt.h.
+
+  /// Any value may be a secret, as in a plan. Findings show only the value that they are about.
   void conceal() const { concealed_ = true; }
   bool is_concealed() const { return concealed_; }
+  /// `secret` spells a value that its format marks as secret.
+  void mark_secret(Span secret) const;
+  /// Those that overlap `span`, in order.
+  std::vector<Span> secrets_in(Span span) const;
+  /// `policy` holds a policy or a statement, and nothing else.
+  void mark_policy(Span policy) const;
+  /// The marked policy that contains `span`; no span if there is none.
+  Span policy_around(Span span) const;
 
  private:
   void* allocate(size_t bytes, size_t alignment) const {
@@ -79,6 +92,8 @@ class Source {
   std::string text_;
   Span holder_;
   mutable bool concealed_ = false;
+  mutable std::map<uint32_t, uint32_t> secrets_;   // from the start of each to its end
+  mutable std::map<uint32_t, uint32_t> policies_;  // likewise
   mutable std::pmr::monotonic_buffer_resource arena_;
   mutable std::mutex lock_;
   mutable std::vector<Position> checkpoints_;  // made on demand, so that a long line costs no more

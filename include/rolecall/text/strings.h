@@ -3,6 +3,7 @@
 // Small helpers for strings and lists. Case means ASCII case.
 
 #include <algorithm>
+#include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
@@ -61,6 +62,9 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 std::string percent_decoded(std::string_view text);
 size_t common_prefix(std::string_view a, std::string_view b);
+
+/// Sixteen hexadecimal digits that are the same on every platform and in every release.
+std::string stable_hash(std::string_view text);
 
 /// Edits between two words, ignoring case; a swap of neighbours is one. Above `limit`, `limit + 1`.
 size_t edit_distance(std::string_view a, std::string_view b, size_t limit);

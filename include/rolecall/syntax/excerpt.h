@@ -1,0 +1,32 @@
+#pragma once
+
+// Decides what a report may quote from a user's file. Other values on the same line may be
+// passwords, so an excerpt holds only the policy, or outside a policy the one value, that it is
+// about.
+
+#include <string>
+
+#include "rolecall/syntax/source.h"
+
+namespace rolecall {
+
+/// The first line of a span, with what stands before and after it. "..." marks what is left out.
+struct Excerpt {
+  std::string before;
+  std::string marked;
+  std::string after;
+};
+
+Excerpt excerpt_of(Span span);
+
+/// The first line of a span as the file has it, clipped if it is long. It may hold secrets.
+std::string first_line_of(Span span);
+
+/// Marks `secret`, or the string that holds it, so that no excerpt shows it.
+void mark_secret(Span secret);
+
+/// `span` widened to the start and the end of its lines, on each side where no other value or
+/// comment stands there.
+Span with_own_lines(Span span);
+
+}  // namespace rolecall
