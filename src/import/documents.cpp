@@ -6,6 +6,7 @@
 #include "rolecall/syntax/compose.h"
 #include "rolecall/syntax/parse.h"
 #include "rolecall/text/strings.h"
+#include "state_marks.h"
 
 namespace rolecall {
 namespace {
@@ -73,11 +74,17 @@ const Value* embedded_document(const Value& holder) {
   }
 }
 
-void visit(const Value& node, const Value* parent, Estate& estate) {
+/// `marks` says which parts of `node` are sensitive, if it is part of a plan or state.
+void visit(const Value& node, const Value* parent, const Value& marks, Estate& estate) {
+  if (marks.text == "true") return;
   const Value* document = node.is_string() ? embedded_document(node) : &node;
   if (document == nullptr || document->items().empty()) return;
   if (!is_policy(*document, parent == nullptr)) {
-    for (const Value& item : document->items()) visit(item, document, estate);
+    if (is_part_of_state(*document)) in_file(node.span).source->conceal();
+    for (const Value& item : document->items()) {
+      if (item.is_string() ? has(item.text, "Statement") : !item.items().empty())
+        visit(item, document, sensitivity_of(item, *document, marks), estate);
+    }
     return;
   }
   Document& added = *estate.documents.emplace_back(new Document{read_policy(*document)});
@@ -104,6 +111,6 @@ const Policy* import_managed_policy(std::string_view name, Span attachment, Esta
               ->policy;
 }
 
-void import_documents(const Value& root, Estate& estate) { visit(root, nullptr, estate); }
+void import_documents(const Value& root, Estate& estate) { visit(root, nullptr, {}, estate); }
 
 }  // namespace rolecall

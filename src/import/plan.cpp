@@ -260,7 +260,12 @@ class PlanReader {
     Values members;
     const auto add_member = [&](std::string_view key) {
       const Value& old = value[key];
-      Value member = merged(old, unknown[key], sensitive[key], expression[key], written, resource,
+      // Providers copy the tags into tags_all, but not their marks.
+      const Value& marks = sensitive[key == "tags_all" && sensitive[key].items().empty() &&
+                                             sensitive[key].text != "true"
+                                         ? "tags"
+                                         : key];
+      Value member = merged(old, unknown[key], marks, expression[key], written, resource,
                             say("{}.{}", path, key));
       member.defaulted = written && !expression[key];
       if (member) members.push_back(keyed(key, member, old ? old.key_span() : Span()));

@@ -11,7 +11,6 @@ namespace rolecall {
 namespace {
 
 constexpr std::string_view kNotYetKnown = "04da6b54-80e4-46f7-96ec-b56ff0331ba9";
-constexpr std::string_view kSpecialObject = "4dabf18193072939515e22adb298388d";
 
 class StateReader {
  public:
@@ -71,7 +70,7 @@ class StateReader {
   }
 
   Value cleaned(const Value& value, const std::string& name) {
-    if (value.text == kNotYetKnown || value.text == "[secret]" || value[kSpecialObject])
+    if (value.text == kNotYetKnown || value.text == "[secret]" || value[kPulumiSignature])
       return keyed(value.key, maker_.unknown(name, value.key_span()));
     Values items;
     for (const Value& item : value.items()) {
