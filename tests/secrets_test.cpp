@@ -1,5 +1,7 @@
 // No output holds a secret, and nothing in a checked tree reaches outside it.
 
+#include <array>
+
 #include "support.h"
 
 namespace rolecall::test {
@@ -98,6 +100,54 @@ TEST_CASE("an excerpt and a fix show the policy, and not its neighbours on the l
   put("main.tf", "locals {\n  password = \"hunter2${\"\n}\n");
   CHECK(has(run_line("check").out, "syntax-error"));
   CHECK_FALSE(has(run_line("check").out, kSecret));
+}
+
+TEST_CASE("a value is sensitive however Terraform lets that be spelt") {
+  const auto variable = [](std::string_view mark) {
+    return say("variable \"k\" {{\n{}\ndefault = \"{}\"\n}}\n", mark, kSecret);
+  };
+  const std::vector<std::array<std::string, 3>> spellings = {
+      {"var.k", "k.tf", variable("sensitive = \"true\"")},
+      {"var.k", "k.tf", variable("sensitive = (true)")},
+      {"var.k", "k.tf", variable("sensitive = !false")},
+      {"var.k", "k.tf", variable("sensitive = \"1\"")},
+      {"var.k", "k.tf", variable("ephemeral = true")},
+      {"var.k", "k.tf.json", R"({"variable": {"k": {"sensitive": "true", "default": "hunter2"}}})"},
+      {"sensitive(\"hunter2\")", "k.tf", ""},
+      {"local.k", "k.tf", "locals { k = var.on ? core::sensitive (\"hunter2\") : \"b\" }\n"},
+      {"local.k", "k.tf.json", R"({"locals": {"k": "${md5(sensitive(\"hunter2\"))}"}})"},
+      {"aws_ssm_parameter.k.value", "k.tf",
+       "resource \"aws_ssm_parameter\" \"k\" { value = \"hunter2\" }\n"}};
+  for (const auto& [code, path, text] : spellings) {
+    const Workdir dir;
+    put("main.tf", module_with_cluster(code));
+    put(path, text);
+    INFO(text, printed());
+    CHECK(has(printed(), "DescribeNodegroup"));
+    CHECK_FALSE(has(printed(), kSecret));
+  }
+  const Workdir dir;
+  put("main.tf", module_with_cluster("var.k") + variable("sensitive = \"false\""));
+  CHECK(has(printed(), kSecret));
+}
+
+TEST_CASE("a plan or state in any shape is concealed, and its marks hold") {
+  const std::string faulty =
+      R"({"Statement": [{"Effect": "Permit", "Action": "s3:*", "Resource": "*"}]})";
+  const std::string values = say(R"({{"password": "{0}", "policy": {1}, "hidden": {2}}})", kSecret,
+                                 faulty, replace_all(faulty, "Permit", kSecret));
+  for (
+      const std::string& text :
+      {say(R"({{"root_module": {{"resources": [{{"values": {}, "sensitive_values": {{"hidden": true}}}}]}}}})",
+           values),
+       say(R"([{{"change": {{"after": {}, "after_sensitive": {{"hidden": true}}}}}}])", values),
+       say(R"({{"attributes": {}, "sensitive_attributes": [[{{"type": "get_attr", "value": "hidden"}}]]}})",
+           values)}) {
+    const Workdir dir;
+    put("part.json", text);
+    CHECK(verdict() == "error invalid-policy");
+    CHECK(has(run_line("check").out, "1 | \"Permit\"\n"));
+  }
 }
 
 }  // namespace rolecall::test

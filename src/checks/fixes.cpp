@@ -14,6 +14,14 @@ constexpr size_t kMostFixes = 100;
 
 bool can_edit(const Policy& policy) { return policy.faults.empty() && is_editable(*policy.node); }
 
+bool is_whole_lines(Span span) {
+  const std::string_view text = span.source->text();
+  const auto starts_line = [&](size_t at) {
+    return at <= span.source->start() || text[at - 1] == '\n';
+  };
+  return starts_line(span.begin) && (span.end == text.size() || starts_line(span.end));
+}
+
 bool wants_fix(const Finding& finding, const Policy& policy, const Analysis& analysis) {
   return analysis.with_fixes && !analysis.document_of(policy).generated &&
          finding.severity > Severity::Note && can_edit(policy) &&
@@ -27,6 +35,8 @@ void offer(Finding& finding, const Policy& policy, const Revision& revision, Fix
   fix.where = locate(span);
   fix.replaced = span.text();
   fix.edit = std::move(*edit);
+  fix.holds_secret = !span.source->secrets_in(policy.node->span).empty();
+  fix.shares_lines = !is_whole_lines(span);
   finding.fixes.push_back(std::move(fix));
 }
 

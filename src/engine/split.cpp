@@ -102,6 +102,11 @@ std::optional<SplitResult> split_in_place(const SourcePtr& source, const Estate&
     add_remarks(split, result.remarks);
   }
   if (!any_editable) return std::nullopt;
+  if (const auto secrets = source->secrets_in(source->span(0, SIZE_MAX)); !secrets.empty())
+    throw error_at(
+        secrets[0],
+        "this value is a secret, and split would print the whole file; "
+        "rolecall check --fix edits it in place, and split --out-dir writes the policy alone");
   std::ranges::sort(edits, {}, &Edit::begin);
   if (std::ranges::adjacent_find(
           edits, [](const Edit& a, const Edit& b) { return b.begin < a.end; }) != edits.end())

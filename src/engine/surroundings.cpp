@@ -4,7 +4,6 @@
 
 #include "rolecall/import/import.h"
 #include "rolecall/syntax/file.h"
-#include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
 #include "rolecall/workload/library.h"
 #include "rolecall/workload/recognise.h"
@@ -31,7 +30,7 @@ Surroundings::Surroundings(Facts facts) : facts_(std::move(facts)) {
   for (const std::string& path : facts_.resources) import_resources(read(path), given_);
   for (const std::string& path : facts_.variable_files) variable_files_.push_back(read(path));
   for (const std::string& text : facts_.variables) {
-    if (!has(text, "=")) throw Error(say("--var {} is not of the form NAME=VALUE", text));
+    if (!has(text, "=")) throw Error("each --var must be of the form NAME=VALUE");
   }
   if (!facts_.boundary.empty()) limits_.boundary = import_policies(read(facts_.boundary), given_);
   for (const std::string& path : facts_.scp) {

@@ -5,6 +5,7 @@
 
 #include "importers.h"
 #include "intrinsics.h"
+#include "rolecall/syntax/excerpt.h"
 #include "rolecall/syntax/parse.h"
 #include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
@@ -43,6 +44,8 @@ constexpr auto kTemplateTypes = std::to_array<TypeName>(
 
 constexpr size_t kDeepestStacks = 8;
 
+bool is_no_echo(const Value& parameter) { return truth_of(parameter["NoEcho"]) != Truth::No; }
+
 }  // namespace
 
 Template::Template(const Value& root, std::string prefix, const Value& arguments,
@@ -56,6 +59,10 @@ Template::Template(const Value& root, std::string prefix, const Value& arguments
       stack_(stack),
       maker_(maker),
       estate_(estate) {
+  for (const Value& declared : root["Parameters"].items()) {
+    if (is_no_echo(declared) && !declared["Default"].text.empty())
+      mark_secret(declared["Default"].span);
+  }
   for (const Value& node : root["Resources"].items()) {
     const auto* known = find_first(
         kTemplateTypes, [&](const TypeName& each) { return each.first == node["Type"].text; });
@@ -104,7 +111,7 @@ Value Template::parameter(const Value& declared, Span span) {
   Value value = property(arguments_, declared.key);
   if (!value && !type.starts_with("AWS::SSM::")) value = declared["Default"];
   // An empty default marks a blank to fill in, except where a condition asks for just that.
-  if (!value || (value.text.empty() && !in_condition_) || truth_of(declared["NoEcho"]) != Truth::No)
+  if (!value || (value.text.empty() && !in_condition_) || is_no_echo(declared))
     return maker_.hiding(prefix_ + std::string(declared.key), value ? value : declared["Default"],
                          span);
   const bool is_list = type == "CommaDelimitedList" || type.starts_with("List<");

@@ -7,11 +7,21 @@
 #include "pulumi.h"
 #include "rolecall/eval/scalars.h"
 #include "rolecall/syntax/compose.h"
+#include "rolecall/syntax/excerpt.h"
 #include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
 
 namespace rolecall {
 namespace {
+
+bool is_secret_setting(const Value& setting) { return truth_of(setting["secret"]) != Truth::No; }
+
+void mark_secrets(const Value& node) {
+  if (node.key == "fn::secret") mark_secret(node.span);
+  if (const Value& value = is_secret_setting(node) ? property(node, "default", "value") : Value())
+    mark_secret(value.span);
+  for (const Value& item : node.items()) mark_secrets(item);
+}
 
 class Program {
  public:
@@ -75,7 +85,7 @@ class Program {
       estate_.faults.push_back(
           {"invalid-template", span,
            say("the program has no resource, variable or configuration called {}", name)});
-    if (setting["secret"].text == "true") return {};
+    if (is_secret_setting(setting)) return {};
     return setting.is_object() ? property(setting, "default", "value") : setting;
   }
 
@@ -198,6 +208,7 @@ class Program {
 }  // namespace
 
 void import_pulumi_program(const Value& root, const Workspace& workspace, Estate& estate) {
+  mark_secrets(root);
   Maker maker(scratch_for(*root.span.source, estate));
   map_stack(Program(root, workspace, maker, estate).read(), maker, estate);
 }

@@ -165,14 +165,20 @@ Value Maker::encoded(const Value& value, Span span) {
 }
 
 std::string expression_name(Span span) {
-  if (span.source->is_concealed())
+  // Within an embedded source, such as a string of a .tf.json file, the whole string is marked.
+  const Span holder = in_file(span);
+  if (holder.source->is_concealed() ||
+      (holder != span && !holder.source->secrets_in(holder).empty()))
     return say("a value in {}", after_last(span.source->path(), '/'));
-  const std::string_view text = span.text().substr(0, kLongestName * 2);
+  const std::vector<Span> secrets = span.source->secrets_in(span);
+  const size_t size =
+      secrets.empty() ? kLongestName * 2 : std::max(secrets[0].begin, span.begin) - span.begin;
+  const std::string_view text = span.text().substr(0, size);
   std::string name;
   for (size_t i = 0; i < text.size(); ++i) {
     const std::string_view rest = text.substr(i);
     const bool opens_object = rest[0] == '{' && !name.ends_with('$');
-    if (opens_object || rest.starts_with("<<") || name.ends_with("sensitive(")) return name + "...";
+    if (opens_object || rest.starts_with("<<")) return name + "...";
     if (!is_blank(rest[0]) || !name.ends_with(' ')) name += is_blank(rest[0]) ? ' ' : rest[0];
   }
   return text.size() < span.text().size() ? name + "..." : name;

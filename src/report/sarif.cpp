@@ -76,6 +76,7 @@ class Results {
       json["codeFlows"][0]["threadFlows"][0]["locations"].push_back({{"location", place}});
     }
     for (const Fix& fix : finding.fixes) {
+      if (fix.holds_secret) continue;
       const Json replacement = {{"deletedRegion", region(fix.where)},
                                 {"insertedContent", {{"text", fix.edit.text}}}};
       const Json change = {{"artifactLocation", artifact(fix.where.path)},

@@ -31,7 +31,7 @@ class Printer {
       quote(finding.correction);
     }
     for (const Fix& fix : finding.fixes) {
-      if (!fix.safe) suggestion(fix);
+      if (!fix.safe && !fix.holds_secret) suggestion(fix);
     }
     out_ += '\n';
   }

@@ -33,6 +33,8 @@ struct Fix {
   Location where;
   std::string replaced;
   Edit edit;
+  bool holds_secret = false;  // its policy spells one out, so reports do not show it
+  bool shares_lines = false;  // with other values, which a patch would show
 };
 
 /// What every rule makes and every reporter shows. The setters chain.

@@ -6,6 +6,7 @@
 #include "rolecall/syntax/builtin.h"
 #include "rolecall/text/embedded.h"
 #include "rolecall/text/say.h"
+#include "sensitive.h"
 
 namespace rolecall::terraform {
 namespace {
@@ -137,6 +138,7 @@ Module load_module(const std::string& folder, const Workspace& workspace, Estate
     module.broken = module.broken || !file;
   }
   module.is_root = module.is_root || !module.variable_files.empty();
+  mark_secrets(module);
   return module;
 }
 

@@ -7,6 +7,7 @@
 #include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
 #include "rolecall/text/symbol.h"
+#include "sensitive.h"
 
 namespace rolecall::terraform {
 namespace {
@@ -100,7 +101,7 @@ Value Instance::variable(std::string_view name, Span span) {
       value.defaulted = call_ == nullptr && is_blank_default(value) && !value.is_string();
       if (reusable_ && is_blank_default(value)) value = {};
     }
-    if (!value || says("sensitive", "true"))
+    if (!value || is_sensitive(block))
       return maker_.hiding(say("{}var.{}", prefix_, name), value, span);
     return block.find("type") == nullptr ? value : with_type(value, block.find("type")->value);
   });
@@ -125,8 +126,7 @@ Value Instance::output(std::string_view name) {
   const auto [entry, is_new] = outputs_.try_emplace(block->first);
   return once(entry->second, is_new, value->name_span, [&] {
     const Value result = adopt(evaluate(value->value, nullptr), anchor_);
-    const hcl::Attribute* secret = block->second->find("sensitive");
-    if (secret == nullptr || secret->value.text != "true") return result;
+    if (!is_sensitive(*block->second)) return result;
     return maker_.hiding(prefix_ + std::string(name), result, anchor_ ? anchor_ : value->name_span);
   });
 }
@@ -176,6 +176,8 @@ Value Instance::attribute(Thing& thing, std::string_view name, Span span) {
     // A block holds more than was written, and only AWS knows what.
     if (!value && thing.block->find(name) != nullptr) value = setting(thing, name);
     if (value.kind == Value::Kind::Null) value = {};
+    if (value && is_sensitive_attribute(thing.block->labels[0], name))
+      value = maker_.hiding(say("{}.{}", thing.address, name), value, span);
   }
   if (value) return value;
   const Value query{.text = thing.block->type == "data" ? thing.block->span.text() : ""};

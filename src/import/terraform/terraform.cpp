@@ -5,6 +5,7 @@
 #include "rolecall/syntax/parse.h"
 #include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
+#include "sensitive.h"
 
 namespace rolecall::terraform {
 namespace {
@@ -160,6 +161,7 @@ void import_terraform(const SourcePtr& file, const Workspace& workspace, Estate&
     module = load_module(run.root_folder, own, estate);
   } else if (std::optional<hcl::Block> body = parse_source(file, estate)) {
     module.add(std::move(*body));
+    mark_secrets(module);
   }
   Instance root(run, module, nullptr, root_inputs(module, run, file->span(0, 0)));
   root.read_provider();
