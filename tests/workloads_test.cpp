@@ -223,4 +223,16 @@ TEST_CASE("a user's profile lists calls that must be allowed and denied") {
   CHECK(has(result.err, "broken.yaml:3"));
 }
 
+TEST_CASE("a profile of one's own is not the built-in one of the same name") {
+  const Workdir dir;
+  put("team.yaml", "name: node\ncalls: [{action: ec2:DescribeVpcs}]\n");
+  put("main.tf", R"(resource "aws_eks_cluster" "c" { name = "shop" }
+resource "aws_iam_role" "n" {
+  name                = "nodes"
+  managed_policy_arns = ["arn:aws:iam::aws:policy/AmazonEKSWorkerNodePolicy", "arn:aws:iam::aws:policy/AmazonEC2ContainerRegistryPullOnly"]
+}
+)");
+  CHECK(verdict("--workload ./team.yaml main.tf") == verdict("main.tf"));
+}
+
 }  // namespace rolecall::test

@@ -18,7 +18,7 @@ std::string_view entry_type_for(std::string_view mode) {
 
 const Roll* node_roll(const Role* role, const Analysis& analysis) {
   for (const Roll* roll : role == nullptr ? std::vector<const Roll*>() : analysis.rolls_of(*role)) {
-    if (roll->profile().name == "node") return roll;
+    if (&roll->profile() == &profile_named("node")) return roll;
   }
   return nullptr;
 }
