@@ -113,8 +113,7 @@ void Mapper::add_role(const Declaration& declaration) {
   }
   estate_.declared_roles.try_emplace(role.name, estate_.roles.size() - 1);
   for (const Value& name : settings["unspelt"].items()) role.unread.emplace_back(name.text);
-  if (const Value& workload = settings["workload"]; workload.is_string())
-    role.workloads.emplace_back(workload.text);
+  if (!declaration.workload.empty()) role.workloads.emplace_back(declaration.workload);
   if (const Policy* trust =
           document(property(settings, "assume_role_policy", "AssumeRolePolicyDocument"),
                    Document::Use::Trust, &declaration))

@@ -21,6 +21,7 @@ struct Declaration {
   Truth exists = Truth::Yes;  // the policies of one that is switched off are still checked
   std::optional<std::vector<std::string>> replaced_for;  // the settings, if a plan replaces it
   std::string shown_as;                                  // if not its address
+  std::string_view workload;  // that a role serves; only our own descriptions of modules set it
 };
 
 struct Stack {

@@ -70,6 +70,7 @@ void Instance::declare_resource(Thing& thing) {
   const std::string_view key = thing.names.value["key"].text;
   const std::string address =
       is_stock_ ? say("{}{}", prefix_, key.empty() ? thing.block->labels[1] : key) : "";
+  const Value& workload = properties["workload"];
   run_.stack.declarations.push_back({kept ? type : "",
                                      thing.address,
                                      adopt(properties, anchor_ ? span : Span()),
@@ -77,7 +78,8 @@ void Instance::declare_resource(Thing& thing) {
                                      Dialect::Terraform,
                                      thing.exists,
                                      {},
-                                     address});
+                                     address,
+                                     is_stock_ && workload.is_string() ? workload.text : ""});
 }
 
 void Instance::add_strays() {
