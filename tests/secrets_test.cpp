@@ -1,6 +1,7 @@
 // No output holds a secret, and nothing in a checked tree reaches outside it.
 
 #include <array>
+#include <filesystem>
 
 #include "support.h"
 
@@ -148,6 +149,53 @@ TEST_CASE("a plan or state in any shape is concealed, and its marks hold") {
     CHECK(verdict() == "error invalid-policy");
     CHECK(has(run_line("check").out, "1 | \"Permit\"\n"));
   }
+}
+
+TEST_CASE("nothing in the checked tree makes rolecall read outside the repository") {
+  const Workdir outer;
+  const std::string notes = say("{{\"{}\": 1, {}", kSecret, story().substr(1));
+  for (const std::string name : {"notes.json", "main.tf", "folder/policy.json"})
+    put("outside/" + name, notes);
+  put("repository/.git/notes.json", notes);
+  const Workdir dir("repository");
+  put("policy.json", story());
+  const auto refuses = [](std::string_view line) {
+    const Result result = run_line(line);
+    INFO(line, result.out, result.err);
+    CHECK(result.status == 2);
+    CHECK(has(result.err, "repository"));
+    CHECK_FALSE(has(result.out + result.err, kSecret));
+  };
+  for (const std::string_view key :
+       {"boundary: {}", "scp: [{}]", "resources: {}", "var-files: {}", "workload: {}",
+        "baseline: {}", "roles: [{{files: [{}]}}]", "paths: [{{match: a, boundary: {}}}]"}) {
+    for (const std::string_view path : {"../outside/notes.json", ".git/notes.json"}) {
+      put(".rolecall.yaml", say(fmt::runtime(key), path));
+      refuses("check");
+    }
+  }
+  put("../outside/boundary.json", policy({allow("s3:*")}));
+  put(".rolecall.yaml", "boundary: ../outside/boundary.json\n");
+  CHECK(has(verdict("--config .rolecall.yaml"), "call-blocked"));
+
+  namespace fs = std::filesystem;
+  fs::remove(".rolecall.yaml");
+  fs::create_symlink("../outside/notes.json", ".rolecall.yaml");
+  refuses("check");
+  fs::rename(".rolecall.yaml", "link.json");
+  fs::create_directory_symlink("../outside/folder", "folder");
+  fs::create_directory("module");
+  fs::create_symlink("../../outside/main.tf", "module/main.tf");
+  fs::create_symlink("../outside/notes.json", "policy-read.json");
+  for (const std::string_view line :
+       {"check --fix link.json", "check folder", "simulate folder/policy.json", "split module",
+        "check --boundary link.json", "check --output link.json", "check --report json=folder/a",
+        "check --write-baseline folder/known.json", "split policy.json --out-dir . --force"})
+    refuses(line);
+  CHECK(get("../outside/notes.json") == notes);
+
+  put("main.tf", "resource \"aws_iam_role\" \"r\" { workload = \"../outside/notes.json\" }\n");
+  CHECK(verdict("main.tf").empty());
 }
 
 }  // namespace rolecall::test

@@ -2,10 +2,12 @@
 
 #include "commands.h"
 #include "rolecall/catalog/tables.h"
+#include "rolecall/engine/repository.h"
 #include "rolecall/report/report.h"
 #include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
 #include "rolecall/text/version.h"
+#include "rolecall/workload/library.h"
 
 namespace rolecall {
 namespace {
@@ -186,6 +188,21 @@ bool wants_colour(std::string_view when, const Console& console) {
          (is_set("FORCE_COLOR") || is_set("CLICOLOR_FORCE") || console.out_is_terminal);
 }
 
+void refuse_links_out(const Arguments& args) {
+  const CheckOptions& check = args.check;
+  const Facts& facts = check.facts;
+  for (const auto* paths : {&check.paths, &facts.resources, &facts.scp, &facts.variable_files})
+    std::ranges::for_each(*paths, refuse_link_out_of_repository);
+  for (const std::string& name : facts.workload.workloads) {
+    if (names_profile_file(name)) refuse_link_out_of_repository(name);
+  }
+  for (const auto* path : {&check.config, &check.baseline, &check.write_baseline, &facts.boundary,
+                           &args.output, &args.out_dir, &args.batch, &args.log})
+    refuse_link_out_of_repository(*path);
+  for (const std::string& report : args.reports)
+    refuse_link_out_of_repository(std::string(after(report, "=")));
+}
+
 int parse_and_run(std::vector<std::string> words, const Console& console) {
   CLI::App app("Checks the IAM policies of EKS workloads against the calls they make, offline.",
                "rolecall");
@@ -221,6 +238,7 @@ int parse_and_run(std::vector<std::string> words, const Console& console) {
     console.err << app.help();
     return kFailed;
   }
+  refuse_links_out(args);
   args.colour = wants_colour(colour, console);
   return chosen->run(args, console);
 }

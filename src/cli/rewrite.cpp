@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "commands.h"
+#include "rolecall/engine/repository.h"
 #include "rolecall/report/report.h"
 #include "rolecall/syntax/file.h"
 #include "rolecall/text/say.h"
@@ -30,6 +31,7 @@ void write_halves(const SplitResult& split, const Arguments& arguments, const Co
                              std::pair(base.string() + "-write.json", &split.writes)};
   std::error_code error;
   for (const auto& [path, text] : halves) {
+    refuse_link_out_of_repository(path);
     if (!arguments.force && std::filesystem::exists(std::filesystem::symlink_status(path, error))) {
       throw Error(say("{} exists; --force overwrites it", path));
     }

@@ -35,8 +35,8 @@ std::vector<const Rule*> rules_at(std::string_view name, Span span) {
 
 class ConfigReader {
  public:
-  explicit ConfigReader(const std::string& path)
-      : folder_(folder_of(path)), config_{.source = read_source(path)} {}
+  ConfigReader(const std::string& path, Bounds* bounds)
+      : folder_(folder_of(path)), bounds_(bounds), config_{.source = read_source(path)} {}
 
   Config read() && {
     const Value root = parse_settings(*config_.source);
@@ -45,7 +45,7 @@ class ConfigReader {
     expect_choice(root["version"], {"1"});
     expect_choice(root["fail-on"], {"warning", "error", "note", "never"});
     config_.fail_on = root["fail-on"].text;
-    if (root["baseline"]) config_.baseline = file(root["baseline"]);
+    if (root["baseline"]) config_.baseline = file_to_read(root["baseline"]);
     config_.exclude = read_patterns(root["exclude"]);
     read_rules(root["select"], root["rules"]);
     for (const Value& node : root["paths"].as_list()) {
@@ -62,11 +62,21 @@ class ConfigReader {
     return (std::filesystem::path(folder_) / text_or(node, "")).lexically_normal();
   }
 
+  std::string file_to_read(const Value& node) const {
+    std::string path = file(node);
+    if (bounds_ != nullptr && !bounds_->allow(folder_, path))
+      throw error_at(
+          node.span,
+          say("{} is outside the repository; only a configuration that --config names may reach it",
+              node.text));
+    return path;
+  }
+
   std::vector<std::string> existing_files(const Value& list) const {
     std::vector<std::string> paths;
     for (const Value& node : list.as_list()) {
       std::error_code ignored;
-      if (!std::filesystem::is_regular_file(paths.emplace_back(file(node)), ignored))
+      if (!std::filesystem::is_regular_file(paths.emplace_back(file_to_read(node)), ignored))
         throw error_at(node.span, say("there is no file {}", paths.back()));
     }
     return paths;
@@ -159,12 +169,18 @@ class ConfigReader {
   }
 
   std::string folder_;
+  Bounds* bounds_;
   Config config_;
 };
 
 }  // namespace
 
-Config read_config(const std::string& path) { return ConfigReader(path).read(); }
+Config read_config(const std::string& path, Bounds* bounds) {
+  if (bounds != nullptr && !bounds->allow(path, path))
+    throw Error(
+        say("{} is a link to a file outside the repository; --config can name that file", path));
+  return ConfigReader(path, bounds).read();
+}
 
 const Rule& rule_at(std::string_view id, Span span) try {
   return rule_named(id);

@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "bounds.h"
 #include "rolecall/engine/surroundings.h"
 #include "rolecall/finding/finding.h"
 #include "rolecall/text/path_patterns.h"
@@ -44,8 +45,9 @@ struct Config {
   std::vector<std::string> given;  // each file that it names as a fact
 };
 
-/// Throws an `Error` that gives the line.
-Config read_config(const std::string& path);
+/// `bounds` confine a configuration that was found, and not named, along with the files that it
+/// names. Throws an `Error` that gives the line.
+Config read_config(const std::string& path, Bounds* bounds = nullptr);
 
 /// Throws an `Error` that gives the place and the nearest id.
 const Rule& rule_at(std::string_view id, Span span);

@@ -15,13 +15,6 @@
 namespace rolecall {
 namespace {
 
-/// With a final slash; empty if it does not exist.
-std::string real_folder(const std::string& path) {
-  std::error_code error;
-  const std::filesystem::path real = std::filesystem::canonical(path.empty() ? "." : path, error);
-  return error ? "" : (real / "").string();
-}
-
 std::vector<std::string> files_in(const std::string& folder) {
   std::vector<std::string> paths;
   for (Input& input : list_folder(folder, [](std::string_view, bool) { return false; }))
@@ -49,31 +42,6 @@ SourcePtr Files::read(const std::string& path) const {
   const auto held = options_.overlay.find(path);
   return held == options_.overlay.end() ? read_source(path)
                                         : std::make_shared<Source>(path, held->second);
-}
-
-std::string Files::bound_of(const std::string& folder) const {
-  const std::string real = real_folder(folder);
-  for (std::string above = real; above.size() > 1;
-       above = folder_of(above.substr(0, above.size() - 1))) {
-    if (is_repository_root(above)) return above;
-  }
-  std::string bound = real;
-  const auto widen = [&](const std::string& path) {
-    const std::string named = real_folder(path);
-    if (named.size() > 1 && bound.starts_with(named)) bound = named;
-  };
-  widen(".");
-  std::ranges::for_each(options_.paths, widen);
-  return bound;
-}
-
-bool Files::is_in_bounds(const std::string& path, const std::string& other) {
-  const std::string real = real_folder(other);
-  const std::scoped_lock guard(lock_);
-  const auto [bound, is_new] = bounds_.try_emplace(std::string(folder_of(path)));
-  if (is_new) bound->second = bound_of(bound->first);
-  return !bound->second.empty() && real.starts_with(bound->second) &&
-         !has(real.substr(bound->second.size() - 1), "/.git/");
 }
 
 Workspace Files::workspace_for(const std::string& path, const Surroundings& surroundings) {
@@ -137,6 +105,7 @@ std::string file_standing_for(const std::string& path) {
   const std::string* found = find_first(paths, is_terraform_code);
   if (found == nullptr)
     throw Error(say("{} is a folder, but no Terraform module; name a file", path));
+  refuse_link_out_of_repository(*found);
   return *found;
 }
 

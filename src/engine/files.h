@@ -4,6 +4,7 @@
 
 #include <mutex>
 
+#include "bounds.h"
 #include "rolecall/engine/check.h"
 #include "rolecall/import/import.h"
 
@@ -11,7 +12,7 @@ namespace rolecall {
 
 class Files {
  public:
-  explicit Files(const CheckOptions& options) : options_(options) {}
+  explicit Files(const CheckOptions& options) : options_(options), bounds_(options.paths) {}
 
   /// From the overlay, or the disk. Throws `Error`.
   SourcePtr read(const std::string& path) const;
@@ -20,17 +21,17 @@ class Files {
   Workspace workspace_for(const std::string& path, const Surroundings& surroundings);
 
   /// Whether `other`, with its links resolved, lies within those bounds.
-  bool is_in_bounds(const std::string& path, const std::string& other);
+  bool is_in_bounds(const std::string& path, const std::string& other) {
+    return bounds_.allow(path, other);
+  }
 
   /// Adds the Kubernetes manifests beside `path`, which the estate does not have yet.
   void add_manifests(const std::string& path, Estate& estate);
 
  private:
-  std::string bound_of(const std::string& folder) const;
-
   const CheckOptions& options_;
+  Bounds bounds_;
   std::mutex lock_;
-  std::map<std::string, std::string, std::less<>> bounds_;  // by folder
   std::map<std::string, std::vector<std::string>, std::less<>> manifests_;
 };
 

@@ -17,7 +17,8 @@ bool is_there(const std::string& path) { return access(path.c_str(), F_OK) == 0;
 
 void add_ignore_file(PathPatterns& patterns, const std::string& path) {
   std::error_code ignored;
-  if (!std::filesystem::is_regular_file(path, ignored)) return;
+  // Like git, this does not follow a link.
+  if (!std::filesystem::is_regular_file(std::filesystem::symlink_status(path, ignored))) return;
   const SourcePtr source = read_source(path);
   for (const std::string_view line : split(source->text().substr(source->start()), '\n'))
     patterns.add(line);
@@ -26,7 +27,7 @@ void add_ignore_file(PathPatterns& patterns, const std::string& path) {
 }  // namespace
 
 Project::Project(const CheckOptions& options)
-    : options_(options), here_(std::filesystem::current_path() / "") {
+    : options_(options), bounds_(options.paths), here_(std::filesystem::current_path() / "") {
   configs_.push_back(options.config.empty() ? Config() : read_config(options.config));
 }
 
@@ -68,7 +69,7 @@ void Project::find_config(Node& node) {
   for (const char* name : {".rolecall.yaml", ".rolecall.yml"}) {
     if (!is_there(node.folder + name)) continue;
     node.config = &configs_.emplace_back(
-        read_config(std::filesystem::path(node.folder + name).lexically_relative(here_)));
+        read_config(std::filesystem::path(node.folder + name).lexically_relative(here_), &bounds_));
     node.config_folder = node.folder;
     return;
   }

@@ -47,6 +47,7 @@ class Project {
   void find_config(Node& node);
 
   const CheckOptions& options_;
+  Bounds bounds_;
   std::string here_;
   std::deque<Config> configs_;  // the first is the defaults, or the one that was named
   std::map<std::string, Node> nodes_;

@@ -86,6 +86,15 @@ std::string read_all(File file, const std::string& path) {
 
 }  // namespace
 
+std::string real_path(const std::string& path) {
+  std::error_code error;
+  std::filesystem::path real = std::filesystem::canonical(path.empty() ? "." : path, error);
+  if (!error) return real;
+  const std::filesystem::path whole = std::filesystem::absolute(path, error);
+  real = std::filesystem::weakly_canonical(whole, error);
+  return error ? whole.lexically_normal() : real;
+}
+
 std::string read_file(const std::string& path) { return read_all(File(path), path); }
 
 std::string read_descriptor(int descriptor, const std::string& name) {

@@ -12,6 +12,10 @@ namespace rolecall {
 
 constexpr size_t kLargestFile = size_t{200} << 20;
 
+/// The absolute path, with links resolved as far as the file exists. It tells whether two spellings
+/// mean one file. Never throws.
+std::string real_path(const std::string& path);
+
 /// Reads a whole file; `-` is standard input.
 std::string read_file(const std::string& path);
 SourcePtr read_source(const std::string& path);
