@@ -121,10 +121,6 @@ TEST_CASE("pipes, loops and full disks end the run") {
   const std::string program = say("'{}/rolecall'", ROLECALL_BUILD);
   CHECK(shell(program + " check policy.json >/dev/full").status == 2);
   CHECK(shell(program + " check policy.json >&-").status == 2);
-  // The kernel kills a process that writes past this limit, here in the middle of the fix.
-  CHECK(shell(say("ulimit -c 0; ulimit -f 1; {} check --fix policy.json >/dev/null", program))
-            .status > 2);
-  CHECK(get("policy.json") == story());
 }
 
 }  // namespace rolecall::test

@@ -10,6 +10,7 @@
 #include "rolecall/cli/cli.h"
 #include "rolecall/syntax/file.h"
 #include "rolecall/syntax/parse.h"
+#include "rolecall/syntax/write.h"
 
 namespace rolecall::test {
 namespace {

@@ -3,6 +3,7 @@
 #include "commands.h"
 #include "rolecall/report/report.h"
 #include "rolecall/syntax/file.h"
+#include "rolecall/syntax/write.h"
 #include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
 
@@ -53,23 +54,39 @@ CheckOptions check_options(const Arguments& arguments, const std::vector<Destina
   return options;
 }
 
-/// Writes the fixed files, or the patch.
-void deliver(const std::vector<FixedFile>& files, const CheckOptions& options, bool as_patch,
-             const Console& console) {
-  if (as_patch) console.out << patch_report(files, console.out_is_terminal);
-  std::optional<std::string> piped;
-  if (!as_patch && contains(options.paths, "-")) piped = options.overlay.at(stdin_path(options));
-  for (const FixedFile& file : files) {
-    if (piped && file.path == stdin_path(options)) {
-      piped = file.after;
-    } else if (!as_patch) {
-      write_file(file.path, file.after);
-    }
-    for (const std::string& title : file.titles)
-      console.err << printable(say("{} {}: {}", as_patch ? "would fix" : "fixed", file.path, title))
-                  << '\n';
+void tell_fixes(const FixedFile& file, std::string_view verb, const Console& console) {
+  for (const std::string& title : file.titles)
+    console.err << printable(say("{} {}: {}", verb, file.path, title)) << '\n';
+}
+
+void print_patch(const Fixed& fixed, const Console& console) {
+  for (const FixedFile& file : fixed.files) {
+    console.out << patch_report(file, console.out_is_terminal);
+    tell_fixes(file, "would fix", console);
   }
-  if (piped) console.out << *piped;
+}
+
+/// Writes each fixed file that can be written, and prints standard input's.
+void save_fixes(Fixed& fixed, CheckOptions options, const Console& console) {
+  const bool is_piped = contains(options.paths, "-");
+  std::vector<std::string> errors;
+  for (const FixedFile& file : fixed.files) {
+    try {
+      if (is_piped && file.path == stdin_path(options)) {
+        options.overlay[file.path] = file.after;
+      } else {
+        replace_file(file.path, file.before, file.after);
+      }
+      tell_fixes(file, "fixed", console);
+    } catch (const Error& error) {
+      errors.emplace_back(error.what());
+    }
+  }
+  if (is_piped) console.out << options.overlay.at(stdin_path(options));
+  if (errors.empty()) return;
+  // The findings of the files that were left still stand.
+  fixed.outcome = check(options);
+  std::ranges::move(errors, std::back_inserter(fixed.outcome.errors));
 }
 
 }  // namespace
@@ -78,8 +95,10 @@ int run_check(const Arguments& arguments, const Console& console) {
   const std::vector<Destination> reports = destinations(arguments);
   const CheckOptions options = check_options(arguments, reports, console);
   const bool fixing = arguments.fix || arguments.diff;
-  const auto [files, outcome] = fixing ? fix_findings(options) : Fixed{.outcome = check(options)};
-  if (fixing) deliver(files, options, arguments.diff, console);
+  Fixed fixed = fixing ? fix_findings(options) : Fixed{.outcome = check(options)};
+  if (arguments.diff) print_patch(fixed, console);
+  if (arguments.fix) save_fixes(fixed, options, console);
+  const Outcome& outcome = fixed.outcome;
   if (!options.write_baseline.empty()) write_file(options.write_baseline, outcome.baseline);
 
   // A patch, or the fixed text, has standard output to itself.
@@ -89,13 +108,14 @@ int run_check(const Arguments& arguments, const Console& console) {
       (out_is_taken ? console.err : console.out)
           << render(outcome, format, arguments.colour && !out_is_taken);
     } else {
+      console.out.flush();  // the path may lead to standard output too
       write_file(path, render(outcome, format, false));
     }
   }
   for (const std::string& error : outcome.errors)
     console.err << "rolecall: " << printable(error) << '\n';
   if (!outcome.errors.empty()) return kFailed;
-  const bool would_change = arguments.diff && !files.empty() && options.fail_on != "never";
+  const bool would_change = arguments.diff && !fixed.files.empty() && options.fail_on != "never";
   return outcome.fails || would_change ? kFindings : kClean;
 }
 

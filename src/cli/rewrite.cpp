@@ -7,7 +7,7 @@
 #include "commands.h"
 #include "rolecall/engine/repository.h"
 #include "rolecall/report/report.h"
-#include "rolecall/syntax/file.h"
+#include "rolecall/syntax/write.h"
 #include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
 

@@ -5,6 +5,7 @@
 #include <array>
 
 #include "rolecall/syntax/parse.h"
+#include "rolecall/syntax/write.h"
 #include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
 
@@ -73,6 +74,7 @@ bool yaml_matters(std::string_view text) {
 bool shows_marks(std::string_view text) { return shows_policy(text) || shows_stack(text); }
 
 bool may_hold_policy(std::string_view path) {
+  if (extension(path).starts_with(kTemporaryExtension)) return false;
   return has_policy_extension(path) || !contains_ignoring_case(kOtherKinds, extension(path));
 }
 

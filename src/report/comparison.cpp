@@ -110,15 +110,10 @@ std::string text_report(const Comparison& comparison, bool colour) {
          describe_gains(comparison.lost, false, colour);
 }
 
-std::string patch_report(const std::vector<FixedFile>& files, bool for_terminal) {
-  std::string patch;
-  for (const FixedFile& file : files) {
-    const std::string path = printable(file.path.substr(file.path.starts_with('/') ? 1 : 0));
-    patch += say("--- a/{0}\n+++ b/{0}\n", path);
-    const std::string hunks = unified_hunks(file.before, file.after);
-    patch += for_terminal ? printable_lines(hunks) : hunks;
-  }
-  return patch;
+std::string patch_report(const FixedFile& file, bool for_terminal) {
+  const std::string path = printable(file.path.substr(file.path.starts_with('/') ? 1 : 0));
+  const std::string hunks = unified_hunks(file.before, file.after);
+  return say("--- a/{0}\n+++ b/{0}\n", path) + (for_terminal ? printable_lines(hunks) : hunks);
 }
 
 }  // namespace rolecall

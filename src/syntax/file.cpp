@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include <filesystem>
-#include <tuple>
 #include <utility>
 
 #include "rolecall/text/error.h"
@@ -19,17 +18,13 @@ constexpr size_t kBlock = size_t{1} << 16;
 constexpr size_t kLongestLine = size_t{64} << 20;
 constexpr int kWriterWaitMs = 500;
 
-[[noreturn]] void fail(std::string_view verb, const std::string& path) {
-  throw Error(say("cannot {} {}: {}", verb, path, std::generic_category().message(errno)));
-}
-
 class File {
  public:
   File(const std::string& path, int descriptor) : path_(path), descriptor_(descriptor) {}
   explicit File(const std::string& path)
       : File(path, path == "-" ? dup(STDIN_FILENO)
                                : open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {
-    if (descriptor_ < 0 || fstat(descriptor_, &status_) != 0) fail("read", path);
+    if (descriptor_ < 0 || fstat(descriptor_, &status_) != 0) throw file_error("read", path);
     if (S_ISREG(status_.st_mode) || path == "-") return;
     // Opened the usual way, a FIFO that nothing writes to would hang the run.
     pollfd ready{descriptor_, POLLIN};
@@ -45,19 +40,11 @@ class File {
     const size_t old_size = text.size();
     text.resize(old_size + bytes);
     const ssize_t got = read(descriptor_, text.data() + old_size, bytes);
-    if (got < 0) fail("read", path_);
+    if (got < 0) throw file_error("read", path_);
     if (std::exchange(unattended_, false) && got == 0)
       throw Error(say("cannot read {}: it is a pipe that nothing writes to", path_));
     text.resize(old_size + static_cast<size_t>(got));
     return static_cast<size_t>(got);
-  }
-
-  void write_all(std::string_view text) const {
-    while (!text.empty()) {
-      const ssize_t written = write(descriptor_, text.data(), text.size());
-      if (written < 0) fail("write", path_);
-      text.remove_prefix(static_cast<size_t>(written));
-    }
   }
 
   /// Zero for a pipe.
@@ -85,6 +72,10 @@ std::string read_all(File file, const std::string& path) {
 }
 
 }  // namespace
+
+Error file_error(std::string_view verb, const std::string& path) {
+  return Error{say("cannot {} {}: {}", verb, path, std::generic_category().message(errno))};
+}
 
 std::string real_path(const std::string& path) {
   std::error_code error;
@@ -130,36 +121,6 @@ void read_blocks(const std::string& path, const std::function<void(std::string_v
     }
   }
   if (!buffer.empty()) take(buffer);
-}
-
-void write_file(const std::string& path, std::string_view text) {
-  struct stat old{};
-  const bool exists = stat(path.c_str(), &old) == 0;
-  // A device or a pipe must be written to, not replaced.
-  if (exists && !S_ISREG(old.st_mode)) {
-    const int descriptor = open(path.c_str(), O_WRONLY | O_CLOEXEC);
-    if (descriptor < 0) fail("write", path);
-    File(path, descriptor).write_all(text);
-    return;
-  }
-  if (exists && access(path.c_str(), W_OK) != 0) fail("write", path);
-  const std::string target = exists ? std::filesystem::canonical(path).string() : path;
-  const std::string draft = target + ".rolecall-" + std::to_string(getpid());
-  const int descriptor =
-      open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, exists ? 0600 : 0666);
-  if (descriptor < 0) fail("write", path);
-  try {
-    const File file(path, descriptor);
-    file.write_all(text);
-    if (exists) {
-      std::ignore = fchown(descriptor, old.st_uid, old.st_gid);  // only root may give files away
-      if (fchmod(descriptor, old.st_mode) != 0 || fsync(descriptor) != 0) fail("write", path);
-    }
-    if (rename(draft.c_str(), target.c_str()) != 0) fail("write", path);
-  } catch (const Error&) {
-    unlink(draft.c_str());
-    throw;
-  }
 }
 
 }  // namespace rolecall

@@ -132,10 +132,10 @@ class BlockWriter {
 /// same.
 Edit by_lines(const Source& source, const Edit& edit) {
   const std::string_view text = source.text();
-  const Span lines = with_own_lines(source.span(edit.begin, edit.end));
-  const size_t begin = lines.begin;
-  const size_t end = lines.end;
-  std::string_view old = lines.text();
+  const Span widened = with_own_lines(source.span(edit.begin, edit.end));
+  const size_t begin = widened.begin;
+  const size_t end = widened.end;
+  std::string_view old = widened.text();
   const std::string whole = std::string(text.substr(begin, edit.begin - begin))
                                 .append(edit.text)
                                 .append(text.substr(edit.end, end - edit.end));

@@ -101,7 +101,7 @@ void fuzz_fixer(std::string_view input) {
   if (has(input, "resource \"") || has(input, "data \"")) name = "main.tf";
   const Fixed fixed = fix_findings(piped(name, input));
   if (fixed.files.empty()) return;
-  promise(!has(patch_report(fixed.files, true), "\x1b"), "no terminal escape gets through");
+  promise(!has(patch_report(fixed.files[0], true), "\x1b"), "no terminal escape gets through");
   const Fixed again = fix_findings(piped(name, fixed.files[0].after));
   promise(again.files.empty(), "fixing settles");
   promise(syntax_errors_in(again.outcome) <= syntax_errors_in(check(piped(name, input))),

@@ -32,7 +32,7 @@ std::string text_report(const Comparison& comparison, bool colour);
 std::string json_report(const Comparison& comparison);
 
 /// A unified diff. Unless it is for a terminal, it holds the files' bytes, so that it applies.
-std::string patch_report(const std::vector<FixedFile>& files, bool for_terminal);
+std::string patch_report(const FixedFile& file, bool for_terminal);
 
 std::string dot_report(const std::vector<AccessGraph>& graphs);
 std::string mermaid_report(const std::vector<AccessGraph>& graphs);

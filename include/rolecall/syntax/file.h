@@ -1,16 +1,20 @@
 #pragma once
 
-// Reading and writing files. Each function throws `Error`, with the path and the cause.
+// Reading files. Each function throws `Error`, with the path and the cause.
 
 #include <functional>
 #include <string>
 #include <string_view>
 
 #include "rolecall/syntax/source.h"
+#include "rolecall/text/error.h"
 
 namespace rolecall {
 
 constexpr size_t kLargestFile = size_t{200} << 20;
+
+/// "cannot VERB PATH", with the cause that `errno` gives.
+Error file_error(std::string_view verb, const std::string& path);
 
 /// The absolute path, with links resolved as far as the file exists. It tells whether two spellings
 /// mean one file. Never throws.
@@ -31,8 +35,5 @@ void read_pieces(const std::string& path, const std::function<void(std::string_v
 
 /// Streams a file of any size, in blocks that end at a line's end.
 void read_blocks(const std::string& path, const std::function<void(std::string_view)>& take);
-
-/// Writes all or nothing. Follows a symbolic link, and keeps an existing file's mode and owner.
-void write_file(const std::string& path, std::string_view text);
 
 }  // namespace rolecall
