@@ -62,4 +62,33 @@ TEST_CASE("an interrupted --fix leaves nothing that a later run trips over") {
   CHECK(verdict("", true).empty());
 }
 
+TEST_CASE("a report replaces only an earlier report") {
+  const Workdir dir;
+  put("iam/a.json", story());
+  put("iam/b.json", story());
+  put("main.tf", "# to do\n");
+  put("prod.vars", "region = \"eu-west-1\"\n");
+  put("team.yaml", "name: team\n");
+  put(".rolecall.yaml", "var-files: prod.vars\n");
+  REQUIRE(run_line("check --write-baseline known.json").status == 0);
+  std::filesystem::create_symlink("iam/a.json", "link");
+  for (const std::string& path : files_below(".")) {
+    const std::string before = get(path);
+    const Result result = run_line(say("check iam/b.json --fix --output {}", path));
+    INFO(path);
+    CHECK(result.status == 2);
+    CHECK(has(result.err, "the report would replace"));
+    CHECK(get(path) == before);
+  }
+  CHECK(get("iam/b.json") == story());
+  CHECK(run_line("check --output new --write-baseline ./new").status == 2);
+  CHECK(run_line("check --output new --report json=./new").status == 2);
+
+  put("report.json", "left by another step\n");
+  for (const std::string_view format : {"json", "sarif", "markdown", "github", "text", "json"}) {
+    for (const std::string_view path : {"iam", "main.tf"})
+      CHECK(run_line(say("check {} --format {} --output report.json", path, format)).err.empty());
+  }
+}
+
 }  // namespace rolecall::test

@@ -1,6 +1,7 @@
 #include <ostream>
 
 #include "commands.h"
+#include "destinations.h"
 #include "rolecall/report/report.h"
 #include "rolecall/syntax/file.h"
 #include "rolecall/syntax/write.h"
@@ -9,25 +10,6 @@
 
 namespace rolecall {
 namespace {
-
-struct Destination {
-  std::string format;
-  std::string path;  // empty: standard output
-};
-
-std::vector<Destination> destinations(const Arguments& arguments) {
-  const std::vector<std::string_view> formats = split(kCheckFormats, '|');
-  std::vector<Destination> all = {{arguments.format, arguments.output}};
-  for (const std::string& report : arguments.reports) {
-    const std::string_view format = before(report, "=");
-    if (after(report, "=").empty())
-      throw Error(say("--report {} is not of the form FORMAT=FILE", report));
-    if (!contains(formats, format))
-      throw Error(say("unknown format \"{}\"{}", format, suggestion(format, formats)));
-    all.push_back({std::string(format), std::string(after(report, "="))});
-  }
-  return all;
-}
 
 std::string render(const Outcome& outcome, std::string_view format, bool colour) {
   if (format == "json") return json_report(outcome);
@@ -94,6 +76,7 @@ void save_fixes(Fixed& fixed, CheckOptions options, const Console& console) {
 int run_check(const Arguments& arguments, const Console& console) {
   const std::vector<Destination> reports = destinations(arguments);
   const CheckOptions options = check_options(arguments, reports, console);
+  refuse_overwrites(reports, options);
   const bool fixing = arguments.fix || arguments.diff;
   Fixed fixed = fixing ? fix_findings(options) : Fixed{.outcome = check(options)};
   if (arguments.diff) print_patch(fixed, console);
@@ -103,8 +86,9 @@ int run_check(const Arguments& arguments, const Console& console) {
 
   // A patch, or the fixed text, has standard output to itself.
   const bool out_is_taken = arguments.diff || (arguments.fix && contains(options.paths, "-"));
-  for (const auto& [format, path] : reports) {
-    if (path.empty() || path == "-") {
+  for (const Destination& report : reports) {
+    const auto& [format, path] = report;
+    if (report.is_standard_output()) {
       (out_is_taken ? console.err : console.out)
           << render(outcome, format, arguments.colour && !out_is_taken);
     } else {
