@@ -1,6 +1,7 @@
 #include <array>
 #include <ranges>
 
+#include "grants.h"
 #include "rolecall/text/arn.h"
 #include "rolecall/text/symbol.h"
 #include "rules.h"
@@ -20,6 +21,15 @@ constexpr std::array kRollChecks = {check_denials,  check_missing_calls,   check
 
 constexpr std::array kEstateChecks = {check_clusters, check_access_entries, check_admission,
                                       check_escalation};
+
+void record_grants(Findings& findings, const Estate& estate) {
+  std::optional<GrantIndex> index;
+  for (Finding& finding : findings.all()) {
+    if (finding.rule->category != "exposes") continue;
+    if (!index) index.emplace(estate);
+    finding.grant = index->grant_behind(finding);
+  }
+}
 
 }  // namespace
 
@@ -90,7 +100,7 @@ std::vector<Finding> run_checks(const Analysis& analysis) {
     if (document->evidence) continue;
     for (const auto check : kPolicyChecks) check(*document, analysis, findings);
   }
-
+  if (analysis.with_grants) record_grants(findings, analysis.estate);
   return one_per_statement(findings, analysis.estate);
 }
 

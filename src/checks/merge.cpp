@@ -50,6 +50,7 @@ class StatementIndex {
 void merge(Finding& into, Finding other) {
   if (other.severity > into.severity) std::swap(into, other);
   into.actions.insert(into.actions.end(), other.actions.begin(), other.actions.end());
+  add_statements(into.grant, std::move(other.grant));
   if (has(into.message, other.message)) return;
   if (std::ranges::count(into.message, ';') >= kMostMerged) {
     if (!into.message.ends_with("; and more")) into.message += "; and more";
@@ -119,6 +120,7 @@ std::vector<Finding> one_per_statement(Findings& findings, const Estate& estate)
                   [&](const std::string& action) { return !seen.insert(action).second; });
     finding.identity = identity_of(finding);
     finding.span = {};
+    finding.related_spans = {};
   }
   return merged;
 }

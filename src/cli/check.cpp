@@ -2,6 +2,7 @@
 
 #include "commands.h"
 #include "destinations.h"
+#include "rolecall/engine/baseline.h"
 #include "rolecall/report/report.h"
 #include "rolecall/syntax/file.h"
 #include "rolecall/syntax/write.h"
@@ -82,7 +83,7 @@ int run_check(const Arguments& arguments, const Console& console) {
   if (arguments.diff) print_patch(fixed, console);
   if (arguments.fix) save_fixes(fixed, options, console);
   const Outcome& outcome = fixed.outcome;
-  if (!options.write_baseline.empty()) write_file(options.write_baseline, outcome.baseline);
+  if (!options.write_baseline.empty()) write_baseline(options.write_baseline, outcome);
 
   // A patch, or the fixed text, has standard output to itself.
   const bool out_is_taken = arguments.diff || (arguments.fix && contains(options.paths, "-"));

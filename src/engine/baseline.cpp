@@ -1,9 +1,8 @@
-#include "baseline.h"
+#include "rolecall/engine/baseline.h"
 
-#include "rolecall/syntax/draft.h"
-#include "rolecall/syntax/file.h"
+#include "grant.h"
 #include "rolecall/syntax/parse.h"
-#include "rolecall/text/say.h"
+#include "rolecall/syntax/write.h"
 #include "rolecall/text/strings.h"
 
 namespace rolecall {
@@ -16,64 +15,111 @@ std::vector<std::string> subjects_of(const Finding& finding) {
   return subjects;
 }
 
+Baseline::Entry read_entry(const Value& node) {
+  expect_keys(node, {"path", "rule", "severity", "about", "grant"});
+  const auto subjects = expect_texts(node["about"]);
+  Baseline::Entry entry{.rule = std::string(expect_text(node, "rule")),
+                        .severity = static_cast<Severity>(
+                            expect_choice(node["severity"], {"note", "warning", "error"})),
+                        .subjects = {subjects.begin(), subjects.end()},
+                        .span = node["rule"].span};
+  std::ranges::sort(entry.subjects);
+  for (const Value& statement : node["grant"].as_list())
+    entry.grant.push_back(Draft::of(statement));
+  return entry;
+}
+
 }  // namespace
 
-Baseline::Baseline(const std::string& file) : source_(read_source(file)) {
+Baseline::Baseline(SourcePtr source)
+    : source_(std::move(source)),
+      here_(std::filesystem::current_path()),
+      folder_((here_ / source_->path()).lexically_normal().parent_path()) {
+  if (source_->text().empty()) return;
   const Value root = parse_settings(*source_);
-  if (root["rolecall-baseline"].text != "1")
+  if (const std::string_view version = root["rolecall-baseline"].text;
+      version != "1" && version != "2")
     throw error_at(
         root.span,
         "this is not a baseline of this version of rolecall; --write-baseline makes one");
   expect_keys(root, {"rolecall-baseline", "findings"});
   for (const Value& node : root["findings"].as_list()) {
-    expect_keys(node, {"path", "rule", "severity", "about"});
-    const auto subjects = expect_texts(node["about"]);
-    Entry entry{
-        std::string(expect_text(node, "rule")),
-        static_cast<Severity>(expect_choice(node["severity"], {"note", "warning", "error"})),
-        {subjects.begin(), subjects.end()},
-        node["rule"].span};
-    std::ranges::sort(entry.subjects);
+    Entry entry = read_entry(node);
     entries_[std::string(expect_text(node, "path"))].push_back(std::move(entry));
   }
 }
 
-bool Baseline::take(const std::string& path, const Finding& finding, bool exactly) {
-  const auto known = entries_.find(path);
-  if (known == entries_.end()) return false;
+std::string Baseline::key_of(const std::string& path) const {
+  return (here_ / path).lexically_normal().lexically_relative(folder_);
+}
+
+bool Baseline::take(const Finding& finding, Fit fit) {
   const std::vector<std::string> subjects = subjects_of(finding);
-  Entry* entry = find_first(known->second, [&](const Entry& old) {
-    if (old.used || old.rule != finding.rule->id || finding.severity > old.severity) return false;
+  const auto has_subjects = [&](const Entry& old) {
     // An entry may quote text that the finding knows only by its hash.
     if (old.subjects.size() == 1 && stable_hash(old.subjects[0]) == finding.identity) return true;
-    return exactly ? old.subjects == subjects : std::ranges::includes(old.subjects, subjects);
+    return fit == Fit::Exact ? old.subjects == subjects
+                             : std::ranges::includes(old.subjects, subjects);
+  };
+  const auto has_grant = [&](const Entry& old) {
+    if (fit == Fit::Outgrown || old.grant.empty()) return true;
+    return fit == Fit::Exact
+               ? to_json(Draft::list(old.grant)) == to_json(Draft::list(finding.grant))
+               : is_no_wider(finding.grant, old.grant);
+  };
+  Entry* entry = find_first(entries_of(finding.primary.where.path), [&](const Entry& old) {
+    return !old.used && old.rule == finding.rule->id && finding.severity <= old.severity &&
+           has_subjects(old) && has_grant(old);
   });
   if (entry != nullptr) entry->used = true;
   return entry != nullptr;
 }
 
-void Baseline::add(const std::string& path, const Finding& finding) {
-  entries_[path].push_back({std::string(finding.rule->id), finding.severity, subjects_of(finding)});
+void Baseline::add(const Finding& finding) {
+  entries_of(finding.primary.where.path)
+      .push_back(
+          {std::string(finding.rule->id), finding.severity, subjects_of(finding), finding.grant});
+}
+
+void Baseline::drop_deleted_files() {
+  std::erase_if(entries_, [&](const auto& file) {
+    std::error_code error;
+    return !std::filesystem::exists(folder_ / file.first, error) && !error;
+  });
 }
 
 std::string Baseline::text() const {
   std::vector<Draft> findings;
   for (auto [path, entries] : entries_) {
-    std::ranges::sort(entries, {}, [](const Entry& entry) {
+    std::ranges::stable_sort(entries, {}, [](const Entry& entry) {
       return std::tie(entry.rule, entry.subjects, entry.severity);
     });
-    for (const Entry& entry : entries) {
+    for (Entry& entry : entries) {
       Draft& draft = findings.emplace_back();
       draft.set("path", Draft::string(path));
       draft.set("rule", Draft::string(entry.rule));
       draft.set("severity", Draft::string(std::string(name_of(entry.severity))));
       draft.set("about", Draft::strings(entry.subjects));
+      if (!entry.grant.empty()) draft.set("grant", Draft::list(std::move(entry.grant)));
     }
   }
   Draft root;
-  root.set("rolecall-baseline", {.kind = Value::Kind::Number, .text = "1"});
+  root.set("rolecall-baseline", {.kind = Value::Kind::Number, .text = "2"});
   root.set("findings", Draft::list(std::move(findings)));
   return to_json(root);
+}
+
+void write_baseline(const std::string& file, const Outcome& outcome) {
+  update_file(file, [&](std::string text) {
+    Baseline baseline(std::make_shared<Source>(file, std::move(text)));
+    for (const std::string& path : outcome.checked_files) baseline.entries_of(path).clear();
+    baseline.drop_deleted_files();
+    Baseline kept = baseline;
+    for (const Finding& finding : outcome.accepted) {
+      if (!kept.take(finding, Baseline::Fit::Exact)) baseline.add(finding);
+    }
+    return baseline.text();
+  });
 }
 
 }  // namespace rolecall

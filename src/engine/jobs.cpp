@@ -116,7 +116,10 @@ std::vector<Job> plan_jobs(const CheckOptions& options, Project& project, Files&
   Planner planner(options, project, files);
   for (Input& input : find_inputs(options.paths, skip_test(project), skipped))
     planner.add(std::move(input), skipped);
-  return std::move(planner).finish();
+  std::vector<Job> jobs = std::move(planner).finish();
+  const bool has_baseline = project.has_baseline();
+  for (Job& job : jobs) job.has_baseline = has_baseline;
+  return jobs;
 }
 
 }  // namespace rolecall

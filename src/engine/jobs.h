@@ -17,6 +17,7 @@ struct Job {
   bool counts = true;                 // a file in several such roles has a job for each
   bool in_folder = true;
   bool is_module = false;
+  bool has_baseline = false;  // the run reads or writes one
   /// The files of a module that were named. Empty if its folder was walked.
   std::vector<std::string> named_files;
   /// The module is here only in case it loads those files, which are not Terraform's.

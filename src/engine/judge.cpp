@@ -91,6 +91,7 @@ void judge(const Unit& unit, Job& job, const CheckOptions& options, const UnitVi
 
   Analysis analysis = analyse(estate, job.surroundings->options());
   analysis.with_fixes = options.with_fixes;
+  analysis.with_grants = job.has_baseline;
   analysis.limits = job.surroundings->limits();
   if (visit != nullptr) {
     for (const Flaw& flaw : estate.faults) {

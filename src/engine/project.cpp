@@ -130,6 +130,12 @@ bool Project::is_given(const std::string& path) {
          surroundings_of(path).is_given(path);
 }
 
+bool Project::has_baseline() const {
+  return !options_.baseline.empty() || !options_.write_baseline.empty() ||
+         std::ranges::any_of(configs_,
+                             [](const Config& config) { return !config.baseline.empty(); });
+}
+
 Facts configured_facts(const CheckOptions& options) {
   Project project(options);
   const std::string path = options.paths.empty() ? "" : options.paths[0];

@@ -30,6 +30,8 @@ class Project {
   const Surroundings& surroundings_of(std::string_view path, const RoleSection* role = nullptr);
   /// Whether the file serves as a fact, and so is not to be checked.
   bool is_given(const std::string& path);
+  /// Whether the options, or a configuration that has been read so far, name a baseline.
+  bool has_baseline() const;
 
  private:
   struct Node {

@@ -38,6 +38,7 @@ void mark_repeats(std::span<Finding> alike) {
   const auto drop_if_said = [&](Finding* finding) {
     Finding* twin = said_by(*finding, kept);
     if (twin == nullptr) return false;
+    add_statements(twin->grant, std::move(finding->grant));
     for (Fix& fix : finding->fixes) {
       Finding* const* mended = find_first(kept, [&](const Finding* other) {
         return other != finding && !fix.gains.empty() && contains(other->actions, fix.gains[0]);

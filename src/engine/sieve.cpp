@@ -1,10 +1,10 @@
 #include "sieve.h"
 
-#include <filesystem>
 #include <set>
 #include <utility>
 
-#include "baseline.h"
+#include "rolecall/engine/baseline.h"
+#include "rolecall/syntax/file.h"
 #include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
 #include "walk.h"
@@ -28,12 +28,13 @@ class Sieve {
       return is_ignored_by_config(finding) || by_comment;
     });
     if (options_.write_baseline.empty()) {
-      for (const bool exactly : {true, false})
-        outcome_.baselined +=
-            drop([&](const Finding& finding) { return is_baselined(finding, exactly); });
+      apply_baselines();
     } else {
-      outcome_.baseline = new_baseline();
-      outcome_.baselined = std::exchange(findings_, {}).size();
+      outcome_.accepted = std::exchange(findings_, {});
+      outcome_.baselined = outcome_.accepted.size();
+      for (const auto& [path, file] : judged_) {
+        if (file.is_own) outcome_.checked_files.push_back(path);
+      }
     }
     report_unused();
     outcome_.fails = std::ranges::any_of(findings_, [&](const Finding& finding) {
@@ -91,44 +92,28 @@ class Sieve {
     return ignored;
   }
 
-  std::string seen_from(const std::string& file, const std::string& path) const {
-    return std::filesystem::path(project_.absolute(path))
-        .lexically_relative(project_.absolute(folder_of(file)));
-  }
-
   const std::string& baseline_file(const std::string& path) {
     return options_.baseline.empty() ? project_.config_of(path).baseline : options_.baseline;
   }
   Baseline& baseline(const std::string& file) {
-    return baselines_.try_emplace(file, file).first->second;
+    const auto known = baselines_.find(file);
+    return known != baselines_.end() ? known->second
+                                     : baselines_.emplace(file, read_source(file)).first->second;
   }
 
-  bool is_baselined(const Finding& finding, bool exactly) {
+  bool take_entry(const Finding& finding, Baseline::Fit fit) {
     const std::string& file = baseline_file(finding.primary.where.path);
-    return !file.empty() &&
-           baseline(file).take(seen_from(file, finding.primary.where.path), finding, exactly);
+    return !file.empty() && baseline(file).take(finding, fit);
   }
 
-  /// Files that this run did not judge keep their entries.
-  std::string new_baseline() const {
-    const std::string& file = options_.write_baseline;
-    std::error_code ignored;
-    Baseline fresh =
-        std::filesystem::is_regular_file(file, ignored) && !std::filesystem::is_empty(file, ignored)
-            ? Baseline(file)
-            : Baseline();
-    for (const auto& [path, judged] : judged_) {
-      if (judged.is_own) fresh.entries().erase(seen_from(file, path));
+  void apply_baselines() {
+    using enum Baseline::Fit;
+    for (const Baseline::Fit fit : {Exact, Covering})
+      outcome_.baselined += drop([&](const Finding& finding) { return take_entry(finding, fit); });
+    for (Finding& finding : findings_) {
+      if (take_entry(finding, Outgrown))
+        finding.message += "; the baseline accepted a narrower grant";
     }
-    std::erase_if(fresh.entries(), [&](const auto& entry) {
-      return !std::filesystem::exists(std::string(folder_of(file)) + entry.first, ignored);
-    });
-    Baseline kept = fresh;
-    for (const Finding& finding : findings_) {
-      const std::string path = seen_from(file, finding.primary.where.path);
-      if (!kept.take(path, finding, true)) fresh.add(path, finding);
-    }
-    return fresh.text();
   }
 
   /// An entry that could serve a file outside this run is left alone.
@@ -150,7 +135,7 @@ class Sieve {
   void report_stale(const std::string& path) {
     const std::string& file = baseline_file(path);
     if (file.empty() || !options_.write_baseline.empty()) return;
-    for (const Baseline::Entry& entry : baseline(file).entries()[seen_from(file, path)]) {
+    for (const Baseline::Entry& entry : baseline(file).entries_of(path)) {
       if (entry.used) continue;
       report(Finding(
                  "unused-ignore", entry.span,

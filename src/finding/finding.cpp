@@ -1,5 +1,6 @@
 #include "rolecall/finding/finding.h"
 
+#include <map>
 #include <tuple>
 
 #include "rolecall/text/strings.h"
@@ -31,6 +32,7 @@ Finding& Finding::label(std::string text) {
 
 Finding& Finding::also(Span other, std::string text) {
   if (!other) return *this;
+  related_spans.push_back(other);
   Location where = locate(other);
   const auto same = [&](const Label& label) { return label.where.starts_at(where); };
   if (!same(primary) && std::ranges::none_of(related, same)) {
@@ -52,6 +54,17 @@ Finding& Finding::assume(const std::string& text) {
 Finding& Finding::about(std::string_view action) {
   add_unique(actions, action);
   return *this;
+}
+
+void add_statements(std::vector<Draft>& grant, std::vector<Draft> more) {
+  if (more.empty()) return;
+  std::map<std::string, Draft> by_text;
+  for (auto* statements : {&grant, &more}) {
+    for (Draft& statement : *statements)
+      by_text.try_emplace(to_json(statement), std::move(statement));
+  }
+  grant.clear();
+  for (auto& [text, statement] : by_text) grant.push_back(std::move(statement));
 }
 
 bool comes_before(const Finding& a, const Finding& b) {

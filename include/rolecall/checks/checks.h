@@ -13,9 +13,10 @@ namespace rolecall {
 struct Analysis {
   const Estate& estate;
   std::vector<Roll> rolls;
-  Scope scope;              // as the user or the code states it
-  Layers limits;            // the boundary and the SCPs that were given for every role
-  bool with_fixes = false;  // making a fix takes time, so it is done only when one is wanted
+  Scope scope;               // as the user or the code states it
+  Layers limits;             // the boundary and the SCPs that were given for every role
+  bool with_fixes = false;   // making a fix takes time, so it is done only when one is wanted
+  bool with_grants = false;  // likewise: only a baseline needs the grant behind each finding
   mutable std::unordered_map<const Policy*, size_t> fixes_made;
 
   struct Use {

@@ -54,7 +54,9 @@ struct Outcome {
   size_t baselined = 0;
   bool fails = false;
   std::vector<RollTable> rolls;
-  std::string baseline;  // the text to write, if one was asked for
+  // For a baseline that is to be written: its findings, and the files that they are all of.
+  std::vector<Finding> accepted;
+  std::vector<std::string> checked_files;
 
   size_t count(Severity severity) const;
 };

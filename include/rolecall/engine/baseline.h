@@ -1,0 +1,55 @@
+#pragma once
+
+// A baseline: the findings that a repository had when it took up rolecall. An entry describes a
+// finding by its meaning, so it survives moved lines and reformatting.
+
+#include <filesystem>
+#include <map>
+
+#include "rolecall/engine/check.h"
+
+namespace rolecall {
+
+class Baseline {
+ public:
+  struct Entry {
+    std::string rule;
+    Severity severity = Severity::Warning;
+    std::vector<std::string> subjects;  // sorted
+    std::vector<Draft> grant;           // empty if none was recorded, as in version 1
+    Span span;
+    bool used = false;
+  };
+
+  /// How closely an entry must fit a finding.
+  enum class Fit : uint8_t {
+    Exact,     // the same subjects and grant
+    Covering,  // at least its subjects, and no wider grant
+    Outgrown,  // at least its subjects, whatever its grant
+  };
+
+  /// `source` holds the file's text, which may be empty. Throws `Error`.
+  explicit Baseline(SourcePtr source);
+
+  /// Uses up an entry that fits the finding, if there is one.
+  bool take(const Finding& finding, Fit fit);
+  void add(const Finding& finding);
+  /// `path` is as the run names it.
+  std::vector<Entry>& entries_of(const std::string& path) { return entries_[key_of(path)]; }
+  void drop_deleted_files();
+  std::string text() const;
+
+ private:
+  std::string key_of(const std::string& path) const;
+
+  SourcePtr source_;
+  std::filesystem::path here_;
+  std::filesystem::path folder_;
+  std::map<std::string, std::vector<Entry>> entries_;  // by path, relative to `folder_`
+};
+
+/// Lists the outcome's accepted findings in `file`. Files that the run did not check keep their
+/// entries, even those that another run has just written. Throws `Error`.
+void write_baseline(const std::string& file, const Outcome& outcome);
+
+}  // namespace rolecall
