@@ -12,9 +12,14 @@
 namespace rolecall {
 namespace {
 
-std::string render(const Outcome& outcome, std::string_view format, bool colour) {
+std::string render(const Outcome& outcome, std::string_view format, bool colour,
+                   const Console& console) {
   if (format == "json") return json_report(outcome);
-  if (format == "sarif") return sarif_report(outcome);
+  if (format == "sarif") {
+    SarifReport report = sarif_report(outcome);
+    if (!report.remark.empty()) console.err << report.remark << '\n';
+    return std::move(report.text);
+  }
   if (format == "github") return github_report(outcome);
   if (format == "markdown") return markdown_report(outcome);
   return text_report(outcome, colour);
@@ -91,10 +96,10 @@ int run_check(const Arguments& arguments, const Console& console) {
     const auto& [format, path] = report;
     if (report.is_standard_output()) {
       (out_is_taken ? console.err : console.out)
-          << render(outcome, format, arguments.colour && !out_is_taken);
+          << render(outcome, format, arguments.colour && !out_is_taken, console);
     } else {
       console.out.flush();  // the path may lead to standard output too
-      write_file(path, render(outcome, format, false));
+      write_file(path, render(outcome, format, false, console));
     }
   }
   for (const std::string& error : outcome.errors)

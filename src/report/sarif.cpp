@@ -1,6 +1,9 @@
 // SARIF 2.1.0, with the fields that GitHub's code scanning needs.
 
+#include <boost/beast/zlib/deflate_stream.hpp>
+
 #include <map>
+#include <ranges>
 
 #include "json_text.h"
 #include "rolecall/engine/repository.h"
@@ -11,6 +14,14 @@
 
 namespace rolecall {
 namespace {
+
+// GitHub rejects the whole file past 25,000 results, 1,000 locations in one, or 10 MB once gzipped.
+// Its upload adds fingerprints and encodes the file, so the size has room to spare.
+constexpr size_t kMostResults = 25'000;
+constexpr size_t kMostLocations = 100;  // all that it keeps
+constexpr size_t kLargestCompressed = 7'000'000;
+constexpr size_t kMostNotifications = 1000;
+constexpr size_t kLargestFix = 100'000;
 
 std::string uri_of(std::string_view path) {
   std::string uri = path.starts_with('/') ? "file://" : "";
@@ -65,18 +76,18 @@ class Results {
                  {"message", message(text)},
                  {"locations", Json::array({location(finding.primary.where)})},
                  {"partialFingerprints", {{"rolecall/v1", fingerprint(finding)}}}};
-    for (const Label& label : finding.related) {
+    for (const Label& label : finding.related | std::views::take(kMostLocations)) {
       Json& related = json["relatedLocations"].emplace_back(location(label.where));
       related["id"] = json["relatedLocations"].size();
       if (!label.text.empty()) related["message"] = message(label.text);
     }
-    for (const Label& step : finding.flow) {
+    for (const Label& step : finding.flow | std::views::take(kMostLocations)) {
       Json place = location(step.where);
       place["message"] = message(step.text);
       json["codeFlows"][0]["threadFlows"][0]["locations"].push_back({{"location", place}});
     }
     for (const Fix& fix : finding.fixes) {
-      if (fix.holds_secret) continue;
+      if (fix.holds_secret || fix.edit.text.size() > kLargestFix) continue;
       const Json replacement = {{"deletedRegion", region(fix.where)},
                                 {"insertedContent", {{"text", fix.edit.text}}}};
       const Json change = {{"artifactLocation", artifact(fix.where.path)},
@@ -115,17 +126,51 @@ class Results {
   std::map<std::string, size_t> seen_;
 };
 
-}  // namespace
+/// The `count` gravest findings, in the order of the report.
+std::vector<const Finding*> gravest(const std::vector<Finding>& findings, size_t count) {
+  std::vector<const Finding*> kept;
+  kept.reserve(findings.size());
+  for (const Finding& finding : findings) kept.push_back(&finding);
+  if (count >= kept.size()) return kept;
+  std::ranges::stable_sort(kept, std::greater(), &Finding::severity);
+  kept.resize(count);
+  std::ranges::sort(kept);
+  return kept;
+}
 
-std::string sarif_report(const Outcome& outcome) {
+size_t compressed_size(const std::string& text) {
+  namespace zlib = boost::beast::zlib;
+  zlib::deflate_stream stream;
+  std::string output(stream.upper_bound(text.size()), '\0');
+  zlib::z_params state{.next_in = text.data(),
+                       .avail_in = text.size(),
+                       .next_out = output.data(),
+                       .avail_out = output.size()};
+  boost::beast::error_code end_of_stream;
+  stream.write(state, zlib::Flush::finish, end_of_stream);
+  return state.total_out;
+}
+
+SarifReport report_of(const Outcome& outcome, size_t count) {
+  SarifReport report;
   Results results;
   Json rules = Json::array();
   for (const Rule& rule : all_rules()) rules.push_back(rule_json(rule));
   Json notifications = Json::array();
-  for (const Skipped& file : outcome.skipped)
-    notifications.push_back(results.notification("note", "Skipped: " + file.reason, file.path));
-  for (const std::string& error : outcome.errors)
+  if (count < outcome.findings.size()) {
+    report.remark =
+        say("{} of {} findings are left out of the SARIF, the least severe first, to stay within "
+            "GitHub's limits",
+            outcome.findings.size() - count, outcome.findings.size());
+    notifications.push_back(results.notification("warning", report.remark));
+  }
+  for (const std::string& error : outcome.errors | std::views::take(kMostNotifications))
     notifications.push_back(results.notification("error", error));
+  for (const Skipped& file : outcome.skipped | std::views::take(kMostNotifications))
+    notifications.push_back(results.notification("note", "Skipped: " + file.reason, file.path));
+  if (outcome.skipped.size() > kMostNotifications)
+    notifications.push_back(results.notification(
+        "note", say("Skipped: {} more", outcome.skipped.size() - kMostNotifications)));
   const Json invocation = {{"executionSuccessful", outcome.errors.empty()},
                            {"toolExecutionNotifications", notifications}};
   const Json run = {
@@ -139,8 +184,20 @@ std::string sarif_report(const Outcome& outcome) {
                      "sarif-schema-2.1.0.json"},
                     {"version", "2.1.0"},
                     {"runs", Json::array({run})}};
-  return dump_with_list(log, outcome.findings,
-                        [&](const Finding& finding) { return results.result(finding); });
+  report.text = dump_with_list(log, gravest(outcome.findings, count),
+                               [&](const Finding* finding) { return results.result(*finding); });
+  return report;
+}
+
+}  // namespace
+
+SarifReport sarif_report(const Outcome& outcome) {
+  for (size_t count = std::min(outcome.findings.size(), kMostResults);;) {
+    SarifReport report = report_of(outcome, count);
+    const size_t size = report.text.size() <= kLargestCompressed ? 0 : compressed_size(report.text);
+    if (size <= kLargestCompressed || count == 0) return report;
+    count = count * (kLargestCompressed / 20 * 19) / size;
+  }
 }
 
 }  // namespace rolecall

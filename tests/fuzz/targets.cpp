@@ -36,7 +36,7 @@ void check_as(const std::string& name, std::string_view text) {
   options.with_rolls = options.with_fixes = true;
   const Outcome outcome = check(options);
   expect_safe(json_report(outcome), text_report(outcome, false) + markdown_report(outcome));
-  if (!outcome.findings.empty()) expect_safe(sarif_report(outcome), github_report(outcome));
+  if (!outcome.findings.empty()) expect_safe(sarif_report(outcome).text, github_report(outcome));
 }
 
 void fuzz_policy(std::string_view input) {

@@ -1,0 +1,52 @@
+// SARIF stays within what GitHub's code scanning accepts.
+
+#include "random.h"
+#include "rolecall/report/report.h"
+#include "support.h"
+
+namespace rolecall::test {
+namespace {
+
+/// Notes, and then one error.
+Outcome outcome_of(size_t count, const std::function<std::string()>& message) {
+  const Source source("policy.json", "{}");
+  Outcome outcome;
+  for (size_t i = 1; i <= count; ++i) {
+    outcome.findings.emplace_back("invalid-arn", source.span(0, 1), message())
+        .at(i == count ? Severity::Error : Severity::Note);
+  }
+  return outcome;
+}
+
+size_t count_in(std::string_view text, std::string_view part) {
+  size_t count = 0;
+  for (; has(text, part); text = after(text, part)) ++count;
+  return count;
+}
+
+}  // namespace
+
+TEST_CASE("SARIF keeps the 25,000 gravest results, and says how many it left out") {
+  const SarifReport report = sarif_report(outcome_of(25'003, [] { return "wrong"; }));
+  CHECK(count_in(report.text, "\"ruleId\"") == 25'000);
+  CHECK(has(after(report.text, "\"results\""), "\"level\": \"error\""));
+  CHECK(report.remark.starts_with("3 of 25003 findings are left out"));
+  CHECK(has(report.text, report.remark));
+  CHECK(sarif_report(outcome_of(3, [] { return "wrong"; })).remark.empty());
+}
+
+TEST_CASE("SARIF stays under 10 MB when it is gzipped") {
+  Random random(5);
+  std::string noise(60'000, ' ');  // longer than gzip can look back
+  for (char& c : noise) c = static_cast<char>('#' + random.below(56));
+  const SarifReport report = sarif_report(outcome_of(240, [&] { return noise; }));
+  CHECK_FALSE(report.remark.empty());
+  CHECK(has(after(report.text, "\"results\""), "\"level\": \"error\""));
+  const Workdir dir;
+  put("report.sarif", report.text);
+  const int size = std::stoi(shell("gzip -c report.sarif | wc -c").out);
+  CHECK(size < 10'000'000);
+  CHECK(size > 5'000'000);
+}
+
+}  // namespace rolecall::test
