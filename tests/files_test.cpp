@@ -73,15 +73,42 @@ TEST_CASE("columns count characters, in minified text too") {
 TEST_CASE("a slip in any format gets a message that names it") {
   for (const auto& [name, text] : samples()) {
     INFO(name);
-    CHECK(has(places_in(name, as_utf16(text)), "UTF-16"));
+    CHECK(has(places_in(name, as_utf16(text).substr(2)), "UTF-16"));
     CHECK(has(places_in(name, "```\n" + text + "```\n"), "code fence"));
     CHECK(has(places_in(name, "<<<<<<< HEAD\n" + text + "=======\n"), "merge conflict"));
     if (has(text, "\n "))
       CHECK(has(places_in(name, replace_all(text, "\n ", "\n\u00A0")), "no-break space"));
   }
-  CHECK(has(places_in("policy", as_utf16(story())), "UTF-16"));
   CHECK(has(places_in("policy", "```json\n" + story()), "code fence"));
   CHECK(has(places_in("main.tf", "locals {\ra = 1\rb = 2\r}\r"), "CR alone"));
+}
+
+TEST_CASE("what PowerShell redirected is read like UTF-8, unless Terraform would refuse it") {
+  for (const auto& [name, text] : samples()) {
+    INFO(name);
+    const std::string wide = as_utf16(replace_all(text, "\n", "\r\n"));
+    const std::string big_endian =
+        "\xFE\xFF" + std::string(1, '\0') + wide.substr(2, wide.size() - 3);
+    for (const std::string& saved : {wide, big_endian}) {
+      CHECK((name.ends_with(".tf") ? has(places_in(name, saved), "UTF-16")
+                                   : places_in(name, saved) == places_in(name, text)));
+    }
+  }
+  CHECK(places_in("policy", as_utf16(story())) == places_in("policy", story()));
+
+  const Workdir dir;
+  put("policy.json", as_utf16(story()));
+  run_line("check --fix");
+  CHECK(get("policy.json") == as_utf16(story()));
+  // The emoji's two halves lie on either side of the first 64 KiB.
+  const std::string padding = as_utf16(std::string(32'766, '\n'));
+  put("pod.log", padding + std::string("\x3D\xD8\x00\xDE", 4) +
+                     as_utf16("\nUser: arn:aws:sts::111122223333:assumed-role/a/1 is not "
+                              "authorized to perform: eks:DescribeNodegroup\n")
+                         .substr(2));
+  CHECK(has(run_line("why policy.json --log pod.log").out, "denied: eks:DescribeNodegroup"));
+  put("main.tf", "resource \"aws_iam_policy\" \"p\" { policy = file(\"policy.json\") }\n");
+  CHECK(has(said_by("syntax-error"), "UTF-16, which Terraform refuses"));
 }
 
 TEST_CASE("prose that quotes a policy is listed as not read") {

@@ -96,8 +96,7 @@ class Run {
       job.sketches = sketch(unit.estate(), *job.surroundings);
       const bool needs_more = needs_folder(job.sketches);
       job.waiting = needs_more && job.in_folder;
-      if (job.waiting)
-        job.held = std::make_shared<Source>(source->path(), std::string(source->text()));
+      if (job.waiting) job.held = source->copy_as(source->path());
       if (job.waiting) return;
       if (needs_more ||
           std::ranges::any_of(job.sketches, [](const Sketch& s) { return !s.claims.empty(); }))

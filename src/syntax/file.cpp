@@ -10,6 +10,7 @@
 
 #include "rolecall/text/error.h"
 #include "rolecall/text/say.h"
+#include "utf16.h"
 
 namespace rolecall {
 namespace {
@@ -99,27 +100,32 @@ SourcePtr read_source(const std::string& path) {
 std::string read_start(const std::string& path, size_t bytes) {
   std::string text;
   File(path).read_into(text, bytes);
-  return text;
+  return has_utf16_mark(text) ? Utf16Decoder().decode(text) : text;
 }
 
 void read_pieces(const std::string& path, const std::function<void(std::string_view)>& take) {
   File file(path);
-  for (std::string piece; file.read_into(piece, kBlock) > 0; piece.clear()) take(piece);
+  std::string piece;
+  while (piece.size() < 2 && file.read_into(piece, kBlock) > 0) continue;
+  const bool is_utf16 = has_utf16_mark(piece);
+  for (Utf16Decoder decoder; !piece.empty(); file.read_into(piece, kBlock)) {
+    if (is_utf16) piece = decoder.decode(piece);
+    take(piece);
+    piece.clear();
+  }
 }
 
 void read_blocks(const std::string& path, const std::function<void(std::string_view)>& take) {
-  File file(path);
   std::string buffer;
-  while (const size_t got = file.read_into(buffer, kBlock)) {
-    const size_t line_end = std::string_view(buffer).substr(buffer.size() - got).rfind('\n');
-    if (line_end != std::string_view::npos) {
-      const size_t whole = buffer.size() - got + line_end + 1;
-      take(std::string_view(buffer).substr(0, whole));
-      buffer.erase(0, whole);
-    } else if (buffer.size() > kLongestLine) {
-      throw Error(say("{} has a line over the limit of {} MiB", path, kLongestLine >> 20));
+  read_pieces(path, [&](std::string_view piece) {
+    const size_t line_end = piece.rfind('\n') + 1;
+    if (line_end > 0) {
+      take(buffer.append(piece.substr(0, line_end)));
+      buffer.clear();
     }
-  }
+    if (buffer.append(piece.substr(line_end)).size() > kLongestLine)
+      throw Error(say("{} has a line over the limit of {} MiB", path, kLongestLine >> 20));
+  });
   if (!buffer.empty()) take(buffer);
 }
 

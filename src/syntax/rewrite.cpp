@@ -187,7 +187,7 @@ bool is_editable(const Value& value) {
            item.span.end <= value.span.end;
   };
   const Source& source = *value.span.source;
-  return !source.holder() && !source.is_concealed() && !value.computed &&
+  return !source.holder() && !source.is_concealed() && !source.was_utf16() && !value.computed &&
          !has(source.path(), ".tf.json") && std::ranges::all_of(value.items(), inside);
 }
 

@@ -1,6 +1,7 @@
 #include "rolecall/syntax/source.h"
 
 #include "rolecall/text/strings.h"
+#include "utf16.h"
 
 namespace rolecall {
 namespace {
@@ -13,7 +14,18 @@ constexpr size_t kFirstArenaBlock = 8192;
 std::string_view Span::text() const { return source->text().substr(begin, end - begin); }
 
 Source::Source(std::string path, std::string text)
-    : path_(std::move(path)), text_(std::move(text)), arena_(kFirstArenaBlock) {}
+    : path_(std::move(path)),
+      text_(std::move(text)),
+      was_utf16_(has_utf16_mark(text_)),
+      arena_(kFirstArenaBlock) {
+  if (was_utf16_) text_ = Utf16Decoder().decode(text_);
+}
+
+SourcePtr Source::copy_as(std::string path) const {
+  auto copy = std::make_shared<Source>(std::move(path), text_);
+  copy->was_utf16_ = was_utf16_;
+  return copy;
+}
 
 uint32_t Source::start() const { return text_.starts_with("\xEF\xBB\xBF") ? 3 : 0; }
 

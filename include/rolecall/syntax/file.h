@@ -27,6 +27,8 @@ SourcePtr read_source(const std::string& path);
 /// Reads to the end, and closes the descriptor. `name` is for messages.
 std::string read_descriptor(int descriptor, const std::string& name);
 
+// Like a `Source`, these three give UTF-8 for a file in UTF-16.
+
 /// The first bytes of a file.
 std::string read_start(const std::string& path, size_t bytes);
 

@@ -44,10 +44,15 @@ Span in_file(Span span);
 /// share it.
 class Source {
  public:
+  /// UTF-16 with a byte order mark is decoded.
   Source(std::string path, std::string text);
+  /// The same text under `path`, with nothing parsed from it yet.
+  std::shared_ptr<const Source> copy_as(std::string path) const;
 
   const std::string& path() const { return path_; }
   std::string_view text() const { return text_; }
+  /// If so, `text` is not the file's bytes, and cannot be edited in place.
+  bool was_utf16() const { return was_utf16_; }
   /// Where the content starts: after the byte order mark, if there is one.
   uint32_t start() const;
   Span span(size_t begin, size_t end) const;
@@ -91,6 +96,7 @@ class Source {
   std::string path_;
   std::string text_;
   Span holder_;
+  bool was_utf16_;
   mutable bool concealed_ = false;
   mutable std::map<uint32_t, uint32_t> secrets_;   // from the start of each to its end
   mutable std::map<uint32_t, uint32_t> policies_;  // likewise

@@ -55,6 +55,11 @@ Value Instance::file_call(std::string_view name, const Values& arguments, Span s
   const SourcePtr file = name == "templatestring" ? nullptr : load(arguments[0].text);
   if (name == "fileexists") return file ? Maker::boolean(true, span) : Value();
   if (!file && name != "templatestring") return {};
+  if (file && file->was_utf16()) {
+    run_.estate.faults.push_back(
+        {"syntax-error", file->span(0, 0), say("the file cannot be loaded: {}", kNotUtf8)});
+    return {};
+  }
   if (name == "file")
     return {.kind = Value::Kind::String,
             .span = file->span(file->start(), file->text().size()),

@@ -102,6 +102,7 @@ void Module::add(hcl::Block file) {
 
 std::optional<hcl::Block> parse_source(const SourcePtr& source, Estate& estate) try {
   if (!contains(estate.sources, source)) estate.sources.push_back(source);
+  if (source->was_utf16()) throw SyntaxError(source->span(0, 0), std::string(kNotUtf8));
   if (!iends_with(source->path(), ".json")) return hcl::parse_file(*source);
   return is_terraform_code(source->path()) ? hcl::parse_json_file(*source)
                                            : hcl::parse_json_variables(*source);

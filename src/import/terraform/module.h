@@ -10,6 +10,8 @@
 
 namespace rolecall::terraform {
 
+constexpr std::string_view kNotUtf8 = "it is UTF-16, which Terraform refuses; save it as UTF-8";
+
 struct Module {
   std::string folder;  // with its final slash
   std::deque<hcl::Block> files;

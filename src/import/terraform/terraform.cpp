@@ -19,7 +19,7 @@ Value root_inputs(const Module& module, Evaluation& run, Span span) {
   files.reserve(module.variable_files.size());
   for (const std::string& path : module.variable_files) files.push_back(run.workspace.read(path));
   for (const SourcePtr& given : run.workspace.variable_files)
-    files.push_back(std::make_shared<Source>(given->path(), std::string(given->text())));
+    files.push_back(given->copy_as(given->path()));
   for (const SourcePtr& source : files) {
     if (source) source->conceal();
     const std::optional<hcl::Block> file = source ? parse_source(source, run.estate) : std::nullopt;
