@@ -8,6 +8,7 @@
 #include "rolecall/syntax/write.h"
 #include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
+#include "templating.h"
 
 namespace rolecall {
 namespace {
@@ -108,10 +109,8 @@ Imported unparsed(const Source& source, const SyntaxError& error, bool expected)
   const bool ours = expected || policy_by_name || shows_marks(text);
   const bool is_template =
       !named_yaml(source.path()) ? false : !contains_ignoring_case(kYaml, extension(source.path()));
-  const bool has_logic = has(text, "%{") || has(text, "{%") || is_template ||
-                         (has(replace_all(text, "{{resolve:", ""), "{{") &&
-                          (named_yaml(source.path()) || has(text, "end") || shows_stack(text)));
-  if (!expected && has_logic && (ours || may_hold_manifest(text) || has(text, "AWS::")))
+  if (!expected && (ours || may_hold_manifest(text) || has(text, "AWS::")) &&
+      (is_template || needs_rendering(source, in_file(error.span))))
     return {.skipped = "it is a template that does not parse until it is rendered"};
   // It may be prose, or code, that quotes a policy.
   const bool saved_wrongly = text.size() != source.text().size() || text.starts_with("```");
