@@ -45,7 +45,7 @@ TEST_CASE("a JSON fault names its place and its cause") {
   CHECK(has(fault_in("{\"a\": [1"), "ends before"));
   CHECK(has(fault_in("{} {}"), "more text"));
   CHECK(has(fault_in(std::string("{}\0x", 4)), "NUL"));
-  CHECK(has(fault_in(std::string("\xFF\xFE{\0}\0", 6)), "UTF-16"));
+  CHECK(has(fault_in(std::string("{\0}\0", 4)), "UTF-16"));
   CHECK(has(fault_in(std::string(100'000, '[')), "limit"));
 }
 
