@@ -2,8 +2,6 @@
 
 #include <unistd.h>
 
-#include <filesystem>
-
 #include "support.h"
 
 namespace rolecall::test {
@@ -41,6 +39,58 @@ TEST_CASE("a tag inside a string does not make a broken file a template") {
     CHECK(is_skipped_as_template("t.yaml", say("{}{}", tag, kRole)));
   }
   CHECK(is_skipped_as_template("p.json", replace_all(story(), "[\n    {", "[ %{ if on }\n    {")));
+}
+
+TEST_CASE("a plan in the wrong form, or an empty pipe, exits 2 and says what to give") {
+  const Workdir dir;
+  put("tfplan", std::string("PK\3\4\x14\0\x08\0", 8) + "tfplan");
+  put("saved.json", get("tfplan"));
+  put("log.json", R"({"@level":"info","@message":"OpenTofu 1.11.5","@module":"tofu.ui"})"
+                  "\n{}\n");
+  put("plan.txt",
+      "\nTerraform will perform the following actions:\n\n  # aws_iam_role.a will be created\n");
+  for (const std::string_view command :
+       {"rolecall check tfplan", "rolecall check saved.json", "rolecall check log.json",
+        "rolecall check plan.txt", "rolecall check - <log.json", "rolecall graph tfplan",
+        "rolecall simulate log.json", "rolecall split tfplan", "rolecall check - </dev/null",
+        "echo | rolecall check --stdin-filename a.tf", "true | rolecall check /dev/stdin"}) {
+    const Result result = shell(std::string(command));
+    INFO(command, result.out);
+    CHECK(result.status == 2);
+    CHECK(has(result.out, "terraform show -json"));
+  }
+  CHECK(shell("rolecall simulate --batch - </dev/null").status == 2);
+  CHECK(shell("echo no such plan | rolecall check -").status == 2);
+  CHECK(has(run_line("check").out, "skipped saved.json and tfplan: it is a binary plan"));
+
+  // A hook passes every staged file.
+  put("package.json", R"({"name": "shop"})");
+  put("values.yaml", "");
+  CHECK(run_line("check package.json values.yaml").status == 0);
+  put("plan.json", "");
+  CHECK(verdict("plan.json") == "error syntax-error");
+}
+
+TEST_CASE("a file or a folder that cannot be read fails the run, and the rest is still checked") {
+  const Workdir dir;
+  put("open/policy.json", story());
+  put("root/main.tf", "module \"m\" { source = \"../folder\" }\n");
+  put("folder/main.tf", "");
+  put("file/a.json", "{}");
+  REQUIRE(shell("chmod 0 folder file/a.json").status == 0);
+  // Root may read anything, unless it gives up that right.
+  const std::string_view limited =
+      getuid() == 0 ? "setpriv --bounding-set -dac_override,-dac_read_search " : "";
+  for (const std::string_view path : {"file", "root", "."}) {
+    const Result result = shell(say("{}rolecall check open {}", limited, path));
+    INFO(path, result.out);
+    CHECK(result.status == 2);
+    CHECK(has(result.out, "Permission denied"));
+    CHECK(has(result.out, "open/policy.json:"));
+  }
+  put(".rolecall.yaml", "exclude: [folder/, file/, root/]\n");
+  CHECK(shell(say("{}rolecall check", limited)).status == 1);
+  shell("chmod 700 folder");
 }
 
 }  // namespace rolecall::test

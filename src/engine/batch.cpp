@@ -47,11 +47,13 @@ Verdict decide_line(const Value& line) {
 
 void simulate_batch(const std::string& path, const std::function<void(const BatchAnswer&)>& take) {
   size_t number = 0;
+  bool is_empty = true;
   read_blocks(path, [&](std::string_view block) {
     if (block.ends_with('\n')) block.remove_suffix(1);
     for (const std::string_view text : split(block, '\n')) {
       ++number;
       if (trim(text).empty()) continue;
+      is_empty = false;
       const Source source("line", std::string(text));
       Value line;
       Verdict verdict = Verdict::Unknown;
@@ -65,6 +67,9 @@ void simulate_batch(const std::string& path, const std::function<void(const Batc
       take({line["id"], verdict, problem});
     }
   });
+  if (is_empty)
+    throw Error(
+        say("{} is empty; give a line of JSON for each request", path == "-" ? "<stdin>" : path));
 }
 
 }  // namespace rolecall

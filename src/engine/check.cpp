@@ -11,6 +11,7 @@
 #include "repeats.h"
 #include "rolecall/syntax/file.h"
 #include "rolecall/syntax/parse.h"
+#include "rolecall/syntax/write.h"
 #include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
 
@@ -30,7 +31,7 @@ class Run {
 
   Outcome run() {
     Outcome total;
-    jobs_ = plan_jobs(options_, project_, files_, total.skipped);
+    jobs_ = plan_jobs(options_, project_, files_, total);
     const auto modules = static_cast<size_t>(std::ranges::count_if(jobs_, &Job::is_module));
     in_parallel(modules, options_.jobs, 2, [&](size_t i) { attempt(jobs_[i], nullptr); });
     for (const Job& job : std::span(jobs_).first(modules)) {
@@ -65,7 +66,24 @@ class Run {
     if (!input.named && !has_policy_extension(input.path) &&
         !starts_promisingly(read_start(input.path, 1024)))
       return nullptr;
-    return files_.read(input.path);
+    SourcePtr source = files_.read(input.path);
+    if (input.named && trim(source->text().substr(source->start())).empty() && is_piped(input.path))
+      throw Error(
+          say("{} is empty, so the command that feeds it may have failed; give a policy, a "
+              "template or the output of `terraform show -json`",
+              input.path));
+    return source;
+  }
+
+  bool is_piped(const std::string& path) const {
+    return (contains(options_.paths, "-") && path == stdin_path(options_)) || is_stream(path);
+  }
+
+  /// Passing over a file that is plainly ours would let a limit hide its findings.
+  static bool must_be_read(const Job& job, const Source* source) {
+    if (job.input.named || job.is_module) return true;
+    return source != nullptr ? shows_marks(source->text())
+                             : shows_marks(read_start(job.input.path, size_t{1} << 16));
   }
 
   void attempt(Job& job, const Folder* folder) {
@@ -73,9 +91,11 @@ class Run {
     try {
       if (!source) source = read_candidate(job.input);
       if (source) examine(source, job, folder);
+    } catch (const Unreadable& error) {
+      job.outcome.errors.push_back(error.what() +
+                                   std::string(job.input.named ? "" : kUnreadableAdvice));
     } catch (const Error& error) {
-      // Passing over a file that is plainly ours would let a limit hide its findings.
-      if (job.input.named || job.is_module || (source && shows_marks(source->text()))) {
+      if (must_be_read(job, source.get())) {
         job.outcome.errors.emplace_back(error.what());
       } else {
         job.outcome.skipped.push_back({job.input.path, error.what()});

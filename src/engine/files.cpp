@@ -46,10 +46,10 @@ SourcePtr Files::read(const std::string& path) const {
 
 Workspace Files::workspace_for(const std::string& path, const Surroundings& surroundings) {
   const auto read_within = [this, &path](const std::string& other) -> SourcePtr {
-    std::error_code ignored;
-    if (!is_in_bounds(path, other) || !std::filesystem::is_regular_file(other, ignored))
-      return nullptr;
-    return read(other);
+    if (!is_in_bounds(path, other)) return nullptr;
+    std::error_code error;
+    const bool is_file = std::filesystem::is_regular_file(other, error);
+    return is_file || error == std::errc::permission_denied ? read(other) : nullptr;
   };
   const auto list_within = [this, &path](const std::string& folder) {
     return is_in_bounds(path, folder) ? files_in(folder) : std::vector<std::string>();

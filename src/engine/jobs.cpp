@@ -68,11 +68,12 @@ class Planner {
 
   const std::vector<SourcePtr>& code_in(const std::string& folder, const std::string& near) {
     const auto [entry, is_new] = code_.try_emplace(folder);
-    for (const Input& file : is_new ? list_folder(folder,
-                                                  [](std::string_view path, bool is_folder) {
-                                                    return is_folder || !is_terraform_code(path);
-                                                  })
-                                    : std::vector<Input>()) {
+    const bool may_list = is_new && access(folder.empty() ? "." : folder.c_str(), R_OK) == 0;
+    for (const Input& file : may_list ? list_folder(folder,
+                                                    [](std::string_view path, bool is_folder) {
+                                                      return is_folder || !is_terraform_code(path);
+                                                    })
+                                      : std::vector<Input>()) {
       if (files_.is_in_bounds(near, file.path) && access(file.path.c_str(), R_OK) == 0)
         entry->second.push_back(files_.read(file.path));
     }
@@ -111,11 +112,11 @@ SkipTest skip_test(Project& project) {
 }
 
 std::vector<Job> plan_jobs(const CheckOptions& options, Project& project, Files& files,
-                           std::vector<Skipped>& skipped) {
+                           Outcome& outcome) {
   project.surroundings_of(options.paths[0]);  // a wrong flag is wrong even if no file is found
   Planner planner(options, project, files);
-  for (Input& input : find_inputs(options.paths, skip_test(project), skipped))
-    planner.add(std::move(input), skipped);
+  for (Input& input : find_inputs(options.paths, skip_test(project), outcome.errors))
+    planner.add(std::move(input), outcome.skipped);
   std::vector<Job> jobs = std::move(planner).finish();
   const bool has_baseline = project.has_baseline();
   for (Job& job : jobs) job.has_baseline = has_baseline;

@@ -32,9 +32,9 @@ struct Job {
   Outcome outcome;
 };
 
-/// Modules come first. Throws `Error`.
+/// Modules come first. What the walk cannot read is added to `outcome`. Throws `Error`.
 std::vector<Job> plan_jobs(const CheckOptions& options, Project& project, Files& files,
-                           std::vector<Skipped>& skipped);
+                           Outcome& outcome);
 
 /// What a walk leaves out.
 SkipTest skip_test(Project& project);

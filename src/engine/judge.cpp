@@ -1,6 +1,7 @@
 #include "judge.h"
 
 #include "rolecall/checks/checks.h"
+#include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
 
 namespace rolecall {
@@ -81,6 +82,8 @@ void judge(const Unit& unit, Job& job, const CheckOptions& options, const UnitVi
   Outcome& outcome = job.outcome;
   const Estate& estate = unit.estate();
   const Imported& imported = unit.imported();
+  if (imported.is_wrong_output && job.input.named)
+    throw Error(say("cannot check {}: {}", job.input.path, imported.skipped));
   if (!imported.skipped.empty()) outcome.skipped.push_back({job.input.path, imported.skipped});
   if (imported.fault) outcome.findings.push_back(syntax_finding(*imported.fault));
   outcome.files = imported.skipped.empty() && !job.is_module ? 1 : 0;

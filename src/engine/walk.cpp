@@ -4,7 +4,7 @@
 #include <filesystem>
 
 #include "rolecall/import/import.h"
-#include "rolecall/text/say.h"
+#include "rolecall/syntax/file.h"
 #include "rolecall/text/strings.h"
 
 namespace rolecall {
@@ -38,7 +38,9 @@ std::error_code list(const std::string& folder, const SkipTest& skip, std::vecto
     const std::string_view name = after_last(it->path().native(), '/');
     std::error_code ignored;
     std::string path = folder + std::string(name);
-    if (it->is_regular_file(ignored)) {
+    // A file in a folder that cannot be entered has no status; reading it will say why.
+    std::error_code status;
+    if (it->is_regular_file(status) || status == std::errc::permission_denied) {
       if (may_hold_policy(name) && !skip(path, false))
         files.push_back({std::move(path), false, it->is_symlink(ignored)});
     } else if (it->is_directory(ignored)) {
@@ -52,12 +54,12 @@ std::error_code list(const std::string& folder, const SkipTest& skip, std::vecto
 }  // namespace
 
 std::vector<Input> find_inputs(const std::vector<std::string>& paths, const SkipTest& skip,
-                               std::vector<Skipped>& skipped) {
+                               std::vector<std::string>& errors) {
   std::vector<Input> files;
   for (const std::string& path : paths) {
     std::error_code error;
     const bool is_folder = path != "-" && fs::is_directory(path, error);
-    if (error) throw Error(say("cannot read {}: {}", path, error.message()));
+    if (error) throw Unreadable(path, error);
     std::string root = tidy(path);
     if (!is_folder) {
       files.push_back({std::move(root), true});
@@ -68,8 +70,9 @@ std::vector<Input> find_inputs(const std::vector<std::string>& paths, const Skip
       const std::string folder = std::move(folders.back());
       folders.pop_back();
       error = list(folder, skip, files, folders);
-      if (error && folder == root) throw Error(say("cannot read {}: {}", path, error.message()));
-      if (error) skipped.push_back({folder, "it cannot be read: " + error.message()});
+      if (error && folder == root) throw Unreadable(path, error);
+      if (error)
+        errors.push_back(Unreadable(folder, error).what() + std::string(kUnreadableAdvice));
     }
   }
   std::ranges::sort(files, [](const Input& a, const Input& b) {
@@ -82,7 +85,9 @@ std::vector<Input> find_inputs(const std::vector<std::string>& paths, const Skip
 std::vector<Input> list_folder(const std::string& folder, const SkipTest& skip) {
   std::vector<Input> files;
   std::vector<std::string> folders;
-  if (list(folder, skip, files, folders)) files.clear();
+  const std::error_code error = list(folder, skip, files, folders);
+  if (error && error != std::errc::no_such_file_or_directory && error != std::errc::not_a_directory)
+    throw Unreadable(folder, error);
   return files;
 }
 

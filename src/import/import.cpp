@@ -33,7 +33,7 @@ Importer importer_for(const Value& root) {
   return root["RoleDetailList"] ? import_account : nullptr;
 }
 
-std::span<const Value> parse(const Source& source) {
+std::span<const Value> parse(const Source& source, bool expected = false) {
   const std::string_view text = source.text();
   const bool json_by_name = icontains(after_last(source.path(), '/'), ".json");
   const bool json =
@@ -43,7 +43,7 @@ std::span<const Value> parse(const Source& source) {
   if (json) {
     const Value root = parse_json_template(source);
     holder.set_items({&root, 1}, source);
-  } else if (yaml_matters(text)) {
+  } else if (expected || yaml_matters(text)) {
     holder.set_items(parse_yaml(source), source);
   }
   return holder.items();
@@ -64,11 +64,15 @@ Imported import_file(const SourcePtr& source, Estate& estate, bool expected,
     return {};
   }
   if (iends_with(path, ".hcl") || is_terraform_input(path)) return {};
+  if (std::string reason = wrong_kind_of_plan(*source); !reason.empty())
+    return {.skipped = std::move(reason), .is_wrong_output = true};
   if (!may_hold_policy(path) && !looks_like_json(source->text())) {
     return {.skipped =
                 shows_policy(source->text()) ? "only JSON, YAML and Terraform files are read" : ""};
   }
-  for (const Value& root : parse(*source)) {
+  for (const Value& root : parse(*source, expected)) {
+    if (expected && root.is_scalar())
+      throw Error(say("{} holds plain text, and no policy, template or plan", path));
     if (const Importer importer = importer_for(root)) {
       importer(root, workspace, estate);
     } else {

@@ -25,7 +25,8 @@ class File {
   explicit File(const std::string& path)
       : File(path, path == "-" ? dup(STDIN_FILENO)
                                : open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {
-    if (descriptor_ < 0 || fstat(descriptor_, &status_) != 0) throw file_error("read", path);
+    if (descriptor_ < 0 || fstat(descriptor_, &status_) != 0)
+      throw Unreadable(path, {errno, std::generic_category()});
     if (S_ISREG(status_.st_mode) || path == "-") return;
     // Opened the usual way, a FIFO that nothing writes to would hang the run.
     pollfd ready{descriptor_, POLLIN};
@@ -41,7 +42,7 @@ class File {
     const size_t old_size = text.size();
     text.resize(old_size + bytes);
     const ssize_t got = read(descriptor_, text.data() + old_size, bytes);
-    if (got < 0) throw file_error("read", path_);
+    if (got < 0) throw Unreadable(path_, {errno, std::generic_category()});
     if (std::exchange(unattended_, false) && got == 0)
       throw Error(say("cannot read {}: it is a pipe that nothing writes to", path_));
     text.resize(old_size + static_cast<size_t>(got));
@@ -74,9 +75,8 @@ std::string read_all(File file, const std::string& path) {
 
 }  // namespace
 
-Error file_error(std::string_view verb, const std::string& path) {
-  return Error{say("cannot {} {}: {}", verb, path, std::generic_category().message(errno))};
-}
+Unreadable::Unreadable(const std::string& path, std::error_code cause)
+    : Error(say("cannot read {}: {}", path, cause.message())) {}
 
 std::string real_path(const std::string& path) {
   std::error_code error;

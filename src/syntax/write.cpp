@@ -18,6 +18,10 @@
 namespace rolecall {
 namespace {
 
+Error write_error(const std::string& path) {
+  return Error{say("cannot write {}: {}", path, std::generic_category().message(errno))};
+}
+
 class Descriptor {
  public:
   explicit Descriptor(int number) : number_(number) {}
@@ -47,10 +51,10 @@ class SignalsDeferred {
 };
 
 void write_all(int descriptor, std::string_view text, const std::string& path) {
-  if (descriptor < 0) throw file_error("write", path);
+  if (descriptor < 0) throw write_error(path);
   while (!text.empty()) {
     const ssize_t written = write(descriptor, text.data(), text.size());
-    if (written < 0) throw file_error("write", path);
+    if (written < 0) throw write_error(path);
     text.remove_prefix(static_cast<size_t>(written));
   }
 }
@@ -93,17 +97,17 @@ void replace_whole(const std::string& path, std::optional<std::string_view> expe
   const SignalsDeferred deferred;
   std::string temporary;
   const Descriptor file(create_beside(target, exists ? 0600 : 0666, temporary));
-  if (file.number() < 0) throw file_error("write", path);
+  if (file.number() < 0) throw write_error(path);
   try {
     write_all(file.number(), text, path);
     if (exists) {
       std::ignore = fchown(file.number(), old.st_uid, old.st_gid);  // only root may give files away
       if (fchmod(file.number(), old.st_mode) != 0 || fsync(file.number()) != 0)
-        throw file_error("write", path);
+        throw write_error(path);
     }
     if (expected && read_file(path) != *expected)
       throw Error(say("{} changed after it was read, so it is left as it is; run again", path));
-    if (rename(temporary.c_str(), target.c_str()) != 0) throw file_error("write", path);
+    if (rename(temporary.c_str(), target.c_str()) != 0) throw write_error(path);
   } catch (const Error&) {
     unlink(temporary.c_str());
     throw;
@@ -139,7 +143,7 @@ void update_file(const std::string& path, const std::function<std::string(std::s
   // The file itself is replaced, so the lock is on its folder. That leaves no lock file behind.
   const std::string folder = std::filesystem::path(real_path(path)).parent_path();
   const Descriptor lock(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-  if (lock.number() < 0 || flock(lock.number(), LOCK_EX) != 0) throw file_error("write", path);
+  if (lock.number() < 0 || flock(lock.number(), LOCK_EX) != 0) throw write_error(path);
   const bool has_text = access(path.c_str(), F_OK) == 0 && !is_stream(path);
   write_file(path, change(has_text ? read_file(path) : ""));
 }

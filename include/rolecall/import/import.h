@@ -26,6 +26,7 @@ struct Workspace {
 
 struct Imported {
   std::string skipped;               // why a file that may hold a policy was not read
+  bool is_wrong_output = false;      // it is skipped as a plan in a form that cannot be read
   std::optional<SyntaxError> fault;  // a policy or a template that does not parse
 };
 

@@ -5,6 +5,7 @@
 #include <functional>
 #include <string>
 #include <string_view>
+#include <system_error>
 
 #include "rolecall/syntax/source.h"
 #include "rolecall/text/error.h"
@@ -13,8 +14,10 @@ namespace rolecall {
 
 constexpr size_t kLargestFile = size_t{200} << 20;
 
-/// "cannot VERB PATH", with the cause that `errno` gives.
-Error file_error(std::string_view verb, const std::string& path);
+/// The system refuses to open or read a file or a folder.
+struct Unreadable : Error {
+  Unreadable(const std::string& path, std::error_code cause);
+};
 
 /// The absolute path, with links resolved as far as the file exists. It tells whether two spellings
 /// mean one file. Never throws.
