@@ -152,4 +152,25 @@ TEST_CASE("a patch of random texts applies") {
   }
 }
 
+TEST_CASE("a split lines up comments and equals signs as terraform fmt does") {
+  const Workdir dir;
+  put("main.tf", R"(data "aws_iam_policy_document" "a" {
+  statement {
+    sid = "A" # first
+    actions = [
+      "ec2:CreateTags",                   # labels
+      "ec2:DeleteTags",                   // too
+      "ec2:DescribeInstanceTypeOfferings" # sizes
+    ]
+    resources = ["${var.a == "#" ? "a = b" : "c"}"]
+  }
+}
+)");
+  const std::string out = run_line("split main.tf").out;
+  INFO(out);
+  CHECK(has(out, "      \"ec2:CreateTags\", # labels\n      \"ec2:DeleteTags\"  // too\n"));
+  CHECK(has(out, "      \"ec2:DescribeInstanceTypeOfferings\" # sizes\n"));
+  CHECK(has(out, "    resources = [\"${var.a == \"#\" ? \"a = b\" : \"c\"}\"]\n"));
+}
+
 }  // namespace rolecall::test

@@ -155,61 +155,10 @@ class PolicyBlockWriter {
   std::string end_;
 };
 
-struct Assignment {
-  std::string_view left;
-  std::string_view right;  // from the equals sign
-  bool opens = false;      // its value goes on to the next line
-};
-
-/// Outside strings and comments.
-std::optional<Assignment> assignment_in(std::string_view line) {
-  size_t equals = 0;
-  int depth = 0;
-  bool in_string = false;
-  for (size_t i = 0;
-       i < line.size() && (in_string || (line[i] != '#' && !line.substr(i).starts_with("//")));
-       ++i) {
-    const char c = line[i];
-    if (c == '\\') ++i;
-    if (c == '"') in_string = !in_string;
-    if (in_string) continue;
-    depth += static_cast<int>(has("([{", {&c, 1})) - static_cast<int>(has(")]}", {&c, 1}));
-    if (equals == 0 && depth == 0 && i > 0 && line.substr(i - 1).starts_with(" = ")) equals = i;
-  }
-  if (equals == 0) return std::nullopt;
-  return Assignment{line.substr(0, line.find_last_not_of(' ', equals - 1) + 1), line.substr(equals),
-                    depth > 0};
-}
-
 }  // namespace
 
 std::string write_policy_block(const Draft& document) {
   return PolicyBlockWriter(*document.origin).write(document);
-}
-
-std::string with_equals_aligned(std::string_view text) {
-  const auto width = [](std::string_view part) {
-    return static_cast<size_t>(std::ranges::count_if(part, std::not_fn(is_continuation)));
-  };
-  std::vector<std::string> lines;
-  std::vector<Assignment> run;
-  const auto flush = [&] {
-    size_t column = 0;
-    for (const Assignment& each : run) column = std::max(column, width(each.left));
-    for (const Assignment& each : run)
-      lines.push_back(
-          std::string(each.left).append(column + 1 - width(each.left), ' ').append(each.right));
-    run.clear();
-  };
-  for (const std::string_view line : split(text, '\n')) {
-    const std::optional<Assignment> found = assignment_in(line);
-    if (!found || found->opens) flush();
-    if (found) run.push_back(*found);
-    if (!found) lines.emplace_back(line);
-    if (found && found->opens) flush();
-  }
-  flush();
-  return joined(lines, "\n");
 }
 
 }  // namespace rolecall

@@ -10,7 +10,4 @@ namespace rolecall {
 /// `Uneditable`.
 std::string write_policy_block(const Draft& document);
 
-/// With the equals signs of neighbouring lines lined up, as `terraform fmt` has them.
-std::string with_equals_aligned(std::string_view text);
-
 }  // namespace rolecall

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "flow_writer.h"
+#include "hcl_layout.h"
 #include "hcl_writer.h"
 #include "rolecall/syntax/excerpt.h"
 #include "rolecall/text/strings.h"
@@ -197,17 +198,18 @@ std::optional<Edit> edit_for(const Draft& draft) try {
   const Source& source = *old.span.source;
   Edit edit{old.span.begin, old.span.end};
   if (old.span.text().starts_with("data")) {
-    edit.text = with_equals_aligned(write_policy_block(draft));
+    edit.text = write_policy_block(draft);
   } else if (drops_computed_collection(draft)) {
     return std::nullopt;
   } else if (is_bracketed(old)) {
     const FlowWriter writer(old);
     edit.text = writer.write(draft, writer.indent_at(old.span.begin));
-    if (writer.writes_hcl()) edit.text = with_equals_aligned(edit.text);
   } else {
     edit.end = static_cast<uint32_t>(line_end_at(source.text(), edit.end));
     edit.text = BlockWriter(old).write(draft, source.position(old.span.begin).column - 1);
   }
+  if (is_hcl_path(source.path()))
+    edit.text = with_columns_aligned(edit.text, source.position(old.span.begin).column - 1);
   // An anchor of YAML that is copied or lost changes what its aliases mean.
   if (anchors_in(edit.text) != anchors_in(source.span(edit.begin, edit.end).text()))
     return std::nullopt;
