@@ -34,6 +34,10 @@ void offer(Finding& finding, const Policy& policy, const Revision& revision, Fix
   const Span span = policy.node->span.source->span(edit->begin, edit->end);
   fix.where = locate(span);
   fix.replaced = span.text();
+  if (const std::string_view harm = fix.safe ? harm_of(*edit, *policy.node) : ""; !harm.empty()) {
+    fix.safe = false;
+    fix.title += say(" ({})", harm);
+  }
   fix.edit = std::move(*edit);
   fix.holds_secret = !span.source->secrets_in(policy.node->span).empty();
   fix.shares_lines = !is_whole_lines(span);

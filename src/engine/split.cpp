@@ -16,13 +16,16 @@ namespace rolecall {
 namespace {
 
 /// A file that is a JSON policy and nothing else keeps its layout.
-std::string text_of(const Draft& draft, const Policy& policy, const Source& source) {
+std::string text_of(const Draft& draft, const Policy& policy, const Source& source,
+                    std::vector<std::string>& remarks) {
   const Span span = policy.node->span;
   const bool bare = span.source == &source &&
                     trim(source.text().substr(source.start())) == span.text() &&
                     looks_like_json(span.text());
   if (bare && draft.is_intact()) return std::string(source.text());
   const std::optional<Edit> edit = bare ? edit_for(draft) : std::nullopt;
+  if (const std::string_view harm = edit ? harm_of(*edit, *policy.node) : ""; !harm.empty())
+    add_unique(remarks, say("check what uses the file: {}", harm));
   return edit ? apply_edits(source.text(), {*edit}) : to_json(draft);
 }
 
@@ -96,6 +99,11 @@ std::optional<SplitResult> split_in_place(const SourcePtr& source, const Estate&
       result.remarks.push_back(
           say("left as it is, as it is not written out there: the policy at {}",
               place_of(policy->anchor())));
+    if (const std::string_view harm = edit ? harm_of(*edit, *policy->node) : ""; !harm.empty()) {
+      result.remarks.push_back(
+          say("the policy at {} is not split, as {}", place_of(policy->anchor()), harm));
+      continue;
+    }
     if (!edit || std::ranges::count(edits, edit->begin, &Edit::begin) > 0) continue;
     edits.push_back(*edit);
     freed.insert(split.freed.begin(), split.freed.end());
@@ -172,11 +180,11 @@ SplitResult split_source(const SourcePtr& source, const Surroundings& surroundin
 
   SplitResult result;
   Policies outputs;
-  std::vector<std::string> sizes;
+  std::vector<std::string> cautions;
   const auto output = [&](const Draft& draft, std::string& text, std::string_view name) {
     if (in_two && !has_allow(draft)) return;
-    text = text_of(draft, policy, *source);
-    remark_on_size(*outputs.emplace_back(parse_again(text, estate)), name, sizes);
+    text = text_of(draft, policy, *source, cautions);
+    remark_on_size(*outputs.emplace_back(parse_again(text, estate)), name, cautions);
   };
   if (in_two) {
     output(split.reads, result.reads, "the read policy");
@@ -198,7 +206,7 @@ SplitResult split_source(const SourcePtr& source, const Surroundings& surroundin
     result.remarks.emplace_back(
         "this is the policy alone, with its variables' present values; it does not replace the "
         "file");
-  result.remarks.insert(result.remarks.end(), sizes.begin(), sizes.end());
+  result.remarks.insert(result.remarks.end(), cautions.begin(), cautions.end());
   return result;
 }
 

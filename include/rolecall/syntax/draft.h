@@ -39,6 +39,10 @@ struct Draft {
 /// expression or another string.
 std::optional<Edit> edit_for(const Draft& draft);
 
+/// What `edit` to the text of `value` would harm although the value's meaning stays: a comment that
+/// it drops, or a placeholder such as `%s` that it repeats or moves. Empty if nothing.
+std::string_view harm_of(const Edit& edit, const Value& value);
+
 /// Whether `edit_for` stands a chance on a change to `value`. Cheap.
 bool is_editable(const Value& value);
 
