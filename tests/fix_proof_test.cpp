@@ -23,7 +23,7 @@ bool is_fixed(const std::string& path, std::string_view args = "") {
   return get(path) != before;
 }
 
-std::string managed(std::string_view expression) {
+std::string policy_resource(std::string_view expression) {
   return say("resource \"aws_iam_policy\" \"p\" {{\n  policy = {}\n}}\n", expression);
 }
 
@@ -35,8 +35,8 @@ TEST_CASE("a fix never repeats or moves a placeholder that is filled by its posi
   CHECK(has(refusal("policy.json"), "filled by its position"));
   CHECK(has(run_line("split policy.json").err, "filled by its position"));
 
-  put("main.tf", managed(say("jsonencode({})",
-                             replace_all(story(), "\"owned\"", "format(\"%s\", \"owned\")"))));
+  put("main.tf", policy_resource(say("jsonencode({})", replace_all(story(), "\"owned\"",
+                                                                   "format(\"%s\", \"owned\")"))));
   CHECK(is_fixed("main.tf", "main.tf"));
 }
 
@@ -61,6 +61,110 @@ TEST_CASE("a fix never drops a comment") {
   CHECK(has(run_line("check --fix").out, "it drops a comment"));
   CHECK(has(get("main.tf"), "# security asked for this"));
   CHECK(has(run_line("split main.tf").out, "# security asked for this"));
+}
+
+TEST_CASE("a fix is not made if a policy could pass one of IAM's limits") {
+  const auto padded = [](const std::string& text, size_t size) {
+    const std::string filler(size - policy_size(*Parsed(text).root), 'a');
+    return replace_all(text, "\"Version\"", say(R"("Id": "{}", "Version")", filler));
+  };
+  const auto inline_policy = [](std::string_view name, const std::string& text) {
+    return say(
+        "resource \"aws_iam_role_policy\" \"{}\" {{\nrole = \"r\"\npolicy = jsonencode({})\n}}\n",
+        name, text);
+  };
+  const Workdir dir;
+  put("policy.json", padded(story(), 6000));
+  CHECK(has(refusal("policy.json"), "limit of 6144"));
+  put("main.tf", policy_resource(say("jsonencode({})", get("policy.json"))));
+  CHECK(has(refusal("main.tf"), "limit of 6144"));
+  put("main.tf", inline_policy("a", get("policy.json")) +
+                     inline_policy("b", padded(policy({allow("sqs:ListQueues")}), 4100)));
+  CHECK(has(refusal("main.tf"), "limit of 10240"));
+  put("main.tf", inline_policy("a", get("policy.json")));
+  CHECK(is_fixed("main.tf", "main.tf"));
+  put("main.tf", replace_all(inline_policy("a", padded(story(), 2000)), "role", "user"));
+  CHECK(has(refusal("main.tf"), "limit of 2048"));
+}
+
+TEST_CASE("a fix never moves statements that other code picks by position") {
+  for (const std::string_view pick :
+       {"local.policy.Statement[1].Effect", "element(local.list, 1)", "slice(local.list, 0, 1)",
+        "{ for i, s in local.list : i => s.Effect }",
+        "[for p in [local.policy] : p.Statement[1].Effect]"}) {
+    INFO(pick);
+    const Workdir dir;
+    put("policy.json", story());
+    const std::string loading =
+        "locals {\npolicy = jsondecode(file(\"policy.json\"))\nlist = local.policy.Statement\n}\n";
+    put("main.tf", loading + say("output \"o\" {{ value = {} }}\n", pick));
+    CHECK(has(refusal("policy.json", "policy.json"), "picks its statements by position"));
+    put("main.tf", loading + "output \"o\" { value = [for s in local.list : s.Effect] }\n");
+    CHECK(is_fixed("policy.json", "policy.json"));
+  }
+}
+
+TEST_CASE("a fix is proved on each module of the repository that reads its file") {
+  const Workdir dir;
+  put(".git/HEAD", "");
+  put("policies/scaler.json", story());
+  put("stages/prod/main.tf", R"(data "aws_iam_policy_document" "all" {
+  source_policy_documents = [file("../../policies/scaler.json")]
+  statement {
+    actions   = ["s3:GetObject"]
+    resources = ["arn:aws:s3:::)" +
+                                 std::string(5400, 'a') + "\"]\n}\n}\n" +
+                                 policy_resource("data.aws_iam_policy_document.all.json"));
+  CHECK(has(refusal("policies/scaler.json", "policies/scaler.json"), "limit of 6144"));
+  const Workdir below("policies");
+  CHECK(has(refusal("scaler.json"), "limit of 6144"));
+  put("../stages/prod/main.tf", policy_resource("file(\"../../policies/scaler.json\")"));
+  CHECK(is_fixed("scaler.json"));
+}
+
+TEST_CASE("a fix that is refused leaves the others in its file to be made") {
+  const Workdir dir;
+  const std::string large =
+      replace_all(story(), "\"Version\"", say(R"("Id": "{}", "Version")", std::string(5450, 'a')));
+  put("main.tf",
+      policy_resource(say("jsonencode({})", large)) +
+          replace_all(policy_resource(say("jsonencode({})", replace_all(story(), "shop", "other"))),
+                      "\"p\"", "\"q\""));
+  run_line("check --fix");
+  CHECK(has(get("main.tf"), "nodegroup/other"));
+  CHECK_FALSE(has(get("main.tf"), "nodegroup/shop"));
+}
+
+TEST_CASE("a file that two paths lead to is fixed once") {
+  const Workdir dir;
+  put("a/policy.json", story());
+  std::filesystem::create_directory("b");
+  std::filesystem::create_symlink("../a/policy.json", "b/policy.json");
+  const Result result = run_line("check --fix");
+  CHECK_MESSAGE(result.status == 0, result.err);
+  CHECK(verdict().empty());
+}
+
+TEST_CASE("a fix never writes a reference that means nothing where it stands") {
+  const Workdir dir;
+  put("stack.yaml", R"(Parameters: {Name: {Type: String}}
+Resources:
+  P:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action: [autoscaling:SetDesiredCapacity, autoscaling:TerminateInstanceInAutoScalingGroup, eks:DescribeNodegroup]
+            Resource: "*"
+            Condition:
+              StringEquals:
+                autoscaling:ResourceTag/eks:cluster-name: !Ref Name
+)");
+  run_line("check --fix");
+  for (const std::string text = get("stack.yaml"); const std::string_view line : split(text, '\n'))
+    CHECK_MESSAGE((!has(line, "${") || has(line, "Sub")), line);
 }
 
 }  // namespace rolecall::test

@@ -49,8 +49,14 @@ void tell_fixes(const FixedFile& file, std::string_view verb, const Console& con
 
 void print_patch(const Fixed& fixed, const Console& console) {
   for (const FixedFile& file : fixed.files) {
-    console.out << patch_report(file, console.out_is_terminal);
+    const std::string patch = patch_report(file, console.out_is_terminal);
+    console.out << patch;
     tell_fixes(file, "would fix", console);
+    if (patch.empty())
+      console.err << printable(say("no patch for {}, as it would show other values than the "
+                                   "policy's, or a secret; --fix makes the change",
+                                   file.path))
+                  << '\n';
   }
 }
 
@@ -87,6 +93,7 @@ int run_check(const Arguments& arguments, const Console& console) {
   Fixed fixed = fixing ? fix_findings(options) : Fixed{.outcome = check(options)};
   if (arguments.diff) print_patch(fixed, console);
   if (arguments.fix) save_fixes(fixed, options, console);
+  for (const std::string& refusal : fixed.refusals) console.err << printable(refusal) << '\n';
   const Outcome& outcome = fixed.outcome;
   if (!options.write_baseline.empty()) write_baseline(options.write_baseline, outcome);
 

@@ -39,7 +39,9 @@ void own_attachments(Role& role, Estate& estate) {
 }  // namespace
 
 SourcePtr Files::read(const std::string& path) const {
-  const auto held = options_.overlay.find(path);
+  auto held = options_.overlay.find(path);
+  if (held == options_.overlay.end() && !options_.overlay.empty())
+    held = options_.overlay.find(real_path(path));
   return held == options_.overlay.end() ? read_source(path)
                                         : std::make_shared<Source>(path, held->second);
 }
@@ -54,8 +56,12 @@ Workspace Files::workspace_for(const std::string& path, const Surroundings& surr
   const auto list_within = [this, &path](const std::string& folder) {
     return is_in_bounds(path, folder) ? files_in(folder) : std::vector<std::string>();
   };
-  return {read_within, list_within, surroundings.options().scope, surroundings.facts().variables,
-          surroundings.variable_files()};
+  return {read_within,
+          list_within,
+          surroundings.options().scope,
+          surroundings.facts().variables,
+          surroundings.variable_files(),
+          purpose_ == Purpose::Proof};
 }
 
 void Files::add_manifests(const std::string& path, Estate& estate) {

@@ -10,9 +10,13 @@
 
 namespace rolecall {
 
+/// The proof of a change takes more of a unit's code into account than a check does.
+enum class Purpose : uint8_t { Check, Proof };
+
 class Files {
  public:
-  explicit Files(const CheckOptions& options) : options_(options), bounds_(options.paths) {}
+  explicit Files(const CheckOptions& options, Purpose purpose = Purpose::Check)
+      : options_(options), purpose_(purpose), bounds_(options.paths) {}
 
   /// From the overlay, or the disk. Throws `Error`.
   SourcePtr read(const std::string& path) const;
@@ -30,6 +34,7 @@ class Files {
 
  private:
   const CheckOptions& options_;
+  Purpose purpose_;
   Bounds bounds_;
   std::mutex lock_;
   std::map<std::string, std::vector<std::string>, std::less<>> manifests_;

@@ -1,12 +1,14 @@
+// Fixes are made in passes over an overlay: check, choose fixes that do not overlap, prove them,
+// and check again to see that their findings have gone.
+
 #include "rolecall/engine/fixing.h"
 
-#include <set>
+#include <deque>
 
-#include "load.h"
-#include "rolecall/eval/compare.h"
-#include "rolecall/import/import.h"
-#include "rolecall/syntax/draft.h"
+#include "proof.h"
+#include "prover.h"
 #include "rolecall/syntax/file.h"
+#include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
 
 namespace rolecall {
@@ -16,134 +18,167 @@ constexpr size_t kMostPasses = 50;
 
 /// The fixes that one pass tries on one file.
 struct Attempt {
-  std::vector<const Fix*> fixes;
-  std::vector<const Finding*> mended;
+  std::vector<Candidate*> candidates;
   std::string before;
 };
 
 bool overlap(const Edit& a, const Edit& b) { return a.begin <= b.end && b.begin <= a.end; }
 
-bool is_sound(const std::string& path, const std::string& before, const std::string& after,
-              const std::set<std::string>& gains, CheckOptions options) try {
-  options.paths.insert(options.paths.begin(), path);
-  const Surroundings surroundings(configured_facts(options));
-  const auto load = [&](const std::string& text) {
-    return load_alone(std::make_shared<Source>(path, text), surroundings, options);
-  };
-  return changes_only(load(before), load(after), gains);
-} catch (const Error&) {
-  return false;
+std::span<const Finding> findings_in(const Outcome& outcome, const std::string& path) {
+  return std::ranges::equal_range(
+      outcome.findings, path, {},
+      [](const Finding& finding) -> const std::string& { return finding.primary.where.path; });
+}
+
+/// Each finding that the fixes were for must have gone, and no other may have come.
+std::string objection_to_outcome(const Attempt& attempt, const Outcome& before,
+                                 const Outcome& after) {
+  std::set<std::string> paths;
+  for (const Candidate* candidate : attempt.candidates) {
+    paths.insert(candidate->fix->where.path);
+    for (const Finding* finding : candidate->mended) {
+      const std::string& path = finding->primary.where.path;
+      const auto alike = [&](const Finding& other) {
+        return other.rule == finding->rule && other.identity == finding->identity;
+      };
+      if (std::ranges::count_if(findings_in(after, path), alike) >=
+          std::ranges::count_if(findings_in(before, path), alike))
+        return "the finding would stay";
+    }
+  }
+  for (const std::string& path : paths) {
+    std::string objection =
+        objection_to_findings(findings_in(before, path), findings_in(after, path));
+    if (!objection.empty()) return objection;
+  }
+  return {};
 }
 
 class Fixer {
  public:
-  explicit Fixer(CheckOptions options) : options_(std::move(options)) {
-    options_.with_fixes = true;
-  }
+  explicit Fixer(CheckOptions options) : prover_(std::move(options)) {}
 
   Fixed run() && {
-    Outcome outcome = check(options_);
+    Outcome outcome = check(prover_.options());
     for (size_t pass = 0; pass < kMostPasses; ++pass) {
-      std::map<std::string, Attempt> attempts = plan(outcome);
+      std::deque<Candidate> candidates;
+      std::map<std::string, Attempt> attempts = plan(outcome, candidates);
       if (attempts.empty()) break;
-      for (auto next = attempts.begin(); next != attempts.end();) {
-        next = make(next->first, next->second) ? std::next(next) : attempts.erase(next);
-      }
-      Outcome next = check(options_);
+      make(attempts, candidates);
+      if (attempts.empty()) continue;
+      Outcome next = check(prover_.options());
       bool all_kept = true;
-      for (const auto& [path, attempt] : attempts)
-        all_kept = settle(path, attempt, outcome, next) && all_kept;
-      outcome = all_kept ? std::move(next) : check(options_);
+      for (const auto& [file, attempt] : attempts)
+        all_kept = settle(file, attempt, outcome, next) && all_kept;
+      outcome = all_kept ? std::move(next) : check(prover_.options());
     }
-    Fixed fixed{.outcome = std::move(outcome)};
-    for (auto& [path, file] : files_) {
-      if (!file.titles.empty()) fixed.files.push_back(std::move(file));
-    }
-    return fixed;
+    return finish(std::move(outcome));
   }
 
  private:
-  std::map<std::string, Attempt> plan(const Outcome& outcome) const {
+  /// The same wherever other fixes have moved it to.
+  static std::string key_of(const Fix& fix) {
+    return joined(std::array{fix.where.path, fix.replaced, fix.edit.text}, "\n");
+  }
+
+  std::map<std::string, Attempt> plan(const Outcome& outcome,
+                                      std::deque<Candidate>& candidates) const {
     std::map<std::string, Attempt> attempts;
     for (const Finding& finding : outcome.findings) {
       const Fix* fix = find_first(finding.fixes, std::mem_fn(&Fix::safe));
-      if (fix == nullptr || refused_.contains({fix->where.path, fix->title})) continue;
-      Attempt& attempt = attempts[fix->where.path];
-      const auto same = [&](const Fix* other) { return other->edit == fix->edit; };
-      const auto clashes = [&](const Fix* other) {
-        return singly_.contains(fix->where.path) || overlap(other->edit, fix->edit);
+      if (fix == nullptr || refused_.contains(key_of(*fix))) continue;
+      const std::string file = real_path(fix->where.path);
+      std::vector<Candidate*>& chosen = attempts[file].candidates;
+      const auto same = [&](const Candidate* other) { return other->fix->edit == fix->edit; };
+      const auto clashes = [&](const Candidate* other) {
+        return singly_.contains(file) || overlap(other->fix->edit, fix->edit);
       };
-      if (std::ranges::none_of(attempt.fixes, same)) {
-        if (std::ranges::any_of(attempt.fixes, clashes)) continue;
-        attempt.fixes.push_back(fix);
+      if (Candidate* const* known = find_first(chosen, same)) {
+        (*known)->mended.push_back(&finding);
+      } else if (std::ranges::none_of(chosen, clashes)) {
+        chosen.push_back(&candidates.emplace_back(Candidate{file, fix, {&finding}}));
       }
-      attempt.mended.push_back(&finding);
     }
     return attempts;
   }
 
-  /// Several fixes that fail together get another try, one at a time.
-  void refuse(const std::string& path, const Attempt& attempt) {
-    if (attempt.fixes.size() == 1) refused_.emplace(path, attempt.fixes[0]->title);
-    singly_.insert(path);
+  /// Puts the candidates that are proved into the overlay, and drops the rest.
+  void make(std::map<std::string, Attempt>& attempts, std::deque<Candidate>& candidates) {
+    std::vector<Candidate*> current;
+    for (Candidate& candidate : candidates) {
+      const std::string_view text = prover_.text_of(candidate.file);
+      const Edit& edit = candidate.fix->edit;
+      if (edit.end <= text.size() &&
+          text.substr(edit.begin, edit.end - edit.begin) == candidate.fix->replaced) {
+        current.push_back(&candidate);
+      } else {
+        candidate.objection = "the file changed after it was read";
+      }
+    }
+    prover_.prove(current);
+    for (const Candidate& candidate : candidates) {
+      if (!candidate.objection.empty()) refused_[key_of(*candidate.fix)] = candidate.objection;
+    }
+    for (auto& [file, attempt] : attempts) {
+      std::erase_if(attempt.candidates,
+                    [](const Candidate* candidate) { return !candidate->objection.empty(); });
+      attempt.before = prover_.text_of(file);
+      prover_.set_text(file, prover_.text_with(file, attempt.candidates));
+    }
+    std::erase_if(attempts, [](const auto& entry) { return entry.second.candidates.empty(); });
   }
 
-  bool make(const std::string& path, Attempt& attempt) {
-    const auto held = options_.overlay.find(path);
-    attempt.before = held != options_.overlay.end() ? held->second : read_file(path);
-    std::vector<Edit> edits;
-    std::set<std::string> gains;
-    bool current = true;  // the file may have changed since it was checked
-    for (const Fix* fix : attempt.fixes) {
-      const Edit& edit = edits.emplace_back(fix->edit);
-      current = current && edit.end <= attempt.before.size() &&
-                attempt.before.substr(edit.begin, edit.end - edit.begin) == fix->replaced;
-      gains.insert(fix->gains.begin(), fix->gains.end());
-    }
-    std::ranges::sort(edits, {}, &Edit::begin);
-    std::string after = current ? apply_edits(attempt.before, edits) : "";
-    if (!current || !is_sound(path, attempt.before, after, gains,
-                              {.paths = {options_.paths[0]},
-                               .facts = options_.facts,
-                               .config = options_.config,
-                               .no_config = options_.no_config})) {
-      refuse(path, attempt);
-      return false;
-    }
-    options_.overlay[path] = std::move(after);
-    return true;
-  }
-
-  /// Keeps the attempt if each finding that it was for has gone, or lost the freed actions.
-  bool settle(const std::string& path, const Attempt& attempt, const Outcome& before,
+  /// Keeps the attempt or undoes it. Several fixes that fail together get another try, one at a
+  /// time.
+  bool settle(const std::string& file, const Attempt& attempt, const Outcome& before,
               const Outcome& after) {
-    const auto has_gone = [&](const Finding* finding) {
-      const auto alike = [&](const Finding& other) {
-        return other.rule == finding->rule && other.identity == finding->identity &&
-               other.primary.where.path == finding->primary.where.path;
-      };
-      return std::ranges::count_if(after.findings, alike) <
-             std::ranges::count_if(before.findings, alike);
-    };
-    if (!std::ranges::all_of(attempt.mended, has_gone)) {
-      options_.overlay[path] = attempt.before;
-      refuse(path, attempt);
+    const Fix& first = *attempt.candidates[0]->fix;
+    if (std::string objection = objection_to_outcome(attempt, before, after); !objection.empty()) {
+      prover_.set_text(file, attempt.before);
+      if (attempt.candidates.size() == 1) refused_[key_of(first)] = std::move(objection);
+      singly_.insert(file);
       return false;
     }
-    FixedFile& file = files_.try_emplace(path, FixedFile{path, attempt.before}).first->second;
-    file.after = options_.overlay[path];
-    for (const Fix* fix : attempt.fixes) file.titles.push_back(fix->title);
+    FixedFile& fixed =
+        files_.try_emplace(file, FixedFile{first.where.path, attempt.before}).first->second;
+    fixed.after = prover_.text_of(file);
+    fixed.secret_lines = prover_.secret_lines(file);
+    for (const Candidate* candidate : attempt.candidates) {
+      fixed.titles.push_back(candidate->fix->title);
+      fixed.is_private =
+          fixed.is_private || candidate->fix->holds_secret || candidate->fix->shares_lines;
+    }
     return true;
   }
 
-  CheckOptions options_;
-  std::map<std::string, FixedFile> files_;
-  std::set<std::pair<std::string, std::string>> refused_;  // by path and title
+  Fixed finish(Outcome outcome) {
+    Fixed fixed{.outcome = std::move(outcome)};
+    for (auto& [real, file] : files_) fixed.files.push_back(std::move(file));
+    std::ranges::sort(fixed.files, {}, &FixedFile::path);
+    std::set<std::string> told;
+    for (Finding& finding : fixed.outcome.findings) {
+      std::erase_if(finding.fixes, [&](const Fix& fix) {
+        const auto refusal = refused_.find(key_of(fix));
+        if (refusal != refused_.end() && told.insert(refusal->first).second)
+          fixed.refusals.push_back(say("not fixed, as {}: {}:{}: {}", refusal->second,
+                                       fix.where.path, fix.where.begin.line, fix.title));
+        return refusal != refused_.end();
+      });
+    }
+    return fixed;
+  }
+
+  Prover prover_;
+  std::map<std::string, FixedFile> files_;      // by real path
+  std::map<std::string, std::string> refused_;  // why, by the fix's key
   std::set<std::string> singly_;
 };
 
 }  // namespace
 
-Fixed fix_findings(CheckOptions options) { return Fixer(std::move(options)).run(); }
+Fixed fix_findings(CheckOptions options) {
+  options.with_fixes = true;
+  return Fixer(std::move(options)).run();
+}
 
 }  // namespace rolecall

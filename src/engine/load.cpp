@@ -4,7 +4,6 @@
 
 #include <filesystem>
 
-#include "rolecall/syntax/draft.h"
 #include "rolecall/syntax/file.h"
 #include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
@@ -13,8 +12,8 @@
 namespace rolecall {
 
 Estate load_alone(const SourcePtr& source, const Surroundings& surroundings,
-                  const CheckOptions& options) {
-  Files files(options);
+                  const CheckOptions& options, Purpose purpose) {
+  Files files(options, purpose);
   Unit unit(source, surroundings, true, files);
   if (const auto& fault = unit.imported().fault) throw SyntaxError(*fault);
   if (!unit.imported().skipped.empty())
@@ -30,17 +29,6 @@ void require_sound(const Estate& estate) {
   for (const auto& document : estate.documents) {
     for (const Fault& fault : document->policy.faults) throw error_at(fault.span, fault.message);
   }
-}
-
-bool changes_only(const Estate& before, const Estate& after, const std::set<std::string>& gains) {
-  return after.faults.size() <= before.faults.size() &&
-         std::ranges::equal(
-             before.documents, after.documents, [&](const auto& old, const auto& now) {
-               if (to_json(Draft::of(*old->policy.node)) == to_json(Draft::of(*now->policy.node)))
-                 return true;
-               return now->policy.faults.empty() &&
-                      only_gains(compare({&old->policy}, {&now->policy}), gains);
-             });
 }
 
 Estate load_role(const std::vector<std::string>& paths, const Surroundings& surroundings) {

@@ -3,6 +3,7 @@
 #include "files.h"
 #include "load.h"
 #include "output.h"
+#include "proof.h"
 #include "rolecall/checks/checks.h"
 #include "rolecall/engine/rewrite.h"
 #include "rolecall/eval/compare.h"
@@ -121,9 +122,11 @@ std::optional<SplitResult> split_in_place(const SourcePtr& source, const Estate&
     throw Error("several policies share one line; rolecall check --fix splits them in turn");
   result.whole = apply_edits(source->text(), edits);
   const SourcePtr changed = std::make_shared<Source>(source->path(), result.whole);
-  const Estate after = load_alone(changed, surroundings, {.paths = {source->path()}});
-  if (!changes_only(estate, after, freed))
-    throw Error("the split cannot be proved to change nothing else, so it is not given");
+  const Estate after =
+      load_alone(changed, surroundings, {.paths = {source->path()}}, Purpose::Proof);
+  if (const std::string objection = objection_to_meaning(analysis, after, freed);
+      !objection.empty())
+    throw Error("the split is not given, as " + objection);
   result.remarks.insert(result.remarks.begin(), gains_in_words({freed.begin(), freed.end()}));
   for (const Policy* policy : own_policies(after, *changed))
     remark_on_size(*policy, say("the policy at {}", place_of(policy->anchor())), result.remarks);
@@ -162,7 +165,7 @@ SourcePtr read_policy_file(const std::string& path) { return read_source(file_st
 SplitResult split_source(const SourcePtr& source, const Surroundings& surroundings, bool in_two) {
   Estate estate;
   try {
-    estate = load_alone(source, surroundings, {.paths = {source->path()}});
+    estate = load_alone(source, surroundings, {.paths = {source->path()}}, Purpose::Proof);
   } catch (const SyntaxError& error) {
     return {.faults = {syntax_finding(error)}};
   }

@@ -49,15 +49,15 @@ Span Policy::anchor() const {
   return list ? list.key_span() : node->span.source->span(node->span.begin, node->span.begin + 1);
 }
 
-size_t policy_size(const Value& document) {
-  const auto counted_size = [](std::string_view text) {
+size_t policy_size(const Value& document, size_t unknown_size) {
+  const auto counted_size = [&](std::string_view text) {
     const auto count = [](std::string_view part) {
       return static_cast<size_t>(
           std::ranges::count_if(part, [](char c) { return !is_blank(c) && !is_continuation(c); }));
     };
     size_t size = count(text);
     // Our name for what is unknown is no measure of it.
-    for (const std::string_view mark : symbols_in(text)) size -= count(mark) - 1;
+    for (const std::string_view mark : symbols_in(text)) size = size - count(mark) + unknown_size;
     return size;
   };
   if (!document.is_array() && !document.is_object()) {
@@ -65,7 +65,8 @@ size_t policy_size(const Value& document) {
   }
   size_t size = document.items().empty() ? 2 : 1;
   for (const Value& item : document.items()) {
-    size += policy_size(item) + 1 + (document.is_object() ? counted_size(item.key) + 3 : 0);
+    size += policy_size(item, unknown_size) + 1 +
+            (document.is_object() ? counted_size(item.key) + 3 : 0);
   }
   return size;
 }

@@ -29,7 +29,8 @@ struct CheckOptions {
   std::string write_baseline;
   /// Called with the files done and their total while a run is slow, and with zeros at its end.
   std::function<void(size_t, size_t)> progress;
-  std::map<std::string, std::string> overlay;  // text to check in place of a path's own
+  /// Text to check in place of a file's own. Under a real path, it serves every spelling.
+  std::map<std::string, std::string> overlay;
 };
 
 /// The name under which standard input is reported. Its text must be in the overlay.

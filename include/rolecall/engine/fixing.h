@@ -2,6 +2,8 @@
 
 // `check --fix` and `check --diff`.
 
+#include <set>
+
 #include "rolecall/engine/check.h"
 
 namespace rolecall {
@@ -11,15 +13,18 @@ struct FixedFile {
   std::string before;
   std::string after;
   std::vector<std::string> titles;  // of the fixes
+  bool is_private = false;  // the changed lines hold a secret, or other values than the policy
+  std::set<std::string> secret_lines;  // anywhere in the file, trimmed
 };
 
 struct Fixed {
-  std::vector<FixedFile> files;  // those that changed
-  Outcome outcome;               // what is left
+  std::vector<FixedFile> files;       // those that changed
+  Outcome outcome;                    // what is left
+  std::vector<std::string> refusals;  // each fix that was not made, and why
 };
 
-/// Works out the files with every safe fix made, and writes nothing. A fix is kept only if the
-/// file still parses, the finding goes, and no access changes but what the fix means to add.
+/// Works out the files with every safe fix made, and writes nothing. A fix is kept only if its
+/// finding goes, and every unit that reads the file passes the proofs of src/engine/proof.h.
 Fixed fix_findings(CheckOptions options);
 
 }  // namespace rolecall

@@ -120,11 +120,14 @@ struct Policy {
 /// Reads what it can; the rest is in `faults`. `document` must outlive the policy.
 Policy read_policy(const Value& document);
 
-/// The characters that count towards IAM's size limits: all but white space.
-size_t policy_size(const Value& document);
+/// The characters that count towards IAM's size limits: all but white space. Each unknown part of
+/// a string counts as `unknown_size`.
+size_t policy_size(const Value& document, size_t unknown_size = 1);
 
 constexpr size_t kLargestManagedPolicy = 6144;
 constexpr size_t kLargestInlinePolicies = 10240;
+constexpr size_t kLargestGroupPolicies = 5120;
+constexpr size_t kLargestUserPolicies = 2048;
 constexpr size_t kLargestTrustPolicy = 2048;
 
 }  // namespace rolecall

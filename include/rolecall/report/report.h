@@ -37,6 +37,7 @@ std::string text_report(const Comparison& comparison, bool colour);
 std::string json_report(const Comparison& comparison);
 
 /// A unified diff. Unless it is for a terminal, it holds the files' bytes, so that it applies.
+/// Empty if it would show a secret, or the policy's neighbours on a changed line.
 std::string patch_report(const FixedFile& file, bool for_terminal);
 
 std::string dot_report(const std::vector<AccessGraph>& graphs);

@@ -61,6 +61,8 @@ class Instance {
   void declare();
   /// Takes the region and the default tags from the provider's block.
   void read_provider();
+  /// Tells the estate which lists of statements the module's code goes through by position.
+  void note_picked_statements();
   Value evaluate(const hcl::Expression& node, const Names* names);
 
  private:
@@ -129,6 +131,10 @@ class Instance {
   void note_unused_inputs(Thing& call, const Instance& child);
   /// Moves whatever lies in foreign code to `anchor`.
   Value adopt(const Value& value, Span anchor);
+
+  // positions.cpp
+  void note_picks(const hcl::Block& block);
+  void note_picks(const Expression& node);
 
   // terraform.cpp
   void declare_resource(Thing& thing);

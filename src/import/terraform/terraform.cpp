@@ -169,6 +169,11 @@ void import_terraform(const SourcePtr& file, const Workspace& workspace, Estate&
   root.read_provider();
   root.declare();
   map_stack(run.stack, run.maker, estate);
+  if (!workspace.for_proof) return;
+  root.note_picked_statements();
+  // Evaluating may add instances.
+  for (size_t done = 0; done < run.instances.size();)
+    run.instances[done++]->note_picked_statements();
 }
 
 }  // namespace rolecall

@@ -1,0 +1,131 @@
+#include "proof.h"
+
+#include <map>
+
+#include "rolecall/eval/compare.h"
+#include "rolecall/text/say.h"
+#include "rolecall/text/strings.h"
+#include "rolecall/text/symbol.h"
+
+namespace rolecall {
+namespace {
+
+/// What an unknown name, region or account is taken to add to a policy's size.
+constexpr size_t kUnknownSize = 32;
+
+bool is_same_text(const Value& a, const Value& b) {
+  return a.kind == b.kind && display(a.key) == display(b.key) &&
+         display(a.text) == display(b.text) &&
+         std::ranges::equal(a.items(), b.items(), is_same_text);
+}
+
+void add_unknowns(const Value& value, std::set<std::string_view>& unknowns) {
+  for (const std::string_view text : {value.key, value.text}) {
+    for (const std::string_view mark : symbols_in(text)) unknowns.insert(mark);
+  }
+  for (const Value& item : value.items()) add_unknowns(item, unknowns);
+}
+
+/// Those that a fix may use: the policy's own, and the cluster's name, region and account.
+std::set<std::string_view> unknowns_known_to(const Policy& policy, const Analysis& analysis) {
+  std::set<std::string_view> unknowns;
+  add_unknowns(*policy.node, unknowns);
+  for (const Roll* roll : analysis.rolls_with(policy)) {
+    const Scope& scope = roll->setting.scope;
+    for (const std::string* text :
+         {&scope.partition, &scope.region, &scope.account, &scope.cluster})
+      add_unknowns({.text = *text}, unknowns);
+  }
+  return unknowns;
+}
+
+std::vector<size_t> size_limits_of(const Document& document) {
+  if (document.use == Document::Use::Managed) return {kLargestManagedPolicy};
+  if (document.use == Document::Use::Inline) return {kLargestInlinePolicies};
+  // Code that gives a policy to no role may give it to a user or a group.
+  if (!document.holder.empty() && !has(document.holder, "aws_iam_policy_document."))
+    return {kLargestUserPolicies, kLargestGroupPolicies, kLargestManagedPolicy,
+            kLargestInlinePolicies};
+  return {kLargestManagedPolicy, kLargestInlinePolicies};
+}
+
+/// Policies that were over the limit are used in some other way, or are refused already.
+bool outgrow(const Policies& before, const Policies& after, size_t limit) {
+  const auto size_of = [](const Policies& policies, size_t unknown_size) {
+    size_t size = 0;
+    for (const Policy* policy : policies) size += policy_size(*policy->node, unknown_size);
+    return size;
+  };
+  const size_t size = size_of(after, kUnknownSize);
+  return size > limit && size > size_of(before, kUnknownSize) && size_of(before, 1) <= limit;
+}
+
+Policies inline_policies(const Role& role, const std::set<const Policy*>& all_inline) {
+  Policies policies = role.layers.identity;
+  std::erase_if(policies, [&](const Policy* policy) { return !all_inline.contains(policy); });
+  return policies;
+}
+
+}  // namespace
+
+std::string objection_to_meaning(const Analysis& before, const Estate& after,
+                                 const std::set<std::string>& gains) {
+  const Estate& old = before.estate;
+  if (after.picked_statements != old.picked_statements)
+    return "other code picks its statements by position";
+  if (after.faults.size() > old.faults.size() || after.documents.size() != old.documents.size() ||
+      after.roles.size() != old.roles.size())
+    return "the code that uses it would no longer work";
+  for (size_t i = 0; i < old.documents.size(); ++i) {
+    const Policy& was = old.documents[i]->policy;
+    const Policy& now = after.documents[i]->policy;
+    if (is_same_text(*was.node, *now.node)) continue;
+    std::set<std::string_view> unknowns;
+    add_unknowns(*now.node, unknowns);
+    if (!std::ranges::includes(unknowns_known_to(was, before), unknowns))
+      return "it would refer to a value that has no such name there";
+    if (!now.faults.empty() || !only_gains(compare({&was}, {&now}), gains))
+      return "it cannot be proved to change no other access";
+  }
+  return {};
+}
+
+std::string objection_to_size(const Estate& before, const Estate& after) {
+  const auto objection = [](size_t limit) {
+    return say("it could pass IAM's limit of {} characters", limit);
+  };
+  std::set<const Policy*> all_inline;
+  for (size_t i = 0; i < before.documents.size(); ++i) {
+    const Document& was = *before.documents[i];
+    const Document& now = *after.documents[i];
+    if (was.use == Document::Use::Aws) continue;
+    if (was.use == Document::Use::Inline) all_inline.insert({&was.policy, &now.policy});
+    for (const size_t limit : size_limits_of(was)) {
+      if (outgrow({&was.policy}, {&now.policy}, limit)) return objection(limit);
+    }
+  }
+  for (size_t i = 0; i < before.roles.size(); ++i) {
+    if (outgrow(inline_policies(before.roles[i], all_inline),
+                inline_policies(after.roles[i], all_inline), kLargestInlinePolicies))
+      return objection(kLargestInlinePolicies);
+  }
+  return {};
+}
+
+std::string objection_to_findings(std::span<const Finding> before, std::span<const Finding> after) {
+  // A fix may divide a finding or make it less severe, so each action and level counts apart.
+  std::map<std::tuple<std::string_view, std::string_view, std::string_view, int>, int> added;
+  const auto count = [&](const Finding& finding, int step) {
+    static const std::vector<std::string> no_action = {""};
+    for (const std::string& action : finding.actions.empty() ? no_action : finding.actions) {
+      for (int level = 0; level <= static_cast<int>(finding.severity); ++level)
+        added[{finding.rule->id, finding.primary.where.path, action, level}] += step;
+    }
+  };
+  for (const Finding& finding : before) count(finding, -1);
+  for (const Finding& finding : after) count(finding, 1);
+  const auto* found = find_first(added, [](const auto& entry) { return entry.second > 0; });
+  return found == nullptr ? "" : say("it would bring a new finding, {}", std::get<0>(found->first));
+}
+
+}  // namespace rolecall

@@ -1,0 +1,153 @@
+#include "prover.h"
+
+#include <utility>
+
+#include "files.h"
+#include "load.h"
+#include "proof.h"
+#include "rolecall/import/import.h"
+#include "rolecall/syntax/file.h"
+#include "rolecall/text/strings.h"
+
+namespace rolecall {
+
+/// The proof on one unit, which is loaded once without the candidates, and once for each set of
+/// them that is tried.
+class Prover::UnitProof {
+ public:
+  /// `path` is the unit's file, or one of its module's. Throws `Error` if it cannot be loaded.
+  UnitProof(Prover& prover, const std::string& path)
+      : prover_(prover),
+        path_(path),
+        surroundings_(prover.project_.surroundings_of(path, role_of(prover.project_, path))),
+        estate_(load()),
+        analysis_(analyse(estate_, surroundings_.options())),
+        findings_(estate_.declared ? run_checks(analysis_) : std::vector<Finding>()) {
+    for (const SourcePtr& source : estate_.sources) note_secret_lines(*source);
+  }
+
+  /// Halves a set that fails, so one bad fix among many costs only a few loads.
+  void sift(std::span<Candidate* const> candidates) {
+    const size_t known = accepted_.size();
+    accepted_.insert(accepted_.end(), candidates.begin(), candidates.end());
+    std::string found = objection();
+    if (found.empty()) return;
+    accepted_.resize(known);
+    if (candidates.size() == 1) {
+      candidates[0]->objection = std::move(found);
+      return;
+    }
+    sift(candidates.first(candidates.size() / 2));
+    sift(candidates.subspan(candidates.size() / 2));
+  }
+
+ private:
+  static const RoleSection* role_of(Project& project, const std::string& path) {
+    const std::vector<const RoleSection*> roles = project.roles_of(path);
+    return roles.empty() ? nullptr : roles[0];
+  }
+
+  Estate load() {
+    const CheckOptions& options = prover_.options_;
+    return load_alone(Files(options).read(path_), surroundings_, options, Purpose::Proof);
+  }
+
+  void note_secret_lines(const Source& source) {
+    for (const Span secret : source.secrets_in(source.span(0, SIZE_MAX))) {
+      const size_t begin = source.text().substr(0, secret.begin).rfind('\n') + 1;
+      const Span lines = source.span(begin, source.text().find('\n', secret.end - 1));
+      for (const std::string_view line : split(lines.text(), '\n'))
+        prover_.secret_lines_[real_path(source.path())].emplace(trim(line));
+    }
+  }
+
+  /// To the accepted candidates together.
+  std::string objection() {
+    std::map<std::string, std::vector<Candidate*>> by_file;
+    std::set<std::string> gains;
+    for (Candidate* candidate : accepted_) {
+      by_file[candidate->file].push_back(candidate);
+      gains.insert(candidate->fix->gains.begin(), candidate->fix->gains.end());
+    }
+    std::map<std::string, std::string> originals;
+    for (const auto& [file, candidates] : by_file) {
+      originals[file] = prover_.text_of(file);
+      prover_.set_text(file, prover_.text_with(file, candidates));
+    }
+    std::string found = objection_to_overlay(gains);
+    for (auto& [file, text] : originals) prover_.set_text(file, std::move(text));
+    return found;
+  }
+
+  std::string objection_to_overlay(const std::set<std::string>& gains) try {
+    const Estate after = load();
+    std::string found = objection_to_meaning(analysis_, after, gains);
+    if (found.empty()) found = objection_to_size(estate_, after);
+    if (found.empty() && after.declared)
+      found = objection_to_findings(findings_, run_checks(analyse(after, surroundings_.options())));
+    return found;
+  } catch (const Error&) {
+    return "the result could not be read";
+  }
+
+  Prover& prover_;
+  const std::string& path_;
+  const Surroundings& surroundings_;
+  Estate estate_;
+  Analysis analysis_;
+  std::vector<Finding> findings_;
+  std::vector<Candidate*> accepted_;
+};
+
+Prover::Prover(CheckOptions options)
+    : options_(std::move(options)), project_(options_), users_(options_) {
+  if (!contains(options_.paths, "-")) return;
+  piped_file_ = real_path(stdin_path(options_));
+  set_text(piped_file_, options_.overlay.at(stdin_path(options_)));
+}
+
+const std::string& Prover::text_of(const std::string& file) {
+  const auto held = options_.overlay.find(file);
+  return held != options_.overlay.end() ? held->second : options_.overlay[file] = read_file(file);
+}
+
+void Prover::set_text(const std::string& file, std::string text) {
+  if (file == piped_file_) options_.overlay[stdin_path(options_)] = text;
+  options_.overlay[file] = std::move(text);
+}
+
+std::string Prover::text_with(const std::string& file, std::span<Candidate* const> candidates) {
+  std::vector<Edit> edits;
+  for (const Candidate* candidate : candidates) {
+    if (candidate->objection.empty()) edits.push_back(candidate->fix->edit);
+  }
+  std::ranges::sort(edits, {}, &Edit::begin);
+  return apply_edits(text_of(file), edits);
+}
+
+void Prover::prove(std::span<Candidate* const> candidates) {
+  std::map<std::string, std::vector<Candidate*>> by_unit;
+  std::map<std::string, std::vector<std::string>> units_by_file;
+  for (Candidate* candidate : candidates) {
+    const std::string& path = candidate->fix->where.path;
+    const auto [units, is_new] = units_by_file.try_emplace(candidate->file);
+    if (is_new) units->second = users_.of(path);
+    if (units->second.empty()) units->second = {path};
+    for (const std::string& unit : units->second) by_unit[unit].push_back(candidate);
+  }
+  // A rejection changes what the earlier units were proved with, so they are proved again.
+  const auto is_rejected = [](const Candidate* candidate) { return !candidate->objection.empty(); };
+  for (ptrdiff_t rejected = -1; rejected != std::ranges::count_if(candidates, is_rejected);) {
+    rejected = std::ranges::count_if(candidates, is_rejected);
+    for (auto& [unit, its] : by_unit) {
+      std::erase_if(its, is_rejected);
+      try {
+        if (!its.empty()) UnitProof(*this, unit).sift(its);
+      } catch (const Error&) {
+        for (Candidate* candidate : its) candidate->objection = unit + " could not be read";
+      }
+    }
+  }
+}
+
+}  // namespace rolecall

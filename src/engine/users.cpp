@@ -1,0 +1,62 @@
+#include "users.h"
+
+#include <filesystem>
+
+#include "jobs.h"
+#include "parallel.h"
+#include "rolecall/engine/repository.h"
+#include "rolecall/syntax/file.h"
+
+namespace rolecall {
+namespace {
+
+/// By their real paths. A module that cannot be loaded proves nothing, and counts as reading none.
+std::vector<std::string> files_read_by(const Job& job, Files& files) try {
+  Estate estate;
+  const SourcePtr source = files.read(job.input.path);
+  import_file(source, estate, false, files.workspace_for(source->path(), *job.surroundings));
+  std::vector<std::string> paths;
+  paths.reserve(estate.sources.size());
+  for (const SourcePtr& each : estate.sources) paths.push_back(real_path(each->path()));
+  return paths;
+} catch (const Error&) {
+  return {};
+}
+
+}  // namespace
+
+void Users::add_modules_in(std::vector<std::string> paths) try {
+  CheckOptions options = options_;
+  options.paths = std::move(paths);
+  Project project(options);
+  Files files(options);
+  Outcome unused;
+  std::vector<Job> jobs = plan_jobs(options, project, files, unused);
+  std::erase_if(jobs, [&](const Job& job) {
+    return !job.is_module ||
+           !modules_.insert(real_path(std::string(folder_of(job.input.path)))).second;
+  });
+  std::vector<std::vector<std::string>> read(jobs.size());
+  in_parallel(jobs.size(), options.jobs, 2,
+              [&](size_t i) { read[i] = files_read_by(jobs[i], files); });
+  for (size_t i = 0; i < jobs.size(); ++i) {
+    for (const std::string& file : std::set(read[i].begin(), read[i].end()))
+      modules_by_file_.emplace(file, jobs[i].input.path);
+  }
+} catch (const Error& error) {
+  throw Error(std::string("cannot tell what uses the files to fix: ") + error.what());
+}
+
+std::vector<std::string> Users::of(const std::string& path) {
+  if (path == "<stdin>") return {};
+  if (repositories_.insert("").second) add_modules_in(options_.paths);
+  const std::string repository = repository_of(std::string(folder_of(path)));
+  if (repositories_.insert(repository).second)
+    add_modules_in({std::filesystem::proximate(repository)});
+  std::vector<std::string> modules;
+  for (auto [next, end] = modules_by_file_.equal_range(real_path(path)); next != end; ++next)
+    modules.push_back(next->second);
+  return modules;
+}
+
+}  // namespace rolecall
