@@ -13,11 +13,11 @@ namespace rolecall {
 namespace {
 
 std::string render(const Outcome& outcome, std::string_view format, bool colour,
-                   const Console& console) {
+                   std::string& remark) {
   if (format == "json") return json_report(outcome);
   if (format == "sarif") {
     SarifReport report = sarif_report(outcome);
-    if (!report.remark.empty()) console.err << report.remark << '\n';
+    remark = std::move(report.remark);
     return std::move(report.text);
   }
   if (format == "github") return github_report(outcome);
@@ -99,16 +99,18 @@ int run_check(const Arguments& arguments, const Console& console) {
 
   // A patch, or the fixed text, has standard output to itself.
   const bool out_is_taken = arguments.diff || (arguments.fix && contains(options.paths, "-"));
+  std::string remark;
   for (const Destination& report : reports) {
     const auto& [format, path] = report;
     if (report.is_standard_output()) {
       (out_is_taken ? console.err : console.out)
-          << render(outcome, format, arguments.colour && !out_is_taken, console);
+          << render(outcome, format, arguments.colour && !out_is_taken, remark);
     } else {
       console.out.flush();  // the path may lead to standard output too
-      write_file(path, render(outcome, format, false, console));
+      write_file(path, render(outcome, format, false, remark));
     }
   }
+  if (!remark.empty()) console.err << remark << '\n';
   for (const std::string& error : outcome.errors)
     console.err << "rolecall: " << printable(error) << '\n';
   if (!outcome.errors.empty()) return kFailed;
