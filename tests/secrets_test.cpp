@@ -98,9 +98,12 @@ TEST_CASE("an excerpt and a fix show the policy, and not its neighbours on the l
   put("main.tf",
       "resource \"aws_eks_access_entry\" \"e\" {\n  user_name = \"system:x\" # hunter2\n}\n");
   CHECK(has(run_line("check").out, "2 |   user_name = \"system:x\" ...\n"));
-  put("main.tf", "locals {\n  password = \"hunter2${\"\n}\n");
-  CHECK(has(run_line("check").out, "syntax-error"));
-  CHECK_FALSE(has(run_line("check").out, kSecret));
+  for (const std::string_view broken :
+       {"password = \"hunter2${\"", "password = 1\npassword = \"hunter2\""}) {
+    put("main.tf", say("locals {{\n{}\n}}\n", broken));
+    CHECK(has(run_line("check").out, "syntax-error"));
+    CHECK_FALSE(has(run_line("check").out, kSecret));
+  }
 }
 
 TEST_CASE("a value is sensitive however Terraform lets that be spelt") {

@@ -18,7 +18,9 @@ Finding::Finding(std::string_view rule_id, Span where, std::string what)
       severity(rule->severity),
       message(std::move(what)),
       primary{locate(where), {}},
-      span(where) {}
+      span(where) {
+  if (rule_id == "syntax-error") primary.where.excerpt = excerpt_of(where, false);
+}
 
 Finding& Finding::at(Severity level) {
   severity = level;

@@ -61,6 +61,17 @@ Margin lead_out(Span span) {
   return {rest.substr(0, end), end == rest.size() || rest[end] == '\r' || rest[end] == '\n'};
 }
 
+/// If `span` is a key with a scalar value, the two together: the value is what it is about.
+Span with_own_value(Span span) {
+  static const LazyRE2 kValue = {R"( *[:=] *("[^"\\\r\n]*"|'[^'\r\n]*'|[\w./:@-]*\w))",
+                                 RE2::Latin1};
+  const std::string_view rest = span.source->text().substr(span.end, kLongestMark);
+  re2::StringPiece unread(rest.data(), rest.size());
+  if (rest.find_first_of(" :=") == 0 && RE2::Consume(&unread, *kValue))
+    span.end += static_cast<uint32_t>(rest.size() - unread.size());
+  return span;
+}
+
 /// Up to `most` bytes of the span's text, with each secret in it replaced.
 std::string without_secrets(Span span, size_t most) {
   span.end = static_cast<uint32_t>(std::min<size_t>(span.end, span.begin + most));
@@ -122,7 +133,7 @@ void mark_secret(Span secret) {
   span.source->mark_secret(span);
 }
 
-Excerpt excerpt_of(Span span) {
+Excerpt excerpt_of(Span span, bool parsed) {
   const bool may_quote_holder = holders_are_policies(span);
   span = in_file(span);
   const Span policy = span.source->is_concealed() ? Span() : span.source->policy_around(span);
@@ -135,9 +146,11 @@ Excerpt excerpt_of(Span span) {
     if (text.find_first_of("[{") == 0) excerpt.marked.resize(1);
     return excerpt;
   }
-  excerpt.before = text_before(span, policy ? policy : span);
+  Span own = policy;
+  if (!own) own = parsed ? with_own_value(span) : span;
+  excerpt.before = text_before(span, own);
   if (excerpt.marked == text && span.text().size() <= kLongestMark)
-    excerpt.after = text_after(span, policy ? policy : span);
+    excerpt.after = text_after(span, own);
   return excerpt;
 }
 

@@ -17,7 +17,8 @@ struct Excerpt {
   std::string after;
 };
 
-Excerpt excerpt_of(Span span);
+/// `parsed` is false for the place of a syntax error, where a key's value may be anything.
+Excerpt excerpt_of(Span span, bool parsed = true);
 
 /// The first line of a span as the file has it, clipped if it is long. It may hold secrets.
 std::string first_line_of(Span span);
