@@ -23,7 +23,7 @@ std::string disturbed(std::string text, Random& random) {
   const std::string& read = random.pick(reads);
   if (random.one_in(2)) text = replace_all(text, say("\"{}\",", read), "");
   for (const std::string_view write : {"autoscaling:SetDesiredCapacity", "ec2:TerminateInstances"})
-    text = replace_all(text, say("\"{}\",", write), say("\"{}\", \"{}\",", write, read));
+    text = replace_all(text, say("\"{}\",", write), say(R"("{}", "{}",)", write, read));
   return random.one_in(4) ? replace_all(text, "\n", "\r\n") : text;
 }
 

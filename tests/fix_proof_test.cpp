@@ -36,7 +36,7 @@ TEST_CASE("a fix never repeats or moves a placeholder that is filled by its posi
   CHECK(has(run_line("split policy.json").err, "filled by its position"));
 
   put("main.tf", policy_resource(say("jsonencode({})", replace_all(story(), "\"owned\"",
-                                                                   "format(\"%s\", \"owned\")"))));
+                                                                   R"x(format("%s", "owned"))x"))));
   CHECK(is_fixed("main.tf", "main.tf"));
 }
 

@@ -36,8 +36,8 @@ std::string Bounds::bound_of(const std::string& folder) const {
   return bound;
 }
 
-bool Bounds::allow(const std::string& from, const std::string& path) {
-  const std::string real = real_folder(path);
+bool Bounds::allow(const std::string& from, const std::string& target) {
+  const std::string real = real_folder(target);
   const std::scoped_lock guard(lock_);
   const auto [bound, is_new] = bounds_.try_emplace(std::string(folder_of(from)));
   if (is_new) bound->second = bound_of(bound->first);
@@ -56,7 +56,8 @@ void refuse_link_out_of_repository(const std::string& path) {
   std::filesystem::path step;
   for (const std::filesystem::path& part : std::filesystem::path(path)) {
     std::error_code ignored;
-    if (!std::filesystem::is_symlink(step /= part, ignored)) continue;
+    step /= part;
+    if (!std::filesystem::is_symlink(step, ignored)) continue;
     const std::string repository = repository_of(step.parent_path());
     if (!repository.empty() && !is_within(repository, real_folder(step)))
       throw Error(say("{} is a link that leads out of its repository; name the real path instead",

@@ -16,8 +16,8 @@ class Bounds {
   /// Outside a repository, the bound is the working folder or one of the `named` folders.
   explicit Bounds(std::span<const std::string> named) : named_(named) {}
 
-  /// Whether the file `from` may reach `path`, with links resolved. `path` need not exist.
-  bool allow(const std::string& from, const std::string& path);
+  /// Whether the file `from` may reach `target`, with links resolved. It need not exist.
+  bool allow(const std::string& from, const std::string& target);
 
  private:
   std::string bound_of(const std::string& folder) const;

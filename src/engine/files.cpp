@@ -48,13 +48,13 @@ SourcePtr Files::read(const std::string& path) const {
 
 Workspace Files::workspace_for(const std::string& path, const Surroundings& surroundings) {
   const auto read_within = [this, &path](const std::string& other) -> SourcePtr {
-    if (!is_in_bounds(path, other)) return nullptr;
+    if (!bounds_.allow(path, other)) return nullptr;
     std::error_code error;
     const bool is_file = std::filesystem::is_regular_file(other, error);
     return is_file || error == std::errc::permission_denied ? read(other) : nullptr;
   };
   const auto list_within = [this, &path](const std::string& folder) {
-    return is_in_bounds(path, folder) ? files_in(folder) : std::vector<std::string>();
+    return bounds_.allow(path, folder) ? files_in(folder) : std::vector<std::string>();
   };
   return {read_within,
           list_within,
@@ -76,7 +76,7 @@ void Files::add_manifests(const std::string& path, Estate& estate) {
     paths = files_in(folder);
     std::erase_if(*paths, [&](const std::string& other) {
       if ((!iends_with(other, ".yaml") && !iends_with(other, ".yml")) ||
-          access(other.c_str(), R_OK) != 0 || !is_in_bounds(path, other))
+          access(other.c_str(), R_OK) != 0 || !bounds_.allow(path, other))
         return true;
       const std::string text = read_file(other);
       return !may_hold_manifest(text) || !has(text, "kind:") || has(text, "AWS::");

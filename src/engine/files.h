@@ -24,9 +24,9 @@ class Files {
   /// It reaches no further than the repository of `path`; outside one, than what was named.
   Workspace workspace_for(const std::string& path, const Surroundings& surroundings);
 
-  /// Whether `other`, with its links resolved, lies within those bounds.
-  bool is_in_bounds(const std::string& path, const std::string& other) {
-    return bounds_.allow(path, other);
+  /// Whether `path`, with its links resolved, lies within those bounds of `from`.
+  bool is_in_bounds(const std::string& from, const std::string& path) {
+    return bounds_.allow(from, path);
   }
 
   /// Adds the Kubernetes manifests beside `path`, which the estate does not have yet.

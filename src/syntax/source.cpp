@@ -104,9 +104,10 @@ void Source::mark_policy(Span policy) const {
 
 Span Source::policy_around(Span span) const {
   const std::scoped_lock lock(lock_);
-  auto found = policies_.upper_bound(span.begin);
-  if (found == policies_.begin() || (--found)->second < span.end) return {};
-  return {this, found->first, found->second};
+  const auto next = policies_.upper_bound(span.begin);
+  if (next == policies_.begin()) return {};
+  const auto [begin, end] = *std::prev(next);
+  return span.end <= end ? Span{this, begin, end} : Span();
 }
 
 Span in_file(Span span) {

@@ -51,6 +51,9 @@ Thing& Instance::add_thing(const std::string& address, const hcl::Block& block, 
   Thing& thing =
       run_.things.emplace_back(Thing{this, &block, prefix_ + address, names,
                                      exists & (call_ == nullptr ? Truth::Yes : call_->exists)});
+  // The address has only the name of an unknown key, which hides a change from `diff`.
+  if (const std::string_view key = names.value["key"].text; exists == Truth::Yes && has_symbol(key))
+    run_.estate.unread_inputs += key;
   thing.handle = maker_.unknown(thing.address, block.header);
   run_.by_handle[thing.handle.text] = &thing;
   return *into.things.emplace_back(&thing);
@@ -73,8 +76,6 @@ Value Instance::instances_of(const std::string& address, const hcl::Block& block
                         exists, into)
                   .handle);
     handle.spread = exists == Truth::Maybe;
-    // The address has only the name of an unknown key, which hides a change from `diff`.
-    if (has_symbol(key.text) && exists == Truth::Yes) run_.estate.unread_inputs += key.text;
     return handle;
   };
   Value given = evaluate((count != nullptr ? count : each)->value, nullptr);

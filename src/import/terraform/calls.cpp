@@ -45,7 +45,13 @@ SourcePtr Instance::load(std::string_view path) {
           .lexically_normal();
   const auto [entry, is_new] = run_.files.try_emplace(whole);
   if (is_new) entry->second = run_.workspace.read(whole);
-  if (is_new && entry->second) run_.estate.sources.push_back(entry->second);
+  if (!is_new || !entry->second) return entry->second;
+  run_.estate.sources.push_back(entry->second);
+  if (entry->second->was_utf16()) {
+    run_.estate.faults.push_back({"syntax-error", entry->second->span(0, 0),
+                                  say("the file cannot be loaded: {}", kNotUtf8)});
+    entry->second = nullptr;
+  }
   return entry->second;
 }
 
@@ -55,11 +61,6 @@ Value Instance::file_call(std::string_view name, const Values& arguments, Span s
   const SourcePtr file = name == "templatestring" ? nullptr : load(arguments[0].text);
   if (name == "fileexists") return file ? Maker::boolean(true, span) : Value();
   if (!file && name != "templatestring") return {};
-  if (file && file->was_utf16()) {
-    run_.estate.faults.push_back(
-        {"syntax-error", file->span(0, 0), say("the file cannot be loaded: {}", kNotUtf8)});
-    return {};
-  }
   if (name == "file")
     return {.kind = Value::Kind::String,
             .span = file->span(file->start(), file->text().size()),
