@@ -1,5 +1,5 @@
 # Attributes that Terraform's providers treat as sensitive, as patterns for TYPE.ATTRIBUTE. Their
-# values are unknown wherever code refers to them, and so are never printed.
+# values are unknown wherever code refers to them, and so are never printed. No pattern may end in `*`.
 - "*password"
 - "*_wo"  # write-only
 - "*private_key"

@@ -174,14 +174,15 @@ std::string expression_name(Span span) {
   const size_t size =
       secrets.empty() ? kLongestName * 2 : std::max(secrets[0].begin, span.begin) - span.begin;
   const std::string_view text = span.text().substr(0, size);
-  std::string name;
-  for (size_t i = 0; i < text.size(); ++i) {
-    const std::string_view rest = text.substr(i);
-    const bool opens_object = rest[0] == '{' && !name.ends_with('$');
-    if (opens_object || rest.starts_with("<<")) return name + "...";
-    if (!is_blank(rest[0]) || !name.ends_with(' ')) name += is_blank(rest[0]) ? ' ' : rest[0];
+  size_t end = std::min(text.find("<<"), text.size());
+  for (size_t at = 0; (at = text.find('{', at)) < end; ++at) {
+    if (at == 0 || text[at - 1] != '$') end = at;
   }
-  return text.size() < span.text().size() ? name + "..." : name;
+  std::string name(text.substr(0, end));
+  std::ranges::replace_if(name, is_blank, ' ');
+  name.erase(std::ranges::unique(name, [](char a, char b) { return a == ' ' && b == ' '; }).begin(),
+             name.end());
+  return end < span.text().size() ? name + "..." : name;
 }
 
 Value keyed(std::string_view key, Value value, Span key_span) {

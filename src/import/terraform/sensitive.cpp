@@ -1,5 +1,7 @@
 #include "sensitive.h"
 
+#include <array>
+
 #include "rolecall/syntax/builtin.h"
 #include "rolecall/syntax/excerpt.h"
 #include "rolecall/text/glob.h"
@@ -7,6 +9,17 @@
 
 namespace rolecall::terraform {
 namespace {
+
+/// Every attribute of a module is looked up, so each pattern is filed under its plain ending.
+struct AttributePatterns {
+  AttributePatterns() {
+    for (const Value& pattern : builtin_document("sensitive-attributes.yaml").items()) {
+      const std::string_view ending = pattern.text.substr(pattern.text.find_last_of("*.") + 1);
+      by_last_byte[static_cast<unsigned char>(ending.back())].emplace_back(ending, pattern.text);
+    }
+  }
+  std::array<std::vector<std::pair<std::string_view, std::string_view>>, 256> by_last_byte;
+};
 
 bool is_plainly_false(const hcl::Expression& node) {
   using enum hcl::Expression::Kind;
@@ -46,12 +59,13 @@ bool is_sensitive(const hcl::Block& block) {
 }
 
 bool is_sensitive_attribute(std::string_view type, std::string_view name) {
-  static const Value& patterns = builtin_document("sensitive-attributes.yaml");
-  return std::ranges::any_of(patterns.items(), [&](const Value& pattern) {
-    // The last letter rules out nearly all, and this is asked of every attribute.
-    return name.ends_with(pattern.text.back()) &&
-           glob(pattern.text, std::string(type).append(".").append(name));
-  });
+  static const AttributePatterns patterns;
+  const auto fits = [&](const auto& entry) {
+    return name.ends_with(entry.first) &&
+           glob(entry.second, std::string(type).append(".").append(name));
+  };
+  return !name.empty() &&
+         std::ranges::any_of(patterns.by_last_byte[static_cast<unsigned char>(name.back())], fits);
 }
 
 void mark_secrets(const Module& module) {
