@@ -119,17 +119,6 @@ TEST_CASE("the EBS CSI driver may make the dry run that tells it the IOPS limits
   CHECK_FALSE(admits(document, "ec2:CreateTags", volume, tag));
 }
 
-TEST_CASE("from 1.20, the CNI syncs security groups under IPv6 too, and can do without") {
-  const std::string_view action = "ec2:ModifyNetworkInterfaceAttribute";
-  const std::string args = "vpc-cni --feature ipv6 --feature security-group-sync";
-  CHECK(has(generate_for(args).out, action));
-  CHECK_FALSE(has(generate_for(args + " --workload-version 1.19").out, action));
-
-  const std::string without = generate_for("vpc-cni --feature ipv6").out;
-  CHECK(verdict_on(without).empty());
-  CHECK(verdict_on(without, "--feature security-group-sync") == "warning call-not-granted");
-}
-
 TEST_CASE("a hybrid node lists access entries, unless it skips that check") {
   const auto lists = [](std::string_view args) {
     return admits(generate_for(say("node --feature {}", args)).out, "eks:ListAccessEntries",

@@ -111,14 +111,6 @@ calls:
     modes: ipv6
     on: interface
     effect: *no-address
-  # Made at each start, but the documented policy denies it, and one interface needs no syncing.
-  - action: ec2:ModifyNetworkInterfaceAttribute
-    modes: ipv6
-    on: [interface, instance, security-group]
-    since: "1.20"
-    need: opt-in
-    feature: security-group-sync
-    effect: it logs a warning, and raises the event MissingIAMPermissions
   - action: ec2:UnassignIpv6Addresses
     modes: ipv6
     on: interface
