@@ -173,4 +173,21 @@ TEST_CASE("a split lines up comments and equals signs as terraform fmt does") {
   CHECK(has(out, "    resources = [\"${var.a == \"#\" ? \"a = b\" : \"c\"}\"]\n"));
 }
 
+TEST_CASE("a formatted module stays formatted where brackets share a line") {
+  const auto split_of = [](std::string_view statements) {
+    const Workdir dir;
+    put("main.tf",
+        say("resource \"aws_iam_policy\" \"p\" {{\n  policy = jsonencode({})\n}}\n", statements));
+    return run_line("split main.tf").out;
+  };
+  CHECK(has(split_of(R"({
+    Statement = [{
+      Effect   = "Allow"
+      Action   = ["sqs:ListQueues", "sqs:PurgeQueue"]
+      Resource = "*"
+    }]
+  })"),
+            "      Resource = \"*\"\n      }, {\n      Effect   = \"Allow\"\n"));
+}
+
 }  // namespace rolecall::test

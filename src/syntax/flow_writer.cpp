@@ -67,7 +67,9 @@ std::string in_quotes(std::string_view text) {
 }
 
 FlowWriter::FlowWriter(const Value& model)
-    : source_(model.span.source), one_line_(!has(model.span.text(), "\n")) {
+    : source_(model.span.source),
+      one_line_(!has(model.span.text(), "\n")),
+      pads_braces_(one_line_ && model.span.text().starts_with("{ ")) {
   const std::string_view text = source_->text();
   if (has(text, "\r\n")) line_end_ = "\r\n";
   if (model.span.text().starts_with("data")) colon_ = " = ";
@@ -122,17 +124,20 @@ std::string FlowWriter::fresh(const Draft& draft, const std::string& indent) con
   if (draft.kind == Bool) return lower(draft.text);
   if (draft.kind != Array && draft.kind != Object) return display(draft.text);
 
+  // On one line, an object has blanks inside its braces if the model has, as `terraform fmt` wants.
+  const std::string_view pad =
+      pads_braces_ && draft.kind == Object && !draft.items.empty() ? " " : "";
   const std::string lead = one_line_ ? "" : line_end_ + indent + step_;
   std::string_view comma = one_line_ && colon_ != ":" ? ", " : ",";
   if (writes_hcl() && draft.kind == Object && !one_line_) comma = "";
   std::string text = draft.kind == Array ? "[" : "{";
   for (const Draft& each : draft.items)
-    text.append(text.size() > 1 ? comma : "")
+    text.append(text.size() > 1 ? comma : pad)
         .append(lead)
         .append(item(draft, each, one_line_ ? indent : indent + step_));
   if (!one_line_ && !draft.items.empty())
     text.append(writes_hcl() ? comma : "").append(line_end_).append(indent);
-  return text + (draft.kind == Array ? "]" : "}");
+  return text.append(pad) + (draft.kind == Array ? "]" : "}");
 }
 
 namespace {

@@ -40,6 +40,7 @@ class FlowWriter {
   std::string step_ = "  ";
   std::string colon_ = ": ";
   bool one_line_ = false;
+  bool pads_braces_ = false;
 };
 
 /// A JSON string.

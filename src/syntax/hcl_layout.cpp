@@ -10,35 +10,49 @@ struct Line {
   std::string lead;
   std::string assignment;    // from the equals sign, if the value ends on this line
   std::string_view comment;  // that follows code
-  std::string_view end;      // CR, or nothing
+  std::string rest;          // its line end, and the heredoc or block comment that it opens
+  int opens = 0;             // brackets, less those that it closes
 };
 
-/// Tells code from strings, heredocs and comments, a line at a time.
+/// Tells code from strings, heredocs and comments.
 class LineScanner {
  public:
+  explicit LineScanner(std::string_view text) {
+    for (const std::string_view line : split(text, '\n')) {
+      if (!lines.empty()) lines.back().rest += '\n';
+      const bool is_text = !heredoc_marker_.empty() || in_block_comment_;
+      if (!heredoc_marker_.empty() && trim(line) == heredoc_marker_) heredoc_marker_ = {};
+      in_block_comment_ = in_block_comment_ && !has(line, "*/");
+      if (is_text) {
+        lines.back().rest += line;
+      } else {
+        lines.push_back(scan(line));
+      }
+    }
+  }
+
+  std::vector<Line> lines;
+  std::vector<std::string_view> comments;
+
+ private:
   Line scan(std::string_view text) {
     const std::string_view end = text.ends_with('\r') ? "\r" : "";
     text.remove_suffix(end.size());
-    if (!heredoc_marker_.empty()) {
-      if (trim(text) == heredoc_marker_) heredoc_marker_ = {};
-      return {.lead = std::string(text), .end = end};
-    }
     equals_ = comment_ = text.size();
+    depth_ = 0;
     for (size_t at = 0; at < text.size();) at = step(text, at);
     if (trim(text.substr(0, comment_)).empty()) comment_ = text.size();
-    if (depth_ != 0) equals_ = text.size();
+    if (depth_ != depth_at_equals_) equals_ = text.size();
     const auto cell = [&](size_t begin, size_t stop) {
       const std::string_view part = text.substr(begin, stop - begin);
       return std::string(stop == text.size() ? part
                                              : part.substr(0, part.find_last_not_of(" \t") + 1));
     };
     const size_t split_at = std::min(equals_, comment_);
-    return {cell(0, split_at), cell(split_at, comment_), text.substr(comment_), end};
+    return {cell(0, split_at), cell(split_at, comment_), text.substr(comment_), std::string(end),
+            depth_};
   }
 
-  std::vector<std::string_view> comments;
-
- private:
   /// Passes the token at `at`, and returns where the next one starts.
   size_t step(std::string_view text, size_t at) {
     const std::string_view rest = text.substr(at);
@@ -65,7 +79,7 @@ class LineScanner {
       return at + 2;
     if (rest[0] == '=' && equals_ == text.size()) {
       equals_ = at;
-      depth_ = 0;
+      depth_at_equals_ = depth_;
     }
     if (has("\"([{", rest.substr(0, 1))) nesting_ += rest[0];
     if (has(")]}", rest.substr(0, 1)) && !nesting_.empty()) nesting_.pop_back();
@@ -90,7 +104,8 @@ class LineScanner {
   bool in_block_comment_ = false;
   size_t equals_ = 0;   // in the line in hand; its size if it has none
   size_t comment_ = 0;  // likewise
-  int depth_ = 0;       // brackets opened since the equals sign
+  int depth_ = 0;       // brackets opened in that line
+  int depth_at_equals_ = 0;
 };
 
 size_t width_in_columns(std::string_view text) {
@@ -113,28 +128,65 @@ void align(std::vector<Line>& lines, Cell Line::* cell) {
   }
 }
 
+/// A line that opens brackets indents the next by one step, however many they are.
+void indent(std::vector<Line>& lines) {
+  std::vector<int> steps;  // the brackets that each step stands for
+  for (Line& line : lines) {
+    for (int closed = -line.opens; closed > 0 && !steps.empty(); --closed) {
+      if (--steps.back() == 0) steps.pop_back();
+    }
+    line.lead.erase(0, line.lead.find_first_not_of(" \t"));
+    if (!line.lead.empty()) line.lead.insert(0, 2 * steps.size(), ' ');
+    if (line.opens > 0) steps.push_back(line.opens);
+  }
+}
+
+std::string laid_out(std::string_view text, bool with_indents) {
+  std::vector<Line> lines = LineScanner(text).lines;
+  if (with_indents) indent(lines);
+  align(lines, &Line::assignment);
+  align(lines, &Line::comment);
+  std::string result;
+  for (const Line& line : lines) result.append(line.lead).append(line.rest);
+  return result;
+}
+
+/// The lines around `span`, up to those that start and end a block at the left margin.
+Span top_level_block(Span span) {
+  const std::string_view text = span.source->text();
+  size_t begin = span.begin;
+  while (begin > span.source->start() && (text[begin - 1] != '\n' || !is_letter(text[begin])))
+    --begin;
+  const size_t close = text.find("\n}", std::max<size_t>(span.end, 2) - 2);
+  return span.source->span(
+      begin, close == std::string_view::npos ? close : std::max<size_t>(close + 2, span.end));
+}
+
 }  // namespace
 
 bool is_hcl_path(std::string_view path) {
   return iends_with(path, ".tf") || iends_with(path, ".tofu") || iends_with(path, ".hcl");
 }
 
-std::string with_columns_aligned(std::string_view text, size_t column) {
-  const std::string padded = std::string(column, '_').append(text);
-  LineScanner scanner;
-  std::vector<Line> lines;
-  for (const std::string_view line : split(padded, '\n')) lines.push_back(scanner.scan(line));
-  align(lines, &Line::assignment);
-  align(lines, &Line::comment);
-  std::string result;
-  for (const Line& line : lines) result.append(line.lead).append(line.end).append("\n");
-  return result.substr(column, result.size() - column - 1);
+Edit formatted(const Source& source, const Edit& edit) {
+  const std::string_view text = source.text();
+  const Span block = top_level_block(source.span(edit.begin, edit.end));
+  const std::string_view head = text.substr(block.begin, edit.begin - block.begin);
+  const std::string_view tail = text.substr(edit.end, block.end - edit.end);
+  if (laid_out(block.text(), true) != block.text()) {
+    // The author has another style, so only the new text's columns are lined up.
+    const std::string margin(source.position(edit.begin).column - 1, '_');
+    return {edit.begin, edit.end, laid_out(margin + edit.text, false).substr(margin.size())};
+  }
+  std::string whole = laid_out(std::string(head).append(edit.text).append(tail), true);
+  if (!whole.starts_with(head) || !whole.ends_with(tail))
+    return {block.begin, block.end, std::move(whole)};
+  return {edit.begin, edit.end,
+          whole.substr(head.size(), whole.size() - head.size() - tail.size())};
 }
 
 std::vector<std::string_view> hcl_comments(std::string_view text) {
-  LineScanner scanner;
-  for (const std::string_view line : split(text, '\n')) scanner.scan(line);
-  return std::move(scanner.comments);
+  return LineScanner(text).comments;
 }
 
 }  // namespace rolecall

@@ -1,18 +1,19 @@
 #pragma once
 
-// The columns that `terraform fmt` lines up, and the comments, in HCL text.
+// The layout that `terraform fmt` gives to HCL text, and the comments in it.
 
-#include <string>
 #include <string_view>
 #include <vector>
+
+#include "rolecall/syntax/source.h"
 
 namespace rolecall {
 
 bool is_hcl_path(std::string_view path);
 
-/// With the equals signs of neighbouring lines lined up, and then their comments. The text starts
-/// at `column` of its first line, counted from 0.
-std::string with_columns_aligned(std::string_view text, size_t column);
+/// `edit`, with its lines indented and their equals signs and comments lined up. It grows to its
+/// whole block if that moves a column of the lines around it.
+Edit formatted(const Source& source, const Edit& edit);
 
 /// Of a comment that takes several lines, the first.
 std::vector<std::string_view> hcl_comments(std::string_view text);

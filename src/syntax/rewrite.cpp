@@ -208,12 +208,10 @@ std::optional<Edit> edit_for(const Draft& draft) try {
     edit.end = static_cast<uint32_t>(line_end_at(source.text(), edit.end));
     edit.text = BlockWriter(old).write(draft, source.position(old.span.begin).column - 1);
   }
-  if (is_hcl_path(source.path()))
-    edit.text = with_columns_aligned(edit.text, source.position(old.span.begin).column - 1);
   // An anchor of YAML that is copied or lost changes what its aliases mean.
   if (anchors_in(edit.text) != anchors_in(source.span(edit.begin, edit.end).text()))
     return std::nullopt;
-  return by_lines(source, edit);
+  return by_lines(source, is_hcl_path(source.path()) ? formatted(source, edit) : edit);
 } catch (const Uneditable&) {
   return std::nullopt;
 }
