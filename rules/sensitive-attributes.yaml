@@ -4,12 +4,19 @@
 - "*_wo"  # write-only
 - "*private_key"
 - "*private_key_pem"
+- "*preshared_key"
 - "*.auth_token"
 - "*.client_secret"
+- "*.plaintext"
+- "*.plaintext_value"
 - "*.secret_key"
+- "*.sensitive_content"
 - "*.token"
+- aws_api_gateway_api_key.value
 - aws_secretsmanager_secret_version.secret_string
 - aws_secretsmanager_secret_version.secret_binary
 - aws_ssm_parameter.value
 - helm_release.set_sensitive
 - kubernetes_secret*.*data
+- local_sensitive_file.content
+- vault_*.data_json

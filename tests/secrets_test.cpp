@@ -201,4 +201,34 @@ TEST_CASE("nothing in the checked tree makes rolecall read outside the repositor
   CHECK(verdict("main.tf").empty());
 }
 
+TEST_CASE("a variable stays hidden if the file that declares it does not parse") {
+  const Workdir dir;
+  put("main.tf", module_with_cluster("var.k"));
+  put("variables.tf", "variable \"k\" { sensitive = true }\nvariable \"b\" {\n");
+  put("terraform.tfvars", "k = \"hunter2\"\n");
+  CHECK(has(printed(), "DescribeNodegroup"));
+  CHECK_FALSE(has(printed(), kSecret));
+}
+
+TEST_CASE("neither a patch nor split shows a secret on a line near the policy") {
+  std::string line = story();
+  std::erase(line, '\n');
+  const std::string policy_line = say("  policy = jsonencode({})\n", line);
+  for (const std::string& text :
+       {say("module \"m\" {{\n  source = \"./m\"\n  pw = \"hunter2\"\n{}}}\n", policy_line),
+        say("locals {{\n  hidden = sensitive(local.pw)\n  pw = \"hunter2\"\n{}}}\n", policy_line),
+        say("locals {{\n  db_password = \"hunter2\"\n{}}}\n", policy_line)}) {
+    const Workdir dir;
+    put("main.tf", text);
+    put("m/main.tf", "variable \"pw\" { sensitive = true }\n");
+    for (const std::string_view command : {"check --diff", "split main.tf"}) {
+      const Result result = run_line(command);
+      INFO(text, result.out, result.err);
+      CHECK(has(result.err, "secret"));
+      CHECK_FALSE(has(result.out + result.err, kSecret));
+    }
+    CHECK(run_line("check --fix").status == 0);
+  }
+}
+
 }  // namespace rolecall::test

@@ -14,12 +14,19 @@ constexpr size_t kMostFixes = 100;
 
 bool can_edit(const Policy& policy) { return policy.faults.empty() && is_editable(*policy.node); }
 
-bool is_whole_lines(Span span) {
-  const std::string_view text = span.source->text();
-  const auto starts_line = [&](size_t at) {
-    return at <= span.source->start() || text[at - 1] == '\n';
-  };
-  return starts_line(span.begin) && (span.end == text.size() || starts_line(span.end));
+Fix::Exposure exposure_of(Span edit, Span policy) {
+  const Source& source = *edit.source;
+  const std::string_view text = source.text();
+  // Lining up comments may take in the lines around the policy.
+  const bool strays =
+      edit.begin < with_own_lines(policy).begin ||
+      (edit.end > policy.end && has(source.span(policy.end, edit.end - 1).text(), "\n"));
+  if (strays || !source.secrets_in(policy).empty()) return Fix::Exposure::Secret;
+  const auto starts_line = [&](size_t at) { return at <= source.start() || text[at - 1] == '\n'; };
+  if (!starts_line(edit.begin) || (edit.end < text.size() && !starts_line(edit.end)))
+    return Fix::Exposure::SameLines;
+  return trim(text.substr(source.start())) == policy.text() ? Fix::Exposure::None
+                                                            : Fix::Exposure::OtherLines;
 }
 
 bool wants_fix(const Finding& finding, const Policy& policy, const Analysis& analysis) {
@@ -39,8 +46,7 @@ void offer(Finding& finding, const Policy& policy, const Revision& revision, Fix
     fix.title += say(" ({})", harm);
   }
   fix.edit = std::move(*edit);
-  fix.holds_secret = !span.source->secrets_in(policy.node->span).empty();
-  fix.shares_lines = !is_whole_lines(span);
+  fix.exposure = exposure_of(span, policy.node->span);
   finding.fixes.push_back(std::move(fix));
 }
 

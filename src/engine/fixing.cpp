@@ -145,8 +145,7 @@ class Fixer {
     fixed.secret_lines = prover_.secret_lines(file);
     for (const Candidate* candidate : attempt.candidates) {
       fixed.titles.push_back(candidate->fix->title);
-      fixed.is_private =
-          fixed.is_private || candidate->fix->holds_secret || candidate->fix->shares_lines;
+      fixed.exposure = std::max(fixed.exposure, candidate->fix->exposure);
     }
     return true;
   }

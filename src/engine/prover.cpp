@@ -53,6 +53,7 @@ class Prover::UnitProof {
   }
 
   void note_secret_lines(const Source& source) {
+    mark_secrets_by_name(source);
     for (const Span secret : source.secrets_in(source.span(0, SIZE_MAX))) {
       const size_t begin = source.text().substr(0, secret.begin).rfind('\n') + 1;
       const Span lines = source.span(begin, source.text().find('\n', secret.end - 1));

@@ -8,6 +8,7 @@
 #include "rolecall/engine/rewrite.h"
 #include "rolecall/eval/compare.h"
 #include "rolecall/import/import.h"
+#include "rolecall/syntax/excerpt.h"
 #include "rolecall/syntax/file.h"
 #include "rolecall/syntax/parse.h"
 #include "rolecall/text/say.h"
@@ -111,6 +112,7 @@ std::optional<SplitResult> split_in_place(const SourcePtr& source, const Estate&
     add_remarks(split, result.remarks);
   }
   if (!any_editable) return std::nullopt;
+  mark_secrets_by_name(*source);
   if (const auto secrets = source->secrets_in(source->span(0, SIZE_MAX)); !secrets.empty())
     throw error_at(
         secrets[0],

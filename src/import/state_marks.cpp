@@ -13,6 +13,7 @@ bool is_part_of_state(const Value& node) {
                                        "sensitive_attributes", "after_sensitive", "after_unknown"});
   return node.is_object() && std::ranges::any_of(node.items(), [&](const Value& member) {
            if (member.key == "primary") return static_cast<bool>(member["attributes"]);
+           if (member.key == "sensitive") return static_cast<bool>(node["value"]);
            if (member.key == "mode") return member.text == "managed" && node["name"];
            return contains(kStateKeys, member.key) || member.text.starts_with("urn:pulumi:");
          });
@@ -30,8 +31,9 @@ const Value& sensitivity_of(const Value& item, const Value& parent, const Value&
   if (item.key == "before") return parent["before_sensitive"];
   if (item.key == "value" || item.key == "default" || item.key == "expression")
     return parent["sensitive"];
-  // Only the plan's configuration says which variables are sensitive.
-  if (item.key == "variables" && parent["format_version"]) return kMarked;
+  // A plan's variables and constants have no marks of their own.
+  if ((item.key == "variables" || item.key == "configuration") && parent["format_version"])
+    return kMarked;
   if (parent[kPulumiSignature]) return kMarked;
   // State lists the paths of sensitive attributes beside them.
   const auto is_its_path = [&](const Value& path) {

@@ -111,17 +111,16 @@ std::string text_report(const Comparison& comparison, bool colour) {
 }
 
 std::string patch_report(const FixedFile& file, bool for_terminal) {
+  if (file.exposure >= Fix::Exposure::SameLines) return {};
+  // Other values get as little context as git will apply a patch with.
+  const std::string hunks =
+      unified_hunks(file.before, file.after, file.exposure == Fix::Exposure::None ? 3 : 1);
+  const auto is_secret = [&](std::string_view line) {
+    return trim(line).size() > 1 && file.secret_lines.contains(std::string(trim(line.substr(1))));
+  };
+  if (std::ranges::any_of(split(hunks, '\n'), is_secret)) return {};
   const std::string path = printable(file.path.substr(file.path.starts_with('/') ? 1 : 0));
-  // git applies no patch without a line of context.
-  for (size_t context = 3; context > 0 && !file.is_private; --context) {
-    const std::string hunks = unified_hunks(file.before, file.after, context);
-    const auto is_secret = [&](std::string_view line) {
-      return trim(line).size() > 1 && file.secret_lines.contains(std::string(trim(line.substr(1))));
-    };
-    if (std::ranges::none_of(split(hunks, '\n'), is_secret))
-      return say("--- a/{0}\n+++ b/{0}\n", path) + (for_terminal ? printable_lines(hunks) : hunks);
-  }
-  return {};
+  return say("--- a/{0}\n+++ b/{0}\n", path) + (for_terminal ? printable_lines(hunks) : hunks);
 }
 
 }  // namespace rolecall

@@ -52,7 +52,7 @@ class Summary {
   }
 
   void fix(const Fix& fix) {
-    if (fix.holds_secret || !shown_.emplace(fix.where.path, fix.edit.text).second) return;
+    if (!fix.may_be_shown() || !shown_.emplace(fix.where.path, fix.edit.text).second) return;
     if (shown_.size() == 1) add("\n### Suggested changes\n");
     const std::string lines = printable_lines(changed_lines(fix));
     std::string fence = "```";

@@ -87,7 +87,7 @@ class Results {
       json["codeFlows"][0]["threadFlows"][0]["locations"].push_back({{"location", place}});
     }
     for (const Fix& fix : finding.fixes) {
-      if (fix.holds_secret || fix.edit.text.size() > kLargestFix) continue;
+      if (!fix.may_be_shown() || fix.edit.text.size() > kLargestFix) continue;
       const Json replacement = {{"deletedRegion", region(fix.where)},
                                 {"insertedContent", {{"text", fix.edit.text}}}};
       const Json change = {{"artifactLocation", artifact(fix.where.path)},

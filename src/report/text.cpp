@@ -31,7 +31,7 @@ class Printer {
       quote(finding.correction);
     }
     for (const Fix& fix : finding.fixes) {
-      if (!fix.safe && !fix.holds_secret) suggestion(fix);
+      if (!fix.safe && fix.may_be_shown()) suggestion(fix);
     }
     out_ += '\n';
   }

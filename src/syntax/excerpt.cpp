@@ -3,6 +3,7 @@
 #include <re2/re2.h>
 
 #include "rolecall/text/strings.h"
+#include "rolecall/text/symbol.h"
 
 namespace rolecall {
 namespace {
@@ -133,6 +134,20 @@ void mark_secret(Span secret) {
   span.source->mark_secret(span);
 }
 
+void mark_secrets_by_name(const Source& source) {
+  static const LazyRE2 kSetting = {
+      R"((?i)(?:password|(?:private|secret|secret_?access)_?key|secret_?string)["']?)"
+      R"((?: *[:=] *("[^"$\{\n][^"\n]*"|'[^'\{\n][^'\n]*')|: +([^\s!$&*"'\{\[|>#][^\s,]*)))",
+      RE2::Latin1};
+  re2::StringPiece rest(source.text().data(), source.text().size());
+  for (re2::StringPiece quoted, plain; RE2::FindAndConsume(&rest, *kSetting, &quoted, &plain);) {
+    const re2::StringPiece value = quoted.empty() ? plain : quoted;
+    const auto begin = static_cast<size_t>(value.data() - source.text().data());
+    const Span span = source.span(begin, begin + value.size());
+    if (!source.policy_around(span)) source.mark_secret(span);
+  }
+}
+
 Excerpt excerpt_of(Span span, bool parsed) {
   const bool may_quote_holder = holders_are_policies(span);
   span = in_file(span);
@@ -146,6 +161,9 @@ Excerpt excerpt_of(Span span, bool parsed) {
     if (text.find_first_of("[{") == 0) excerpt.marked.resize(1);
     return excerpt;
   }
+  if (!parsed && !policy && lead_in(span).text.find_first_of(":=") != std::string_view::npos &&
+      !text.empty() && unit_size(text) < text.size())
+    excerpt.marked = text.substr(0, unit_size(text)) + "...";
   Span own = policy;
   if (!own) own = parsed ? with_own_value(span) : span;
   excerpt.before = text_before(span, own);

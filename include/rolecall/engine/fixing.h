@@ -12,9 +12,9 @@ struct FixedFile {
   std::string path;
   std::string before;
   std::string after;
-  std::vector<std::string> titles;  // of the fixes
-  bool is_private = false;  // the changed lines hold a secret, or other values than the policy
-  std::set<std::string> secret_lines;  // anywhere in the file, trimmed
+  std::vector<std::string> titles;               // of the fixes
+  Fix::Exposure exposure = Fix::Exposure::None;  // the most that any of them has
+  std::set<std::string> secret_lines;            // anywhere in the file, trimmed
 };
 
 struct Fixed {

@@ -34,8 +34,16 @@ struct Fix {
   Location where;
   std::string replaced;
   Edit edit;
-  bool holds_secret = false;  // its policy spells one out, so reports do not show it
-  bool shares_lines = false;  // with other values, which a patch would show
+  /// What showing the edit would show beside the policy, from nothing to the most.
+  enum class Exposure : uint8_t {
+    None,        // the file is a bare policy
+    OtherLines,  // only a patch's context would hold other values
+    SameLines,   // a patch's changed lines would; reports show only the policy's part of them
+    Secret,      // the edit itself may hold a secret, so nothing shows it
+  };
+  Exposure exposure = Exposure::None;
+
+  bool may_be_shown() const { return exposure != Exposure::Secret; }
 };
 
 /// What every rule makes and every reporter shows. The setters chain.

@@ -26,6 +26,10 @@ std::string first_line_of(Span span);
 /// Marks `secret`, or the string that holds it, so that no excerpt shows it.
 void mark_secret(Span secret);
 
+/// Marks the values of keys such as `MasterUserPassword`, which no format marks. It is for output
+/// that shows more of a file than an excerpt does.
+void mark_secrets_by_name(const Source& source);
+
 /// `span` widened to the start and the end of its lines, on each side where no other value or
 /// comment stands there.
 Span with_own_lines(Span span);

@@ -7,6 +7,7 @@
 #include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
 #include "rolecall/text/symbol.h"
+#include "sensitive.h"
 
 namespace rolecall::terraform {
 namespace {
@@ -82,6 +83,7 @@ Instance* Instance::child_of(Thing& call) {
                              ? stock.module
                              : find_module(call, source);
   if (module == nullptr) return nullptr;
+  mark_secrets(*call.block, *module);
 
   const Span site = anchor_ ? anchor_ : call.block->header;
   const std::array release = {keyed("major", maker_.number(stock.major, site)),

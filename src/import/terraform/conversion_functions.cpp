@@ -9,6 +9,7 @@
 
 #include "functions.h"
 #include "rolecall/eval/scalars.h"
+#include "rolecall/syntax/excerpt.h"
 #include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
 #include "rolecall/text/symbol.h"
@@ -106,6 +107,7 @@ constexpr auto kConversionFunctions = std::to_array<Function>({
     {"pow", 2, AllKnown, calculated},
     {"sensitive", 1, Nothing,
      [](const Call& call) {
+       if (call[0].is_scalar() && !call[0].computed) mark_secret(call[0].span);
        return call[0].is_unknown() ? call[0]
                                    : call.maker.hiding("a sensitive value", call[0], call.span);
      }},

@@ -87,6 +87,9 @@ Value Instance::variable(std::string_view name, Span span) {
     if (!value && call_ != nullptr && call_->block->find(name) != nullptr)
       value = call_->owner->setting(*call_, name);
     const auto found = module_.variables.find(name);
+    // The file that declares it as sensitive may be the one that could not be read.
+    if (found == module_.variables.end() && module_.broken)
+      return maker_.hiding(say("{}var.{}", prefix_, name), value, span);
     if (found == module_.variables.end())
       return value || anchor_ ? value : maker_.unknown(say("{}var.{}", prefix_, name), span);
 

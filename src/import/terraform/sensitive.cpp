@@ -83,4 +83,12 @@ void mark_secrets(const Module& module) {
   }
 }
 
+void mark_secrets(const hcl::Block& call, const Module& called) {
+  for (const hcl::Attribute& argument : call.attributes) {
+    const auto variable = called.variables.find(argument.name);
+    if (variable != called.variables.end() && is_sensitive(*variable->second))
+      mark_literals(argument.value, true);
+  }
+}
+
 }  // namespace rolecall::terraform

@@ -15,5 +15,7 @@ bool is_sensitive_attribute(std::string_view type, std::string_view name);
 
 /// Marks each place where the module spells out such a value, so that no report quotes it.
 void mark_secrets(const Module& module);
+/// The same for the arguments of a call, where `called` takes them as sensitive.
+void mark_secrets(const hcl::Block& call, const Module& called);
 
 }  // namespace rolecall::terraform
