@@ -22,7 +22,8 @@ bool is_skipped_as_template(const std::string& name, const std::string& text) {
 
 TEST_CASE("a tag inside a string does not make a broken file a template") {
   for (const std::string_view string :
-       {"a: \"{{ .Pod }} %{x} {% y %}\"\n", "a: Alerts for {{ .Pod }}\n", "# {{ if .On }}\n",
+       {"a: \"{{ .Pod }} %{x} {% y %}\"\n", "Fn::Base64: &a !Sub |\n  {% for a in b %}\n",
+        "'a b': \"Runs\n  {{ it }} there\"\n", "a: Alerts for {{ .Pod }}\n", "# {{ if .On }}\n",
         "a: |\n  {{ range .Alerts }}\n\n  b: {{ end }}\n", "a:\n- b: !Sub >-\n    {{ .Pod }}\n"}) {
     INFO(string);
     CHECK_FALSE(is_skipped_as_template("t.yaml", say("{}{}<<<<<<< ours\n  b: [\n", string, kRole)));
@@ -38,6 +39,10 @@ TEST_CASE("a tag inside a string does not make a broken file a template") {
     INFO(tag);
     CHECK(is_skipped_as_template("t.yaml", say("{}{}", tag, kRole)));
   }
+  CHECK_FALSE(is_skipped_as_template("p.json", replace_all(story(), "[\n    {", "[\n{{")));
+  CHECK(is_skipped_as_template("p.yaml",
+                               "policy: |\n  {\"Statement\": [{\"Effect\": \"Allow\", \"Action\": "
+                               "[\n  {{- range .A }}\n  \"a\",\n  {{- end }}\n  \"b\"]}]}\n"));
   CHECK(is_skipped_as_template("p.json", replace_all(story(), "[\n    {", "[ %{ if on }\n    {")));
 }
 
@@ -67,8 +72,15 @@ TEST_CASE("a plan in the wrong form, or an empty pipe, exits 2 and says what to 
   put("package.json", R"({"name": "shop"})");
   put("values.yaml", "");
   CHECK(run_line("check package.json values.yaml").status == 0);
-  put("plan.json", "");
-  CHECK(verdict("plan.json") == "error syntax-error");
+  for (const std::string_view text :
+       {"", R"({"format_version":"1.0"})",
+        R"({"format_version": "1.2", "planned_values": {}, "errored": true})",
+        R"({"meta": {}, "encrypted_data": "AA==", "encryption_version": "v0"})",
+        "Initializing...\n12:00 STDOUT {\"@level\":\"info\",\"@module\":\"terraform.ui\"}\n",
+        "[\n{\n\"@module\": \"terraform.ui\"}]"}) {
+    put("out.json", text);
+    CHECK_MESSAGE(run_line("check out.json").status == 2, text);
+  }
 }
 
 TEST_CASE("a file or a folder that cannot be read fails the run, and the rest is still checked") {

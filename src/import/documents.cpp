@@ -7,6 +7,7 @@
 #include "rolecall/syntax/parse.h"
 #include "rolecall/text/strings.h"
 #include "state_marks.h"
+#include "templating.h"
 
 namespace rolecall {
 namespace {
@@ -69,8 +70,9 @@ const Value* embedded_document(const Value& holder) {
     return &keep(parse_held_policy(holder), *holder.span.source);
   } catch (const SyntaxError& error) {
     if (!has(text, "Effect")) return nullptr;
-    throw SyntaxError(error.span,
-                      std::string("in the policy that this string holds, ") + error.what());
+    const std::string cause = std::string("in the policy that this string holds, ") + error.what();
+    if (has_tag_between_json_values(text)) throw UnrenderedPolicy(error.span, cause);
+    throw SyntaxError(error.span, cause);
   }
 }
 

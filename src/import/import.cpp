@@ -2,6 +2,7 @@
 
 #include "importers.h"
 #include "marks.h"
+#include "plan_forms.h"
 #include "rolecall/syntax/parse.h"
 #include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
@@ -34,16 +35,11 @@ Importer importer_for(const Value& root) {
 }
 
 std::span<const Value> parse(const Source& source, bool expected = false) {
-  const std::string_view text = source.text();
-  const bool json_by_name = icontains(after_last(source.path(), '/'), ".json");
-  const bool json =
-      !named_yaml(source.path()) && (json_by_name || looks_like_json(text) ||
-                                     (has(text, "\"Statement\"") && !has(text, "\nResources:")));
   Value holder;
-  if (json) {
+  if (is_read_as_json(source)) {
     const Value root = parse_json_template(source);
     holder.set_items({&root, 1}, source);
-  } else if (expected || yaml_matters(text)) {
+  } else if (expected || yaml_matters(source.text())) {
     holder.set_items(parse_yaml(source), source);
   }
   return holder.items();
@@ -71,6 +67,8 @@ Imported import_file(const SourcePtr& source, Estate& estate, bool expected,
                 shows_policy(source->text()) ? "only JSON, YAML and Terraform files are read" : ""};
   }
   for (const Value& root : parse(*source, expected)) {
+    if (std::string reason = wrong_kind_of_plan(root); !reason.empty())
+      return {.skipped = std::move(reason), .is_wrong_output = true};
     if (expected && root.is_scalar())
       throw Error(say("{} holds plain text, and no policy, template or plan", path));
     if (const Importer importer = importer_for(root)) {

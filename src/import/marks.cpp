@@ -2,10 +2,9 @@
 
 #include "marks.h"
 
-#include <re2/re2.h>
-
 #include <array>
 
+#include "plan_forms.h"
 #include "rolecall/syntax/parse.h"
 #include "rolecall/syntax/write.h"
 #include "rolecall/text/say.h"
@@ -53,32 +52,18 @@ bool starts_as_policy(std::string_view text) {
          (text.starts_with("Version") && has(text.substr(0, 40), "-10-17"));
 }
 
-bool is_binary_plan(std::string_view start) {
-  return start.starts_with("PK\3\4") && has(start, "tfplan");
-}
-
-/// What `terraform plan -json` prints: a line of JSON for each message.
-bool is_plan_log(std::string_view start) {
-  const size_t open = start.find("{\"@level\":");
-  const std::string_view line = before(start.substr(std::min(open, start.size())), "\n");
-  return (has(line, "\"terraform.ui\"") || has(line, "\"tofu.ui\"")) &&
-         (open <= 3 || start[open - 1] == '\n');
-}
-
-/// What `terraform plan` and `terraform show` print for people, perhaps in colour.
-bool is_plan_text(std::string_view text) {
-  static const LazyRE2 kHeading = {
-      R"((?m)^(\x1b\[\d+m)*((Terraform|OpenTofu) will perform the following actions:|No changes\.(\x1b\[\d+m)* Your infrastructure matches))",
-      RE2::Latin1};
-  return (has(text, " will perform ") || has(text, " Your infrastructure ")) &&
-         RE2::PartialMatch({text.data(), text.size()}, *kHeading);
-}
-
 }  // namespace
 
 bool named_yaml(std::string_view path) {
   const std::string_view name = after_last(path, '/');
   return icontains(name, ".yaml") || icontains(name, ".yml");
+}
+
+bool is_read_as_json(const Source& source) {
+  const std::string_view text = source.text();
+  return !named_yaml(source.path()) &&
+         (icontains(after_last(source.path(), '/'), ".json") || looks_like_json(text) ||
+          (has(text, "\"Statement\"") && !has(text, "\nResources:")));
 }
 
 bool shows_policy(std::string_view text) {
@@ -126,35 +111,16 @@ bool may_hold_manifest(std::string_view text) {
   return has(text, "role-arn") || has(text, "NodeClass") || has(text, "aws-auth");
 }
 
-std::string wrong_kind_of_plan(const Source& source) {
-  const std::string_view start = source.text().substr(0, 1024);
-  std::string_view kind;
-  if (is_binary_plan(start)) {
-    kind = "a binary plan";
-  } else if (is_plan_log(start)) {
-    kind = "the log of `terraform plan -json`, which holds no values";
-  } else if (may_hold_policy(source.path()) && !looks_like_json(start) &&
-             !named_yaml(source.path()) && is_plan_text(source.text())) {
-    kind = "a plan as text";
-  }
-  return kind.empty() ? ""
-                      : say("it is {}; run `terraform plan -out=tfplan` and give the output of "
-                            "`terraform show -json tfplan`",
-                            kind);
-}
-
 Imported unparsed(const Source& source, const SyntaxError& error, bool expected) {
   const std::string text = without_nuls(source.text());
-  // A command that failed leaves such a file behind its `>`.
-  const std::string_view name = after_last(source.path(), '/');
-  const bool left_empty = trim(source.text().substr(source.start())).empty() &&
-                          iequals(extension(name), "json") &&
-                          (icontains(name, "policy") || icontains(name, "plan"));
-  const bool ours = expected || left_empty || shows_marks(text);
+  const bool policy_by_name = icontains(after_last(source.path(), '/'), "policy") &&
+                              iequals(extension(source.path()), "json") && trim(text).empty();
+  const bool ours = expected || policy_by_name || shows_marks(text);
   const bool is_template =
       !named_yaml(source.path()) ? false : !contains_ignoring_case(kYaml, extension(source.path()));
   if (!expected && (ours || may_hold_manifest(text) || has(text, "AWS::")) &&
-      (is_template || needs_rendering(source, in_file(error.span))))
+      (is_template || dynamic_cast<const UnrenderedPolicy*>(&error) != nullptr ||
+       needs_rendering(source, in_file(error.span))))
     return {.skipped = "it is a template that does not parse until it is rendered"};
   // It may be prose, or code, that quotes a policy.
   const bool saved_wrongly = text.size() != source.text().size() || text.starts_with("```");

@@ -5,13 +5,12 @@
 namespace rolecall {
 
 bool named_yaml(std::string_view path);
+/// Else it is read as YAML.
+bool is_read_as_json(const Source& source);
 /// The marks of a policy, in text that need not parse.
 bool shows_policy(std::string_view text);
 /// Large YAML files are mostly manifests that say nothing about IAM; they need no parsing.
 bool yaml_matters(std::string_view text);
-
-/// If the file is a plan in a form that cannot be read, what it is and what to give instead.
-std::string wrong_kind_of_plan(const Source& source);
 
 /// Whether a file that does not parse is a fault, is skipped, or is none of our business.
 Imported unparsed(const Source& source, const SyntaxError& error, bool expected);

@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "marks.h"
 #include "rolecall/text/strings.h"
 
 namespace rolecall {
@@ -17,9 +18,11 @@ struct Delimiters {
 constexpr auto kTagDelimiters =
     std::to_array<Delimiters>({{"{{", "}}"}, {"{%", "%}"}, {"%{", "}"}});
 
-/// CloudFormation resolves `{{resolve:...}}` after it has parsed the template.
 bool starts_with_tag(std::string_view text) {
-  return !text.starts_with("{{resolve:") &&
+  // CloudFormation resolves `{{resolve:...}}` after it has parsed the template.
+  if (text.size() < 3 || text.starts_with("{{resolve:")) return false;
+  // A quote or a line end follows a brace that was typed twice.
+  return !has("\"\r\n", text.substr(2, 1)) &&
          std::ranges::any_of(kTagDelimiters,
                              [&](const Delimiters& tag) { return text.starts_with(tag.open); });
 }
@@ -36,37 +39,62 @@ bool is_inside_tag(std::string_view text, size_t offset) {
   });
 }
 
-/// Goes by lines, and passes over YAML's block scalars, which are strings.
-bool has_bare_tag(std::string_view text) {
-  // A line's dashes and key, and the rest of it.
-  static const LazyRE2 kLine = {
-      R"(([ \t]*(?:- +)*)((?:"[^"]*"|[\w./-]+) *: +)?[\[\]{},\s]*?((?:\{\{|\{%|%\{|[^\[\]{},\s]).*))",
-      RE2::Latin1};
-  size_t block_indent = SIZE_MAX;  // lines that are indented further belong to a block scalar
+/// The string that a line of YAML leaves open, which later lines are part of.
+struct OpenString {
+  size_t block_indent = SIZE_MAX;  // of a block scalar: lines that are indented further
+  char quote = 0;                  // of a quoted one: lines up to its closing quote
+
+  /// `value` follows the line's dashes and key, which starts at `indent`.
+  static OpenString after_value(std::string_view value, size_t indent) {
+    while (value.starts_with('!') || value.starts_with('&')) value = trim(after(value, " "));
+    if (value.starts_with('|') || value.starts_with('>')) return {.block_indent = indent};
+    const bool is_quoted = value.starts_with('"') || value.starts_with('\'');
+    return is_quoted && count_of(value, value[0]) == 1 ? OpenString{.quote = value[0]}
+                                                       : OpenString();
+  }
+};
+
+bool has_tag_between_yaml_values(std::string_view text) {
+  static const LazyRE2 kDashesAndKey = {
+      R"(([ \t]*(?:- +)*)((?:"[^"]*"|'[^']*'|[^\s"'#\[{%][^#{]*?): +)?)", RE2::Latin1};
+  OpenString open;
   for (const std::string_view line : split(text, '\n')) {
     const size_t indent = line.find_first_not_of(" \t\r");
-    if (indent == std::string_view::npos || indent > block_indent) continue;
-    block_indent = SIZE_MAX;
-    std::string lead;
-    std::string key;
-    std::string value;
-    if (line.find_first_of("{|>") == std::string_view::npos ||
-        !RE2::FullMatch({line.data(), line.size()}, *kLine, &lead, &key, &value))
+    if (indent == std::string_view::npos || indent > open.block_indent) continue;
+    if (open.quote != 0) {
+      if (has(line, {&open.quote, 1})) open = {};
       continue;
-    if (starts_with_tag(value)) return true;
-    const std::string_view scalar =
-        trim(value.starts_with('!') ? after(value, " ") : std::string_view(value));
-    if (scalar.starts_with('|') || scalar.starts_with('>'))
-      block_indent = key.empty() ? indent : lead.size();
+    }
+    re2::StringPiece rest(line.data(), line.size());
+    re2::StringPiece dashes;
+    re2::StringPiece key;
+    RE2::Consume(&rest, *kDashesAndKey, &dashes, &key);
+    const std::string_view value(rest.data(), rest.size());
+    if (starts_with_tag(value.substr(std::min(value.find_first_not_of("[ "), value.size()))))
+      return true;
+    open = OpenString::after_value(value, key.empty() ? indent : dashes.size());
   }
   return false;
 }
 
 }  // namespace
 
+bool has_tag_between_json_values(std::string_view text) {
+  bool in_string = false;
+  for (size_t at = 0; at < text.size(); ++at) {
+    const char c = text[at];
+    if (!in_string && (c == '{' || c == '%') && starts_with_tag(text.substr(at))) return true;
+    in_string = c != '\n' && in_string != (c == '"');
+    if (c == '\\') ++at;
+  }
+  return false;
+}
+
 bool needs_rendering(const Source& source, Span error) {
+  const std::string_view text = source.text().substr(source.start());
   return is_inside_tag(source.text(), error.begin) ||
-         has_bare_tag(source.text().substr(source.start()));
+         (is_read_as_json(source) ? has_tag_between_json_values(text)
+                                  : has_tag_between_yaml_values(text));
 }
 
 }  // namespace rolecall

@@ -1,0 +1,71 @@
+#include "plan_forms.h"
+
+#include <re2/re2.h>
+
+#include "marks.h"
+#include "rolecall/text/say.h"
+#include "rolecall/text/strings.h"
+
+namespace rolecall {
+namespace {
+
+std::string with_advice(std::string_view kind) {
+  return say(
+      "it is {}; run `terraform plan -out=tfplan` and give the output of `terraform show -json "
+      "tfplan`",
+      kind);
+}
+
+/// What `terraform plan -json` prints: an object for each message.
+bool is_plan_log(std::string_view text) {
+  static const LazyRE2 kMessage = {R"("@module": ?"(terraform|tofu)\.ui")"};
+  return has(text, "@module\"") && RE2::PartialMatch({text.data(), text.size()}, *kMessage) &&
+         !has(text, "\"format_version\"");
+}
+
+/// What `terraform plan` and `terraform show` print for people, perhaps in colour.
+bool is_plan_text(std::string_view text) {
+  static const LazyRE2 kHeading = {
+      R"((?m)^(\x1b\[\d+m)*((Terraform|OpenTofu) will perform the following actions:)"
+      R"(|No changes\.(\x1b\[\d+m)* Your infrastructure matches))",
+      RE2::Latin1};
+  return (has(text, " will perform ") || has(text, " Your infrastructure ")) &&
+         RE2::PartialMatch({text.data(), text.size()}, *kHeading);
+}
+
+}  // namespace
+
+bool is_binary_plan(std::string_view start) {
+  return start.starts_with("PK\3\4") && has(start, "tfplan");
+}
+
+std::string wrong_kind_of_plan(const Source& source) {
+  const std::string_view text = source.text().substr(source.start());
+  const std::string_view name = after_last(source.path(), '/');
+  if (is_binary_plan(text.substr(0, 1024))) return with_advice("a binary plan");
+  // A command that failed leaves this behind its `>`. An empty policy is a finding instead.
+  if (trim(text).empty() && !icontains(name, "policy") &&
+      (iends_with(name, ".json") || iends_with(name, "plan")))
+    return "it is empty; if `terraform show -json` wrote it, that command failed";
+  // Code, prose and YAML may quote a log.
+  const bool may_be_output =
+      (may_hold_policy(name) || iends_with(name, ".log") || iends_with(name, ".jsonl")) &&
+      !named_yaml(name);
+  // A plan or a policy starts otherwise, and is spared the searches.
+  if (!may_be_output || (text.starts_with('{') && !has(text.substr(0, 64), "\"@"))) return {};
+  if (is_plan_log(text))
+    return with_advice("the log of `terraform plan -json`, which holds no values");
+  return is_plan_text(text) ? with_advice("a plan as text") : "";
+}
+
+std::string wrong_kind_of_plan(const Value& root) {
+  if (root["encrypted_data"] && root["encryption_version"])
+    return with_advice("an encrypted plan or state");
+  if (!root["format_version"]) return {};
+  if (root.items().size() == 1)
+    return with_advice("what `terraform show -json` prints with no plan and no state");
+  return root["errored"].text == "true" ? with_advice("a plan that failed, and so is incomplete")
+                                        : "";
+}
+
+}  // namespace rolecall
