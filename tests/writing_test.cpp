@@ -81,6 +81,9 @@ TEST_CASE("a report replaces only an earlier report") {
     CHECK(get(path) == before);
   }
   CHECK(get("iam/b.json") == story());
+  put("name.txt", "shop");
+  put("main.tf", "resource \"aws_iam_role\" \"r\" { name = file(\"name.txt\") }\n");
+  CHECK(run_line("check --output name.txt").status == 2);
   CHECK(run_line("check --output new --write-baseline ./new").status == 2);
   CHECK(run_line("check --output new --report json=./new").status == 2);
 

@@ -88,9 +88,9 @@ void save_fixes(Fixed& fixed, CheckOptions options, const Console& console) {
 int run_check(const Arguments& arguments, const Console& console) {
   const std::vector<Destination> reports = destinations(arguments);
   const CheckOptions options = check_options(arguments, reports, console);
-  refuse_overwrites(reports, options);
   const bool fixing = arguments.fix || arguments.diff;
   Fixed fixed = fixing ? fix_findings(options) : Fixed{.outcome = check(options)};
+  refuse_overwrites(reports, options, fixed.outcome);
   if (arguments.diff) print_patch(fixed, console);
   if (arguments.fix) save_fixes(fixed, options, console);
   for (const std::string& refusal : fixed.refusals) console.err << printable(refusal) << '\n';

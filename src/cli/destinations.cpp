@@ -19,7 +19,7 @@ namespace {
 bool is_report(std::string_view start) {
   static const LazyRE2 kReport = {
       R"(\s*\{\s*("version":\s*1,\s*"findings"|"\$schema":\s*"[^"]*sarif|"version":\s*"2\.1\.0")"
-      R"(|"runs":|"findings":)|## rolecall\n|(error|warning|note)\[[a-z-]+\]: )"
+      R"(|"runs":)|## rolecall\n|(error|warning|note)\[[a-z-]+\]: )"
       R"(|::(error|warning|notice) file=|skipped |No (findings|policy found))",
       RE2::Latin1};
   re2::StringPiece text(start.data(), start.size());
@@ -27,12 +27,13 @@ bool is_report(std::string_view start) {
 }
 
 /// Whether the file holds what a check could read: code, data, a configuration or a baseline.
-bool may_be_input(const std::string& path) {
+bool may_be_input(const std::string& path, bool was_read) {
   std::error_code ignored;
   if (!std::filesystem::is_regular_file(path, ignored)) return false;
   const std::string text = read_start(path, size_t{1} << 16);
   const std::string_view content = trim(text);
   if (content.empty() || content == "{}" || is_report(content)) return false;
+  if (was_read || after_last(path, '/').starts_with(".git")) return true;
   const bool has_structure = content.find_first_of(":={") != std::string_view::npos;
   return is_terraform_code(path) || looks_like_json(content) || shows_marks(content) ||
          (has_policy_extension(path) && has_structure);
@@ -65,7 +66,8 @@ std::vector<Destination> destinations(const Arguments& arguments) {
   return all;
 }
 
-void refuse_overwrites(const std::vector<Destination>& reports, const CheckOptions& options) {
+void refuse_overwrites(const std::vector<Destination>& reports, const CheckOptions& options,
+                       const Outcome& outcome) {
   std::set<std::string> given;
   std::set<std::string> written;
   for (const Destination& report : reports) {
@@ -77,7 +79,7 @@ void refuse_overwrites(const std::vector<Destination>& reports, const CheckOptio
     if (!written.insert(real).second)
       throw Error(say("two reports would both be written to {}", report.path));
     if (given.contains(real) || after_last(real, '/').starts_with(".rolecall.y") ||
-        may_be_input(report.path))
+        may_be_input(report.path, names_file(outcome.read_files, real)))
       throw Error(say(
           "the report would replace {}, which is an input and no earlier report; name another file",
           report.path));

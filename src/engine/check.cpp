@@ -211,6 +211,9 @@ class Run {
       total.files += part.files;
       total.policies += part.policies;
     }
+    for (const auto& [path, file] : judged) {
+      if (!has_policy_extension(path)) total.read_files.push_back(path);
+    }
     drop_repeats(total.findings);
     sift(total, judged, project_, options_);
   }

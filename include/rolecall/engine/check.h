@@ -55,6 +55,7 @@ struct Outcome {
   size_t baselined = 0;
   bool fails = false;
   std::vector<RollTable> rolls;
+  std::vector<std::string> read_files;  // that were read although their names do not suggest it
   // For a baseline that is to be written: its findings, and the files that they are all of.
   std::vector<Finding> accepted;
   std::vector<std::string> checked_files;
