@@ -32,6 +32,10 @@ TEST_CASE("SARIF keeps the 25,000 gravest results, and says how many it left out
   CHECK(has(after(report.text, "\"results\""), "\"level\": \"error\""));
   CHECK(report.remark.starts_with("3 of 25003 findings are left out"));
   CHECK(has(report.text, report.remark));
+  Outcome errors = outcome_of(25'001, [] { return "wrong"; });
+  for (Finding& finding : errors.findings) finding.severity = Severity::Error;
+  errors.findings.back().rule = &rule_named("trusts-everyone");
+  CHECK(has(sarif_report(errors).text, R"("ruleId": "trusts-everyone")"));
   CHECK(sarif_report(outcome_of(3, [] { return "wrong"; })).remark.empty());
 }
 

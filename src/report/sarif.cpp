@@ -7,6 +7,7 @@
 
 #include "json_text.h"
 #include "rolecall/engine/repository.h"
+#include "rolecall/eval/scalars.h"
 #include "rolecall/report/report.h"
 #include "rolecall/text/say.h"
 #include "rolecall/text/version.h"
@@ -132,7 +133,10 @@ std::vector<const Finding*> gravest(const std::vector<Finding>& findings, size_t
   kept.reserve(findings.size());
   for (const Finding& finding : findings) kept.push_back(&finding);
   if (count >= kept.size()) return kept;
-  std::ranges::stable_sort(kept, std::greater(), &Finding::severity);
+  std::ranges::stable_sort(kept, std::greater(), [](const Finding* finding) {
+    // Within a severity, by code scanning's score; a rule without one counts as middling.
+    return std::pair(finding->severity, parse_number(finding->rule->security_severity).value_or(5));
+  });
   kept.resize(count);
   std::ranges::sort(kept);
   return kept;
