@@ -76,6 +76,7 @@ TEST_CASE("a fix is not made if a policy could pass one of IAM's limits") {
   const Workdir dir;
   put("policy.json", padded(story(), 6000));
   CHECK(has(refusal("policy.json"), "limit of 6144"));
+  CHECK_FALSE(has(run_line("check --format sarif").out, R"("safe": true)"));
   put("main.tf", policy_resource(say("jsonencode({})", get("policy.json"))));
   CHECK(has(refusal("main.tf"), "limit of 6144"));
   put("main.tf", inline_policy("a", get("policy.json")) +
@@ -89,9 +90,10 @@ TEST_CASE("a fix is not made if a policy could pass one of IAM's limits") {
 
 TEST_CASE("a fix never moves statements that other code picks by position") {
   for (const std::string_view pick :
-       {"local.policy.Statement[1].Effect", "element(local.list, 1)", "slice(local.list, 0, 1)",
-        "{ for i, s in local.list : i => s.Effect }",
-        "[for p in [local.policy] : p.Statement[1].Effect]"}) {
+       {"local.policy.Statement[1].Action", "element(local.list, 1)", "slice(local.list, 1, 2)",
+        "[for s in local.list : s.Action][1]", "zipmap([1, 2], local.list)",
+        "{ for i, s in local.list : i => s.Action }",
+        "[for p in [local.policy] : p.Statement[1].Action]"}) {
     INFO(pick);
     const Workdir dir;
     put("policy.json", story());
@@ -99,7 +101,9 @@ TEST_CASE("a fix never moves statements that other code picks by position") {
         "locals {\npolicy = jsondecode(file(\"policy.json\"))\nlist = local.policy.Statement\n}\n";
     put("main.tf", loading + say("output \"o\" {{ value = {} }}\n", pick));
     CHECK(has(refusal("policy.json", "policy.json"), "picks its statements by position"));
-    put("main.tf", loading + "output \"o\" { value = [for s in local.list : s.Effect] }\n");
+    put("main.tf", loading +
+                       "output \"first\" { value = local.list[0] }\noutput \"o\" { value = [for s "
+                       "in local.list : s.Effect] }\n");
     CHECK(is_fixed("policy.json", "policy.json"));
   }
 }
@@ -118,6 +122,8 @@ TEST_CASE("a fix is proved on each module of the repository that reads its file"
   CHECK(has(refusal("policies/scaler.json", "policies/scaler.json"), "limit of 6144"));
   const Workdir below("policies");
   CHECK(has(refusal("scaler.json"), "limit of 6144"));
+  put("../other/.rolecall.yaml", "var-files: absent.tfvars\n");
+  put("../other/main.tf", "");
   put("../stages/prod/main.tf", policy_resource("file(\"../../policies/scaler.json\")"));
   CHECK(is_fixed("scaler.json"));
 }

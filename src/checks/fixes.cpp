@@ -41,10 +41,8 @@ void offer(Finding& finding, const Policy& policy, const Revision& revision, Fix
   const Span span = policy.node->span.source->span(edit->begin, edit->end);
   fix.where = locate(span);
   fix.replaced = span.text();
-  if (const std::string_view harm = fix.safe ? harm_of(*edit, *policy.node) : ""; !harm.empty()) {
-    fix.safe = false;
-    fix.title += say(" ({})", harm);
-  }
+  if (const std::string_view harm = fix.safe ? harm_of(*edit, *policy.node) : ""; !harm.empty())
+    fix.needs_decision(harm);
   fix.edit = std::move(*edit);
   fix.exposure = exposure_of(span, policy.node->span);
   finding.fixes.push_back(std::move(fix));

@@ -90,6 +90,7 @@ int run_check(const Arguments& arguments, const Console& console) {
   const CheckOptions options = check_options(arguments, reports, console);
   const bool fixing = arguments.fix || arguments.diff;
   Fixed fixed = fixing ? fix_findings(options) : Fixed{.outcome = check(options)};
+  if (!fixing && options.with_fixes) vet_fixes(fixed.outcome, options);
   refuse_overwrites(reports, options, fixed.outcome);
   if (arguments.diff) print_patch(fixed, console);
   if (arguments.fix) save_fixes(fixed, options, console);

@@ -54,6 +54,36 @@ std::string objection_to_outcome(const Attempt& attempt, const Outcome& before,
   return {};
 }
 
+/// The same wherever other fixes have moved it to.
+std::string key_of(const Fix& fix) {
+  return joined(std::array{fix.where.path, fix.replaced, fix.edit.text}, "\n");
+}
+
+/// Chooses safe fixes that do not overlap, by real path. Those in `tried` are passed over, and a
+/// file in `singly` gets one.
+std::map<std::string, Attempt> plan(const Outcome& outcome,
+                                    const std::map<std::string, std::string>& tried,
+                                    const std::set<std::string>& singly,
+                                    std::deque<Candidate>& candidates) {
+  std::map<std::string, Attempt> attempts;
+  for (const Finding& finding : outcome.findings) {
+    const Fix* fix = find_first(finding.fixes, std::mem_fn(&Fix::safe));
+    if (fix == nullptr || tried.contains(key_of(*fix))) continue;
+    const std::string file = real_path(fix->where.path);
+    std::vector<Candidate*>& chosen = attempts[file].candidates;
+    const auto same = [&](const Candidate* other) { return other->fix->edit == fix->edit; };
+    const auto clashes = [&](const Candidate* other) {
+      return singly.contains(file) || overlap(other->fix->edit, fix->edit);
+    };
+    if (Candidate* const* known = find_first(chosen, same)) {
+      (*known)->mended.push_back(&finding);
+    } else if (std::ranges::none_of(chosen, clashes)) {
+      chosen.push_back(&candidates.emplace_back(Candidate{file, fix, {&finding}}));
+    }
+  }
+  return attempts;
+}
+
 class Fixer {
  public:
   explicit Fixer(CheckOptions options) : prover_(std::move(options)) {}
@@ -62,7 +92,7 @@ class Fixer {
     Outcome outcome = check(prover_.options());
     for (size_t pass = 0; pass < kMostPasses; ++pass) {
       std::deque<Candidate> candidates;
-      std::map<std::string, Attempt> attempts = plan(outcome, candidates);
+      std::map<std::string, Attempt> attempts = plan(outcome, refused_, singly_, candidates);
       if (attempts.empty()) break;
       make(attempts, candidates);
       if (attempts.empty()) continue;
@@ -76,46 +106,9 @@ class Fixer {
   }
 
  private:
-  /// The same wherever other fixes have moved it to.
-  static std::string key_of(const Fix& fix) {
-    return joined(std::array{fix.where.path, fix.replaced, fix.edit.text}, "\n");
-  }
-
-  std::map<std::string, Attempt> plan(const Outcome& outcome,
-                                      std::deque<Candidate>& candidates) const {
-    std::map<std::string, Attempt> attempts;
-    for (const Finding& finding : outcome.findings) {
-      const Fix* fix = find_first(finding.fixes, std::mem_fn(&Fix::safe));
-      if (fix == nullptr || refused_.contains(key_of(*fix))) continue;
-      const std::string file = real_path(fix->where.path);
-      std::vector<Candidate*>& chosen = attempts[file].candidates;
-      const auto same = [&](const Candidate* other) { return other->fix->edit == fix->edit; };
-      const auto clashes = [&](const Candidate* other) {
-        return singly_.contains(file) || overlap(other->fix->edit, fix->edit);
-      };
-      if (Candidate* const* known = find_first(chosen, same)) {
-        (*known)->mended.push_back(&finding);
-      } else if (std::ranges::none_of(chosen, clashes)) {
-        chosen.push_back(&candidates.emplace_back(Candidate{file, fix, {&finding}}));
-      }
-    }
-    return attempts;
-  }
-
   /// Puts the candidates that are proved into the overlay, and drops the rest.
   void make(std::map<std::string, Attempt>& attempts, std::deque<Candidate>& candidates) {
-    std::vector<Candidate*> current;
-    for (Candidate& candidate : candidates) {
-      const std::string_view text = prover_.text_of(candidate.file);
-      const Edit& edit = candidate.fix->edit;
-      if (edit.end <= text.size() &&
-          text.substr(edit.begin, edit.end - edit.begin) == candidate.fix->replaced) {
-        current.push_back(&candidate);
-      } else {
-        candidate.objection = "the file changed after it was read";
-      }
-    }
-    prover_.prove(current);
+    prover_.prove(candidates);
     for (const Candidate& candidate : candidates) {
       if (!candidate.objection.empty()) refused_[key_of(*candidate.fix)] = candidate.objection;
     }
@@ -174,6 +167,25 @@ class Fixer {
 };
 
 }  // namespace
+
+void vet_fixes(Outcome& outcome, const CheckOptions& options) {
+  Prover prover(options);
+  std::map<std::string, std::string> objections;  // by the fix's key; empty if it is proved
+  // Fixes that overlap are tried in turn.
+  for (size_t pass = 0; pass < kMostPasses; ++pass) {
+    std::deque<Candidate> candidates;
+    if (plan(outcome, objections, {}, candidates).empty()) break;
+    prover.prove(candidates);
+    for (const Candidate& candidate : candidates)
+      objections[key_of(*candidate.fix)] = candidate.objection;
+  }
+  for (Finding& finding : outcome.findings) {
+    for (Fix& fix : finding.fixes) {
+      const auto found = objections.find(key_of(fix));
+      if (found != objections.end() && !found->second.empty()) fix.needs_decision(found->second);
+    }
+  }
+}
 
 Fixed fix_findings(CheckOptions options) {
   options.with_fixes = true;

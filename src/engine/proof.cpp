@@ -10,9 +10,6 @@
 namespace rolecall {
 namespace {
 
-/// What an unknown name, region or account is taken to add to a policy's size.
-constexpr size_t kUnknownSize = 32;
-
 bool is_same_text(const Value& a, const Value& b) {
   return a.kind == b.kind && display(a.key) == display(b.key) &&
          display(a.text) == display(b.text) &&
@@ -51,13 +48,13 @@ std::vector<size_t> size_limits_of(const Document& document) {
 
 /// Policies that were over the limit are used in some other way, or are refused already.
 bool outgrow(const Policies& before, const Policies& after, size_t limit) {
-  const auto size_of = [](const Policies& policies, size_t unknown_size) {
+  const auto size_of = [](const Policies& policies, bool generous) {
     size_t size = 0;
-    for (const Policy* policy : policies) size += policy_size(*policy->node, unknown_size);
+    for (const Policy* policy : policies) size += policy_size(*policy->node, generous);
     return size;
   };
-  const size_t size = size_of(after, kUnknownSize);
-  return size > limit && size > size_of(before, kUnknownSize) && size_of(before, 1) <= limit;
+  const size_t size = size_of(after, true);
+  return size > limit && size > size_of(before, true) && size_of(before, false) <= limit;
 }
 
 Policies inline_policies(const Role& role, const std::set<const Policy*>& all_inline) {
@@ -71,8 +68,7 @@ Policies inline_policies(const Role& role, const std::set<const Policy*>& all_in
 std::string objection_to_meaning(const Analysis& before, const Estate& after,
                                  const std::set<std::string>& gains) {
   const Estate& old = before.estate;
-  if (after.picked_statements != old.picked_statements)
-    return "other code picks its statements by position";
+  if (after.picks != old.picks) return "other code picks its statements by position";
   if (after.faults.size() > old.faults.size() || after.documents.size() != old.documents.size() ||
       after.roles.size() != old.roles.size())
     return "the code that uses it would no longer work";

@@ -126,20 +126,29 @@ std::string Prover::text_with(const std::string& file, std::span<Candidate* cons
   return apply_edits(text_of(file), edits);
 }
 
-void Prover::prove(std::span<Candidate* const> candidates) {
+bool Prover::is_current(const Candidate& candidate) {
+  const std::string_view text = text_of(candidate.file);
+  const Edit& edit = candidate.fix->edit;
+  return edit.end <= text.size() &&
+         text.substr(edit.begin, edit.end - edit.begin) == candidate.fix->replaced;
+}
+
+void Prover::prove(std::deque<Candidate>& candidates) {
   std::map<std::string, std::vector<Candidate*>> by_unit;
   std::map<std::string, std::vector<std::string>> units_by_file;
-  for (Candidate* candidate : candidates) {
-    const std::string& path = candidate->fix->where.path;
-    const auto [units, is_new] = units_by_file.try_emplace(candidate->file);
+  for (Candidate& candidate : candidates) {
+    if (!is_current(candidate)) candidate.objection = "the file changed after it was read";
+    const std::string& path = candidate.fix->where.path;
+    const auto [units, is_new] = units_by_file.try_emplace(candidate.file);
     if (is_new) units->second = users_.of(path);
     if (units->second.empty()) units->second = {path};
-    for (const std::string& unit : units->second) by_unit[unit].push_back(candidate);
+    for (const std::string& unit : units->second) by_unit[unit].push_back(&candidate);
   }
   // A rejection changes what the earlier units were proved with, so they are proved again.
   const auto is_rejected = [](const Candidate* candidate) { return !candidate->objection.empty(); };
-  for (ptrdiff_t rejected = -1; rejected != std::ranges::count_if(candidates, is_rejected);) {
-    rejected = std::ranges::count_if(candidates, is_rejected);
+  const auto standing = [&] { return std::ranges::count(candidates, "", &Candidate::objection); };
+  for (ptrdiff_t before = -1; before != standing();) {
+    before = standing();
     for (auto& [unit, its] : by_unit) {
       std::erase_if(its, is_rejected);
       try {

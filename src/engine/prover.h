@@ -27,13 +27,16 @@ class Prover {
   const CheckOptions& options() const { return options_; }
 
   /// Gives an objection to each candidate that is not safe together with the rest. Throws `Error`.
-  void prove(std::span<Candidate* const> candidates);
+  void prove(std::deque<Candidate>& candidates);
 
   /// The lines of a file that spell out a secret, as far as the proofs have seen.
   std::set<std::string> secret_lines(const std::string& file) { return secret_lines_[file]; }
 
  private:
   class UnitProof;
+
+  /// Whether the file still holds the text that the fix replaces.
+  bool is_current(const Candidate& candidate);
 
   CheckOptions options_;
   std::string piped_file_;  // the real path that standard input stands for

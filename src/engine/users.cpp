@@ -25,11 +25,9 @@ std::vector<std::string> files_read_by(const Job& job, Files& files) try {
 
 }  // namespace
 
-void Users::add_modules_in(std::vector<std::string> paths) try {
-  CheckOptions options = options_;
-  options.paths = std::move(paths);
+void Users::add_modules_in(const CheckOptions& options) {
   Project project(options);
-  Files files(options);
+  Files files(options, Purpose::Proof);
   Outcome unused;
   std::vector<Job> jobs = plan_jobs(options, project, files, unused);
   std::erase_if(jobs, [&](const Job& job) {
@@ -43,16 +41,25 @@ void Users::add_modules_in(std::vector<std::string> paths) try {
     for (const std::string& file : std::set(read[i].begin(), read[i].end()))
       modules_by_file_.emplace(file, jobs[i].input.path);
   }
-} catch (const Error& error) {
-  throw Error(std::string("cannot tell what uses the files to fix: ") + error.what());
+}
+
+void Users::add_repository(const std::string& root) {
+  CheckOptions options = options_;
+  options.paths = {std::filesystem::proximate(root)};
+  try {
+    add_modules_in(options);
+  } catch (const Error&) {
+    // A faulty configuration elsewhere matters only if a module under it reads a file to fix.
+    options.no_config = true;
+    add_modules_in(options);
+  }
 }
 
 std::vector<std::string> Users::of(const std::string& path) {
   if (path == "<stdin>") return {};
-  if (repositories_.insert("").second) add_modules_in(options_.paths);
+  if (repositories_.insert("").second) add_modules_in(options_);
   const std::string repository = repository_of(std::string(folder_of(path)));
-  if (repositories_.insert(repository).second)
-    add_modules_in({std::filesystem::proximate(repository)});
+  if (repositories_.insert(repository).second) add_repository(repository);
   std::vector<std::string> modules;
   for (auto [next, end] = modules_by_file_.equal_range(real_path(path)); next != end; ++next)
     modules.push_back(next->second);

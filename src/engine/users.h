@@ -19,7 +19,8 @@ class Users {
   std::vector<std::string> of(const std::string& path);
 
  private:
-  void add_modules_in(std::vector<std::string> paths);
+  void add_modules_in(const CheckOptions& options);
+  void add_repository(const std::string& root);
 
   const CheckOptions& options_;
   std::set<std::string> repositories_;  // that are indexed; empty for the run's own paths

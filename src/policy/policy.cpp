@@ -49,7 +49,9 @@ Span Policy::anchor() const {
   return list ? list.key_span() : node->span.source->span(node->span.begin, node->span.begin + 1);
 }
 
-size_t policy_size(const Value& document, size_t unknown_size) {
+size_t policy_size(const Value& document, bool generous) {
+  constexpr size_t kLongName = 32;
+  constexpr size_t kLongArn = 100;
   const auto counted_size = [&](std::string_view text) {
     const auto count = [](std::string_view part) {
       return static_cast<size_t>(
@@ -57,7 +59,10 @@ size_t policy_size(const Value& document, size_t unknown_size) {
     };
     size_t size = count(text);
     // Our name for what is unknown is no measure of it.
-    for (const std::string_view mark : symbols_in(text)) size = size - count(mark) + unknown_size;
+    for (const std::string_view mark : symbols_in(text)) {
+      const size_t guess = mark.data() == text.data() ? kLongArn : kLongName;
+      size = size - count(mark) + (generous ? guess : 1);
+    }
     return size;
   };
   if (!document.is_array() && !document.is_object()) {
@@ -65,8 +70,8 @@ size_t policy_size(const Value& document, size_t unknown_size) {
   }
   size_t size = document.items().empty() ? 2 : 1;
   for (const Value& item : document.items()) {
-    size += policy_size(item, unknown_size) + 1 +
-            (document.is_object() ? counted_size(item.key) + 3 : 0);
+    size +=
+        policy_size(item, generous) + 1 + (document.is_object() ? counted_size(item.key) + 3 : 0);
   }
   return size;
 }

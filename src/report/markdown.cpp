@@ -59,9 +59,7 @@ class Summary {
     while (has(lines, fence)) fence += '`';
     add(say("\nIn {0}, {1} ({2}):\n\n{3}diff\n{4}{3}\n", as_text(fix.where.path),
             as_text(fix.title),
-            fix.safe ? "`rolecall check --fix` does this, if it can prove it safe"
-                     : "this needs a decision",
-            fence, lines));
+            fix.safe ? "`rolecall check --fix` does this" : "this needs a decision", fence, lines));
   }
 
   void roll(const RollTable& table) {

@@ -26,9 +26,9 @@ std::vector<std::string_view> comments_of(std::string_view text, std::string_vie
   return comments;
 }
 
-/// One that `format` or `printf` fills with its next argument.
+/// One that `format` or `printf` fills with its next argument. `%20s` and `%d0` are URL encoding.
 bool has_positional_verb(std::string_view text) {
-  static const LazyRE2 kVerb = {R"((^|[^%])(%%)*%[-+#0-9.]*[sdvq])", RE2::Latin1};
+  static const LazyRE2 kVerb = {R"((^|[^%])(%%)*%([svq]|d([^0-9a-fA-F]|$)))", RE2::Latin1};
   return has(text, "%") && RE2::PartialMatch({text.data(), text.size()}, *kVerb);
 }
 

@@ -27,4 +27,8 @@ struct Fixed {
 /// finding goes, and every unit that reads the file passes the proofs of src/engine/proof.h.
 Fixed fix_findings(CheckOptions options);
 
+/// Proves the safe fixes of an outcome for a report that shows them. One that fails needs a
+/// decision, and its title says why.
+void vet_fixes(Outcome& outcome, const CheckOptions& options);
+
 }  // namespace rolecall

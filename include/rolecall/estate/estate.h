@@ -90,8 +90,8 @@ struct Estate {
   size_t unread_policies = 0;  // roles that have one
   /// All that is given to code which may grant more than is seen. Only its changes mean anything.
   std::string unread_inputs;
-  /// The lists of statements that code goes through by position. A fix must not change them.
-  std::string picked_statements;
+  /// Hashes of what the code picks from lists by position. A fix must not change them.
+  std::string picks;
   std::map<std::string, std::string, std::less<>>
       releases;  // of workloads, where the code pins them
   std::vector<Flaw> faults;

@@ -43,6 +43,10 @@ struct Fix {
   };
   Exposure exposure = Exposure::None;
 
+  void needs_decision(std::string_view reason) {
+    safe = false;
+    title.append(" (").append(reason).append(")");
+  }
   bool may_be_shown() const { return exposure != Exposure::Secret; }
 };
 

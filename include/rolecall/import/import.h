@@ -22,7 +22,7 @@ struct Workspace {
   Scope scope;
   std::span<const std::string> variables;  // NAME=VALUE
   std::span<const SourcePtr> variable_files;
-  bool for_proof = false;  // of a fix: also fill `Estate::picked_statements`
+  bool for_proof = false;  // of a fix: also fill `Estate::picks`
 };
 
 struct Imported {

@@ -120,9 +120,9 @@ struct Policy {
 /// Reads what it can; the rest is in `faults`. `document` must outlive the policy.
 Policy read_policy(const Value& document);
 
-/// The characters that count towards IAM's size limits: all but white space. Each unknown part of
-/// a string counts as `unknown_size`.
-size_t policy_size(const Value& document, size_t unknown_size = 1);
+/// The characters that count towards IAM's size limits: all but white space. An unknown counts
+/// as one character, or if `generous` as a long name, and at a string's start as a long ARN.
+size_t policy_size(const Value& document, bool generous = false);
 
 constexpr size_t kLargestManagedPolicy = 6144;
 constexpr size_t kLargestInlinePolicies = 10240;

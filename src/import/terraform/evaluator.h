@@ -61,8 +61,8 @@ class Instance {
   void declare();
   /// Takes the region and the default tags from the provider's block.
   void read_provider();
-  /// Tells the estate which lists of statements the module's code goes through by position.
-  void note_picked_statements();
+  /// Also what no policy depends on, so that the estate has every pick by position.
+  void evaluate_everything();
   Value evaluate(const hcl::Expression& node, const Names* names);
 
  private:
@@ -133,8 +133,7 @@ class Instance {
   Value adopt(const Value& value, Span anchor);
 
   // positions.cpp
-  void note_picks(const hcl::Block& block);
-  void note_picks(const Expression& node);
+  void note_pick(const Expression& node, const Value& result);
 
   // terraform.cpp
   void declare_resource(Thing& thing);

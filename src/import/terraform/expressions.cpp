@@ -50,6 +50,7 @@ Value Instance::evaluate(const Expression& node, const Names* names) {
                      say("references are nested over the limit of {} levels", kDeepestEvaluation));
   const Names* outer = std::exchange(run_.names, names);
   Value result = dispatch(node, names);
+  if (run_.workspace.for_proof) note_pick(node, result);
   run_.names = outer;
   --run_.depth;
   return result;

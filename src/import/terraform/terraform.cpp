@@ -170,10 +170,9 @@ void import_terraform(const SourcePtr& file, const Workspace& workspace, Estate&
   root.declare();
   map_stack(run.stack, run.maker, estate);
   if (!workspace.for_proof) return;
-  root.note_picked_statements();
+  root.evaluate_everything();
   // Evaluating may add instances.
-  for (size_t done = 0; done < run.instances.size();)
-    run.instances[done++]->note_picked_statements();
+  for (size_t done = 0; done < run.instances.size();) run.instances[done++]->evaluate_everything();
 }
 
 }  // namespace rolecall
