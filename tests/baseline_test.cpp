@@ -117,4 +117,23 @@ TEST_CASE("findings that differ only in their grants keep their own entries") {
         "warning unneeded-write");
 }
 
+TEST_CASE("a grant counts the Deny beside a wildcard, and may narrow in other words") {
+  const std::string wide = with_extra({allow("sqs:*")});
+  CHECK(beyond_baseline("p.json", with_extra({allow("sqs:*"), deny("sqs:Delete*")}), wide) ==
+        "warning unneeded-write");
+  CHECK(beyond_baseline("p.json", wide, with_extra({allow("sqs:DeleteQueue")})).empty());
+
+  const auto stack = [](std::string_view resource) {
+    return say(
+        "Resources:\n  P:\n    Type: AWS::IAM::ManagedPolicy\n    Properties:\n      "
+        "PolicyDocument: {}",
+        replace_all(replace_all(with_extra({allow("sqs:DeleteQueue", "@")}), "\"@\"", resource),
+                    "\n", " "));
+  };
+  CHECK(beyond_baseline("t.yaml", stack("!ImportValue a"), stack(R"([{"Fn::ImportValue": "a"}])"))
+            .empty());
+  CHECK(beyond_baseline("t.yaml", stack("!ImportValue a"), stack("!ImportValue b")) ==
+        "warning unneeded-write");
+}
+
 }  // namespace rolecall::test

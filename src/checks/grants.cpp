@@ -14,6 +14,13 @@ Draft detached(const Value& value) {
   Draft draft{value.is_unknown() ? Value::Kind::String : value.kind, display(value.key),
               display(value.text)};
   for (const Value& item : value.items()) draft.items.push_back(detached(item));
+  // Spellings of one meaning get one text, as a grant with an unknown part is compared by that.
+  std::ranges::stable_sort(draft.items, {},
+                           [](const Draft& item) { return std::tie(item.key, item.text); });
+  if (value.is_array() && draft.items.size() == 1) {
+    draft.items[0].key = draft.key;
+    return std::move(draft.items[0]);
+  }
   return draft;
 }
 
@@ -31,6 +38,7 @@ std::optional<Draft> part_about(const Statement& statement,
     if (std::ranges::any_of(actions, overlaps)) patterns.push_back(display(pattern.text));
   }
   if (patterns.empty()) return std::nullopt;
+  std::ranges::sort(patterns);
   draft.set("Action", Draft::strings(patterns));
   return draft;
 }
@@ -38,6 +46,9 @@ std::optional<Draft> part_about(const Statement& statement,
 }  // namespace
 
 GrantIndex::GrantIndex(const Estate& estate) {
+  for (const Role& role : estate.roles) {
+    for (const Policy* policy : role.layers.identity) roles_.emplace(policy, &role);
+  }
   for (const auto& document : estate.documents) {
     for (const Statement& statement : document->policy.statements)
       add(*statement.node, {&document->policy, &statement});
@@ -48,6 +59,20 @@ void GrantIndex::add(const Value& node, Owner owner) {
   owners_.emplace(std::pair(node.span.source, node.span.begin), owner);
   if (node.key_end != 0) owners_.emplace(std::pair(node.span.source, node.key_begin), owner);
   for (const Value& item : node.items()) add(item, owner);
+}
+
+std::set<const Statement*> GrantIndex::denies_beside(std::set<const Policy*> policies) const {
+  for (const Policy* policy : std::set(policies)) {
+    for (auto [next, end] = roles_.equal_range(policy); next != end; ++next)
+      policies.insert(next->second->layers.identity.begin(), next->second->layers.identity.end());
+  }
+  std::set<const Statement*> denies;
+  for (const Policy* policy : policies) {
+    for (const Statement& statement : policy->statements) {
+      if (!statement.allows) denies.insert(&statement);
+    }
+  }
+  return denies;
 }
 
 std::vector<Draft> GrantIndex::grant_behind(const Finding& finding) const {
@@ -61,14 +86,22 @@ std::vector<Draft> GrantIndex::grant_behind(const Finding& finding) const {
       policies.insert(next->second.policy);
     }
   }
-  for (const Policy* policy : policies) {
-    for (const Statement& statement : policy->statements) {
-      if (!statement.allows) statements.insert(&statement);
-    }
-  }
   std::vector<Draft> parts;
+  std::vector<std::string> granted;
   for (const Statement* statement : statements) {
-    if (auto part = part_about(*statement, finding.actions)) parts.push_back(std::move(*part));
+    std::optional<Draft> part = part_about(*statement, finding.actions);
+    if (!part) continue;
+    for (const Draft& member : part->items) {
+      if (member.key == "NotAction") granted.emplace_back("*");
+      if (member.key != "Action") continue;
+      for (const Draft& pattern : member.items.empty() ? std::span(&member, 1) : member.items)
+        granted.push_back(pattern.text);
+    }
+    parts.push_back(std::move(*part));
+  }
+  for (const Statement* deny :
+       granted.empty() ? std::set<const Statement*>() : denies_beside(policies)) {
+    if (auto part = part_about(*deny, granted)) parts.push_back(std::move(*part));
   }
   std::vector<Draft> grant;
   add_statements(grant, std::move(parts));

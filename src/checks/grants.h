@@ -3,6 +3,7 @@
 // Finds the statements behind a finding, which a baseline records to tell when they widen.
 
 #include <map>
+#include <set>
 
 #include "rolecall/estate/estate.h"
 #include "rolecall/finding/finding.h"
@@ -13,8 +14,8 @@ class GrantIndex {
  public:
   explicit GrantIndex(const Estate& estate);
 
-  /// The statements that the finding points into and their policies' Deny statements, each with
-  /// only those entries of its Action that the finding is about.
+  /// The statements that the finding points into, with only those entries of their Action that it
+  /// is about, and the Deny statements that cut them.
   std::vector<Draft> grant_behind(const Finding& finding) const;
 
  private:
@@ -23,9 +24,12 @@ class GrantIndex {
     const Statement* statement;
   };
   void add(const Value& node, Owner owner);
+  /// Those of the policies, and of the other policies of their roles.
+  std::set<const Statement*> denies_beside(std::set<const Policy*> policies) const;
 
   /// By where each of its keys and values starts, which may be in a local or a variable.
   std::multimap<std::pair<const Source*, uint32_t>, Owner> owners_;
+  std::multimap<const Policy*, const Role*> roles_;
 };
 
 }  // namespace rolecall

@@ -56,6 +56,8 @@ std::string Baseline::key_of(const std::string& path) const {
 bool Baseline::take(const Finding& finding, Fit fit) {
   const std::vector<std::string> subjects = subjects_of(finding);
   const auto has_subjects = [&](const Entry& old) {
+    // A narrower grant may be spelt with other words, which the finding is then about.
+    if (fit == Fit::Covering && !old.grant.empty() && !finding.grant.empty()) return true;
     // An entry may quote text that the finding knows only by its hash.
     if (old.subjects.size() == 1 && stable_hash(old.subjects[0]) == finding.identity) return true;
     return fit == Fit::Exact ? old.subjects == subjects

@@ -1,5 +1,6 @@
 #include "intrinsics.h"
 
+#include <ranges>
 #include <utility>
 
 #include "rolecall/eval/scalars.h"
@@ -26,6 +27,16 @@ std::pair<std::string_view, const Value*> as_call(const Value& node) {
 const Value& nth(const Value& list, size_t index) {
   static constexpr Value kMissing;
   return list.is_array() && index < list.items().size() ? list.items()[index] : kMissing;
+}
+
+/// The code as an unknown's name, the same in JSON and in YAML's short and long forms.
+std::string code_of(const Value& node) {
+  if (const auto [function, argument] = as_call(node); !function.empty())
+    return say("{} {}", function, code_of(*argument));
+  if (node.is_object()) return "...";
+  std::vector<std::string> items;
+  for (const Value& item : node.items() | std::views::take(4)) items.push_back(code_of(item));
+  return node.is_array() ? say("[{}]", joined(items, ", ")) : std::string(node.text);
 }
 
 }  // namespace
@@ -68,11 +79,10 @@ Value Template::container(const Value& node) {
   return result;
 }
 
-Value Template::unknown_call(std::string_view function, const Value& argument, Span span) {
-  const std::string code = expression_name(argument.span);
-  const std::string name =
-      code.starts_with(say("!{} ", function)) ? code.substr(1) : say("{} {}", function, code);
-  return maker_.unknown_result(name, function, {&argument, 1}, span);
+Value Template::unknown_call(std::string_view function, const Value& written, const Value& given,
+                             Span span) {
+  return maker_.unknown_result(say("{} {}", function, code_of(written)), function, {&given, 1},
+                               span);
 }
 
 Value Template::call(std::string_view function, const Value& argument, Span span) {
@@ -92,7 +102,7 @@ Value Template::call(std::string_view function, const Value& argument, Span span
     return join(nth(given, 0), nth(given, 1), span);
   if (function == "Split" && nth(given, 1).is_string())
     return split_text(nth(given, 0), nth(given, 1), span);
-  if (function == "FindInMap") return find_in_map(given, span);
+  if (const Value found = function == "FindInMap" ? find_in_map(given) : Value()) return found;
   if (function == "ToJsonString") return maker_.encoded(given, span);
   if (function == "Length" && given.is_array())
     return maker_.number(static_cast<double>(given.items().size()), span);
@@ -100,7 +110,7 @@ Value Template::call(std::string_view function, const Value& argument, Span span
       index && *index >= 0 && *index < 1e6) {
     if (const Value& chosen = nth(nth(given, 1), static_cast<size_t>(*index))) return chosen;
   }
-  return unknown_call(function, given, span);
+  return unknown_call(function, argument, given, span);
 }
 
 Value Template::join(const Value& separator, const Value& list, Span span) {
@@ -126,7 +136,7 @@ Value Template::split_text(const Value& separator, const Value& text, Span span)
   return maker_.list(parts, span);
 }
 
-Value Template::find_in_map(const Value& arguments, Span span) {
+Value Template::find_in_map(const Value& arguments) const {
   const Value& map = root_["Mappings"][nth(arguments, 0).text];
   const std::string_view row = nth(arguments, 1).text;
   const std::string_view column = nth(arguments, 2).text;
@@ -138,14 +148,12 @@ Value Template::find_in_map(const Value& arguments, Span span) {
   if (has_symbol(row) && !map.items().empty() && std::ranges::all_of(map.items(), agrees))
     return map.items()[0][column];
   const Value& otherwise = nth(arguments, 3)["DefaultValue"];
-  return otherwise && !has_symbol(row) && !has_symbol(column)
-             ? otherwise
-             : unknown_call("FindInMap", arguments, span);
+  return otherwise && !has_symbol(row) && !has_symbol(column) ? otherwise : Value();
 }
 
 Value Template::substitute(const Value& argument, Span span) {
   const Value& written = argument.is_array() ? nth(argument, 0) : argument;
-  if (!written.is_scalar()) return unknown_call("Sub", argument, span);
+  if (!written.is_scalar()) return unknown_call("Sub", argument, argument, span);
   const Value variables = evaluate(nth(argument, 1));
   Composer aligned;
   aligned.append_written(written.text, written.span);

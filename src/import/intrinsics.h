@@ -43,11 +43,14 @@ class Template {
   Value call(std::string_view function, const Value& argument, Span span);
   Value substitute(const Value& argument, Span span);
   Value join(const Value& separator, const Value& list, Span span);
-  Value find_in_map(const Value& arguments, Span span);
+  /// Missing if the entry cannot be told.
+  Value find_in_map(const Value& arguments) const;
   Value split_text(const Value& separator, const Value& text, Span span);
   Truth condition(const Value& node);
   Truth named_condition(std::string_view name, Span span);
-  Value unknown_call(std::string_view function, const Value& argument, Span span);
+  /// `written` is its argument, and `given` the value of that.
+  Value unknown_call(std::string_view function, const Value& written, const Value& given,
+                     Span span);
 
   const Value& root_;
   std::string prefix_;

@@ -24,7 +24,7 @@ class Baseline {
   /// How closely an entry must fit a finding.
   enum class Fit : uint8_t {
     Exact,     // the same subjects and grant
-    Covering,  // at least its subjects, and no wider grant
+    Covering,  // no wider grant; without one, at least its subjects
     Outgrown,  // at least its subjects, whatever its grant
   };
 
