@@ -108,6 +108,14 @@ TEST_CASE("a fix never moves statements that other code picks by position") {
   }
 }
 
+TEST_CASE("a fix may repeat a lookup that the policy itself makes") {
+  const Workdir dir;
+  const std::string policy = replace_all(story(), "owned", "${var.stages[terraform.workspace]}");
+  put("main.tf", "variable \"stages\" {}\n" + policy_resource(say("jsonencode({})", policy)));
+  REQUIRE(has(get("main.tf"), "var.stages["));
+  CHECK(is_fixed("main.tf"));
+}
+
 TEST_CASE("a fix is proved on each module of the repository that reads its file") {
   const Workdir dir;
   put(".git/HEAD", "");

@@ -4,6 +4,7 @@
 
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -91,7 +92,7 @@ struct Estate {
   /// All that is given to code which may grant more than is seen. Only its changes mean anything.
   std::string unread_inputs;
   /// Hashes of what the code picks from lists by position. A fix must not change them.
-  std::string picks;
+  std::set<std::string> picks;
   std::map<std::string, std::string, std::less<>>
       releases;  // of workloads, where the code pins them
   std::vector<Flaw> faults;

@@ -32,7 +32,7 @@ void Instance::note_pick(const Expression& node, const Value& result) {
   std::string text;
   describe_pick(result, text);
   maker_.spend(text.size() / 8);
-  run_.estate.picks += stable_hash(text);
+  run_.estate.picks.insert(stable_hash(text));
 }
 
 void Instance::evaluate_everything() {
