@@ -81,8 +81,8 @@ class Instance {
   Value text(const Expression& node, const Names* names);
   Value object(const Expression& node, const Names* names);
   Value tuple(const Expression& node, const Names* names);
-  Value loop(const Expression& node, const Names* names);
-  Value repetition(const Expression& node, const Names* names);
+  Value loop(const Expression& node, const Value& collection, const Names* names);
+  Value repetition(const Expression& node, const Value& collection, const Names* names);
   Value splat(const Expression& node, const Names* names);
   Value conditional(const Expression& node, const Names* names);
   Value binary(const Expression& node, const Names* names);
@@ -133,7 +133,8 @@ class Instance {
   Value adopt(const Value& value, Span anchor);
 
   // positions.cpp
-  void note_pick(const Expression& node, const Value& result);
+  /// Returns `result`, which `node` took from `collection`, and notes it if position decided it.
+  Value note_pick(const Expression& node, const Value& collection, Value result);
 
   // terraform.cpp
   void declare_resource(Thing& thing);

@@ -50,7 +50,6 @@ Value Instance::evaluate(const Expression& node, const Names* names) {
                      say("references are nested over the limit of {} levels", kDeepestEvaluation));
   const Names* outer = std::exchange(run_.names, names);
   Value result = dispatch(node, names);
-  if (run_.workspace.for_proof) note_pick(node, result);
   run_.names = outer;
   --run_.depth;
   return result;
@@ -71,19 +70,20 @@ Value Instance::dispatch(const Expression& node, const Names* names) {
     case Form::Group: return evaluate(node.parts[0], names);
     case Form::Tuple: return tuple(node, names);
     case Form::Object: return object(node, names);
-    case Form::For: return loop(node, names);
-    case Form::Repetition: return repetition(node, names);
     case Form::Splat: return splat(node, names);
     case Form::Conditional: return conditional(node, names);
     case Form::Binary: return binary(node, names);
-    case Form::Call: return call(node, names);
+    case Form::Call: return note_pick(node, {}, call(node, names));
     default: break;
   }
   if (const std::optional<Value> found = root_reference(node, names)) return *found;
   const Value base = evaluate(node.parts[0], names);
   if (node.kind == Form::Attribute)
     return lookup(base, {.kind = Value::Kind::String, .text = node.text}, node.span);
-  if (node.kind == Form::Index) return lookup(base, evaluate(node.parts[1], names), node.span);
+  if (node.kind == Form::Index)
+    return note_pick(node, base, lookup(base, evaluate(node.parts[1], names), node.span));
+  if (node.kind == Form::For) return note_pick(node, base, loop(node, base, names));
+  if (node.kind == Form::Repetition) return note_pick(node, base, repetition(node, base, names));
   if (!base || has_symbol(base.text)) return base ? unknown_for(node) : base;
   if (node.text == "!") return Maker::boolean(truth_of(base) == Truth::No, node.span);
   const auto number = parse_number(base.text);
@@ -136,18 +136,17 @@ Value Instance::text(const Expression& node, const Names* names) {
   return composer.finish(node.span, maker_.owner());
 }
 
-Value Instance::repetition(const Expression& node, const Names* names) {
+Value Instance::repetition(const Expression& node, const Value& collection, const Names* names) {
   Composer composer;
   bool known = true;
-  const bool valid = for_each(evaluate(node.parts[0], names),
-                              [&](const Value& key, const Value& value, bool maybe) {
-                                const Names with_key{node.key_name, key, names};
-                                const Names with_value{node.text, value, &with_key};
-                                const Value part = evaluate(node.parts[1], &with_value);
-                                known = known && part && !maybe;
-                                composer.append_result(part.text, node.parts[1].span);
-                                maker_.spend(part.text.size() + sizeof(Piece));
-                              });
+  const bool valid = for_each(collection, [&](const Value& key, const Value& value, bool maybe) {
+    const Names with_key{node.key_name, key, names};
+    const Names with_value{node.text, value, &with_key};
+    const Value part = evaluate(node.parts[1], &with_value);
+    known = known && part && !maybe;
+    composer.append_result(part.text, node.parts[1].span);
+    maker_.spend(part.text.size() + sizeof(Piece));
+  });
   if (!valid) return {};
   return known ? composer.finish(node.span, maker_.owner()) : unknown_for(node);
 }
@@ -198,13 +197,12 @@ bool Instance::for_each(const Value& collection, const Visit& visit) {
   return true;
 }
 
-Value Instance::loop(const Expression& node, const Names* names) {
+Value Instance::loop(const Expression& node, const Value& collection, const Names* names) {
   const bool makes_object = node.parts.size() == 4;
   Values items;
   bool failed = false;
   std::set<std::string_view> keys;
-  const bool valid = for_each(evaluate(node.parts[0], names), [&](const Value& key,
-                                                                  const Value& value, bool maybe) {
+  const bool valid = for_each(collection, [&](const Value& key, const Value& value, bool maybe) {
     const Names with_key{node.key_name, key, names};
     const Names with_value{node.text, value, &with_key};
     const Truth wanted = truth_of(evaluate(node.parts[1], &with_value));

@@ -8,13 +8,12 @@
 namespace rolecall::terraform {
 namespace {
 
-bool goes_by_position(const hcl::Expression& node) {
+bool goes_by_position(const hcl::Expression& node, const Value& collection) {
   using enum hcl::Expression::Kind;
   constexpr auto kFunctions = std::to_array<std::string_view>(
       {"element", "slice", "one", "chunklist", "zipmap", "matchkeys", "index"});
-  if (node.kind == Index) return node.parts[1].kind != Template && node.parts[1].kind != Text;
   if (node.kind == Call) return contains(kFunctions, node.text);
-  return (node.kind == For || node.kind == Repetition) && !node.key_name.empty();
+  return collection.is_array() && (node.kind == Index || !node.key_name.empty());
 }
 
 /// Leaves out whole policies, which a fix is meant to change and which are compared elsewhere.
@@ -27,12 +26,13 @@ void describe_pick(const Value& value, std::string& text) {
 
 }  // namespace
 
-void Instance::note_pick(const Expression& node, const Value& result) {
-  if (is_stock_ || !goes_by_position(node)) return;
+Value Instance::note_pick(const Expression& node, const Value& collection, Value result) {
+  if (!run_.workspace.for_proof || is_stock_ || !goes_by_position(node, collection)) return result;
   std::string text;
   describe_pick(result, text);
   maker_.spend(text.size() / 8);
   run_.estate.picks.insert(stable_hash(text));
+  return result;
 }
 
 void Instance::evaluate_everything() {
