@@ -108,6 +108,22 @@ TEST_CASE("a fix never moves statements that other code picks by position") {
   }
 }
 
+TEST_CASE("a fix never makes a list of a lone statement that other code reads") {
+  const Workdir dir;
+  put("policy.json", say(R"({{"Version": "2012-10-17", "Statement": {}}})",
+                         allow(say("{}{}", kScaling, kBasicReads), "*", kOwned)));
+  const std::string loading = "locals { policy = jsondecode(file(\"policy.json\")) }\n";
+  for (const std::string_view use :
+       {"local.policy.Statement.Action", "[local.policy[\"Statement\"]]",
+        "lookup(local.policy, \"Statement\").Action"}) {
+    INFO(use);
+    put("main.tf", loading + say("output \"o\" {{ value = {} }}\n", use));
+    CHECK(has(refusal("policy.json", "policy.json"), "picks its statements by position"));
+  }
+  put("main.tf", loading + "output \"o\" { value = jsonencode(local.policy) }\n");
+  CHECK(is_fixed("policy.json", "policy.json"));
+}
+
 TEST_CASE("a fix may repeat a lookup that the policy itself makes") {
   const Workdir dir;
   const std::string policy = replace_all(story(), "owned", "${var.stages[terraform.workspace]}");

@@ -79,7 +79,8 @@ Value Instance::dispatch(const Expression& node, const Names* names) {
   if (const std::optional<Value> found = root_reference(node, names)) return *found;
   const Value base = evaluate(node.parts[0], names);
   if (node.kind == Form::Attribute)
-    return lookup(base, {.kind = Value::Kind::String, .text = node.text}, node.span);
+    return note_pick(node, base,
+                     lookup(base, {.kind = Value::Kind::String, .text = node.text}, node.span));
   if (node.kind == Form::Index)
     return note_pick(node, base, lookup(base, evaluate(node.parts[1], names), node.span));
   if (node.kind == Form::For) return note_pick(node, base, loop(node, base, names));
