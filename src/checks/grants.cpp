@@ -43,6 +43,15 @@ std::optional<Draft> part_about(const Statement& statement,
   return draft;
 }
 
+void add_action_patterns(const Draft& statement, std::vector<std::string>& patterns) {
+  for (const Draft& member : statement.items) {
+    if (member.key == "NotAction") patterns.emplace_back("*");
+    if (member.key != "Action") continue;
+    for (const Draft& pattern : member.items.empty() ? std::span(&member, 1) : member.items)
+      patterns.push_back(pattern.text);
+  }
+}
+
 }  // namespace
 
 GrantIndex::GrantIndex(const Estate& estate) {
@@ -91,12 +100,7 @@ std::vector<Draft> GrantIndex::grant_behind(const Finding& finding) const {
   for (const Statement* statement : statements) {
     std::optional<Draft> part = part_about(*statement, finding.actions);
     if (!part) continue;
-    for (const Draft& member : part->items) {
-      if (member.key == "NotAction") granted.emplace_back("*");
-      if (member.key != "Action") continue;
-      for (const Draft& pattern : member.items.empty() ? std::span(&member, 1) : member.items)
-        granted.push_back(pattern.text);
-    }
+    add_action_patterns(*part, granted);
     parts.push_back(std::move(*part));
   }
   for (const Statement* deny :

@@ -105,6 +105,7 @@ class Instance {
   std::optional<Value> root_reference(const Expression& node, const Names* names);
   template <typename Compute>
   Value once(std::optional<Value>& slot, bool is_new, Span span, const Compute& compute);
+  Value or_default(const hcl::Block& variable, const Value& given);
   Value variable(std::string_view name, Span span);
   Value with_type(const Value& value, const Expression& type);
   Value local(std::string_view name);

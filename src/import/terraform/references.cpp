@@ -80,6 +80,17 @@ Value Instance::with_type(const Value& value, const Expression& type) {
   return maker_.with_items(value, items);
 }
 
+Value Instance::or_default(const hcl::Block& variable, const Value& given) {
+  const hcl::Attribute* otherwise = variable.find("default");
+  const hcl::Attribute* nullable = variable.find("nullable");
+  const bool refuses_null = nullable != nullptr && nullable->value.text == "false";
+  const bool is_given = given && (given.kind != Value::Kind::Null || !refuses_null);
+  if (is_given || otherwise == nullptr) return given;
+  Value value = evaluate(otherwise->value, nullptr);
+  value.defaulted = call_ == nullptr && is_blank_default(value) && !value.is_string();
+  return reusable_ && is_blank_default(value) ? Value() : value;
+}
+
 Value Instance::variable(std::string_view name, Span span) {
   const auto [entry, is_new] = variables_.try_emplace(std::string(name));
   return once(entry->second, is_new, span, [&] {
@@ -94,16 +105,7 @@ Value Instance::variable(std::string_view name, Span span) {
       return value || anchor_ ? value : maker_.unknown(say("{}var.{}", prefix_, name), span);
 
     const hcl::Block& block = *found->second;
-    const auto says = [&](std::string_view key, std::string_view text) {
-      return block.find(key) != nullptr && block.find(key)->value.text == text;
-    };
-    const hcl::Attribute* otherwise = block.find("default");
-    if ((!value || (value.kind == Value::Kind::Null && says("nullable", "false"))) &&
-        otherwise != nullptr) {
-      value = evaluate(otherwise->value, nullptr);
-      value.defaulted = call_ == nullptr && is_blank_default(value) && !value.is_string();
-      if (reusable_ && is_blank_default(value)) value = {};
-    }
+    value = or_default(block, value);
     if (!value || is_sensitive(block))
       return maker_.hiding(say("{}var.{}", prefix_, name), value, span);
     return block.find("type") == nullptr ? value : with_type(value, block.find("type")->value);
