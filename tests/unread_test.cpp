@@ -80,6 +80,9 @@ TEST_CASE("a plan in the wrong form, or an empty pipe, exits 2 and says what to 
         "[\n{\n\"@module\": \"terraform.ui\"}]"}) {
     put("out.json", text);
     CHECK_MESSAGE(run_line("check out.json").status == 2, text);
+    const Result hook = run_line("check --force-exclude out.json saved.json");
+    CHECK_MESSAGE(hook.status == 0, text);
+    CHECK(has(hook.out, "out.json"));
   }
 }
 

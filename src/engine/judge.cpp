@@ -82,7 +82,8 @@ void judge(const Unit& unit, Job& job, const CheckOptions& options, const UnitVi
   Outcome& outcome = job.outcome;
   const Estate& estate = unit.estate();
   const Imported& imported = unit.imported();
-  if (imported.is_wrong_output && job.input.named)
+  // A hook names every staged file, so nobody meant this one to be a plan.
+  if (imported.is_wrong_output && job.input.named && !options.force_exclude)
     throw Error(say("cannot check {}: {}", job.input.path, imported.skipped));
   if (!imported.skipped.empty()) outcome.skipped.push_back({job.input.path, imported.skipped});
   if (imported.fault) outcome.findings.push_back(syntax_finding(*imported.fault));
