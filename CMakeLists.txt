@@ -7,7 +7,7 @@ option(ROLECALL_WERROR "Treat compiler warnings as errors" OFF)
 option(ROLECALL_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(ROLECALL_STATIC "Link statically where the libraries allow it" ON)
 
-option(CMAKE_UNITY_BUILD "Compile each module as a whole" ON)
+option(CMAKE_UNITY_BUILD "Compile each module as one file: a quicker first build, slower edits" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -30,8 +30,7 @@ if(ROLECALL_SANITIZE)
 endif()
 
 include(cmake/Dependencies.cmake)
-# Each module is an object library and, with CMAKE_UNITY_BUILD, one translation unit: far quicker to
-# build and to lint.
+# Each module is an object library and, with CMAKE_UNITY_BUILD, one translation unit.
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 file(GLOB entries CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/src src/*)
 list(REMOVE_ITEM entries main.cpp)
