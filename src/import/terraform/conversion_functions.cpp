@@ -1,6 +1,9 @@
 // Types, encodings and numbers.
 
-#include <boost/beast/core/detail/base64.hpp>
+#include <boost/archive/iterators/base64_from_binary.hpp>
+#include <boost/archive/iterators/binary_from_base64.hpp>
+#include <boost/archive/iterators/transform_width.hpp>
+#include <re2/re2.h>
 
 #include <array>
 #include <charconv>
@@ -42,13 +45,25 @@ Value decoded(const Call& call) {
   return documents[0].is_unknown() && !has_symbol(call[0].text) ? Value() : documents[0];
 }
 
-Value base64(const Call& call) {
-  namespace codec = boost::beast::detail::base64;
+Value base64encode(const Call& call) {
+  namespace codec = boost::archive::iterators;
+  using Encoder = codec::base64_from_binary<codec::transform_width<const char*, 6, 8>>;
   const std::string_view text = call[0].text;
-  std::string result(codec::encoded_size(text.size()), '\0');
-  result.resize(call.name == "base64encode"
-                    ? codec::encode(result.data(), text.data(), text.size())
-                    : codec::decode(result.data(), text.data(), text.size()).first);
+  std::string result(Encoder(text.data()), Encoder(text.data() + text.size()));
+  return call.string(result.append((3 - (text.size() % 3)) % 3, '='));
+}
+
+/// As in Terraform, line breaks are ignored, and padding is required.
+Value base64decode(const Call& call) {
+  namespace codec = boost::archive::iterators;
+  using Decoder = codec::transform_width<codec::binary_from_base64<const char*>, 8, 6>;
+  static const LazyRE2 kPadded = {
+      "(?:[A-Za-z0-9+/]{4})*(?:[A-Za-z0-9+/]{2}(?:[A-Za-z0-9+/]=|==))?"};
+  std::string text(call[0].text);
+  std::erase_if(text, [](char c) { return c == '\r' || c == '\n'; });
+  if (!RE2::FullMatch(text, *kPadded)) return {};
+  std::string result(Decoder(text.data()), Decoder(text.data() + text.size()));
+  result.resize(result.size() - count_of(text, '='));
   return has_symbol(result) ? Value() : call.string(result);
 }
 
@@ -93,8 +108,8 @@ Value parseint(const Call& call) {
 constexpr auto kConversionFunctions = std::to_array<Function>({
     {"abs", 1, AllKnown, calculated},
     {"abspath", 1, Nothing, unchanged},  // only ever used to read a file here
-    {"base64decode", 1, AllKnown, base64},
-    {"base64encode", 1, AllKnown, base64},
+    {"base64decode", 1, AllKnown, base64decode},
+    {"base64encode", 1, AllKnown, base64encode},
     {"ceil", 1, AllKnown, calculated},
     {"floor", 1, AllKnown, calculated},
     {"jsondecode", 1, Shapes, decoded},
