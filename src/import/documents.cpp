@@ -6,8 +6,8 @@
 #include "rolecall/syntax/compose.h"
 #include "rolecall/syntax/parse.h"
 #include "rolecall/text/strings.h"
-#include "state_marks.h"
 #include "templating.h"
+#include "terraform/state_marks.h"
 
 namespace rolecall {
 namespace {

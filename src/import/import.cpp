@@ -2,10 +2,10 @@
 
 #include "importers.h"
 #include "marks.h"
-#include "plan_forms.h"
 #include "rolecall/syntax/parse.h"
 #include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
+#include "terraform/plan_forms.h"
 
 namespace rolecall {
 namespace {

@@ -4,12 +4,12 @@
 
 #include <array>
 
-#include "plan_forms.h"
 #include "rolecall/syntax/parse.h"
 #include "rolecall/syntax/write.h"
 #include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
 #include "templating.h"
+#include "terraform/plan_forms.h"
 
 namespace rolecall {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <unordered_map>
 
-#include "../stack.h"
+#include "../stack/stack.h"
 #include "module.h"
 
 namespace rolecall::terraform {

@@ -2,7 +2,7 @@
 
 // Terraform's pure functions. What is unknown stays a symbol wherever the rest can be kept.
 
-#include "../values.h"
+#include "../stack/values.h"
 
 namespace rolecall::terraform {
 

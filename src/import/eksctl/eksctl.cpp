@@ -2,9 +2,9 @@
 
 #include <re2/re2.h>
 
-#include "importers.h"
+#include "../importers.h"
+#include "../terraform/evaluator.h"
 #include "rolecall/syntax/placeholder.h"
-#include "terraform/evaluator.h"
 
 namespace rolecall {
 namespace {

@@ -1,6 +1,6 @@
 // Roles, and the policies on them.
 
-#include "importers.h"
+#include "../importers.h"
 #include "mapper.h"
 #include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "importers.h"
+#include "../importers.h"
 #include "pulumi.h"
 #include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "pulumi.h"
+#include "../pulumi/pulumi.h"
 #include "rolecall/text/strings.h"
 
 namespace rolecall {

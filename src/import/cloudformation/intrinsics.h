@@ -4,7 +4,7 @@
 
 #include <map>
 
-#include "stack.h"
+#include "../stack/stack.h"
 
 namespace rolecall {
 

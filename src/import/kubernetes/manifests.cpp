@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "importers.h"
+#include "../importers.h"
+#include "../stack/values.h"
 #include "rolecall/syntax/placeholder.h"
 #include "rolecall/text/strings.h"
-#include "values.h"
 
 namespace rolecall {
 namespace {

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "stack.h"
+#include "../stack/stack.h"
 
 namespace rolecall {
 

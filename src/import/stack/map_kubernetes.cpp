@@ -1,6 +1,6 @@
 // What a stack tells Kubernetes: manifests, and the values of Helm releases.
 
-#include "importers.h"
+#include "../importers.h"
 #include "mapper.h"
 #include "rolecall/text/strings.h"
 #include "rolecall/text/symbol.h"

@@ -1,8 +1,8 @@
 // `aws iam get-account-authorization-details`.
 
-#include "importers.h"
+#include "../importers.h"
+#include "../stack/stack.h"
 #include "rolecall/text/strings.h"
-#include "stack.h"
 
 namespace rolecall {
 

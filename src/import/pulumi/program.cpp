@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <map>
 
-#include "importers.h"
+#include "../importers.h"
 #include "pulumi.h"
 #include "rolecall/eval/scalars.h"
 #include "rolecall/syntax/compose.h"

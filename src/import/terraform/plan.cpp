@@ -3,11 +3,11 @@
 #include <map>
 #include <set>
 
-#include "importers.h"
+#include "../importers.h"
+#include "../stack/stack.h"
 #include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
 #include "rolecall/text/symbol.h"
-#include "stack.h"
 
 namespace rolecall {
 namespace {

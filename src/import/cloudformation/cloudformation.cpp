@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <utility>
 
-#include "importers.h"
+#include "../importers.h"
 #include "intrinsics.h"
 #include "rolecall/syntax/excerpt.h"
 #include "rolecall/syntax/parse.h"
