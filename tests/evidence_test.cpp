@@ -214,4 +214,28 @@ TEST_CASE("advice on scoping can be followed") {
   CHECK(has(said_by("reaches-other-cluster", "c.yaml"), "replace eksctl's autoScaler policy"));
 }
 
+TEST_CASE("the user's code cannot set an importer's annotations") {
+  const Workdir dir;
+  const auto with = [](std::string_view extra) {
+    put("main.tf", say(R"(provider "aws" {{}}
+resource "aws_iam_role" "a" {{
+  {0}
+}}
+resource "aws_iam_role_policy" "a" {{
+  role   = aws_iam_role.a.name
+  policy = jsonencode({{ Statement = [{{ Effect = "Allow", Action = "s3:GetObjekt", Resource = "*" }}] }})
+  {0}
+}}
+)",
+                       extra));
+    return verdict("", true);
+  };
+  const std::string plain = with("");
+  CHECK(has(plain, "unknown-action"));
+  for (const char* extra :
+       {R"(stock = "ours")", R"(mode = "managed")", R"(rolecall { builtin_policy = "ours" })",
+        R"(rolecall { workload = "node" })"})
+    CHECK(with(extra) == plain);
+}
+
 }  // namespace rolecall::test

@@ -25,6 +25,9 @@ locals {
     key => merge(first_set(var.self_managed_node_group_defaults, {}), group)
     if local.create && first_set(group.create, true)
   }
+  own_group_roles = {
+    for key, group in local.own_groups : key => first_set(aws_iam_role.node["self-managed ${key}"].arn, group.iam_role_arn, "")
+  }
   entries = local.create && local.major >= 20 ? first_set(var.access_entries, {}) : {}
 
   node_trust = {
@@ -53,11 +56,15 @@ resource "aws_eks_cluster" "this" {
   }
   kubernetes_network_config = { ip_family = local.ipv6 ? "ipv6" : "ipv4" }
 
-  spelling = {
-    endpoint_public_access                      = "${local.prefix}endpoint_public_access"
-    endpoint_private_access                     = "${local.prefix}endpoint_private_access"
-    public_access_cidrs                         = "${local.prefix}endpoint_public_access_cidrs"
-    bootstrap_cluster_creator_admin_permissions = "enable_cluster_creator_admin_permissions"
+
+  rolecall {
+    creator_gets_entry = true
+    spelling = {
+      endpoint_public_access                      = "${local.prefix}endpoint_public_access"
+      endpoint_private_access                     = "${local.prefix}endpoint_private_access"
+      public_access_cidrs                         = "${local.prefix}endpoint_public_access_cidrs"
+      bootstrap_cluster_creator_admin_permissions = "enable_cluster_creator_admin_permissions"
+    }
   }
 }
 
@@ -70,11 +77,15 @@ resource "aws_iam_openid_connect_provider" "this" {
 resource "aws_iam_role" "auto" {
   count              = local.makes_nodes ? 1 : 0
   assume_role_policy = local.node_trust
-  mode               = "auto-mode"
   managed_policy_arns = concat(
     ["${local.managed}/AmazonEKSWorkerNodeMinimalPolicy", "${local.managed}/AmazonEC2ContainerRegistryPullOnly"],
     values(first_set(var.node_iam_role_additional_policies, {})),
   )
+
+  rolecall {
+    workload = "node"
+    mode     = "auto-mode"
+  }
 }
 
 # Each group makes its own role, unless it is given one.
@@ -83,7 +94,6 @@ resource "aws_iam_role" "node" {
     { for key, group in local.managed_groups : key => group if first_set(group.create_iam_role, true) },
     { for key, group in local.own_groups : "self-managed ${key}" => group if first_set(group.create_iam_instance_profile, true) },
   )
-  shown_at             = first_set(var.eks_managed_node_groups[each.key], var.self_managed_node_groups[trimprefix(each.key, "self-managed ")])
   name                 = first_set(each.value.iam_role_use_name_prefix, true) == false ? each.value.iam_role_name : null
   path                 = each.value.iam_role_path
   assume_role_policy   = local.node_trust
@@ -94,38 +104,51 @@ resource "aws_iam_role" "node" {
     values(first_set(each.value.iam_role_additional_policies, {})),
   )
   inline_policy = length(first_set(each.value.iam_role_policy_statements, [])) == 0 ? [] : [{ policy = statements(each.value.iam_role_policy_statements) }]
+
+  rolecall {
+    shown_at = first_set(var.eks_managed_node_groups[each.key], var.self_managed_node_groups[trimprefix(each.key, "self-managed ")])
+  }
 }
 
 resource "aws_eks_node_group" "this" {
-  for_each         = local.managed_groups
-  shown_at         = var.eks_managed_node_groups[each.key]
-  cluster_name     = local.name
-  node_group_name  = first_set(each.value.use_name_prefix, true) == false ? first_set(each.value.name, each.key) : "${first_set(each.value.name, each.key)}-${unknown("suffix")}"
-  node_role_arn    = first_set(aws_iam_role.node[each.key].arn, each.value.iam_role_arn)
-  ami_type         = each.value.ami_type
-  tags             = merge(first_set(var.tags, {}), first_set(each.value.tags, {}), { Name = first_set(each.value.name, each.key) })
+  for_each        = local.managed_groups
+  cluster_name    = local.name
+  node_group_name = first_set(each.value.use_name_prefix, true) == false ? first_set(each.value.name, each.key) : "${first_set(each.value.name, each.key)}-${unknown("suffix")}"
+  node_role_arn   = first_set(aws_iam_role.node[each.key].arn, each.value.iam_role_arn)
+  ami_type        = each.value.ami_type
+  tags            = merge(first_set(var.tags, {}), first_set(each.value.tags, {}), { Name = first_set(each.value.name, each.key) })
+
+  rolecall {
+    shown_at = var.eks_managed_node_groups[each.key]
+  }
 }
 
 resource "aws_autoscaling_group" "this" {
   for_each    = local.own_groups
-  shown_at    = var.self_managed_node_groups[each.key]
   name_prefix = "${first_set(each.value.name, each.key)}-"
-  role        = first_set(aws_iam_role.node["self-managed ${each.key}"].arn, each.value.iam_role_arn, "")
-  admitted    = local.major < 20 ? first_set(var.manage_aws_auth_configmap, false) : first_set(each.value.create_access_entry, true)
-  ami_type    = each.value.ami_type
   tags = merge(
     { Name = first_set(each.value.name, each.key), "kubernetes.io/cluster/${local.name}" = "owned", "k8s.io/cluster/${local.name}" = "owned" },
     first_set(var.tags, {}), first_set(each.value.tags, {}), first_set(each.value.autoscaling_group_tags, {}),
   )
+
+  rolecall {
+    shown_at  = var.self_managed_node_groups[each.key]
+    node_role = local.own_group_roles[each.key]
+    admitted  = local.major < 20 ? first_set(var.manage_aws_auth_configmap, false) : first_set(each.value.create_access_entry, true)
+    ami_type  = each.value.ami_type
+  }
 }
 
 resource "aws_eks_access_entry" "group" {
   for_each      = { for key, group in local.own_groups : key => group if local.mode != "CONFIG_MAP" && first_set(group.create_access_entry, true) }
-  shown_at      = var.self_managed_node_groups[each.key]
   cluster_name  = local.name
   principal_arn = first_set(aws_iam_role.node["self-managed ${each.key}"].arn, each.value.iam_role_arn, unknown("role of ${each.key}"))
   type          = startswith(first_set(each.value.ami_type, ""), "WINDOWS") ? "EC2_WINDOWS" : "EC2_LINUX"
-  maker         = "the module makes one for each self-managed group, unless create_access_entry is false"
+
+  rolecall {
+    shown_at = var.self_managed_node_groups[each.key]
+    made_by  = "the module makes one for each self-managed group, unless create_access_entry is false"
+  }
 }
 
 # Release 20.0.0 alone makes an entry for each association.
@@ -135,23 +158,29 @@ resource "aws_eks_access_entry" "this" {
       for name in(var.release.exact == "20.0.0" ? keys(first_set(entry.policy_associations, {})) : [""]) : "${key} ${name}" => { key = key, name = name, entry = entry }
     }
   ]...)
-  shown_at          = first_set(each.value.entry.policy_associations[each.value.name], var.access_entries[each.value.key])
   cluster_name      = local.name
   principal_arn     = each.value.entry.principal_arn
   type              = each.value.entry.type
   kubernetes_groups = each.value.entry.kubernetes_groups
   user_name         = each.value.entry.user_name
   access_policies   = [for name, association in first_set(each.value.entry.policy_associations, {}) : association if each.value.name == "" || each.value.name == name]
-  maker             = var.release.exact == "20.0.0" ? "release 20.0.0 of the module makes one for each policy association; take a later release" : ""
+
+  rolecall {
+    shown_at = first_set(each.value.entry.policy_associations[each.value.name], var.access_entries[each.value.key])
+    made_by  = var.release.exact == "20.0.0" ? "release 20.0.0 of the module makes one for each policy association; take a later release" : ""
+  }
 }
 
 resource "aws_eks_addon" "this" {
   for_each                 = local.create ? first_set(var.cluster_addons, var.addons, {}) : {}
-  shown_at                 = first_set(var.cluster_addons, var.addons)[each.key]
   cluster_name             = local.name
   addon_name               = first_set(each.value.name, each.key)
   service_account_role_arn = each.value.service_account_role_arn
   pod_identity_association = each.value.pod_identity_association
+
+  rolecall {
+    shown_at = first_set(var.cluster_addons, var.addons)[each.key]
+  }
 }
 
 resource "kubernetes_config_map" "aws_auth" {
@@ -183,7 +212,7 @@ output "self_managed_node_groups" {
   value = {
     for key, group in local.own_groups : key => merge(unknown("self_managed_node_groups.${key}"), {
       iam_role_name          = try(aws_iam_role.node["self-managed ${key}"].name, null)
-      iam_role_arn           = aws_autoscaling_group.this[key].role
+      iam_role_arn           = local.own_group_roles[key]
       autoscaling_group_name = aws_autoscaling_group.this[key].name
     })
   }

@@ -56,24 +56,25 @@ resource "aws_eks_cluster" "this" {
   }
   kubernetes_network_config = { ip_family = first_set(var.config.kubernetesNetworkConfig.ipFamily, "IPv4") }
 
-  spelling = {
-    endpoint_public_access                      = "vpc.clusterEndpoints.publicAccess"
-    endpoint_private_access                     = "vpc.clusterEndpoints.privateAccess"
-    public_access_cidrs                         = "vpc.publicAccessCIDRs"
-    authentication_mode                         = "accessConfig.authenticationMode"
-    bootstrap_cluster_creator_admin_permissions = "accessConfig.bootstrapClusterCreatorAdminPermissions"
-    enabled                                     = "autoModeConfig.enabled"
+
+  rolecall {
+    spelling = {
+      endpoint_public_access                      = "vpc.clusterEndpoints.publicAccess"
+      endpoint_private_access                     = "vpc.clusterEndpoints.privateAccess"
+      public_access_cidrs                         = "vpc.publicAccessCIDRs"
+      authentication_mode                         = "accessConfig.authenticationMode"
+      bootstrap_cluster_creator_admin_permissions = "accessConfig.bootstrapClusterCreatorAdminPermissions"
+      enabled                                     = "autoModeConfig.enabled"
+    }
   }
 }
 
 # attachPolicyARNs takes the place of the default policies, all but the registry's on a self-managed group.
 resource "aws_iam_role" "node" {
   for_each             = local.own_roles
-  shown_at             = first_set(each.value.iam.attachPolicyARNs, each.value.name)
   name                 = each.value.iam.instanceRoleName
   permissions_boundary = each.value.iam.instanceRolePermissionsBoundary
   inline_policy        = [{ policy = first_set(each.value.iam.attachPolicy, "") }]
-  unspelt              = [for name, on in first_set(each.value.iam.withAddonPolicies, {}) : name if on == true && !contains(local.spelt, name)]
   managed_policy_arns = concat(
     first_set(each.value.iam.attachPolicyARNs, []),
     length(first_set(each.value.iam.attachPolicyARNs, [])) > 0 ? [] : concat(
@@ -82,16 +83,24 @@ resource "aws_iam_role" "node" {
     ),
     local.groups[each.key].is_managed ? [] : ["${local.managed}/AmazonEC2ContainerRegistryPullOnly"],
   )
+
+  rolecall {
+    shown_at     = first_set(each.value.iam.attachPolicyARNs, each.value.name)
+    unsummarised = [for name, on in first_set(each.value.iam.withAddonPolicies, {}) : name if on == true && !contains(local.spelt, name)]
+  }
 }
 
 resource "aws_iam_role" "pod" {
   for_each             = local.pod_roles
-  shown_at             = first_set(each.value.metadata.name, each.value.serviceAccountName, each.value.name)
   name                 = each.value.roleName
   permissions_boundary = first_set(each.value.permissionsBoundary, each.value.permissionsBoundaryARN)
   inline_policy        = [{ policy = first_set(each.value.attachPolicy, each.value.permissionPolicy, "") }]
   managed_policy_arns  = first_set(each.value.attachPolicyARNs, each.value.permissionPolicyARNs, [])
-  unspelt              = [for name, on in first_set(each.value.wellKnownPolicies, {}) : name if on == true && !contains(local.spelt, name)]
+
+  rolecall {
+    shown_at     = first_set(each.value.metadata.name, each.value.serviceAccountName, each.value.name)
+    unsummarised = [for name, on in first_set(each.value.wellKnownPolicies, {}) : name if on == true && !contains(local.spelt, name)]
+  }
 }
 
 locals {
@@ -103,29 +112,37 @@ locals {
 
 resource "aws_iam_role_policy" "autoscaler" {
   for_each = { for name, switch in local.switches : name => switch if first_set(switch.on.autoScaler, false) }
-  shown_at = each.value.on.autoScaler
   role     = each.value.role
-  stock    = "eksctl's autoScaler policy"
   policy   = local.autoscaler_policy
+
+  rolecall {
+    shown_at       = each.value.on.autoScaler
+    builtin_policy = "eksctl's autoScaler policy"
+  }
 }
 
 resource "aws_iam_role_policy_attachment" "volumes" {
   for_each   = { for name, switch in local.switches : name => switch if first_set(switch.on.ebs, switch.on.ebsCSIController, false) }
-  shown_at   = first_set(each.value.on.ebs, each.value.on.ebsCSIController)
   role       = each.value.role
   policy_arn = "${local.managed}/service-role/AmazonEBSCSIDriverPolicy"
+
+  rolecall {
+    shown_at = first_set(each.value.on.ebs, each.value.on.ebsCSIController)
+  }
 }
 
 resource "aws_iam_role_policy_attachment" "images" {
   for_each   = { for name, switch in local.switches : name => switch if first_set(switch.on.imageBuilder, false) }
-  shown_at   = each.value.on.imageBuilder
   role       = each.value.role
   policy_arn = "${local.managed}/AmazonEC2ContainerRegistryPowerUser"
+
+  rolecall {
+    shown_at = each.value.on.imageBuilder
+  }
 }
 
 resource "aws_eks_node_group" "this" {
   for_each        = { for name, group in local.groups : name => group.spec if group.is_managed }
-  shown_at        = each.value.name
   cluster_name    = local.name
   node_group_name = each.key
   node_role_arn   = first_set(each.value.iam.instanceRoleARN, aws_iam_role.node[each.key].arn, "")
@@ -134,46 +151,59 @@ resource "aws_eks_node_group" "this" {
     { "alpha.eksctl.io/cluster-name" = local.name, "alpha.eksctl.io/nodegroup-name" = each.key, "alpha.eksctl.io/nodegroup-type" = "managed" },
     first_set(var.config.metadata.tags, {}), first_set(each.value.tags, {}),
   )
-  group_tags = first_set(each.value.propagateASGTags, false) ? first_set(each.value.tags, {}) : {}
+
+  rolecall {
+    shown_at   = each.value.name
+    group_tags = first_set(each.value.propagateASGTags, false) ? first_set(each.value.tags, {}) : {}
+  }
 }
 
 resource "aws_autoscaling_group" "this" {
   for_each    = { for name, group in local.groups : name => group.spec if !group.is_managed }
-  shown_at    = each.value.name
   name_prefix = "eksctl-${local.name}-nodegroup-${each.key}-NodeGroup-"
-  role        = first_set(each.value.iam.instanceRoleARN, aws_iam_role.node[each.key].arn, "")
-  ami_type    = upper(first_set(each.value.amiFamily, ""))
-  admitted    = true
   tags = merge(
     { "kubernetes.io/cluster/${local.name}" = "owned", "alpha.eksctl.io/cluster-name" = local.name, "alpha.eksctl.io/nodegroup-name" = each.key },
     first_set(each.value.iam.withAddonPolicies.autoScaler, false) ? { "k8s.io/cluster-autoscaler/enabled" = "true", "k8s.io/cluster-autoscaler/${local.name}" = "owned" } : {},
     first_set(var.config.metadata.tags, {}), first_set(each.value.tags, {}),
   )
+
+  rolecall {
+    shown_at  = each.value.name
+    node_role = first_set(each.value.iam.instanceRoleARN, aws_iam_role.node[each.key].arn, "")
+    ami_type  = upper(first_set(each.value.amiFamily, ""))
+    admitted  = true
+  }
 }
 
 # With OIDC or Pod Identity, eksctl gives an add-on that names no policy a role of its own.
 resource "aws_eks_addon" "this" {
-  for_each                 = merge(first_set(var.config.addonsConfig.disableDefaultAddons, false) || var.only_groups || length(local.own_roles) == 0 ? {} : { vpc-cni = {} }, local.add_ons)
-  shown_at                 = first_set(each.value.name, values(local.own_roles)[0].iam.attachPolicyARNs)
-  cluster_name             = local.name
-  addon_name               = each.key
+  for_each     = merge(first_set(var.config.addonsConfig.disableDefaultAddons, false) || var.only_groups || length(local.own_roles) == 0 ? {} : { vpc-cni = {} }, local.add_ons)
+  cluster_name = local.name
+  addon_name   = each.key
   service_account_role_arn = first_set(
     each.value.serviceAccountRoleARN,
     aws_iam_role.pod["add-on ${each.key}"].arn,
     local.oidc || can(each.value.podIdentityAssociations) || can(each.value.useDefaultPodIdentityAssociations) || can(var.config.addonsConfig.autoApplyPodIdentityAssociations) ? unknown("role of ${each.key}") : "",
   )
+
+  rolecall {
+    shown_at = first_set(each.value.name, values(local.own_roles)[0].iam.attachPolicyARNs)
+  }
 }
 
 resource "aws_eks_access_entry" "this" {
   count             = length(first_set(var.config.accessConfig.accessEntries, []))
-  shown_at          = var.config.accessConfig.accessEntries[count.index].principalARN
   cluster_name      = local.name
   principal_arn     = var.config.accessConfig.accessEntries[count.index].principalARN
   type              = var.config.accessConfig.accessEntries[count.index].type
   kubernetes_groups = var.config.accessConfig.accessEntries[count.index].kubernetesGroups
   user_name         = var.config.accessConfig.accessEntries[count.index].kubernetesUsername
   access_policies   = var.config.accessConfig.accessEntries[count.index].accessPolicies
-  spelling          = { principal_arn = "principalARN", kubernetes_groups = "kubernetesGroups", user_name = "kubernetesUsername", policy_arn = "policyARN" }
+
+  rolecall {
+    shown_at = var.config.accessConfig.accessEntries[count.index].principalARN
+    spelling = { principal_arn = "principalARN", kubernetes_groups = "kubernetesGroups", user_name = "kubernetesUsername", policy_arn = "policyARN" }
+  }
 }
 
 resource "kubernetes_config_map" "aws_auth" {

@@ -5,10 +5,18 @@
 #   defaulted(x)     is x, marked as a default that the user did not ask for
 #   statements(x)    is the policy that a list of Terraform's statement objects describes
 #   var.release      has `major`, and `exact` if the pin allows only one release
-#   shown_at         is the user's value at which a resource's findings are shown
-#   spelling         gives the user's names for a resource's settings
-#   stock            names a policy that the user did not write
-#   unspelt          names a role's policies that are not described here, so that diff sees them change
+#
+# A resource may have a `rolecall` block, which tells what its properties cannot:
+#   shown_at            the user's value at which its findings are shown
+#   spelling            the user's name for each of its settings
+#   builtin_policy      the name of a policy that the user did not write
+#   workload, mode      what a role is made for
+#   unsummarised        a role's policies that are not described here, so that diff sees them change
+#   made_by             why an access entry exists, and how to do without it
+#   creator_gets_entry  a cluster's creator is admitted by an ordinary access entry
+#   group_tags          the tags that a node group's Auto Scaling group gets as well
+#   node_role, ami_type an Auto Scaling group's, in place of a launch template
+#   admitted            the module lets that role into the cluster
 known:
   terraform-aws-modules/eks/aws: {file: eks.tf, since: 19, until: 21}
   terraform-aws-modules/eks/aws//modules/karpenter: {file: karpenter.tf, since: 19, until: 21}

@@ -14,7 +14,6 @@ locals {
 resource "aws_iam_role" "node" {
   count                = local.makes_nodes ? 1 : 0
   name                 = first_set(local.old ? var.iam_role_use_name_prefix : var.node_iam_role_use_name_prefix, true) == false ? first_set(local.old ? var.iam_role_name : var.node_iam_role_name, "Karpenter-${var.cluster_name}") : null
-  mode                 = "karpenter"
   permissions_boundary = var.node_iam_role_permissions_boundary
   assume_role_policy = {
     Version   = "2012-10-17"
@@ -25,6 +24,11 @@ resource "aws_iam_role" "node" {
     !first_set(var.node_iam_role_attach_cni_policy, var.iam_role_attach_cni_policy, true) ? [] : [first_set(var.cluster_ip_family, "ipv4") == "ipv6" ? unknown("ipv6_policy") : "${local.managed}/AmazonEKS_CNI_Policy"],
     values(first_set(var.node_iam_role_additional_policies, var.iam_role_additional_policies, {})),
   )
+
+  rolecall {
+    workload = "node"
+    mode     = "karpenter"
+  }
 }
 
 resource "aws_eks_access_entry" "node" {
@@ -32,14 +36,20 @@ resource "aws_eks_access_entry" "node" {
   cluster_name  = var.cluster_name
   principal_arn = local.node_role
   type          = first_set(var.access_entry_type, "EC2_LINUX")
-  maker         = "the Karpenter module makes one for its node role, unless create_access_entry is false"
+
+  rolecall {
+    made_by = "the Karpenter module makes one for its node role, unless create_access_entry is false"
+  }
 }
 
 resource "aws_iam_role" "controller" {
   count               = local.create && !local.old && first_set(var.create_iam_role, true) ? 1 : 0
-  workload            = "karpenter"
   managed_policy_arns = concat([unknown("controller_policy")], values(first_set(var.iam_role_policies, {})))
   inline_policy       = length(first_set(var.iam_policy_statements, [])) == 0 ? [] : [{ policy = statements(var.iam_policy_statements) }]
+
+  rolecall {
+    workload = "karpenter"
+  }
 }
 
 output "iam_role_name" { value = aws_iam_role.controller[0].name }

@@ -33,22 +33,23 @@ locals {
 resource "aws_iam_role" "this" {
   count                = local.create ? 1 : 0
   name                 = first_set(var.role_name, first_set(var.use_name_prefix, true) == false ? var.name : null)
-  workload             = local.scales ? "cluster-autoscaler" : null
   assume_role_policy   = { Version = "2012-10-17", Statement = local.pod_identity ? local.agent : local.irsa }
   permissions_boundary = first_set(var.role_permissions_boundary_arn, var.permissions_boundary, var.permissions_boundary_arn)
   managed_policy_arns  = concat(length(local.built_in) > 0 ? [unknown("built_in_policy")] : [], values(first_set(var.role_policy_arns, var.policies, var.additional_policy_arns, {})))
-  unspelt              = concat(local.built_in, [jsonencode(first_set(var.permissions, {}))])
   inline_policy = concat(
     [for document in local.own_documents : { policy = document }],
     length(first_set(var.policy_statements, [])) == 0 ? [] : [{ policy = statements(var.policy_statements) }],
   )
+
+  rolecall {
+    workload     = local.scales ? "cluster-autoscaler" : null
+    unsummarised = concat(local.built_in, [jsonencode(first_set(var.permissions, {}))])
+  }
 }
 
 resource "aws_iam_role_policy" "autoscaler" {
-  count    = local.create && local.scales ? 1 : 0
-  shown_at = first_set(var.cluster_autoscaler_cluster_names, var.attach_cluster_autoscaler_policy)
-  role     = aws_iam_role.this[0].name
-  stock    = "the module's autoscaler policy"
+  count = local.create && local.scales ? 1 : 0
+  role  = aws_iam_role.this[0].name
   policy = {
     Version = "2012-10-17"
     Statement = concat(
@@ -69,15 +70,23 @@ resource "aws_iam_role_policy" "autoscaler" {
       }],
     )
   }
+
+  rolecall {
+    shown_at       = first_set(var.cluster_autoscaler_cluster_names, var.attach_cluster_autoscaler_policy)
+    builtin_policy = "the module's autoscaler policy"
+  }
 }
 
 resource "aws_eks_pod_identity_association" "this" {
   for_each        = local.create ? first_set(var.associations, {}) : {}
-  shown_at        = var.associations[each.key]
   cluster_name    = first_set(each.value.cluster_name, var.association_defaults.cluster_name)
   namespace       = first_set(each.value.namespace, var.association_defaults.namespace)
   service_account = first_set(each.value.service_account, var.association_defaults.service_account)
   role_arn        = aws_iam_role.this[0].arn
+
+  rolecall {
+    shown_at = var.associations[each.key]
+  }
 }
 
 output "iam_role_name" { value = aws_iam_role.this[0].name }

@@ -86,8 +86,8 @@ void check_administration(const Cluster& cluster, const Estate& estate, Findings
             "no-cluster-admin", flag.span,
             say("nobody can administer {}: {}, and no access entry has AmazonEKSClusterAdminPolicy",
                 cluster.name, state))
-        .at(flag.given || !flag.name.starts_with("bootstrap") ? Severity::Warning : Severity::Error)
-        .advise(flag.name.starts_with("enable")
+        .at(flag.given || cluster.creator_gets_entry ? Severity::Warning : Severity::Error)
+        .advise(cluster.creator_gets_entry
                     ? say("add an administrator to access_entries, or set {} to true", flag.name)
                     : "add an administrator's access entry; changing the flag on a running cluster "
                       "replaces the cluster");
@@ -98,7 +98,7 @@ void check_replacement(const Cluster& cluster, Findings& findings) {
   if (!cluster.replaced_for) return;
   const std::vector<std::string>& causes = *cluster.replaced_for;
   const Option& flag = cluster.creator_admin;
-  const bool by_flag = contains(causes, flag.name) || contains(causes, "accessConfig");
+  const bool by_flag = cluster.replaced_for_creator_admin;
   Finding& finding =
       findings.add("cluster-replaced", by_flag ? flag.span : cluster.span,
                    say("this replaces the cluster {}{}", cluster.name,

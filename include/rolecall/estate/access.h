@@ -31,8 +31,11 @@ struct Cluster {
   Option creator_admin;
   Option auto_mode;
   bool ipv6 = false;
+  /// `creator_admin` makes an access entry, so changing it does not replace the cluster.
+  bool creator_gets_entry = false;
   /// The settings that make a plan replace it, if it does.
   std::optional<std::vector<std::string>> replaced_for;
+  bool replaced_for_creator_admin = false;
 };
 
 struct AccessPolicy {

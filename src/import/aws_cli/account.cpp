@@ -11,22 +11,25 @@ void import_account(const Value& root, const Workspace& workspace, Estate& estat
   Stack stack{.scope = scope_for(workspace.scope, "${region}", "${account}"),
               .closed = false,
               .generated = true};
-  const auto declare = [&](std::string_view type, const Value& name, Values settings) {
+  const auto declare = [&](std::string_view type, const Value& name, Values settings,
+                           std::string_view builtin_policy = {}) {
     settings.push_back(keyed("name", name));
-    settings.push_back(keyed("stored", Maker::boolean(true, name.span)));
-    stack.declarations.push_back({type, std::string(name.text), maker.object(settings, name.span),
-                                  name.span, Dialect::CloudFormation});
+    stack.declarations.push_back(
+        {.type = type,
+         .address = std::string(name.text),
+         .properties = maker.object(settings, name.span),
+         .span = name.span,
+         .dialect = Dialect::CloudFormation,
+         .annotations = {.deployed = true, .builtin_policy = builtin_policy}});
   };
-
   for (const Value& policy : root["Policies"].items()) {
     const Value* version = find_first(policy["PolicyVersionList"].items(), [](const Value& each) {
       return each["IsDefaultVersion"].text == "true";
     });
     if (version == nullptr || !policy["PolicyName"]) continue;
-    Values settings = {keyed("policy", (*version)["Document"]), keyed("arn", policy["Arn"])};
-    if (has(policy["Arn"].text, ":iam::aws:"))
-      settings.push_back(keyed("stock", policy["PolicyName"]));
-    declare("aws_iam_policy", policy["PolicyName"], std::move(settings));
+    declare("aws_iam_policy", policy["PolicyName"],
+            {keyed("policy", (*version)["Document"]), keyed("arn", policy["Arn"])},
+            has(policy["Arn"].text, ":iam::aws:") ? policy["PolicyName"].text : "");
   }
   for (const Value& role : root["RoleDetailList"].items()) {
     Values arns;

@@ -42,6 +42,9 @@ class StateReader {
       stack_.declarations.push_back({is_mapped(type) ? type : "", std::string(after_last(urn, ':')),
                                      settings_of(state), (*state.node)["urn"].span, Dialect::Pulumi,
                                      Truth::Yes, state.replaced_for});
+      Declaration& added = stack_.declarations.back();
+      added.annotations = {.deployed = is_export_,
+                           .role_is_unknown = added.properties["role"].is_unknown()};
     }
     return stack_;
   }
@@ -121,11 +124,7 @@ class StateReader {
           is_export_ && !inputs[key] && output.is_string())
         members.push_back(output);
     }
-    const Span span = node["urn"].span;
-    if (is_export_) members.push_back(keyed("stored", Maker::boolean(true, span)));
-    if (inputs["role"].is_unknown())
-      members.push_back(keyed("role_is_lost", Maker::boolean(true, span)));
-    state.settings = maker_.object(members, span);
+    state.settings = maker_.object(members, node["urn"].span);
     return *state.settings;
   }
 

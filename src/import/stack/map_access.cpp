@@ -34,7 +34,12 @@ void Mapper::add_cluster(const Declaration& declaration) {
       .auto_mode = setting(compute, "enabled", "false"),
       .ipv6 = iequals(property(property(settings, "kubernetes_network_config"), "ip_family").text,
                       "ipv6"),
+      .creator_gets_entry = declaration.annotations.creator_gets_entry,
       .replaced_for = declaration.replaced_for};
+  // Pulumi names the whole block as the cause, and not the flag in it.
+  cluster.replaced_for_creator_admin =
+      cluster.replaced_for && (contains(*cluster.replaced_for, cluster.creator_admin.name) ||
+                               contains(*cluster.replaced_for, "accessConfig"));
   if (const Value& role = property(compute, "node_role_arn");
       role && !role.text.empty() && cluster.auto_mode.is("true") == Truth::Yes) {
     const bool built_in_pools = !property(compute, "node_pools").as_list().empty();
@@ -56,9 +61,9 @@ void Mapper::add_entry(const Declaration& declaration) {
                         declaration.dialect == Dialect::CloudFormation ? "username" : "user_name"),
                     .groups = setting("kubernetes_groups"),
                     .exists = declaration.exists,
-                    .maker = std::string(settings["maker"].text)};
+                    .maker = std::string(declaration.annotations.made_by)};
   // State holds the name and groups that EKS itself gave.
-  if (settings["stored"]) entry.username.given = entry.groups.given = false;
+  if (declaration.annotations.deployed) entry.username.given = entry.groups.given = false;
   estate_.entries.push_back(std::move(entry));
   for (const Value& policy : property(settings, "access_policies").as_list()) {
     Declaration association = declaration;

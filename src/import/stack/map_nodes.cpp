@@ -59,7 +59,7 @@ void Mapper::add_node_group(const Declaration& group) {
                   {std::string(kDiscoveryTag) + "enabled", "true"},
                   {std::string(kDiscoveryTag) + cluster, "owned"},
                   {std::string(kClusterTag) + cluster, "owned"}};
-  for (Tag& tag : tags_of(settings["group_tags"], scaling.partial))
+  for (Tag& tag : tags_of(group.annotations.group_tags, scaling.partial))
     put_tag(scaling.tags, std::move(tag));
   scaling.partial = scaling.partial || !stack_.closed;
   estate_.resources.push_back(std::move(nodegroup));
@@ -88,7 +88,7 @@ void Mapper::mark_lone_instances() {
 /// By way of the launch template and its instance profile.
 std::string Mapper::role_of_group(const Declaration& group) const {
   const Value& settings = group.properties;
-  if (const Value& role = property(settings, "role")) return std::string(role.text);
+  if (const Value& role = group.annotations.node_role) return std::string(role.text);
   const Value& mixed =
       property(property(property(settings, "mixed_instances_policy"), "launch_template"),
                "launch_template_specification");
@@ -115,13 +115,11 @@ void Mapper::add_scaling_group(const Declaration& group) {
   resource.tags = tags_of(property(group.properties, "tag", "tags"), resource.partial);
   const Tag* owner = tag_starting(resource.tags, kClusterTag);
   if (owner != nullptr) {
-    const bool windows = icontains(group.address, "windows") ||
-                         has(group.properties["ami_type"].text, "WINDOWS") ||
-                         has(group.properties["ami_type"].text, "Windows");
+    const bool windows =
+        icontains(group.address, "windows") || has(group.annotations.ami_type, "WINDOWS");
     estate_.pools.push_back({NodePool::Kind::SelfManaged, resource.name,
                              owner->key.substr(kClusterTag.size()), role_of_group(group),
-                             group.span, windows,
-                             truth_of(group.properties["admitted"]) != Truth::No});
+                             group.span, windows, group.annotations.admitted});
   }
   // Any other group, a bastion's say, is none of a cluster's; and unknown tags prove nothing.
   const bool of_cluster = owner != nullptr ||

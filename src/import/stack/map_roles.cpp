@@ -43,8 +43,8 @@ const Policy* Mapper::document(const Value& value, Document::Use use, const Decl
     added.policy.evaluated = true;
     if (holder != nullptr) {
       added.holder = holder->address;
-      added.name = holder->properties["stock"].text;
-      added.stored = holder->properties["stored"].text == "true";
+      added.name = holder->annotations.builtin_policy;
+      added.stored = holder->annotations.deployed;
     }
     added.evidence = !added.name.empty();
     return entry->second = &added.policy;
@@ -107,13 +107,11 @@ void Mapper::add_role(const Declaration& declaration) {
            .arn = derived(declaration, "arn"),
            .address = declaration.shown_as.empty() ? declaration.address : declaration.shown_as,
            .span = declaration.span});
-  if (const Value& mode = settings["mode"]; mode.is_string()) {
-    role.workloads = {"node"};
-    role.features.emplace_back(mode.text);
-  }
+  const Annotations& annotations = declaration.annotations;
   estate_.declared_roles.try_emplace(role.name, estate_.roles.size() - 1);
-  for (const Value& name : settings["unspelt"].items()) role.unread.emplace_back(name.text);
-  if (!declaration.workload.empty()) role.workloads.emplace_back(declaration.workload);
+  for (const Value& name : annotations.unsummarised.items()) role.unread.emplace_back(name.text);
+  if (!annotations.workload.empty()) role.workloads.emplace_back(annotations.workload);
+  if (!annotations.mode.empty()) role.features.emplace_back(annotations.mode);
   if (const Policy* trust =
           document(property(settings, "assume_role_policy", "AssumeRolePolicyDocument"),
                    Document::Use::Trust, &declaration))
@@ -131,7 +129,7 @@ void Mapper::for_roles(const Declaration& of, const Value& references,
   for (const Value& reference : references.as_list()) {
     if (Role* role = estate_.role_named(reference.text)) {
       change(*role);
-    } else if (reference.is_unknown() && of.properties["role_is_lost"]) {
+    } else if (reference.is_unknown() && of.annotations.role_is_unknown) {
       for (Role& each : estate_.roles) each.opaque = true;
     } else if (!reference.text.empty()) {
       // Declared elsewhere, so it has policies that are not here.

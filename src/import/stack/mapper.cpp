@@ -75,7 +75,7 @@ std::string Mapper::derived(const Declaration& of, std::string_view attribute) c
 Option Mapper::option(const Declaration& of, const Value& value, std::string_view name,
                       std::string_view otherwise, Span holder) {
   // A module's or eksctl's own name for the setting.
-  const Value& spelling = of.properties["spelling"][name];
+  const Value& spelling = of.annotations.spelling[name];
   Option result{spelling ? std::string(spelling.text) : spelt_in(of.dialect, name),
                 std::string(otherwise), holder ? holder : of.span};
   if (!value || (value.is_array() && value.items().empty())) return result;

@@ -12,6 +12,29 @@ namespace rolecall {
 
 enum class Dialect : uint8_t { Terraform, Pulumi, CloudFormation, Cdk };
 
+/// What an importer knows of a resource beyond its properties. They are kept apart from the
+/// properties, so the user's code cannot set them. rules/modules/index.yaml says how a module
+/// summary sets them.
+struct Annotations {
+  bool deployed = false;         // the values were read back from AWS, which has accepted them
+  bool role_is_unknown = false;  // a plan does not say which of its roles this attaches to
+
+  std::string_view builtin_policy;  // the name of a policy that the user did not write
+  std::string_view workload;        // that a role is made for
+  std::string_view mode;            // of that workload
+  Value unsummarised;               // a role's policies that the summary does not spell out
+  Value spelling;                   // the user's name for each property, by Terraform's
+  std::string_view made_by;         // why an access entry exists that the user did not declare
+  bool creator_gets_entry = false;  // a cluster's creator is admitted by an ordinary access entry
+  Value group_tags;                 // that a node group's Auto Scaling group gets as well
+
+  // Of an Auto Scaling group whose launch template is not described.
+  Value node_role;
+  std::string_view ami_type;
+  bool admitted = false;  // the tool lets its role into the cluster
+};
+
+/// One instance of a resource.
 struct Declaration {
   std::string_view type;  // empty if it matters only for the policies that it may hold
   std::string address;    // as the user knows it
@@ -21,7 +44,7 @@ struct Declaration {
   Truth exists = Truth::Yes;  // the policies of one that is switched off are still checked
   std::optional<std::vector<std::string>> replaced_for;  // the settings, if a plan replaces it
   std::string shown_as;                                  // if not its address
-  std::string_view workload;  // that a role serves; only our own descriptions of modules set it
+  Annotations annotations;
 };
 
 struct Stack {

@@ -14,7 +14,7 @@ constexpr size_t kMostInstances = 10'000;
 bool is_meta_argument(std::string_view name) {
   constexpr auto kNames = std::to_array<std::string_view>(
       {"count", "for_each", "depends_on", "provider", "providers", "lifecycle", "timeouts",
-       "provisioner", "user_data", "user_data_base64", "shown_at"});
+       "provisioner", "user_data", "user_data_base64"});
   return contains(kNames, name);
 }
 
@@ -188,6 +188,7 @@ Value Instance::settings(Thing& thing, bool all) {
       add(attribute.name);
   }
   for (const hcl::Block& inner : thing.block->blocks) {
+    if (&inner == annotation_block(thing)) continue;
     if (all || has(kind_of(inner), "inline_policy")) add(kind_of(inner));
   }
   return maker_.with_items({.kind = Value::Kind::Object, .span = thing.block->span}, members);

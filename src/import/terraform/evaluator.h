@@ -133,6 +133,13 @@ class Instance {
   /// Moves whatever lies in foreign code to `anchor`.
   Value adopt(const Value& value, Span anchor);
 
+  // annotations.cpp
+  /// A resource's `rolecall` block. Null unless this module is one of our summaries.
+  const hcl::Block* annotation_block(const Thing& thing) const;
+  /// One attribute of that block; missing if it is not set.
+  Value annotation(Thing& thing, std::string_view name);
+  Annotations annotations_of(Thing& thing);
+
   // positions.cpp
   /// Returns `result`, which `node` took from `collection`, and notes it if position decided it.
   Value note_pick(const Expression& node, const Value& collection, Value result);

@@ -288,21 +288,19 @@ class PlanReader {
       settings = settings["json"].is_string() ? settings["json"]
                                               : policy_document(settings, resource.span, maker_);
     } else if (settings.is_object()) {
-      settings = with_marks(settings, resource, written);
+      settings = as_configured(settings, resource, written);
     }
     resource.settings = settings;
     return settings;
   }
 
-  Value with_marks(const Value& settings, const Planned& resource, bool written) {
+  /// The settings as the code gives them, without what the provider adds.
+  Value as_configured(const Value& settings, const Planned& resource, bool written) {
     Values members(settings.items().begin(), settings.items().end());
-    const auto mark = [&](std::string_view key, const Value& value) {
+    const auto override_with = [&](std::string_view key, const Value& value) {
       members.insert(members.begin(), keyed(key, value));
     };
-    const bool stored = is_state_ || (resource.change != nullptr &&
-                                      item_at((*resource.change)["actions"], 0).text == "no-op");
-    if (stored) mark("stored", Maker::boolean(true, resource.span));
-    if (settings["tags_all"].is_object()) mark("tags", settings["tags_all"]);
+    if (settings["tags_all"].is_object()) override_with("tags", settings["tags_all"]);
     // What is read back from AWS repeats the separate resources, and may be about to change.
     std::erase_if(members, [&](const Value& member) {
       return member.defaulted &&
@@ -315,10 +313,8 @@ class PlanReader {
     for (const std::string_view key :
          {"role", "policy", "policy_arn", "principal_arn", "cluster_name"}) {
       if (!written && resource.unknown[key].text == "true")
-        mark(key, maker_.unknown(say("{}.{}", resource.address, key), resource.span));
+        override_with(key, maker_.unknown(say("{}.{}", resource.address, key), resource.span));
     }
-    if (resource.unknown["role"].text == "true")
-      mark("role_is_lost", Maker::boolean(true, resource.span));
     return maker_.with_items(settings, members);
   }
 
@@ -330,6 +326,10 @@ class PlanReader {
     if (resource.is_data && (!is_document || (*resource.values)["json"].is_string())) return;
     Declaration declaration{is_document || is_mapped(resource.type) ? resource.type : "",
                             resource.address, settings_of(resource), resource.span};
+    const bool unchanged =
+        resource.change != nullptr && item_at((*resource.change)["actions"], 0).text == "no-op";
+    declaration.annotations = {.deployed = !is_document && (is_state_ || unchanged),
+                               .role_is_unknown = resource.unknown["role"].text == "true"};
     if (resource.change != nullptr && (*resource.change)["actions"].items().size() == 2) {
       declaration.replaced_for.emplace();
       for (const Value& path : (*resource.change)["replace_paths"].items()) {

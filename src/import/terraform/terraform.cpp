@@ -59,10 +59,8 @@ void Instance::declare_resource(Thing& thing) {
   const std::string_view type = thing.block->labels[0];
   const bool mapped = is_mapped(type) && thing.block->type == "resource";
   Span span = anchor_ ? anchor_ : thing.block->header;
-  if (const hcl::Attribute* place = is_stock_ ? thing.block->find("shown_at") : nullptr) {
-    const Span own = evaluate(place->value, &thing.names).key_span();
-    if (own && !is_foreign(own)) span = own;
-  }
+  if (const Span own = annotation(thing, "shown_at").key_span(); own && !is_foreign(own))
+    span = own;
   const Value properties =
       type == "aws_iam_policy_document" ? document(thing) : settings(thing, mapped);
   const bool kept = mapped || type == "aws_iam_policy_document";
@@ -70,7 +68,6 @@ void Instance::declare_resource(Thing& thing) {
   const std::string_view key = thing.names.value["key"].text;
   const std::string address =
       is_stock_ ? say("{}{}", prefix_, key.empty() ? thing.block->labels[1] : key) : "";
-  const Value& workload = properties["workload"];
   run_.stack.declarations.push_back({kept ? type : "",
                                      thing.address,
                                      adopt(properties, anchor_ ? span : Span()),
@@ -79,7 +76,7 @@ void Instance::declare_resource(Thing& thing) {
                                      thing.exists,
                                      {},
                                      address,
-                                     is_stock_ && workload.is_string() ? workload.text : ""});
+                                     annotations_of(thing)});
 }
 
 void Instance::add_strays() {
