@@ -228,4 +228,33 @@ TEST_CASE("the path from a node to an administrator is reported and drawn") {
   CHECK(said_by("escalation-path").empty());
 }
 
+TEST_CASE("a module's source is classified as Terraform classifies it") {
+  const Workdir dir;
+  // Only the summary of the eks module finds that nobody can administer the cluster.
+  const auto is_summarised = [](std::string_view source) {
+    put("main.tf", say("module \"eks\" {{\n  source = \"{}\"\n  name = \"a\"\n}}\n", source));
+    return verdict() == "warning no-cluster-admin";
+  };
+  for (const char* source :
+       {"terraform-aws-modules/eks/aws", "Terraform-AWS-Modules/eks/aws",
+        "modules.example.com/terraform-aws-modules/eks/aws",
+        "github.com/terraform-aws-modules/terraform-aws-eks",
+        "git@github.com:terraform-aws-modules/terraform-aws-eks.git?ref=v21.0.0",
+        "git::https://github.com/terraform-aws-modules/terraform-aws-eks.git//"
+        "?depth=1&ref=v21.1.0"})
+    CHECK_MESSAGE(is_summarised(source), std::string(source));
+  for (const char* source :
+       {"./vendor/terraform-aws-modules/eks/aws", "../terraform-aws-modules/terraform-aws-eks",
+        "/opt/terraform-aws-modules/terraform-aws-eks", "our-terraform-aws-modules/eks/aws",
+        "github.com/terraform-aws-modules/eks/aws", "eksctl"})
+    CHECK_FALSE_MESSAGE(is_summarised(source), std::string(source));
+
+  put("vendor/terraform-aws-modules/eks/aws/main.tf", R"(resource "aws_eks_cluster" "a" {})");
+  for (const char* source : {"./vendor/terraform-aws-modules/eks/aws",
+                             R"(.\\vendor\\terraform-aws-modules\\eks\\aws)"}) {
+    is_summarised(source);
+    CHECK(verdict("main.tf") == "warning endpoint-open");
+  }
+}
+
 }  // namespace rolecall::test

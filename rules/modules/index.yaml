@@ -24,7 +24,6 @@ known:
   terraform-aws-modules/iam/aws//modules/iam-role-for-service-accounts-eks: {file: pod-role.tf, since: 4, until: 5}
   terraform-aws-modules/iam/aws//modules/iam-role-for-service-accounts: {file: pod-role.tf, since: 6, until: 6}
   terraform-aws-modules/eks-pod-identity/aws: {file: pod-role.tf, since: 1, until: 2}
-  eksctl: {file: eksctl.tf, since: 0, until: 0}
 
 # These make no role of a cluster's and no access entry, so they silence nothing.
 harmless:

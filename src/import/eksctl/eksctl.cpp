@@ -41,9 +41,7 @@ void import_eksctl(const Value& root, const Workspace& workspace, Estate& estate
                            RE2::PartialMatch(root.span.source->path(), *kGroupsName);
   const std::array inputs = {keyed("config", config),
                              keyed("only_groups", Maker::boolean(only_groups, anchor))};
-  Instance(run, *stock_module("eksctl", "").module, nullptr, run.maker.object(inputs, anchor),
-           anchor)
-      .declare();
+  Instance(run, eksctl_summary(), nullptr, run.maker.object(inputs, anchor), anchor).declare();
   estate.unread_inputs += encode_json(config["karpenter"]);
   map_stack(run.stack, run.maker, estate);
 }

@@ -45,17 +45,14 @@ Value Instance::adopt(const Value& value, Span anchor) {
   return same ? own : maker_.with_items(own, items);
 }
 
-const Module* Instance::find_module(Thing& call, const std::string& source) {
-  std::string folder = folder_at(module_.folder, source);
-  if (!source.starts_with("./") && !source.starts_with("../") && source != "." && source != "..") {
+const Module* Instance::find_module(Thing& call, const ModuleSource& source) {
+  std::string folder = folder_at(module_.folder, source.folder);
+  if (source.kind != ModuleSource::Kind::Local) {
     // `terraform init` keeps it under the chain of calls' names.
     std::string key(call.block->labels[0]);
     for (const Thing* outer = call_; outer != nullptr; outer = outer->owner->call_)
       key = say("{}.{}", outer->block->labels[0], key);
-    const std::string_view address =
-        has(source, "://") ? after(source, "://") : std::string_view(source);
-    folder = folder_at(run_.root_folder + ".terraform/modules/" + key,
-                       before(after(address, "//"), "?"));
+    folder = folder_at(run_.root_folder + ".terraform/modules/" + key, source.folder);
   }
   size_t depth = 0;
   for (const Instance* outer = this; outer != nullptr;
@@ -75,11 +72,12 @@ const Module* Instance::find_module(Thing& call, const std::string& source) {
 
 Instance* Instance::child_of(Thing& call) {
   if (std::exchange(call.tried_child, true)) return call.child;
-  const std::string source(setting(call, "source").text);
+  const std::string_view address = setting(call, "source").text;
+  const ModuleSource source = classify_source(address);
   const Value version = setting(call, "version");
   const StockModule stock = stock_module(source, version.text);
   call.harmless = stock.harmless;
-  const Module* module = stock.module != nullptr || stock.harmless || has_symbol(source)
+  const Module* module = stock.module != nullptr || stock.harmless || has_symbol(address)
                              ? stock.module
                              : find_module(call, source);
   if (module == nullptr) return nullptr;

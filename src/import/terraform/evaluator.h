@@ -127,7 +127,7 @@ class Instance {
 
   // children.cpp
   Instance* child_of(Thing& call);
-  const Module* find_module(Thing& call, const std::string& source);
+  const Module* find_module(Thing& call, const ModuleSource& source);
   void declare_call(Thing& thing);
   void note_unused_inputs(Thing& call, const Instance& child);
   /// Moves whatever lies in foreign code to `anchor`.

@@ -42,23 +42,6 @@ const Module& stock_file(std::string_view name) {
   return module;
 }
 
-/// `terraform-aws-modules/eks/aws//modules/karpenter`, whether it is written so or as a git
-/// address.
-std::string registry_name(std::string_view source) {
-  constexpr std::string_view kRepository = "/terraform-aws-";
-  source = before(source, "?");
-  const size_t owner = source.find("terraform-aws-modules/");
-  if (owner == std::string_view::npos) return std::string(source);
-  const std::string_view rest = source.substr(owner + 21);
-  std::string name = "terraform-aws-modules" + std::string(rest);
-  if (rest.starts_with(kRepository)) {
-    name = say("terraform-aws-modules/{}/aws{}{}",
-               before(before(rest.substr(kRepository.size()), "/"), ".git"),
-               has(rest, "//") ? "//" : "", after(rest, "//"));
-  }
-  return name.substr(0, name.find_last_not_of('/') + 1);
-}
-
 /// The newest major release that the constraint allows, up to `newest`.
 int major_allowed(std::string_view constraint, int newest) {
   for (std::string_view part : split(constraint, ',')) {
@@ -143,14 +126,16 @@ Module load_module(const std::string& folder, const Workspace& workspace, Estate
   return module;
 }
 
-StockModule stock_module(std::string_view source, std::string_view version) {
-  if (has(source, "ref=")) version = before(after(source, "ref="), "&");
-  const std::string name = registry_name(source);
+const Module& eksctl_summary() { return stock_file("eksctl.tf"); }
+
+StockModule stock_module(const ModuleSource& source, std::string_view version) {
+  if (source.kind == ModuleSource::Kind::Remote) version = source.ref;
   const Value& index = builtin_document("modules/index.yaml");
   StockModule stock{.harmless = std::ranges::any_of(
                         index["harmless"].items(),
-                        [&](const Value& each) { return before(name, "//") == each.text; })};
-  const Value& entry = index["known"][name];
+                        [&](const Value& each) { return source.package == each.text; })};
+  const Value& entry =
+      index["known"][source.package + (source.folder.empty() ? "" : "//" + source.folder)];
   if (!entry) return stock;
   const auto bound = [&](std::string_view key) { return std::stoi(std::string(entry[key].text)); };
   const bool is_commit = version.size() > 6 && !has(version, ".");

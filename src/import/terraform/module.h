@@ -5,6 +5,7 @@
 #include <deque>
 #include <map>
 
+#include "module_source.h"
 #include "rolecall/import/import.h"
 #include "rolecall/syntax/hcl.h"
 
@@ -43,7 +44,9 @@ struct StockModule {
   bool harmless = false;  // it makes nothing that bears on roles or clusters
 };
 
-StockModule stock_module(std::string_view source, std::string_view version);
+StockModule stock_module(const ModuleSource& source, std::string_view version);
+/// What eksctl makes of a ClusterConfig, written as a module.
+const Module& eksctl_summary();
 
 /// Whether a span lies in code that is not the user's to change.
 bool is_foreign(Span span);
