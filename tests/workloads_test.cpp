@@ -235,4 +235,18 @@ resource "aws_iam_role" "n" {
   CHECK(verdict("--workload ./team.yaml main.tf") == verdict("main.tf"));
 }
 
+TEST_CASE("a role's own call to assume another needs no trust policy, and heeds the boundary") {
+  const Workdir dir;
+  put("hop.yaml",
+      "name: hop\ncalls: [{action: sts:AssumeRole, on: 'arn:aws:iam::111122223333:role/b'}]");
+  put("a.json", policy({allow("sts:AssumeRole", "arn:aws:iam::111122223333:role/b")}));
+  put("limit.json", policy({allow("s3:GetObject")}));
+  CHECK(verdict("--workload hop.yaml a.json").empty());
+  CHECK(verdict("--workload hop.yaml --boundary limit.json a.json") == "error call-blocked");
+  const std::string call =
+      "simulate a.json --action sts:AssumeRole --resource arn:aws:iam::111122223333:role/b";
+  CHECK(run_line(call).status == 0);
+  CHECK(run_line(call + " --boundary limit.json").status == 1);
+}
+
 }  // namespace rolecall::test

@@ -94,8 +94,7 @@ void check_mapping(const AuthMapping& mapping, const Analysis& analysis, Finding
   const Estate& estate = analysis.estate;
   const auto admits = [&](const AuthMapping& other) {
     return other.arn == mapping.arn &&
-           (has(other.groups, "system:nodes") || has(other.groups, "system:masters") ||
-            has_symbol(other.groups));
+           (other.has_group("system:nodes") | other.grants_admin()) != Truth::No;
   };
   const auto has_entry = [&](const AccessEntry& entry) {
     return role_name_in(entry.principal.value) == role_name_in(mapping.arn);

@@ -1,5 +1,7 @@
 // A cluster's endpoint, its administrators, and its replacement.
 
+#include <functional>
+
 #include "rolecall/text/symbol.h"
 #include "rules.h"
 
@@ -43,23 +45,17 @@ void check_endpoint(const Cluster& cluster, Findings& findings) {
 
 bool may_have_admin(const Cluster& cluster, const Estate& estate) {
   const auto may_be_admin = [&](const AccessEntry& entry) {
-    const auto is_admin = [](const AccessPolicy& policy) {
-      return policy.arn.value.ends_with("/AmazonEKSClusterAdminPolicy") &&
-             policy.scope.value != "namespace";
-    };
     const bool elsewhere =
         entry.cluster != cluster.name && estate.cluster_named(entry.cluster) != nullptr;
-    return !elsewhere && (entry.more_policies || has_symbol(entry.groups.value) ||
-                          std::ranges::any_of(entry.policies, is_admin));
-  };
-  const auto is_master = [](const AuthMapping& mapping) {
-    return has(mapping.groups, "system:masters") || has_symbol(mapping.groups);
+    return !elsewhere &&
+           (has_symbol(entry.groups.value) ||
+            any(entry.policies, std::mem_fn(&AccessPolicy::grants_admin)) != Truth::No);
   };
   const bool reads_map = cluster.authentication_mode.value != "API";
   // A policy cannot be associated with a principal that has no entry.
   return (std::ranges::any_of(estate.entries, &AccessEntry::declared) &&
           std::ranges::any_of(estate.entries, may_be_admin)) ||
-         (reads_map && std::ranges::any_of(estate.mappings, is_master));
+         (reads_map && any(estate.mappings, std::mem_fn(&AuthMapping::grants_admin)) != Truth::No);
 }
 
 void check_administration(const Cluster& cluster, const Estate& estate, Findings& findings) {

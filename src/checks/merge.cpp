@@ -62,7 +62,7 @@ void merge(Finding& into, Finding other) {
     into.help += other.help;
   }
   const auto is_there = [&](const Label& label) {
-    return label.where.begin == other.primary.where.begin;
+    return label.where.starts_at(other.primary.where);
   };
   if (!is_there(into.primary) && std::ranges::none_of(into.related, is_there))
     into.related.push_back(std::move(other.primary));

@@ -60,12 +60,7 @@ bool lets_probe_through(const Statement& statement, const Probe& probe, const La
     if (!arn) continue;
     Request request = probe_request(probe, std::move(*arn));
     if (!probe.service.empty() && !lets_through(statement, request)) continue;
-    // A role's own trust policy has no say in what it may do to others.
-    const Layers limits{
-        .identity = layers.identity, .boundary = layers.boundary, .scp = layers.scp};
-    const Decision decision = probe.action->service() == "sts"
-                                  ? decide_alone(limits.identity, request)
-                                  : decide(limits, request);
+    const Decision decision = decide_own_call(layers, request);
     const bool own_layer = decision.layer == Layer::Identity &&
                            (decision.statement == nullptr || decision.statement->allows);
     if (decision.verdict == Verdict::Allow ||

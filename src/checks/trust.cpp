@@ -167,11 +167,6 @@ void check_service_account(const ServiceAccount& account, const Role& role, Find
   if (role.trust_guessed) finding.at(Severity::Warning).assume("these files describe one role");
 }
 
-bool is_account_of(const Profile& profile, std::string_view name) {
-  return std::ranges::any_of(profile.service_accounts,
-                             [&](std::string_view pattern) { return may_overlap(pattern, name); });
-}
-
 /// With no manifest to go by, only a name that is plainly another controller's is a fault.
 void check_subjects(const Roll& roll, const std::vector<Entrance>& entrances, Findings& findings) {
   const Operand* foreign = nullptr;
@@ -182,9 +177,10 @@ void check_subjects(const Roll& roll, const std::vector<Entrance>& entrances, Fi
       const bool known =
           std::ranges::any_of(kOtherControllers,
                               [&](std::string_view pattern) { return glob(pattern, name); }) ||
-          std::ranges::any_of(builtin_profiles(),
-                              [&](const Profile& other) { return is_account_of(other, name); });
-      if (!known || is_account_of(roll.profile(), name)) return;
+          std::ranges::any_of(builtin_profiles(), [&](const Profile& other) {
+            return other.runs_as(name) != Truth::No;
+          });
+      if (!known || roll.profile().runs_as(name) != Truth::No) return;
       foreign = subject;
     }
   }

@@ -3,7 +3,6 @@
 #include <set>
 
 #include "folder.h"
-#include "rolecall/text/glob.h"
 #include "rolecall/text/strings.h"
 
 namespace rolecall {
@@ -37,11 +36,6 @@ bool names_agree(const Sketch& a, const Sketch& b) {
   if (!a.role.empty() && !b.role.empty()) return a.role == b.role;
   const std::set<std::string> words = name_words(a.role.empty() ? a.path : a.role);
   return !words.empty() && words == name_words(b.role.empty() ? b.path : b.role);
-}
-
-bool is_usual_account(const Profile& profile, std::string_view name) {
-  return std::ranges::any_of(profile.service_accounts,
-                             [&](std::string_view pattern) { return glob(pattern, name); });
 }
 
 /// Whether the trust policy admits the kind of caller that the workload is.
@@ -87,7 +81,7 @@ Pairing Folder::trust_of(const std::vector<const Sketch*>& members, const Claim&
 
   const auto for_its_account = [&](const Sketch* trust) {
     return is_free(trust) && std::ranges::any_of(trust->accounts, [&](const auto& account) {
-             return is_usual_account(profile, account.name);
+             return profile.runs_as(account.name) == Truth::Yes;
            });
   };
   if (const Sketch* found = only(near, for_its_account)) return {found, false};
@@ -129,7 +123,7 @@ std::vector<AccountPairing> Folder::accounts_of(const Sketch& trust, const Sketc
   });
   if (found.empty() && claim != nullptr)
     found = pick(!claim->stated, [&](const ServiceAccount& account) {
-      return is_usual_account(*claim->profile, account.name);
+      return claim->profile->runs_as(account.name) == Truth::Yes;
     });
   if (found.empty() && trusts_.size() == 1 && (trust.for_pods || claim != nullptr) &&
       identities_.size() <= 1 && (claim == nullptr || claim->profile->dedicated)) {

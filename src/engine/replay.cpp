@@ -42,13 +42,9 @@ Answer ask_again(const Call& call, Target target, const Denial& denial, const Ro
   if (split_arn(denial.resource) && (target.shape != nullptr || !target.open_arn.empty() ||
                                      call.known == nullptr || call.on.empty()))
     target.resource.arn = denial.resource;
-  Layers layers = role.layers;
-  layers.resource.clear();
   Answer answer{.call = &call, .request = request_for(call, target, setting)};
-  answer.decision = denial.action.starts_with("sts:")
-                        ? decide_alone(layers.identity, answer.request)
-                        : decide(layers, answer.request);
-  answer.diagnosis = diagnose(layers, answer.request, answer.decision, target.resource.type);
+  answer.decision = decide_own_call(role.layers, answer.request);
+  answer.diagnosis = diagnose(role.layers, answer.request, answer.decision, target.resource.type);
   answer.target = std::move(target);
   return answer;
 }

@@ -124,18 +124,18 @@ Trace simulate_request(const Estate& estate, const Question& question,
   }
   for (auto& [name, entry] : given) request.context.set(entry.key, std::move(entry.values));
 
-  Layers layers = role_in_question(estate, question).layers;
-  if (question.principal.empty()) {
-    if (layers.identity.empty()) throw Error("a trust or resource policy needs --principal");
-    layers.resource.clear();
-  }
+  const Layers& layers = role_in_question(estate, question).layers;
+  if (question.principal.empty() && layers.identity.empty())
+    throw Error("a trust or resource policy needs --principal");
   // With no trust policy to hand, only the caller's side of assuming a role can be told.
-  const bool callers_side = layers.resource.empty() && istarts_with(request.action, "sts:");
+  const bool is_own_call = question.principal.empty() ||
+                           (layers.resource.empty() && istarts_with(request.action, "sts:"));
   const Decision decision =
-      callers_side ? decide_alone(layers.identity, request) : decide(layers, request);
+      is_own_call ? decide_own_call(layers, request) : decide(layers, request);
   trace.verdict = decision.verdict;
   trace.reason = reason_for(decision, action);
   for_each_policy(layers, [&](Layer layer, const Policy& policy) {
+    if (is_own_call && layer == Layer::Resource) return;
     for (const Statement& statement : policy.statements) {
       if (action_matches(statement, request.action) == Truth::No) continue;
       trace.steps.push_back(

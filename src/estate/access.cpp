@@ -11,6 +11,18 @@ Truth Option::is(std::string_view wanted) const {
   return match(escaped(value), wanted, Case::Ignore);
 }
 
+Truth AccessPolicy::grants_admin() const {
+  const std::string_view name = after_last(arn.value, '/');
+  if (has_symbol(name)) return Truth::Maybe;
+  if (name != "AmazonEKSClusterAdminPolicy" || scope.value == "namespace") return Truth::No;
+  return scope.value == "cluster" ? Truth::Yes : Truth::Maybe;
+}
+
+Truth AuthMapping::has_group(std::string_view group) const {
+  if (has(groups, group)) return Truth::Yes;
+  return has_symbol(groups) ? Truth::Maybe : Truth::No;
+}
+
 std::string_view role_name_in(std::string_view reference) {
   return has(reference, ":user/") ? reference : after_last(reference, '/');
 }

@@ -46,6 +46,16 @@ class Evaluation {
     return policies.empty() ? Evidence{Truth::Yes, {}} : allows(policies, layer);
   }
 
+  Evidence limits(const Layers& layers) {
+    return both(limit(layers.boundary, Layer::Boundary), limit(layers.session, Layer::Session));
+  }
+
+  /// Applies the SCPs and every Deny that was seen to what the other layers allow.
+  Decision conclude(Evidence allowed, const Layers& layers) {
+    for (const Policies& level : layers.scp) allowed = both(allowed, allows(level, Layer::Scp));
+    return conclude(allowed);
+  }
+
   Decision conclude(const Evidence& allowed) const {
     const auto with = [](Decision cause, Verdict verdict) {
       cause.verdict = verdict;
@@ -114,8 +124,7 @@ Decision decide(const Layers& layers, const Request& request) {
   }
 
   const Evidence identity = evaluation.allows(layers.identity, Layer::Identity);
-  const Evidence limits = both(evaluation.limit(layers.boundary, Layer::Boundary),
-                               evaluation.limit(layers.session, Layer::Session));
+  const Evidence limits = evaluation.limits(layers);
   Evidence allowed = both(identity, limits);
   const bool foreign =
       !account.empty() && !request.resource_account.empty() && request.resource_account != account;
@@ -126,10 +135,13 @@ Decision decide(const Layers& layers, const Request& request) {
     allowed = either(allowed, either(both(resource_allows(Naming::Role), limits),
                                      resource_allows(Naming::Caller)));
   }
-  for (const Policies& level : layers.scp) {
-    allowed = both(allowed, evaluation.allows(level, Layer::Scp));
-  }
-  return evaluation.conclude(allowed);
+  return evaluation.conclude(allowed, layers);
+}
+
+Decision decide_own_call(const Layers& layers, const Request& request) {
+  Evaluation evaluation(request, !layers.boundary.empty());
+  const Evidence identity = evaluation.allows(layers.identity, Layer::Identity);
+  return evaluation.conclude(both(identity, evaluation.limits(layers)), layers);
 }
 
 Decision decide_alone(const Policies& policies, const Request& request) {

@@ -105,7 +105,7 @@ class GraphBuilder {
       for (const AccessPolicy& policy : entry.policies) {
         names.push_back(display(replace_all(
             replace_all(after_last(policy.arn.value, '/'), "AmazonEKS", ""), "Policy", "")));
-        if (names.back() == "ClusterAdmin" && policy.scope.value == "cluster") admin = &policy;
+        if (policy.grants_admin() == Truth::Yes) admin = &policy;
       }
       add_entry(entry.principal.value, entry.cluster,
                 say("{}{}{}", entry.type.value, names.empty() ? "" : ": ", listed(names)),
@@ -113,7 +113,7 @@ class GraphBuilder {
     }
     for (const AuthMapping& mapping : estate_.mappings)
       add_entry(mapping.arn, estate_.scope.cluster, "aws-auth",
-                has(mapping.groups, "system:masters"), mapping.span);
+                mapping.grants_admin() == Truth::Yes, mapping.span);
     for (const NodePool& pool : estate_.pools) {
       const auto is_mapped = [&](const AuthMapping& mapping) { return mapping.arn == pool.role; };
       if (pool.admitted && !pool.role.empty() &&
@@ -231,7 +231,7 @@ class GraphBuilder {
       group.arn = say("{}:autoscaling:", before(role.arn, ":iam:")) + symbol("region") + ":" +
                   symbol("account") + ":autoScalingGroup:id:autoScalingGroupName/" + group.name;
     const Decision decision =
-        decide_for(role, request_for("autoscaling:SetDesiredCapacity", group, {}));
+        decide_own_call(role.layers, request_for("autoscaling:SetDesiredCapacity", group, {}));
     if (owner == nullptr || decision.verdict != Verdict::Allow) return;
     const size_t from = role_node(role);
     const size_t to = node(NodeKind::Group, short_name(group.name));

@@ -41,7 +41,7 @@ void add_passes(const Role& from, std::string_view service, const RoleList& cand
     if (to == &from || hops.size() == most ||
         decide_alone(from.layers.identity, request).verdict != Verdict::Allow)
       continue;
-    const Decision decision = decide_for(from, request);
+    const Decision decision = decide_own_call(from.layers, request);
     if (decision.verdict == Verdict::Allow)
       hops.push_back(
           {HopKind::Pass, to, place_of_grant(from, decision, request.action), "can launch as"});
@@ -73,12 +73,6 @@ std::vector<std::string_view> resource_starts(const Role& role, const catalog::A
 }
 
 }  // namespace
-
-Decision decide_for(const Role& role, const Request& request) {
-  return decide(
-      {.identity = role.layers.identity, .boundary = role.layers.boundary, .scp = role.layers.scp},
-      request);
-}
 
 Span place_of_grant(const Role& role, const Decision& decision, std::string_view action) {
   const Attachment* attached = find_first(role.attachments, [&](const Attachment& each) {
@@ -156,7 +150,7 @@ void HopFinder::add_takeovers(const Role& role, Request assume, std::vector<Hop>
     Request change = request_for(action, {}, {});
     for (const Role* to : (on_trust ? goals_ : all_).within_reach(role, action)) {
       change.resource = to->arn;
-      const Decision decision = decide_for(role, change);
+      const Decision decision = decide_own_call(role.layers, change);
       if (decision.verdict != Verdict::Allow || to == &role) continue;
       const Span grant = place_of_grant(role, decision, action);
       if (on_trust) {

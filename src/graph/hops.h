@@ -54,9 +54,6 @@ class HopFinder {
   RoleList all_;
 };
 
-/// The decision on one call by `role`, apart from any resource policy.
-Decision decide_for(const Role& role, const Request& request);
-
 /// The grant, or for one of AWS's policies where it is attached to `role`.
 Span place_of_grant(const Role& role, const Decision& decision, std::string_view action);
 

@@ -187,6 +187,13 @@ bool Profile::knows(const catalog::Action& action) const {
   return std::ranges::binary_search(actions, &action);
 }
 
+Truth Profile::runs_as(std::string_view account) const {
+  return any(service_accounts, [&](std::string_view pattern) {
+    if (glob(pattern, account)) return Truth::Yes;
+    return may_overlap(pattern, account) ? Truth::Maybe : Truth::No;
+  });
+}
+
 Profile read_profile(const Value& root) {
   expect_keys(root, {"name", "title", "dedicated", "at-home-on-nodes", "service-accounts",
                      "recognise", "modes", "resources", "calls", "denied", "harmless"});

@@ -11,9 +11,7 @@ namespace {
 class RollTaker {
  public:
   RollTaker(const Role& role, Setting setting)
-      : layers_(role.layers), roll_{&role, std::move(setting)} {
-    layers_.resource.clear();  // the trust policy has no say in the role's own calls
-  }
+      : layers_(role.layers), roll_{&role, std::move(setting)} {}
 
   Roll take(bool only_granted) && {
     const Setting& setting = roll_.setting;
@@ -41,7 +39,7 @@ class RollTaker {
   Answer ask(const Call& call, const Target& target) const {
     Answer answer{
         .call = &call, .target = target, .request = request_for(call, target, roll_.setting)};
-    answer.decision = decide(layers_, answer.request);
+    answer.decision = decide_own_call(layers_, answer.request);
     answer.diagnosis = diagnose(layers_, answer.request, answer.decision, target.resource.type);
     return answer;
   }
@@ -96,7 +94,8 @@ class RollTaker {
       Target target = neighbour;
       adapt(target, statement, call, roll_.setting);
       Answer answer{.call = &call, .request = request_for(call, target, roll_.setting)};
-      if (!lets_through(statement, answer.request) || decide(layers_, answer.request).denied())
+      if (!lets_through(statement, answer.request) ||
+          decide_own_call(layers_, answer.request).denied())
         return;
       answer.target = std::move(target);
       answer.decision = {.verdict = Verdict::Allow, .policy = &policy, .statement = &statement};
@@ -104,7 +103,7 @@ class RollTaker {
     });
   }
 
-  Layers layers_;
+  const Layers& layers_;
   Roll roll_;
 };
 

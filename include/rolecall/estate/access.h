@@ -42,6 +42,9 @@ struct AccessPolicy {
   Option arn;
   Option scope;
   Truth has_namespaces = Truth::No;
+
+  /// Whether it makes its principal an administrator of the whole cluster.
+  Truth grants_admin() const;
 };
 
 struct AccessEntry {
@@ -62,6 +65,9 @@ struct AuthMapping {
   std::string arn;
   std::string groups;  // joined by ", "
   Span span;
+
+  Truth has_group(std::string_view group) const;
+  Truth grants_admin() const { return has_group("system:masters"); }
 };
 
 /// Machines that run under one role.

@@ -42,6 +42,10 @@ struct Decision {
 
 Decision decide(const Layers& layers, const Request& request);
 
+/// A call that the role with these layers makes itself. Its trust policy has no say in that. For a
+/// call that assumes another role, this is the caller's side alone.
+Decision decide_own_call(const Layers& layers, const Request& request);
+
 /// What `policies` say on their own, whatever their kind.
 Decision decide_alone(const Policies& policies, const Request& request);
 

@@ -11,6 +11,7 @@
 #include "rolecall/catalog/tables.h"
 #include "rolecall/finding/rule.h"
 #include "rolecall/syntax/value.h"
+#include "rolecall/text/truth.h"
 
 namespace rolecall {
 
@@ -110,6 +111,9 @@ struct Profile {
   bool at_home_on_nodes = false;  // yet it is on the node's role by default
 
   bool knows(const catalog::Action& action) const;
+  /// Whether the workload usually runs as this service account. `Maybe` if `account` has wildcards
+  /// that could match one of its names.
+  Truth runs_as(std::string_view account) const;
 };
 
 struct Provisioner {
