@@ -238,4 +238,40 @@ resource "aws_iam_role_policy" "a" {{
     CHECK(with(extra) == plain);
 }
 
+TEST_CASE("a guess from a name makes no error") {
+  const Workdir dir;
+  const auto with_entry = [](std::string_view group, std::string_view type) {
+    put("nodes/main.tf", say(R"(
+resource "aws_iam_instance_profile" "node" {{ role = "node" }}
+resource "aws_launch_template" "node" {{
+  iam_instance_profile {{ name = aws_iam_instance_profile.node.name }}
+}}
+resource "aws_autoscaling_group" "{}" {{
+  launch_template {{ name = aws_launch_template.node.name }}
+  tag {{
+    key   = "kubernetes.io/cluster/shop"
+    value = "owned"
+  }}
+}}
+resource "aws_eks_access_entry" "node" {{
+  principal_arn = "arn:aws:iam::111122223333:role/node"
+  type          = "{}"
+}}
+)",
+                             group, type));
+    return verdict("nodes");
+  };
+  CHECK(with_entry("non_windows", "EC2_LINUX").empty());
+  CHECK(with_entry("windows", "EC2_WINDOWS").empty());
+  CHECK(with_entry("windows", "STANDARD") == "error wrong-entry-type");
+
+  put("empty/policy.json", "");
+  CHECK(verdict("empty") == "warning syntax-error");
+
+  put("loose/scaler-policy.json", autoscaler("*", kOwned));
+  put("loose/scaler-trust.json", trusting(R"("Service": "lambda.amazonaws.com")"));
+  CHECK(verdict("loose") == "warning trust-names-another");
+  CHECK(verdict("loose --workload cluster-autoscaler") == "error trust-names-another");
+}
+
 }  // namespace rolecall::test

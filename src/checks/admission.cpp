@@ -35,7 +35,8 @@ std::vector<std::string_view> types_for(std::string_view role, const Estate& est
   std::vector<std::string_view> types;
   for (const NodePool& pool : estate.pools) {
     if (pool.role.empty() || role_name_in(pool.role) != role_name_in(role)) continue;
-    add_unique(types, pool.windows ? "EC2_WINDOWS" : kTypes[static_cast<size_t>(pool.kind)]);
+    add_unique(types,
+               pool.windows == Truth::Yes ? "EC2_WINDOWS" : kTypes[static_cast<size_t>(pool.kind)]);
     // An image's system is seldom told, and a Windows entry serves Linux nodes too.
     if (types[0] == "EC2_LINUX") add_unique(types, "EC2_WINDOWS");
   }
@@ -157,10 +158,11 @@ void check_admitted(const NodePool& pool, bool seen, const Estate& estate, Findi
       "node-not-admitted", pool.span,
       say("the node role {} has no access entry{} in these files, so its nodes cannot join {}",
           role_name_in(pool.role), only_entries ? "" : " or aws-auth mapping", cluster->name));
-  finding.at(severity).advise(say("give it an access entry of type {}",
-                                  pool.kind == NodePool::Kind::AutoMode
-                                      ? "EC2"
-                                      : entry_type_for(pool.windows ? "windows" : "")));
+  finding.at(severity).advise(
+      say("give it an access entry of type {}",
+          pool.kind == NodePool::Kind::AutoMode
+              ? "EC2"
+              : entry_type_for(pool.windows == Truth::Yes ? "windows" : "")));
   if (mapping != nullptr)
     finding.also(mapping->span,
                  say("aws-auth is ignored when {} is API", cluster->authentication_mode.name));
@@ -174,7 +176,7 @@ void check_cni(const AddOn& add_on, const Analysis& analysis, Findings& findings
   };
   const auto runs_cni = [&](const NodePool& pool) {
     return pool.kind != NodePool::Kind::Fargate && pool.kind != NodePool::Kind::AutoMode &&
-           !pool.windows;
+           pool.windows == Truth::No;
   };
   const auto is_unseen = [&](const NodePool& pool) {
     return estate.role_named(pool.role) == nullptr;

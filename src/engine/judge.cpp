@@ -86,7 +86,11 @@ void judge(const Unit& unit, Job& job, const CheckOptions& options, const UnitVi
   if (imported.is_wrong_output && job.input.named && !options.force_exclude)
     throw Error(say("cannot check {}: {}", job.input.path, imported.skipped));
   if (!imported.skipped.empty()) outcome.skipped.push_back({job.input.path, imported.skipped});
-  if (imported.fault) outcome.findings.push_back(syntax_finding(*imported.fault));
+  if (imported.fault) {
+    Finding& finding = outcome.findings.emplace_back(syntax_finding(*imported.fault));
+    if (imported.is_ours_by_name)
+      finding.at(Severity::Warning).assume("it should hold a policy, as its name suggests");
+  }
   outcome.files = imported.skipped.empty() && !job.is_module ? 1 : 0;
   if (!estate.declared && estate.documents.empty() && estate.mappings.empty() && !imported.fault)
     return;

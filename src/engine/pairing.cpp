@@ -60,9 +60,18 @@ Pairing Folder::trust_of(const std::vector<const Sketch*>& members, const Claim&
   const Sketch& lead = *members[0];
   const Profile& profile = *claim.profile;
   const auto near = nearest(trusts_, lead);
+  const auto names_its_account = [&](const Sketch* trust) {
+    return std::ranges::any_of(trust->accounts, [&](const auto& account) {
+      return profile.runs_as(account.name) == Truth::Yes;
+    });
+  };
   if (const Sketch* named =
-          only(near, [&](const Sketch* trust) { return names_agree(*trust, lead); }))
-    return {named, false};
+          only(near, [&](const Sketch* trust) { return names_agree(*trust, lead); })) {
+    // That two files have like names is only a guess at one role.
+    const bool confirmed = (!named->role.empty() && !lead.role.empty()) ||
+                           names_its_account(named) || (claim.stated && trusts_.size() == 1);
+    return {named, !confirmed};
+  }
 
   const auto is_free = [&](const Sketch* trust) {
     const bool other_role = !trust->role.empty() && !lead.role.empty();
@@ -80,9 +89,7 @@ Pairing Folder::trust_of(const std::vector<const Sketch*>& members, const Claim&
     return {};
 
   const auto for_its_account = [&](const Sketch* trust) {
-    return is_free(trust) && std::ranges::any_of(trust->accounts, [&](const auto& account) {
-             return profile.runs_as(account.name) == Truth::Yes;
-           });
+    return is_free(trust) && names_its_account(trust);
   };
   if (const Sketch* found = only(near, for_its_account)) return {found, false};
   if (trusts_.size() != 1 || !is_free(trusts_[0])) return {};

@@ -6,7 +6,7 @@ namespace {
 
 std::string mode_of(const NodePool& pool) {
   constexpr std::array kModes = {"managed", "self-managed", "fargate", "auto-mode", "karpenter"};
-  return pool.windows ? "windows" : kModes[static_cast<size_t>(pool.kind)];
+  return pool.windows == Truth::Yes ? "windows" : kModes[static_cast<size_t>(pool.kind)];
 }
 
 /// EC2_LINUX is the type that people copy, so the role's own policies may know better.

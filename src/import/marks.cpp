@@ -129,7 +129,8 @@ Imported unparsed(const Source& source, const SyntaxError& error, bool expected)
     return {.skipped = say("it seems to hold a policy, but does not parse: {}", error.what())};
   if (starts_as_policy(text)) source.mark_policy(source.span(0, SIZE_MAX));
   if (has(text, "\"terraform_version\"") || has(text, "urn:pulumi:")) source.conceal();
-  return ours ? Imported{.fault = error} : Imported();
+  return ours ? Imported{.fault = error, .is_ours_by_name = policy_by_name && !expected}
+              : Imported();
 }
 
 }  // namespace rolecall

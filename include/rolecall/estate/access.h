@@ -78,8 +78,8 @@ struct NodePool {
   std::string cluster;
   std::string role;  // its name or ARN
   Span span;
-  bool windows = false;
-  bool admitted = false;  // EKS or the tool lets its role in without being asked
+  Truth windows = Truth::No;  // `Maybe` if only its name suggests so
+  bool admitted = false;      // EKS or the tool lets its role in without being asked
 };
 
 struct AddOn {

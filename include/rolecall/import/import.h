@@ -29,6 +29,7 @@ struct Imported {
   std::string skipped;               // why a file that may hold a policy was not read
   bool is_wrong_output = false;      // it is skipped as a plan in a form that cannot be read
   std::optional<SyntaxError> fault;  // a policy or a template that does not parse
+  bool is_ours_by_name = false;      // only its name suggests that it should hold a policy
 };
 
 /// A Terraform file brings its whole module. `expected`: the user says that it is a policy, so any

@@ -44,7 +44,7 @@ void Mapper::add_cluster(const Declaration& declaration) {
       role && !role.text.empty() && cluster.auto_mode.is("true") == Truth::Yes) {
     const bool built_in_pools = !property(compute, "node_pools").as_list().empty();
     estate_.pools.push_back({NodePool::Kind::AutoMode, "Auto Mode", cluster.name,
-                             std::string(role.text), role.span, false, built_in_pools});
+                             std::string(role.text), role.span, Truth::No, built_in_pools});
   }
   estate_.clusters.push_back(std::move(cluster));
 }

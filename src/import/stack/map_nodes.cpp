@@ -41,7 +41,8 @@ void Mapper::add_node_group(const Declaration& group) {
   const std::string name = derived(group, "name");
   const Value& role = property(settings, "node_role_arn", "NodeRole");
   estate_.pools.push_back({NodePool::Kind::Managed, name, cluster, std::string(role.text),
-                           group.span, has(property(settings, "ami_type").text, "WINDOWS"), true});
+                           group.span, truth(has(property(settings, "ami_type").text, "WINDOWS")),
+                           true});
   if (cluster.empty()) return;
 
   Resource nodegroup{.kind = "nodegroup", .name = name, .cluster = cluster, .span = group.span};
@@ -115,8 +116,8 @@ void Mapper::add_scaling_group(const Declaration& group) {
   resource.tags = tags_of(property(group.properties, "tag", "tags"), resource.partial);
   const Tag* owner = tag_starting(resource.tags, kClusterTag);
   if (owner != nullptr) {
-    const bool windows =
-        icontains(group.address, "windows") || has(group.annotations.ami_type, "WINDOWS");
+    Truth windows = truth(has(group.annotations.ami_type, "WINDOWS"));
+    if (icontains(group.address, "windows")) windows = windows | Truth::Maybe;
     estate_.pools.push_back({NodePool::Kind::SelfManaged, resource.name,
                              owner->key.substr(kClusterTag.size()), role_of_group(group),
                              group.span, windows, group.annotations.admitted});
@@ -140,7 +141,7 @@ void Mapper::map_nodes() {
          std::string(property(profile->properties, "fargate_profile_name").text),
          std::string(property(profile->properties, "cluster_name").text),
          std::string(property(profile->properties, "pod_execution_role_arn").text), profile->span,
-         false, true});
+         Truth::No, true});
   }
   std::vector<Resource>& resources = estate_.resources;
   for (const Declaration* extra : all("aws_autoscaling_group_tag")) {
