@@ -34,3 +34,6 @@ harmless:
   - terraform-aws-modules/acm/aws
   - terraform-aws-modules/s3-bucket/aws
   - cloudposse/label/null
+
+# Sections of an eksctl file that make roles, and that eksctl.tf does not describe.
+unsummarised-in-eksctl: [karpenter]

@@ -70,7 +70,8 @@ void check_entry_type(const AccessEntry& entry, const Analysis& analysis, Findin
             say("set {} to {}{}", entry.type.name, wanted[0],
                 wanted[0] == "EC2" ? ", with AmazonEKSAutoNodePolicy for the whole cluster" : ""));
     finding.effects.emplace_back("instances start, but never join the cluster");
-  } else if (type == "EC2" && !for_auto_mode && !entry.more_policies && analysis.estate.closed) {
+  } else if (type == "EC2" && !for_auto_mode && !entry.more_policies &&
+             !findings.leave_undecided(analysis.estate.gaps.hiding(Hidden::Resources))) {
     findings
         .add("node-not-admitted", entry.principal.span,
              say("the entry of the Auto Mode node role {} lacks AmazonEKSAutoNodePolicy, so no "
@@ -143,7 +144,9 @@ void check_admitted(const NodePool& pool, bool seen, const Estate& estate, Findi
       std::ranges::any_of(
           estate.pools,
           [&](const NodePool& other) { return other.admitted && is_it(other.role); }) ||
-      (!only_entries && (mapping != nullptr || estate.unread_manifests))) {
+      (!only_entries && mapping != nullptr) ||
+      findings.leave_undecided(estate.gaps.hiding(Hidden::Resources)) ||
+      (!only_entries && findings.leave_undecided(estate.gaps.hiding(Hidden::Manifests)))) {
     return;
   }
   // aws-auth is often applied by hand, and a managed group elsewhere would bring its own entry.
@@ -171,9 +174,6 @@ void check_admitted(const NodePool& pool, bool seen, const Estate& estate, Findi
 void check_cni(const AddOn& add_on, const Analysis& analysis, Findings& findings) {
   const Estate& estate = analysis.estate;
   const Profile& cni = profile_named("vpc-cni");
-  const auto may_serve = [&](const Role& role) {
-    return role.opaque || role.handed_out || grants(role.layers.identity, *cni.calls[0].known);
-  };
   const auto runs_cni = [&](const NodePool& pool) {
     return pool.kind != NodePool::Kind::Fargate && pool.kind != NodePool::Kind::AutoMode &&
            pool.windows == Truth::No;
@@ -187,13 +187,16 @@ void check_cni(const AddOn& add_on, const Analysis& analysis, Findings& findings
       std::ranges::any_of(estate.pools, is_unseen) ||
       std::ranges::any_of(estate.service_accounts, is_cni))
     return;
-  const auto serves = [&](const Role& role) {
-    return may_serve(role) &&
-           (contains(role.workloads, "node") || fits(cni.signatures, role.layers.identity) ||
-            contains(role.workloads, "vpc-cni"));
-  };
-  if (std::ranges::any_of(estate.roles, serves)) return;
-
+  const Gap* gap = estate.gaps.hiding(Hidden::Resources);
+  for (const Role& role : estate.roles) {
+    if (!contains(role.workloads, "node") && !contains(role.workloads, "vpc-cni") &&
+        !fits(cni.signatures, role.layers.identity))
+      continue;
+    if (grants(role.layers.identity, *cni.calls[0].known)) return;
+    for (const Hidden hidden : {Hidden::AttachedPolicy, Hidden::WorkloadPolicy})
+      gap = gap != nullptr ? gap : role.gaps.hiding(hidden);
+  }
+  if (findings.leave_undecided(gap)) return;
   Finding& finding = findings.add("cni-without-grant", add_on.span, "");
   for (const Call& call : cni.calls) {
     if (call.need == Need::Always && call.modes.empty() && call.releases.include(std::nullopt))
@@ -214,7 +217,6 @@ void check_admission(const Analysis& analysis, Findings& findings) {
   const Estate& estate = analysis.estate;
   for (const AccessEntry& entry : estate.entries) check_entry_type(entry, analysis, findings);
   for (const AuthMapping& mapping : estate.mappings) check_mapping(mapping, analysis, findings);
-  if (!estate.closed) return;
   for (const AddOn& add_on : estate.add_ons) check_cni(add_on, analysis, findings);
   for (const NodePool& pool : estate.pools) check_admitted(pool, true, estate, findings);
   for (const Role& role : estate.clusters.empty() ? std::span<const Role>() : estate.roles) {

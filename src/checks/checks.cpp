@@ -80,7 +80,7 @@ Analysis analyse(const Estate& estate, const WorkloadOptions& options) {
   return analysis;
 }
 
-std::vector<Finding> run_checks(const Analysis& analysis) {
+CheckResults run_checks(const Analysis& analysis) {
   Findings findings;
   for (const Flaw& flaw : analysis.estate.faults)
     findings.add(flaw.rule, flaw.span, flaw.message)
@@ -95,13 +95,15 @@ std::vector<Finding> run_checks(const Analysis& analysis) {
   }
   for (const Role& role : analysis.estate.roles) {
     for (const auto check : kRoleChecks) check(role, analysis, findings);
+    // No rule could look into a policy that was not read.
+    findings.leave_undecided(role.gaps.hiding(Hidden::AttachedPolicy));
   }
   for (const auto& document : analysis.estate.documents) {
     if (document->evidence) continue;
     for (const auto check : kPolicyChecks) check(*document, analysis, findings);
   }
   if (analysis.with_grants) record_grants(findings, analysis.estate);
-  return one_per_statement(findings, analysis.estate);
+  return {one_per_statement(findings, analysis.estate), findings.undecided()};
 }
 
 Finding syntax_finding(const SyntaxError& error) {

@@ -76,7 +76,8 @@ void check_administration(const Cluster& cluster, const Estate& estate, Findings
              say("EKS refuses the cluster {}: {}, and {} is CONFIG_MAP", cluster.name, state,
                  mode.name))
         .advise(say("set {} to true, or {} to API_AND_CONFIG_MAP", flag.name, mode.name));
-  } else if (estate.closed && !may_have_admin(cluster, estate)) {
+  } else if (!may_have_admin(cluster, estate) &&
+             !findings.leave_undecided(estate.gaps.hiding(Hidden::Resources))) {
     findings
         .add(
             "no-cluster-admin", flag.span,

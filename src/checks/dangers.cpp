@@ -200,10 +200,12 @@ class DangerSearch {
             origin_of(*hit.policy, analysis_), rest, hit.danger->effect));
     finding
         .at(rolls_.empty() ? Severity::Note
-                           : std::min(hit.danger->severity,
-                                      role_.unknown_boundary ? Severity::Warning : Severity::Error))
-        .assume(role_.unknown_boundary ? "the role's boundary, which cannot be read, allows it"
-                                       : "")
+                           : std::min(hit.danger->severity, role_.gaps.could_hide(Hidden::Boundary)
+                                                                ? Severity::Warning
+                                                                : Severity::Error))
+        .assume(role_.gaps.could_hide(Hidden::Boundary)
+                    ? "the role's boundary, which cannot be read, allows it"
+                    : "")
         .advise(hit.danger->rule == "passes-any-role"
                     ? "limit the Resource of iam:PassRole to the roles that it needs to pass"
                     : "remove the grant, or limit its Resource");
@@ -223,8 +225,9 @@ class DangerSearch {
 
 Span admin_grant(const Role& role, const Analysis& analysis) {
   Findings unused;
-  return role.unknown_boundary ? Span()
-                               : DangerSearch(role, {}, analysis, unused).find_admin_grant();
+  return role.gaps.could_hide(Hidden::Boundary)
+             ? Span()
+             : DangerSearch(role, {}, analysis, unused).find_admin_grant();
 }
 
 void check_role_dangers(const Role& role, const Analysis& analysis, Findings& findings) {

@@ -51,6 +51,7 @@ void report_denial(const Group& group, const Roll& roll, const Analysis& analysi
   const Explanation told = explain(first, roll.setting);
   std::vector<std::string> actions;
   std::vector<std::string> elsewhere;
+  const bool has_unread_policy = roll.role->gaps.could_hide(Hidden::AttachedPolicy);
   for (const Answer* answer : group) {
     add_unique(actions, answer->call->action);
     if (answer->target.described() && answer->request.resource != first.request.resource &&
@@ -70,19 +71,18 @@ void report_denial(const Group& group, const Roll& roll, const Analysis& analysi
     if (finding.related.size() < 8)
       finding.also(statement.span_for(answer->call->known), "and here");
     if (!answer->call->effect.empty()) add_unique(finding.effects, answer->call->effect);
-    if (is_certain(*answer) && answer->need != Need::OptIn && !roll.role->opaque)
+    if (is_certain(*answer) && answer->need != Need::OptIn && !has_unread_policy)
       finding.at(Severity::Error);
   }
   finding.also(told.span, told.label).also(first.target.resource.span, "described here");
   if (!is_certain(first)) finding.assume(default_assumed(first, roll.setting));
-  if (roll.role->opaque) finding.assume("the role's policies that cannot be read do not grant it");
+  if (has_unread_policy) finding.assume("the role's policies that cannot be read do not grant it");
   offer_split(finding, *first.diagnosis.policy, statement, analysis);
 }
 
 }  // namespace
 
 void check_denials(const Roll& roll, const Analysis& analysis, Findings& findings) {
-  if (roll.role->opaque && roll.is_blind()) return;
   std::vector<Group> groups;
   for (const Answer& answer : roll.answers) {
     if (!answer.decision.denied() || counts_as_missing(answer, roll)) continue;
@@ -96,7 +96,10 @@ void check_denials(const Roll& roll, const Analysis& analysis, Findings& finding
     });
     (group != nullptr ? *group : groups.emplace_back()).push_back(&answer);
   }
-  for (const Group& group : groups) report_denial(group, roll, analysis, findings);
+  const Gap* unread = roll.is_blind() ? roll.role->gaps.hiding(Hidden::AttachedPolicy) : nullptr;
+  for (const Group& group : groups) {
+    if (!findings.leave_undecided(unread)) report_denial(group, roll, analysis, findings);
+  }
 }
 
 }  // namespace rolecall

@@ -21,7 +21,8 @@ Severity severity_of(const Answer& answer, const Roll& roll) {
   // The rest of its part shows that an optional feature is in use.
   if (answer.need == Need::OptIn)
     return part.empty() || part_absent ? Severity::Note : Severity::Warning;
-  if (roll.role->whole) return answer.need == Need::Always ? Severity::Error : Severity::Warning;
+  if (!roll.role->gaps.could_hide(Hidden::FurtherPolicies))
+    return answer.need == Need::Always ? Severity::Error : Severity::Warning;
   // A whole part is usually granted by another policy, which a loose file cannot show.
   return part_absent && !contains(roll.setting.features, answer.call->feature) ? Severity::Note
                                                                                : Severity::Warning;
@@ -88,7 +89,8 @@ void report_missing(const std::vector<const Answer*>& missing, Severity severity
                      names.size() == 1 ? "it" : "them", roll.profile().name));
   if (!features.empty())
     finding.help += say(", and --feature no-{} says that you do without", features[0]);
-  if (!roll.role->whole) finding.assume("no other policy of the role grants it");
+  if (roll.role->gaps.could_hide(Hidden::FurtherPolicies))
+    finding.assume("no other policy of the role grants it");
   if (home != nullptr) offer_grants(finding, missing, *home, roll, analysis);
 }
 
@@ -115,9 +117,16 @@ bool counts_as_missing(const Answer& answer, const Roll& roll) {
 }
 
 void check_missing_calls(const Roll& roll, const Analysis& analysis, Findings& findings) {
-  if ((roll.role->layers.identity.empty() && !roll.role->span) || roll.role->fragment ||
-      roll.is_blind())
+  if ((roll.role->layers.identity.empty() && !roll.role->span) ||
+      roll.role->gaps.could_hide(Hidden::RestOfRole))
     return;
+  if (const Gap* gap = roll.blinding_gap()) {
+    const auto is_needed_and_missing = [&](const Answer& answer) {
+      return answer.need != Need::OptIn && counts_as_missing(answer, roll);
+    };
+    if (std::ranges::any_of(roll.answers, is_needed_and_missing)) findings.leave_undecided(gap);
+    return;
+  }
   std::set<std::string_view> told;  // at a higher severity
   for (const Severity severity : {Severity::Error, Severity::Warning, Severity::Note}) {
     for (const bool optional : {false, true}) {

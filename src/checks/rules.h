@@ -20,8 +20,17 @@ class Findings {
   /// Whether a recent finding marks this place, so that a more general one would add nothing.
   bool points_at(Span span) const;
 
+  /// A rule calls this in place of `add` when `gap` could make its finding false. Unless `gap` is
+  /// null, the check counts as undecided, and the rule must report nothing.
+  bool leave_undecided(const Gap* gap) {
+    undecided_ += gap == nullptr ? 0 : 1;
+    return gap != nullptr;
+  }
+  size_t undecided() const { return undecided_; }
+
  private:
   std::deque<Finding> all_;
+  size_t undecided_ = 0;
 };
 
 /// Joins what one rule says of one statement, and gives each finding its identity.

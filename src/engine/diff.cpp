@@ -42,7 +42,7 @@ Estate load_side(const std::string& name, const Surroundings& surroundings) try 
 struct Holding {
   Policies policies;
   Policies boundary;
-  std::string unread;  // its attachments that cannot be read
+  std::vector<uint64_t> unread;  // the fingerprints of its gaps
 };
 
 std::map<std::string, Holding> holdings_of(const Estate& estate, bool by_holder) {
@@ -52,7 +52,7 @@ std::map<std::string, Holding> holdings_of(const Estate& estate, bool by_holder)
     if (!role.span) continue;
     // One that is declared elsewhere has the address of what names it.
     const std::string name = role.arn.empty() ? display(role.name) : role.address;
-    all[name] = {role.layers.identity, role.layers.boundary, joined(role.unread, ", ")};
+    all[name] = {role.layers.identity, role.layers.boundary, role.gaps.fingerprints()};
     all["the trust of " + name] = {role.layers.resource};
     for_each_policy(role.layers,
                     [&](Layer /*layer*/, const Policy& policy) { placed.insert(&policy); });
@@ -97,7 +97,7 @@ Difference compare_files(const std::string& before, const std::string& after,
     add_gains(lost, std::move(part.lost), doubt);
   }
   const std::string unseen =
-      by_holder && result.sides[0].unread_inputs != result.sides[1].unread_inputs
+      by_holder && result.sides[0].gaps.fingerprints() != result.sides[1].gaps.fingerprints()
           ? "a module, an attachment or a condition that cannot be read changes"
           : "";
   for (Gains* side : {&gained, &lost}) add_gains(*side, {}, unseen);

@@ -66,7 +66,6 @@ void count(const Unit& unit, const Analysis& analysis, Job& job, bool with_rolls
     outcome.policies += !document->evidence && wanted ? 1 : 0;
   }
   if (job.on_behalf) return;
-  outcome.undecided += estate.unread_policies;
   for (const Role& role : estate.roles) outcome.roles += unit.leads(role) ? 1 : 0;
   for (const Roll& roll : analysis.rolls) {
     if (!unit.leads(*roll.role)) continue;
@@ -108,7 +107,9 @@ void judge(const Unit& unit, Job& job, const CheckOptions& options, const UnitVi
     (*visit)(analysis, job.surroundings->options());
     return;
   }
-  for (Finding& finding : run_checks(analysis)) {
+  CheckResults results = run_checks(analysis);
+  if (!job.on_behalf) outcome.undecided += results.undecided;
+  for (Finding& finding : results.findings) {
     if (!concerns(job, estate, finding)) continue;
     std::erase_if(finding.fixes, [&](const Fix& fix) { return !may_fix(job, fix.where.path); });
     outcome.findings.push_back(std::move(finding));

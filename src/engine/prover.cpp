@@ -22,7 +22,7 @@ class Prover::UnitProof {
         surroundings_(prover.project_.surroundings_of(path, role_of(prover.project_, path))),
         estate_(load()),
         analysis_(analyse(estate_, surroundings_.options())),
-        findings_(estate_.declared ? run_checks(analysis_) : std::vector<Finding>()) {
+        findings_(estate_.declared ? run_checks(analysis_).findings : std::vector<Finding>()) {
     for (const SourcePtr& source : estate_.sources) note_secret_lines(*source);
   }
 
@@ -85,7 +85,8 @@ class Prover::UnitProof {
     std::string found = objection_to_meaning(analysis_, after, gains);
     if (found.empty()) found = objection_to_size(estate_, after);
     if (found.empty() && after.declared)
-      found = objection_to_findings(findings_, run_checks(analyse(after, surroundings_.options())));
+      found = objection_to_findings(findings_,
+                                    run_checks(analyse(after, surroundings_.options())).findings);
     return found;
   } catch (const Error&) {
     return "the result could not be read";

@@ -163,7 +163,7 @@ Replay replay_call(const Denial& denial, const Role& role, const Estate& estate,
 
 std::vector<Replay> replay_assumption(const Denial& denial, const Analysis& analysis) {
   std::vector<Replay> replays;
-  for (const Finding& finding : run_checks(analysis)) {
+  for (const Finding& finding : run_checks(analysis).findings) {
     if (!finding.rule->id.starts_with("trust-")) continue;
     Account account{.denial = denial,
                     .verdict = Verdict::ImplicitDeny,

@@ -54,7 +54,7 @@ std::string prove(const Policy& original, const Policies& outputs,
 }
 
 std::vector<Finding> errors_in(const Estate& estate) {
-  std::vector<Finding> faults = run_checks(analyse(estate, {}));
+  std::vector<Finding> faults = run_checks(analyse(estate, {})).findings;
   std::erase_if(faults, [](const Finding& finding) {
     constexpr auto kOfPolicies = std::to_array<std::string_view>(
         {"syntax-error", "invalid-policy", "duplicate-key", "invalid-arn"});

@@ -52,7 +52,7 @@ void Surroundings::surround(Estate& estate) const {
   estate.scope.fill_from(given_.scope);
   for (Role& role : estate.roles) {
     if (role.layers.boundary.empty()) role.layers.boundary = limits_.boundary;
-    role.unknown_boundary = role.unknown_boundary && role.layers.boundary.empty();
+    if (!role.layers.boundary.empty()) role.gaps.resolve(Gap::Kind::UnreadBoundary);
     role.layers.scp = limits_.scp;
     for (const std::string& name : options().workloads) {
       // Of many roles, it is meant for those that are granted a call that it always makes.
@@ -69,6 +69,7 @@ void Surroundings::surround(Estate& estate) const {
 Role& Surroundings::add_role(Estate& estate, const Policies& policies) const {
   if (estate.roles.empty() && !estate.declared) surround(estate);
   Role& role = estate.roles.emplace_back(Role{.layers = limits_});
+  role.gaps.add(Gap::Kind::LoosePolicies, {}, "other policies");
   for (const Policy* policy : policies) {
     (policy->kind == Policy::Kind::Identity ? role.layers.identity : role.layers.resource)
         .push_back(policy);

@@ -72,7 +72,7 @@ void Unit::form_stated_role(const RoleSection& section) {
     policies.push_back(import_managed_policy(name.text, name.span, estate_));
   Role& role = surroundings_.add_role(estate_, policies);
   role.name = section.name;
-  role.whole = whole;
+  if (whole) role.gaps.resolve(Gap::Kind::LoosePolicies);
   role.service_accounts = estate_.service_accounts;
   role.workloads = surroundings_.options().workloads;
 }
@@ -145,7 +145,9 @@ bool Unit::form_role(const Sketch& sketch, const Claim& claim, const Folder& fol
   for (const Sketch* member : members) policies.push_back(policy_of(*member));
   Role& role = role_with(policies, pairing.trust == nullptr ? nullptr : policy_of(*pairing.trust));
   role.name = sketch.role;
-  role.fragment = fragment;
+  // A file may be a fragment for one workload, and the main policy for another.
+  role.gaps.resolve(Gap::Kind::Fragment);
+  if (fragment) role.gaps.add(Gap::Kind::Fragment, {}, "the main policy");
   role.trust_guessed = pairing.guessed;
   name_workload(role, claim);
   if (pairing.trust != nullptr)
@@ -164,7 +166,7 @@ void Unit::form_roles_of_trust(const Sketch& trust, const Folder& folder) {
   }
   if (paired) return;
   Role& role = role_with({}, policy_of(trust));
-  role.fragment = true;
+  role.gaps.add(Gap::Kind::Fragment, {}, "the main policy");
   std::optional<Claim> stated;
   if (folder.trusts().size() == 1 && !surroundings_.options().workloads.empty()) {
     stated = Claim{.profile = &profile_named(surroundings_.options().workloads[0]), .stated = true};

@@ -88,8 +88,8 @@ Imported import_file(const SourcePtr& source, Estate& estate, bool expected,
 void import_manifests(const SourcePtr& source, Estate& estate) try {
   estate.evidence.push_back(source);
   for (const Value& root : parse(*source)) import_manifest(root, estate);
-} catch (const SyntaxError&) {
-  estate.unread_manifests = true;
+} catch (const SyntaxError& error) {
+  estate.gaps.add(Gap::Kind::UnreadManifest, error.span, "a manifest that does not parse");
 }
 
 Policies import_policies(const SourcePtr& source, Estate& estate, const Workspace& workspace) {

@@ -126,8 +126,10 @@ Roll best_roll(const Role& role, std::vector<Setting> settings, bool only_grante
 
 }  // namespace
 
-bool Roll::is_blind() const {
-  return role->handed_out || (role->opaque && !fits(profile().signatures, role->layers.identity));
+const Gap* Roll::blinding_gap() const {
+  if (const Gap* gap = role->gaps.hiding(Hidden::WorkloadPolicy)) return gap;
+  const Gap* unread = role->gaps.hiding(Hidden::AttachedPolicy);
+  return unread != nullptr && !fits(profile().signatures, role->layers.identity) ? unread : nullptr;
 }
 
 bool lets_through(const Statement& statement, const Request& request) {

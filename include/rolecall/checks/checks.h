@@ -36,8 +36,13 @@ Analysis analyse(const Estate& estate, const WorkloadOptions& options);
 
 AccessGraph access_graph(const Analysis& analysis);
 
-/// Runs every rule. No rule reports a statement twice.
-std::vector<Finding> run_checks(const Analysis& analysis);
+struct CheckResults {
+  std::vector<Finding> findings;  // no rule reports a statement twice
+  size_t undecided = 0;           // checks that a gap kept from being made
+};
+
+/// Runs every rule.
+CheckResults run_checks(const Analysis& analysis);
 
 Finding syntax_finding(const SyntaxError& error);
 

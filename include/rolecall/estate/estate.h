@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "rolecall/estate/access.h"
+#include "rolecall/estate/gap.h"
 #include "rolecall/estate/resource.h"
 #include "rolecall/eval/decide.h"
 
@@ -49,20 +50,15 @@ struct Role {
   std::string arn;   // of one that the code declares, as are the next two
   std::string address;
   Span span;
-  Layers layers;            // `resource` is the trust policy
-  bool whole = false;       // every policy attached to it is known
-  bool opaque = false;      // one of them cannot be read
-  bool handed_out = false;  // to code that was not read, which may attach more
-  bool unknown_boundary = false;
-  bool on_lone_instance = false;  // a bastion's, say, even if it has a node's policies
-  bool fragment = false;          // so little of it is known that nothing can be called missing
-  bool trust_guessed = false;     // the trust policy merely lies beside the others
-  std::vector<std::string> workloads;            // that the user or the code says it serves
+  Layers layers;  // `resource` is the trust policy
+  Gaps gaps;
+  bool on_lone_instance = false;       // a bastion's, say, even if it has a node's policies
+  bool trust_guessed = false;          // the trust policy merely lies beside the others
+  std::vector<std::string> workloads;  // that the user or the code says it serves
   std::vector<ServiceAccount> service_accounts;  // that use it
   std::vector<std::string> features;             // that the code shows
   std::string cluster;                           // that the code ties it to
   std::vector<Attachment> attachments;
-  std::vector<std::string> unread;  // the policies that make it opaque
 };
 
 /// What is wrong with a template, and was seen while it was read.
@@ -85,12 +81,8 @@ struct Estate {
   Scope scope;
 
   bool declared = false;  // by code or its output, and not pieced together from loose files
-  bool closed = false;    // nothing is declared where it cannot be seen
   bool has_auth_map = false;
-  bool unread_manifests = false;
-  size_t unread_policies = 0;  // roles that have one
-  /// All that is given to code which may grant more than is seen. Only its changes mean anything.
-  std::string unread_inputs;
+  Gaps gaps;
   /// Hashes of what the code picks from lists by position. A fix must not change them.
   std::set<std::string> picks;
   std::map<std::string, std::string, std::less<>>

@@ -27,8 +27,9 @@ struct Roll {
   std::vector<Answer> forbidden;
 
   const Profile& profile() const { return *setting.profile; }
-  /// Whether the workload's own grants are likely among what could not be read.
-  bool is_blind() const;
+  /// The gap that probably hides the workload's own grants, if there is one.
+  const Gap* blinding_gap() const;
+  bool is_blind() const { return blinding_gap() != nullptr; }
 };
 
 /// A roll of only those calls that some statement names, and without neighbours. Quick for a policy

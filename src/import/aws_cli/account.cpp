@@ -9,8 +9,9 @@ namespace rolecall {
 void import_account(const Value& root, const Workspace& workspace, Estate& estate) {
   Maker maker(scratch_for(*root.span.source, estate));
   Stack stack{.scope = scope_for(workspace.scope, "${region}", "${account}"),
-              .closed = false,
+
               .generated = true};
+  stack.gaps.add(Gap::Kind::OutsideResources, root.span, "all resources but IAM's");
   const auto declare = [&](std::string_view type, const Value& name, Values settings,
                            std::string_view builtin_policy = {}) {
     settings.push_back(keyed("name", name));

@@ -73,8 +73,7 @@ Template::Template(const Value& root, std::string prefix, const Value& arguments
         construct.empty() ? prefix_ + std::string(node.key)
                           : replace_all(replace_all(construct, "/Default", ""), "/Resource", "");
     if (node.key.starts_with("Fn::")) {
-      stack_.closed = false;
-      stack_.extensible = true;
+      stack_.gaps.add(Gap::Kind::UnreadCode, node.key_span(), std::string(node.key));
     } else if (!entries_
                     .try_emplace(node.key, Entry{&node, known == nullptr ? "" : known->second,
                                                  std::move(address)})
@@ -143,7 +142,7 @@ Value Template::attribute(std::string_view id, std::string_view name, Span span)
   };
   if (found == entries_.end()) {
     const bool is_variable = has(id, ":");
-    if (stack_.closed && !has_symbol(id))
+    if (!stack_.gaps.could_hide(Hidden::Resources) && !has_symbol(id))
       fault(span, say("the template has no parameter or resource called {}{}", id,
                       is_variable ? say("; a policy variable is written ${{!{}}} here", id) : ""));
     return unknown();
@@ -206,12 +205,13 @@ void Template::declare_one(Entry& entry) {
                            : Truth::Yes;
   if (type == "AWS::CloudFormation::Stack" && exists != Truth::No &&
       !has(entry.address, "@aws-cdk--aws-eks")) {
-    Template* nested = nested_stack(entry);
-    if (nested != nullptr) nested->declare();
-    stack_.closed = stack_.closed && nested != nullptr;
-    if (nested == nullptr)
-      stack_.foreign_inputs +=
-          encode_json(setting(entry, "TemplateURL")) + encode_json(setting(entry, "Parameters"));
+    if (Template* nested = nested_stack(entry)) {
+      nested->declare();
+    } else {
+      const std::array inputs = {setting(entry, "TemplateURL"), setting(entry, "Parameters")};
+      stack_.add_unread_call(Gap::Kind::UnreadModule, node.key_span(), entry.address,
+                             maker_.list(inputs, node.span));
+    }
   }
   const bool mapped = is_mapped(entry.type);
   Values settings;

@@ -4,6 +4,7 @@
 
 #include "../importers.h"
 #include "../terraform/evaluator.h"
+#include "rolecall/syntax/builtin.h"
 #include "rolecall/syntax/placeholder.h"
 
 namespace rolecall {
@@ -42,7 +43,13 @@ void import_eksctl(const Value& root, const Workspace& workspace, Estate& estate
   const std::array inputs = {keyed("config", config),
                              keyed("only_groups", Maker::boolean(only_groups, anchor))};
   Instance(run, eksctl_summary(), nullptr, run.maker.object(inputs, anchor), anchor).declare();
-  estate.unread_inputs += encode_json(config["karpenter"]);
+  for (const Value& key :
+       builtin_document("modules/index.yaml")["unsummarised-in-eksctl"].items()) {
+    const Value& section = config[key.text];
+    if (section)
+      run.stack.gaps.add(Gap::Kind::Uncompared, section.key_span(), std::string(key.text),
+                         encode_json(section));
+  }
   map_stack(run.stack, run.maker, estate);
 }
 

@@ -54,7 +54,8 @@ void import_auth_map(const Value& data, Estate& estate) {
         const Value& arn = property(entry, "rolearn", "userarn", "arn");
         std::vector<std::string_view> groups;
         for (const Value& group : property(entry, "groups").as_list()) groups.push_back(group.text);
-        estate.unread_manifests = estate.unread_manifests || (!arn && !entry.text.empty());
+        if (!arn && !entry.text.empty())
+          estate.gaps.add(Gap::Kind::UnreadManifest, entry.span, "an entry of aws-auth");
         if (arn)
           estate.mappings.push_back(
               {marked_text(arn.text), marked_text(joined(groups, ", ")), arn.span});

@@ -41,9 +41,9 @@ class Program {
       if (resource["get"]) continue;
       if (!token.starts_with("aws:") && !token.starts_with("kubernetes:") &&
           !token.starts_with("awsx:") && !token.starts_with("pulumi:")) {
-        stack_.closed = false;  // a component, which makes resources of its own
-        stack_.extensible = true;
-        stack_.foreign_inputs += encode_json(named(resource, resource["properties"]));
+        // A component, which makes resources of its own.
+        stack_.add_unread_call(Gap::Kind::UnreadCode, resource.key_span(),
+                               std::string(resource.key), named(resource, resource["properties"]));
       }
       stack_.declarations.push_back({is_mapped(type) ? type : "", std::string(resource.key),
                                      named(resource, resource["properties"]), resource.key_span(),

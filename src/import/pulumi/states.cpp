@@ -30,8 +30,8 @@ class StateReader {
     const auto sames = std::ranges::count_if(
         root["steps"].items(), [](const Value& step) { return step["op"].text == "same"; });
     const Value& unchanged = root["changeSummary"]["same"];
-    stack_.closed = !unchanged || unchanged.text == std::to_string(sames);
-    stack_.extensible = !stack_.closed;
+    if (unchanged && unchanged.text != std::to_string(sames))
+      stack_.gaps.add(Gap::Kind::UnreadCode, unchanged.span, "the resources that do not change");
   }
 
   const Stack& read() {

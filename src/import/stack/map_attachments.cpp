@@ -83,9 +83,9 @@ void Mapper::attach(Role& role, const Value& arn, Policies& layer) {
   const bool of_aws = policy != nullptr;
   if (const auto own = managed_.find(name); !of_aws && own != managed_.end()) policy = own->second;
   if (policy == nullptr) {
-    role.opaque = role.opaque || &layer == &role.layers.identity;
-    role.unread.emplace_back(arn.text);
-    role.unknown_boundary = role.unknown_boundary || &layer == &role.layers.boundary;
+    const bool is_boundary = &layer == &role.layers.boundary;
+    role.gaps.add(is_boundary ? Gap::Kind::UnreadBoundary : Gap::Kind::UnreadPolicy, arn.span,
+                  is_boundary ? "its permissions boundary" : "an attached policy", arn.text);
   } else if (!contains(layer, policy)) {
     layer.push_back(policy);
     role.attachments.push_back({policy, std::string(name), arn.span, of_aws});

@@ -43,7 +43,8 @@ void Mapper::add_manifests(const Declaration& declaration) {
   if (declaration.type.ends_with("_manifest")) {
     for (const Value& document : decode_data(property(settings, "manifest", "yaml_body"))) {
       for (const Value& manifest : document.as_list()) import_manifest(manifest, estate_);
-      estate_.unread_manifests = estate_.unread_manifests || document.is_unknown();
+      if (document.is_unknown())
+        estate_.gaps.add(Gap::Kind::UnreadManifest, declaration.span, declaration.address);
     }
     return;
   }

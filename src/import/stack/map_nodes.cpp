@@ -62,7 +62,7 @@ void Mapper::add_node_group(const Declaration& group) {
                   {std::string(kClusterTag) + cluster, "owned"}};
   for (Tag& tag : tags_of(group.annotations.group_tags, scaling.partial))
     put_tag(scaling.tags, std::move(tag));
-  scaling.partial = scaling.partial || !stack_.closed;
+  scaling.partial = scaling.partial || stack_.gaps.could_hide(Hidden::Resources);
   estate_.resources.push_back(std::move(nodegroup));
   estate_.resources.push_back(std::move(scaling));
 }

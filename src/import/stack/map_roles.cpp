@@ -83,7 +83,8 @@ void Mapper::add_managed_policy(const Declaration& policy) {
   const Value& text = property(policy.properties, "policy", "PolicyDocument");
   const Policy* read = document(text, Document::Use::Managed, &policy);
   managed_[derived(policy, "name")] = read;
-  if (read == nullptr) estate_.unread_inputs += encode_json(text);
+  if (read == nullptr)
+    estate_.gaps.add(Gap::Kind::Uncompared, policy.span, policy.address, encode_json(text));
 }
 
 void Mapper::add_inline(Role& role, const Value& value, const Declaration& holder) {
@@ -95,8 +96,7 @@ void Mapper::add_inline(Role& role, const Value& value, const Declaration& holde
     role.attachments.push_back(
         {policy, std::string(name.empty() ? "inline policy" : name), value.key_span()});
   } else {
-    role.unread.emplace_back(value.text);
-    role.opaque = true;
+    role.gaps.add(Gap::Kind::UnreadPolicy, value.span, "an inline policy", value.text);
   }
 }
 
@@ -109,7 +109,8 @@ void Mapper::add_role(const Declaration& declaration) {
            .span = declaration.span});
   const Annotations& annotations = declaration.annotations;
   estate_.declared_roles.try_emplace(role.name, estate_.roles.size() - 1);
-  for (const Value& name : annotations.unsummarised.items()) role.unread.emplace_back(name.text);
+  for (const Value& name : annotations.unsummarised.items())
+    role.gaps.add(Gap::Kind::Uncompared, role.span, "a built-in policy", name.text);
   if (!annotations.workload.empty()) role.workloads.emplace_back(annotations.workload);
   if (!annotations.mode.empty()) role.features.emplace_back(annotations.mode);
   if (const Policy* trust =
@@ -130,13 +131,15 @@ void Mapper::for_roles(const Declaration& of, const Value& references,
     if (Role* role = estate_.role_named(reference.text)) {
       change(*role);
     } else if (reference.is_unknown() && of.annotations.role_is_unknown) {
-      for (Role& each : estate_.roles) each.opaque = true;
+      for (Role& each : estate_.roles) each.gaps.add(Gap::Kind::UnreadPolicy, of.span, of.address);
     } else if (!reference.text.empty()) {
       // Declared elsewhere, so it has policies that are not here.
       const std::string name(role_name_in(reference.text));
       estate_.declared_roles.try_emplace(name, estate_.roles.size());
-      change(estate_.roles.emplace_back(
-          Role{.name = name, .address = of.address, .span = reference.span, .opaque = true}));
+      Role& outside = estate_.roles.emplace_back(
+          Role{.name = name, .address = of.address, .span = reference.span});
+      outside.gaps.add(Gap::Kind::DeclaredElsewhere, reference.span, "the role's declaration");
+      change(outside);
     }
   }
 }
@@ -163,12 +166,6 @@ void Mapper::map_roles() {
           attach(role, arn, role.layers.identity);
       });
     }
-  }
-  for (Role& role : estate_.roles) {
-    role.handed_out =
-        stack_.incomplete || (!role.name.empty() && has(stack_.foreign_inputs, role.name));
-    role.whole = !role.opaque && !role.handed_out && !stack_.extensible;
-    estate_.unread_policies += role.opaque ? 1 : 0;
   }
 }
 

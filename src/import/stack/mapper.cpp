@@ -51,6 +51,11 @@ std::string spelt_in(Dialect dialect, std::string_view snake) {
 
 }  // namespace
 
+void Stack::add_unread_call(Gap::Kind kind, Span span, std::string address, const Value& inputs) {
+  gaps.add(kind, span, std::move(address), encode_json(inputs));
+  unread_inputs.push_back(inputs);
+}
+
 bool is_mapped(std::string_view type) { return contains(kMappedTypes, type); }
 
 Mapper::Mapper(const Stack& stack, Maker& maker, Estate& estate)
@@ -87,23 +92,8 @@ Option Mapper::option(const Declaration& of, const Value& value, std::string_vie
   return result;
 }
 
-/// Grants that no role shows: those that may not exist, and those to users and groups.
-void Mapper::note_unread() {
-  std::string& unread = estate_.unread_inputs;
-  unread += stack_.foreign_inputs;
-  for (const Declaration& each : stack_.declarations) {
-    if (each.exists == Truth::Maybe && each.type.starts_with("aws_iam_")) unread += each.address;
-    if (each.exists == Truth::No) continue;
-    if (has(each.type, "_user_") || has(each.type, "_group_policy"))
-      unread += encode_json(each.properties);
-    if (const Value& arns = each.properties["ManagedPolicyArns"]; arns && each.type.empty())
-      unread += each.address + encode_json(arns);
-  }
-}
-
 void Mapper::run() {
   estate_.declared = true;
-  estate_.closed = stack_.closed;
   const auto known = [](const std::string& text) { return has_symbol(text) ? "" : text; };
   estate_.scope.fill_from(
       {.region = known(stack_.scope.region), .account = known(stack_.scope.account)});
@@ -111,7 +101,7 @@ void Mapper::run() {
   map_access();
   map_kubernetes();
   map_nodes();
-  note_unread();
+  map_gaps();
   for (const Declaration& declaration : stack_.declarations) {
     if (declaration.type.empty() || declaration.exists == Truth::No)
       add_stray(declaration.properties, &declaration);

@@ -22,7 +22,10 @@ class Mapper {
   static Option option(const Declaration& of, const Value& value, std::string_view name,
                        std::string_view otherwise = {}, Span holder = {});
 
-  void note_unread();
+  // map_gaps.cpp
+  void add_uncompared_grants();
+  void add_handovers(const Value& input);
+  void map_gaps();
 
   // map_roles.cpp
   /// Null if the value holds no policy that can be read.

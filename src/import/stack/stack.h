@@ -52,11 +52,12 @@ struct Stack {
   Values strays;  // further values that may hold policies
   Scope scope;    // region and account may be symbols
   Value default_tags;
-  std::string foreign_inputs;  // all that is passed to code that was not read
-  bool closed = true;          // no resource is declared where it cannot be seen
-  bool extensible = false;     // others may attach policies to its roles
-  bool incomplete = false;     // a file did not parse
-  bool generated = false;      // by a tool, so not the place to make a change
+  Gaps gaps;
+  Values unread_inputs;    // the values that are passed to code that was not read
+  bool generated = false;  // by a tool, so not the place to make a change
+
+  /// Records a module, nested stack or component whose code was not read, with all that it gets.
+  void add_unread_call(Gap::Kind kind, Span span, std::string address, const Value& inputs);
 };
 
 /// With the partition settled, and symbols for an unknown region and account.

@@ -53,7 +53,7 @@ Thing& Instance::add_thing(const std::string& address, const hcl::Block& block, 
                                      exists & (call_ == nullptr ? Truth::Yes : call_->exists)});
   // The address has only the name of an unknown key, which hides a change from `diff`.
   if (const std::string_view key = names.value["key"].text; exists == Truth::Yes && has_symbol(key))
-    run_.estate.unread_inputs += key;
+    add_gap(Gap::Kind::Uncompared, block.header, thing.address, key);
   thing.handle = maker_.unknown(thing.address, block.header);
   run_.by_handle[thing.handle.text] = &thing;
   return *into.things.emplace_back(&thing);
@@ -95,7 +95,8 @@ Value Instance::instances_of(const std::string& address, const hcl::Block& block
   Value result =
       count != nullptr ? maker_.list(handles, block.header) : maker_.object(handles, block.header);
   // A list of administrators that is empty by default is filled in for each environment.
-  if (given.defaulted && has(address, "aws_eks_access_")) run_.stack.closed = false;
+  if (given.defaulted && has(address, "aws_eks_access_"))
+    add_gap(Gap::Kind::OutsideResources, block.header, prefix_ + address);
   if (handles.empty() && reusable_ && holds_policy(block)) {
     const Value key = stand_in_key(block, maker_);
     result.made_of =
@@ -138,7 +139,9 @@ Value Instance::blocks_named(const hcl::Block& parent, std::string_view type, co
               all.push_back(body(*content, &inner));
               all.back().computed = true;
               all.back().spread = maybe;
-              if (maybe) run_.estate.unread_inputs += each->value.span.text();
+              if (maybe)
+                add_gap(Gap::Kind::Uncompared, block.header, say("dynamic {}", type),
+                        each->value.span.text());
             });
     if (!valid) all.push_back(maker_.unknown(say("dynamic {}", type), block.header));
   }

@@ -45,6 +45,10 @@ Value Instance::adopt(const Value& value, Span anchor) {
   return same ? own : maker_.with_items(own, items);
 }
 
+void Instance::add_gap(Gap::Kind kind, Span span, std::string what, std::string_view inputs) {
+  run_.stack.gaps.add(kind, anchor_ ? anchor_ : span, std::move(what), inputs);
+}
+
 const Module* Instance::find_module(Thing& call, const ModuleSource& source) {
   std::string folder = folder_at(module_.folder, source.folder);
   if (source.kind != ModuleSource::Kind::Local) {
@@ -105,7 +109,8 @@ void Instance::note_unused_inputs(Thing& call, const Instance& child) {
     const auto mentions = [&](std::string_view word) { return has(input.name, word); };
     if (input.name == "version" ||
         (!child.variables_.contains(input.name) && std::ranges::any_of(kWords, mentions)))
-      run_.estate.unread_inputs.append(input.name).append(encode_json(setting(call, input.name)));
+      add_gap(Gap::Kind::Uncompared, input.name_span, say("{}.{}", call.address, input.name),
+              std::string(input.name) + encode_json(setting(call, input.name)));
   }
 }
 
@@ -114,8 +119,8 @@ void Instance::declare_call(Thing& thing) {
     child->declare();
     if (child->is_stock_) note_unused_inputs(thing, *child);
   } else if (!thing.harmless) {
-    run_.stack.closed = false;
-    run_.stack.foreign_inputs += encode_json(settings(thing, true));
+    run_.stack.add_unread_call(Gap::Kind::UnreadModule, anchor_ ? anchor_ : thing.block->header,
+                               thing.address, settings(thing, true));
   }
   if (call_ == nullptr) run_.stack.strays.push_back(settings(thing, false));
 }

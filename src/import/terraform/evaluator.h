@@ -130,6 +130,8 @@ class Instance {
   const Module* find_module(Thing& call, const ModuleSource& source);
   void declare_call(Thing& thing);
   void note_unused_inputs(Thing& call, const Instance& child);
+  /// In code that is not the user's, the gap is shown at the call.
+  void add_gap(Gap::Kind kind, Span span, std::string what, std::string_view inputs = {});
   /// Moves whatever lies in foreign code to `anchor`.
   Value adopt(const Value& value, Span anchor);
 

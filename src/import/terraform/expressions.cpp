@@ -251,7 +251,7 @@ Value Instance::conditional(const Expression& node, const Names* names) {
   };
   const Value& full = is_empty(yes) ? no : yes;
   if (is_empty(yes) == is_empty(no) || full.items().empty()) return unknown_for(node, {yes, no});
-  run_.estate.unread_inputs += condition.text;
+  add_gap(Gap::Kind::Uncompared, node.span, "a condition", condition.text);
   Values items(full.items().begin(), full.items().end());
   for (Value& each : items) each.spread = true;
   return placed(maker_.with_items(full, items), node.span);

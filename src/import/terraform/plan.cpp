@@ -52,8 +52,8 @@ class PlanReader {
     scope.fill_from({.region = std::string(provider["region"]["constant_value"].text)});
     stack_.scope = scope_for(scope, "${region}", "${account}");
     stack_.generated = true;
-    stack_.closed = root["complete"].text != "false";
-    stack_.extensible = !stack_.closed;
+    if (const Value& complete = root["complete"]; complete.text == "false")
+      stack_.gaps.add(Gap::Kind::UnreadCode, complete.span, "the rest of a partial plan");
     index_configuration(root["configuration"]["root_module"], "");
   }
 

@@ -101,11 +101,13 @@ void Instance::add_strays() {
 }
 
 void Instance::declare() {
+  Gaps& gaps = run_.stack.gaps;
+  if (module_.broken)
+    gaps.add(Gap::Kind::BrokenFile, anchor_, say("a file in ./{}", module_.folder));
+  if (reusable_) gaps.add(Gap::Kind::OpenToCallers, {}, "the module's callers");
   // Callers may add the access entries that a module lacks.
-  if (module_.broken || (reusable_ && has("/" + module_.folder, "/modules/")))
-    run_.stack.closed = false;
-  run_.stack.extensible = run_.stack.extensible || module_.broken || reusable_;
-  run_.stack.incomplete = run_.stack.incomplete || module_.broken;
+  if (reusable_ && has("/" + module_.folder, "/modules/"))
+    gaps.add(Gap::Kind::OutsideResources, {}, "the module's callers");
   for (const auto& [address, block] : module_.blocks) {
     if (block->labels.empty()) continue;
     const std::string_view type = block->labels[0];

@@ -1,0 +1,77 @@
+// Gaps: the parts of a unit that could not be read, and what each of them could hide.
+//
+// Importers record gaps. Before a rule reports that something is absent, it asks whether a gap
+// could hide that thing. `diff` compares the gaps' fingerprints.
+
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "rolecall/syntax/source.h"
+
+namespace rolecall {
+
+/// What a rule may be unable to see because of a gap.
+enum class Hidden : uint8_t {
+  AttachedPolicy,   // the grants of a policy that the role is known to have
+  FurtherPolicies,  // any policy of the role
+  WorkloadPolicy,   // the policy that is written for the role's workload
+  RestOfRole,       // most of the role, so that no call can be said to be missing
+  Boundary,         // the role's permissions boundary
+  Resources,        // access entries, add-ons, associations and tags
+  Manifests,        // Kubernetes objects, such as aws-auth
+};
+
+struct Gap {
+  enum class Kind : uint8_t {
+    // On a role.
+    UnreadPolicy,        // one of its policies cannot be read
+    UnreadBoundary,      // nor can its boundary
+    DeclaredElsewhere,   // the unit only attaches policies to it
+    HandedToUnreadCode,  // an unread module or stack gets its name or ARN, and may attach policies
+    LoosePolicies,       // it is pieced together from policy files, which may not be all
+    Fragment,            // it is one such file, and not the main one
+
+    // On a unit. Those that could hide a policy are copied to each role that the unit declares.
+    BrokenFile,        // a file of a module does not parse
+    UnreadModule,      // a module or a nested stack, which gets only its inputs
+    UnreadCode,        // a macro, a component or the rest of a partial plan, which may do anything
+    OutsideResources,  // resources may be declared by callers, or are not in this kind of file
+    OpenToCallers,     // callers of a reusable module may attach policies to its roles
+    UnreadManifest,
+
+    // On either.
+    Uncompared,  // no rule needs it, but a change to it may change access
+  };
+
+  Kind kind = Kind::Uncompared;
+  Span span;
+  std::string what;          // names it for people; never quotes a value
+  uint64_t fingerprint = 0;  // of what it was given, for `diff`; zero if that is not known
+
+  bool could_hide(Hidden hidden) const;
+};
+
+class Gaps {
+ public:
+  /// `inputs` is the text behind the gap. Only its hash is kept, as it may hold secrets.
+  void add(Gap::Kind kind, Span span, std::string what, std::string_view inputs = {});
+  void add(Gap gap) { all_.push_back(std::move(gap)); }
+  /// Says that gaps of this kind no longer hide anything, as the user has supplied what they did.
+  void resolve(Gap::Kind kind);
+
+  /// The first gap that could hide this, or null.
+  const Gap* hiding(Hidden hidden) const;
+  bool could_hide(Hidden hidden) const { return hiding(hidden) != nullptr; }
+  /// Those that are known, in order.
+  std::vector<uint64_t> fingerprints() const;
+  const std::vector<Gap>& all() const { return all_; }
+
+ private:
+  std::vector<Gap> all_;
+};
+
+}  // namespace rolecall

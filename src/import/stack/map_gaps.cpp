@@ -1,0 +1,58 @@
+// Gives the model a stack's gaps, and each role those that could hide one of its policies.
+
+#include "mapper.h"
+#include "rolecall/text/strings.h"
+#include "rolecall/text/symbol.h"
+
+namespace rolecall {
+
+/// Grants that no role shows: those that may not exist, and those to users and groups.
+void Mapper::add_uncompared_grants() {
+  for (const Declaration& each : stack_.declarations) {
+    const auto add = [&](std::string_view inputs) {
+      estate_.gaps.add(Gap::Kind::Uncompared, each.span, each.address, inputs);
+    };
+    if (each.exists == Truth::Maybe && each.type.starts_with("aws_iam_")) add(each.address);
+    if (each.exists == Truth::No) continue;
+    if (has(each.type, "_user_") || has(each.type, "_group_policy"))
+      add(encode_json(each.properties));
+    if (const Value& arns = each.properties["ManagedPolicyArns"]; arns && each.type.empty())
+      add(each.address + encode_json(arns));
+  }
+}
+
+/// Marks each role whose name or ARN is a value in `input`. Keys do not count, and nor do longer
+/// texts that merely contain the name.
+void Mapper::add_handovers(const Value& input) {
+  for (const Value& item : input.items()) add_handovers(item);
+  const auto hand_over = [&](std::string_view reference) {
+    Role* role = estate_.role_named(reference);
+    if (role != nullptr && !role->gaps.could_hide(Hidden::WorkloadPolicy))
+      role->gaps.add(Gap::Kind::HandedToUnreadCode, input.span, "code that is given the role");
+  };
+  // Terraform can pass the whole resource, which is an unknown that is named after its address.
+  for (const Declaration* role :
+       input.is_unknown() ? all("aws_iam_role") : std::span<const Declaration* const>()) {
+    if (input.text == symbol("${" + role->address + "}")) hand_over(derived(*role, "name"));
+  }
+  // CloudFormation passes a list as one string with commas.
+  for (const std::string_view item : split(input.text, ',')) {
+    const std::string_view text = trim(item);
+    const bool is_arn = has(text, ":role/") && !has(text, " ") && !has(text, "\"");
+    if (!text.empty() && (is_arn || !has(text, "/"))) hand_over(text);
+  }
+}
+
+void Mapper::map_gaps() {
+  for (const Gap& gap : stack_.gaps.all()) estate_.gaps.add(gap);
+  add_uncompared_grants();
+  for (const Value& input : stack_.unread_inputs) add_handovers(input);
+  for (const Hidden hidden : {Hidden::WorkloadPolicy, Hidden::FurtherPolicies}) {
+    const Gap* gap = stack_.gaps.hiding(hidden);
+    for (Role& role : gap == nullptr ? std::span<Role>() : estate_.roles) {
+      if (!role.gaps.could_hide(hidden)) role.gaps.add(gap->kind, gap->span, gap->what);
+    }
+  }
+}
+
+}  // namespace rolecall
