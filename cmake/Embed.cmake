@@ -1,7 +1,7 @@
 # Turns rules/ into C++ sources, listed in the variable embedded_sources.
 
 add_executable(embed tools/embed/main.cpp tools/embed/catalog_tables.cpp tools/embed/documents.cpp)
-target_link_libraries(embed PRIVATE module_text module_syntax rolecall_dependencies)
+target_link_libraries(embed PRIVATE module_text module_fs module_syntax rolecall_dependencies)
 
 set(catalog ${PROJECT_SOURCE_DIR}/rules/aws/actions.tsv
             ${PROJECT_SOURCE_DIR}/rules/aws/managed-policies.tsv)

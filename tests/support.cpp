@@ -8,9 +8,9 @@
 #include <sstream>
 
 #include "rolecall/cli/cli.h"
-#include "rolecall/syntax/file.h"
+#include "rolecall/fs/disk.h"
+#include "rolecall/fs/write.h"
 #include "rolecall/syntax/parse.h"
-#include "rolecall/syntax/write.h"
 
 namespace rolecall::test {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "rolecall/syntax/write.h"
+#include "rolecall/fs/write.h"
 #include "support.h"
 
 namespace rolecall::test {

@@ -3,9 +3,9 @@
 #include "commands.h"
 #include "destinations.h"
 #include "rolecall/engine/baseline.h"
+#include "rolecall/fs/disk.h"
+#include "rolecall/fs/write.h"
 #include "rolecall/report/report.h"
-#include "rolecall/syntax/file.h"
-#include "rolecall/syntax/write.h"
 #include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
 

@@ -5,10 +5,10 @@
 #include <filesystem>
 #include <set>
 
+#include "rolecall/fs/disk.h"
+#include "rolecall/fs/write.h"
 #include "rolecall/import/import.h"
-#include "rolecall/syntax/file.h"
 #include "rolecall/syntax/parse.h"
-#include "rolecall/syntax/write.h"
 #include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
 

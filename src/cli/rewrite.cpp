@@ -6,8 +6,8 @@
 
 #include "commands.h"
 #include "rolecall/engine/repository.h"
+#include "rolecall/fs/write.h"
 #include "rolecall/report/report.h"
-#include "rolecall/syntax/write.h"
 #include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
 

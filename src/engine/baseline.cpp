@@ -1,8 +1,8 @@
 #include "rolecall/engine/baseline.h"
 
 #include "grant.h"
+#include "rolecall/fs/write.h"
 #include "rolecall/syntax/parse.h"
-#include "rolecall/syntax/write.h"
 #include "rolecall/text/strings.h"
 
 namespace rolecall {

@@ -1,7 +1,7 @@
 #include <deque>
 
 #include "rolecall/engine/simulate.h"
-#include "rolecall/syntax/file.h"
+#include "rolecall/fs/disk.h"
 #include "rolecall/syntax/parse.h"
 #include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"

@@ -3,7 +3,7 @@
 #include <filesystem>
 
 #include "rolecall/engine/repository.h"
-#include "rolecall/syntax/file.h"
+#include "rolecall/fs/disk.h"
 #include "rolecall/text/error.h"
 #include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"

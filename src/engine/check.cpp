@@ -9,9 +9,9 @@
 #include "parallel.h"
 #include "progress.h"
 #include "repeats.h"
-#include "rolecall/syntax/file.h"
+#include "rolecall/fs/disk.h"
+#include "rolecall/fs/write.h"
 #include "rolecall/syntax/parse.h"
-#include "rolecall/syntax/write.h"
 #include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
 

@@ -3,7 +3,7 @@
 #include <filesystem>
 
 #include "rolecall/catalog/catalog.h"
-#include "rolecall/syntax/file.h"
+#include "rolecall/fs/disk.h"
 #include "rolecall/syntax/parse.h"
 #include "rolecall/text/glob.h"
 #include "rolecall/text/say.h"

@@ -5,7 +5,7 @@
 #include "files.h"
 #include "git.h"
 #include "load.h"
-#include "rolecall/syntax/file.h"
+#include "rolecall/fs/disk.h"
 #include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
 #include "rolecall/text/symbol.h"

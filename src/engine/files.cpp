@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "rolecall/engine/repository.h"
-#include "rolecall/syntax/file.h"
+#include "rolecall/fs/disk.h"
 #include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
 #include "rolecall/workload/recognise.h"

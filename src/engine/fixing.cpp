@@ -7,7 +7,7 @@
 
 #include "proof.h"
 #include "prover.h"
-#include "rolecall/syntax/file.h"
+#include "rolecall/fs/disk.h"
 #include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
 

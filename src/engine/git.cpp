@@ -7,7 +7,7 @@
 
 #include <array>
 
-#include "rolecall/syntax/file.h"
+#include "rolecall/fs/disk.h"
 #include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
 

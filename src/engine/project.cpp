@@ -6,7 +6,7 @@
 #include <ranges>
 
 #include "rolecall/engine/repository.h"
-#include "rolecall/syntax/file.h"
+#include "rolecall/fs/disk.h"
 #include "rolecall/text/strings.h"
 #include "walk.h"
 

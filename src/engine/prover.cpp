@@ -5,8 +5,8 @@
 #include "files.h"
 #include "load.h"
 #include "proof.h"
+#include "rolecall/fs/disk.h"
 #include "rolecall/import/import.h"
-#include "rolecall/syntax/file.h"
 #include "rolecall/text/strings.h"
 
 namespace rolecall {

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "rolecall/engine/baseline.h"
-#include "rolecall/syntax/file.h"
+#include "rolecall/fs/disk.h"
 #include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
 #include "walk.h"

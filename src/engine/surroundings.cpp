@@ -2,8 +2,8 @@
 
 #include <filesystem>
 
+#include "rolecall/fs/disk.h"
 #include "rolecall/import/import.h"
-#include "rolecall/syntax/file.h"
 #include "rolecall/text/strings.h"
 #include "rolecall/workload/library.h"
 #include "rolecall/workload/recognise.h"

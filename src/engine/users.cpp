@@ -5,7 +5,7 @@
 #include "jobs.h"
 #include "parallel.h"
 #include "rolecall/engine/repository.h"
-#include "rolecall/syntax/file.h"
+#include "rolecall/fs/disk.h"
 
 namespace rolecall {
 namespace {

@@ -3,8 +3,8 @@
 #include <array>
 #include <filesystem>
 
+#include "rolecall/fs/disk.h"
 #include "rolecall/import/import.h"
-#include "rolecall/syntax/file.h"
 #include "rolecall/text/strings.h"
 
 namespace rolecall {
@@ -90,7 +90,5 @@ std::vector<Input> list_folder(const std::string& folder, const SkipTest& skip) 
     throw Unreadable(folder, error);
   return files;
 }
-
-std::string_view folder_of(std::string_view path) { return path.substr(0, path.rfind('/') + 1); }
 
 }  // namespace rolecall

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "rolecall/engine/check.h"
+#include "rolecall/fs/path.h"
 
 namespace rolecall {
 
@@ -27,8 +28,5 @@ std::vector<Input> find_inputs(const std::vector<std::string>& paths, const Skip
 /// The same for one folder, without its subfolders. Empty if there is no such folder. Throws
 /// `Unreadable`.
 std::vector<Input> list_folder(const std::string& folder, const SkipTest& skip);
-
-/// With its final slash; empty for the working folder.
-std::string_view folder_of(std::string_view path);
 
 }  // namespace rolecall

@@ -3,8 +3,8 @@
 #include <filesystem>
 
 #include "replay.h"
+#include "rolecall/fs/disk.h"
 #include "rolecall/import/import.h"
-#include "rolecall/syntax/file.h"
 #include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
 #include "rolecall/workload/library.h"

@@ -4,8 +4,8 @@
 
 #include <array>
 
+#include "rolecall/fs/write.h"
 #include "rolecall/syntax/parse.h"
-#include "rolecall/syntax/write.h"
 #include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
 #include "templating.h"

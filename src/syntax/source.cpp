@@ -1,7 +1,8 @@
 #include "rolecall/syntax/source.h"
 
+#include "rolecall/fs/disk.h"
 #include "rolecall/text/strings.h"
-#include "utf16.h"
+#include "rolecall/text/utf16.h"
 
 namespace rolecall {
 namespace {
@@ -108,6 +109,10 @@ Span Source::policy_around(Span span) const {
   if (next == policies_.begin()) return {};
   const auto [begin, end] = *std::prev(next);
   return span.end <= end ? Span{this, begin, end} : Span();
+}
+
+SourcePtr read_source(const std::string& path) {
+  return std::make_shared<const Source>(path == "-" ? "<stdin>" : path, read_file(path));
 }
 
 Span in_file(Span span) {

@@ -4,8 +4,8 @@
 #include <map>
 #include <mutex>
 
+#include "rolecall/fs/disk.h"
 #include "rolecall/syntax/builtin.h"
-#include "rolecall/syntax/file.h"
 #include "rolecall/syntax/parse.h"
 #include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"

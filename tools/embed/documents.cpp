@@ -4,7 +4,7 @@
 #include <sstream>
 
 #include "embed.h"
-#include "rolecall/syntax/file.h"
+#include "rolecall/fs/disk.h"
 #include "rolecall/syntax/parse.h"
 
 namespace {

@@ -108,6 +108,8 @@ class Source {
 
 using SourcePtr = std::shared_ptr<const Source>;
 
+SourcePtr read_source(const std::string& path);
+
 /// Replaces a range of a file's bytes.
 struct Edit {
   uint32_t begin = 0;

@@ -1,4 +1,4 @@
-#include "rolecall/syntax/file.h"
+#include "rolecall/fs/disk.h"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -10,7 +10,8 @@
 
 #include "rolecall/text/error.h"
 #include "rolecall/text/say.h"
-#include "utf16.h"
+#include "rolecall/text/strings.h"
+#include "rolecall/text/utf16.h"
 
 namespace rolecall {
 namespace {
@@ -61,7 +62,22 @@ class File {
   bool unattended_ = false;
 };
 
-std::string read_all(File file, const std::string& path) {
+bool is_standard_input(const Path& path, const Disk& disk) {
+  return path.name() == "<stdin>" && path == disk.standard_input();
+}
+
+/// The path to give the system. A file that is called "-" is not standard input.
+std::string system_path(const Path& path) {
+  return path.shown().empty() || path.shown() == "-" ? "./" + path.shown() : path.shown();
+}
+
+FileKind kind_of(std::filesystem::file_type type, const std::error_code& error) {
+  if (error) return error == std::errc::permission_denied ? FileKind::File : FileKind::Missing;
+  if (type == std::filesystem::file_type::directory) return FileKind::Folder;
+  return type == std::filesystem::file_type::regular ? FileKind::File : FileKind::Stream;
+}
+
+std::string read_to_end(File file, const std::string& path) {
   const size_t size = file.size();
   std::string text;
   while (std::max(size, text.size()) <= kLargestFile) {
@@ -75,8 +91,46 @@ std::string read_all(File file, const std::string& path) {
 
 }  // namespace
 
-Unreadable::Unreadable(const std::string& path, std::error_code cause)
-    : Error(say("cannot read {}: {}", path, cause.message())) {}
+Disk::Disk() : FileSystem({"", (std::filesystem::current_path() / "").string()}) {}
+
+FileKind Disk::kind(const Path& path) const {
+  if (is_standard_input(path, *this)) return FileKind::Stream;
+  std::error_code error;
+  return kind_of(std::filesystem::status(system_path(path), error).type(), error);
+}
+
+std::string Disk::read(const Path& file, size_t most) const {
+  const std::string path = is_standard_input(file, *this) ? "-" : system_path(file);
+  if (most == SIZE_MAX) return read_to_end(File(path), path);
+  std::string text;
+  File(path).read_into(text, most);
+  return text;
+}
+
+std::vector<DirEntry> Disk::list(const Path& folder) const {
+  std::vector<DirEntry> entries;
+  std::error_code error;
+  for (std::filesystem::directory_iterator it(system_path(folder), error), end; it != end;
+       it.increment(error)) {
+    // The listing itself tells most kinds, with no further system call.
+    std::error_code cause;
+    DirEntry& entry =
+        entries.emplace_back(DirEntry{.name = std::string(after_last(it->path().native(), '/')),
+                                      .is_link = it->is_symlink(cause)});
+    if (it->is_regular_file(cause)) continue;
+    entry.kind =
+        it->is_directory(cause) ? FileKind::Folder : kind_of(it->status(cause).type(), cause);
+  }
+  if (error && error != std::errc::no_such_file_or_directory && error != std::errc::not_a_directory)
+    throw Unreadable(folder.shown(), error);
+  return entries;
+}
+
+std::optional<std::string> Disk::link_text(const std::string& key) const {
+  std::error_code error;
+  std::string text = std::filesystem::read_symlink(key, error);
+  return error ? std::nullopt : std::optional(std::move(text));
+}
 
 std::string real_path(const std::string& path) {
   std::error_code error;
@@ -87,14 +141,10 @@ std::string real_path(const std::string& path) {
   return error ? whole.lexically_normal() : real;
 }
 
-std::string read_file(const std::string& path) { return read_all(File(path), path); }
+std::string read_file(const std::string& path) { return read_to_end(File(path), path); }
 
 std::string read_descriptor(int descriptor, const std::string& name) {
-  return read_all(File(name, descriptor), name);
-}
-
-SourcePtr read_source(const std::string& path) {
-  return std::make_shared<const Source>(path == "-" ? "<stdin>" : path, read_file(path));
+  return read_to_end(File(name, descriptor), name);
 }
 
 std::string read_start(const std::string& path, size_t bytes) {

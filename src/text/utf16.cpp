@@ -1,4 +1,4 @@
-#include "utf16.h"
+#include "rolecall/text/utf16.h"
 
 #include <boost/locale/encoding_utf.hpp>
 

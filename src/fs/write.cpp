@@ -1,4 +1,4 @@
-#include "rolecall/syntax/write.h"
+#include "rolecall/fs/write.h"
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -11,7 +11,7 @@
 #include <optional>
 #include <tuple>
 
-#include "rolecall/syntax/file.h"
+#include "rolecall/fs/disk.h"
 #include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
 

@@ -1,0 +1,67 @@
+// A path with two forms: one to compare, and one to print.
+
+#pragma once
+
+#include <compare>
+#include <memory>
+#include <string>
+#include <string_view>
+
+namespace rolecall {
+
+/// `FileSystem::path` makes one from a spelling. Two paths are equal if they name the same entry of
+/// the same folder, however each was spelt. Both forms of a folder's path end in a slash, except
+/// that the working folder is shown as "". Cheap to copy.
+class Path {
+ public:
+  Path() = default;
+  Path(std::string shown, std::string key);
+  /// For text that is in no file, such as a policy that we generated.
+  static Path of_text(const std::string& name) { return {name, name}; }
+
+  explicit operator bool() const { return data_ != nullptr; }
+
+  /// For reports and messages: absolute only if the user's path was.
+  const std::string& shown() const { return data().shown; }
+  /// Absolute, with the links among its folders resolved. The entry itself may still be a link.
+  const std::string& key() const { return data().key; }
+  /// The part after the last slash.
+  std::string_view name() const;
+
+  /// The folder that holds this file.
+  Path folder() const;
+  /// The key of that folder, without making a `Path`.
+  std::string_view folder_key() const;
+  /// An entry of this folder. A subfolder's name must end in a slash.
+  Path child(std::string_view name) const;
+  bool is_within(const Path& folder) const { return key().starts_with(folder.key()); }
+  /// The way to here from `folder`, with as many ".." as it takes.
+  std::string relative_to(const Path& folder) const;
+
+  bool operator==(const Path& other) const { return data_ == other.data_ || key() == other.key(); }
+  std::strong_ordering operator<=>(const Path& other) const { return key() <=> other.key(); }
+
+ private:
+  struct Data {
+    std::string shown;
+    std::string key;
+  };
+
+  const Data& data() const { return data_ ? *data_ : empty(); }
+  static const Data& empty();
+
+  std::shared_ptr<const Data> data_;
+};
+
+/// The text of `path` up to and including its last slash.
+inline std::string_view folder_of(std::string_view path) {
+  return path.substr(0, path.rfind('/') + 1);
+}
+
+/// The key of the folder above the one with this key. The root is its own parent.
+inline std::string_view parent_of(std::string_view folder_key) {
+  return folder_key.size() < 2 ? folder_key
+                               : folder_of(folder_key.substr(0, folder_key.size() - 1));
+}
+
+}  // namespace rolecall
