@@ -1,0 +1,92 @@
+// Reads a revision's files, folders and links from git's blobs and trees.
+
+#include "rolecall/fs/git.h"
+#include "rolecall/text/strings.h"
+
+namespace rolecall {
+namespace {
+
+/// A bare repository has no work tree, so its files are taken to lie in the working folder.
+Path root_for(const FileSystem& work_tree) {
+  const Path root = work_tree.repository_of(work_tree.working_folder().key());
+  return root ? root : work_tree.working_folder();
+}
+
+}  // namespace
+
+GitRevision::GitRevision(Git& git, std::string revision, const FileSystem& work_tree)
+    : FileSystem({revision + ":" + work_tree.working_folder().relative_to(root_for(work_tree)),
+                  work_tree.working_folder().key()}),
+      git_(git),
+      prefix_(std::move(revision) + ":"),
+      root_(prefix_, root_for(work_tree).key()) {}
+
+Path GitRevision::named(std::string_view path) const {
+  const std::string_view first = before(path, "/");
+  return this->path(path, first == "." || first == ".." ? working_folder() : root_);
+}
+
+std::string GitRevision::shown_for(const Path& path, bool /*absolute*/) const {
+  return prefix_ + path.relative_to(root_);
+}
+
+std::optional<Git::Object> GitRevision::object_at(std::string_view key) const {
+  if (!key.starts_with(root_.key())) return std::nullopt;
+  return git_.object(prefix_ + std::string(key.substr(root_.key().size())));
+}
+
+const std::map<std::string, DirEntry, std::less<>>& GitRevision::tree_at(
+    std::string_view folder_key) const {
+  const std::scoped_lock guard(trees_lock_);
+  const auto [known, is_new] = trees_.try_emplace(std::string(folder_key));
+  const std::optional<Git::Object> tree = is_new ? object_at(folder_key) : std::nullopt;
+  if (!tree || !tree->is_tree) return known->second;
+  // Each entry is "MODE NAME", a NUL, and an object's id in binary.
+  for (std::string_view rest = tree->content; !rest.empty();) {
+    const std::string_view head = before(rest, std::string_view("\0", 1));
+    const std::string_view mode = before(head, " ");
+    const std::string name(after(head, " "));
+    // A submodule counts as a folder with nothing in it, as in a fresh clone.
+    const bool is_folder = mode == "40000" || mode == "160000";
+    known->second[name] = {name, is_folder ? FileKind::Folder : FileKind::File, mode == "120000"};
+    rest.remove_prefix(std::min(rest.size(), head.size() + 1 + (tree->id.size() / 2)));
+  }
+  return known->second;
+}
+
+FileKind GitRevision::kind(const Path& path) const {
+  const Path real = target(path);
+  if (real == root_.child(".git")) return FileKind::Folder;
+  const auto& tree = tree_at(real.folder_key());
+  if (const auto entry = tree.find(real.name()); entry != tree.end()) return entry->second.kind;
+  if (real.name().empty()) return tree.empty() ? FileKind::Missing : FileKind::Folder;
+  // The index, as in :path, has files but no trees.
+  return tree.empty() && object_at(real.key()) ? FileKind::File : FileKind::Missing;
+}
+
+std::string GitRevision::read(const Path& file, size_t most) const {
+  std::optional<Git::Object> blob = object_at(target(file).key());
+  if (!blob || blob->is_tree)
+    throw Unreadable(file.shown(), std::make_error_code(std::errc::no_such_file_or_directory));
+  blob->content.resize(std::min(most, blob->content.size()));
+  return std::move(blob->content);
+}
+
+std::vector<DirEntry> GitRevision::list(const Path& folder) const {
+  std::vector<DirEntry> entries;
+  for (const auto& [name, entry] : tree_at(folder.key())) {
+    entries.push_back(entry);
+    if (entry.is_link) entries.back().kind = kind(folder.child(name));
+  }
+  return entries;
+}
+
+std::optional<std::string> GitRevision::link_text(const std::string& key) const {
+  const auto& tree = tree_at(folder_of(key));
+  const auto entry = tree.find(after_last(key, '/'));
+  const std::optional<Git::Object> blob =
+      entry != tree.end() && entry->second.is_link ? object_at(key) : std::nullopt;
+  return blob ? std::optional(blob->content) : std::nullopt;
+}
+
+}  // namespace rolecall
