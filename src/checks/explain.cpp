@@ -147,7 +147,7 @@ Explanation resource_mismatch(const Answer& answer, const Setting& setting) {
 Explanation blocked(const Answer& answer) {
   const Decision& decision = answer.decision;
   const std::string where =
-      decision.policy == nullptr ? "" : " " + decision.policy->node->span.source->path();
+      decision.policy == nullptr ? "" : " " + decision.policy->node->span.source->path().shown();
   const std::string layer = say("the {}{}", name_of(decision.layer), where);
   if (decision.verdict == Verdict::ImplicitDeny) {
     Explanation told{.reason = layer + " does not allow it",

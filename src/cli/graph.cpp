@@ -18,8 +18,8 @@ int run_graph(const Arguments& arguments, const Console& console) {
     AccessGraph graph = access_graph(analysis);
     const std::string& path =
         estate.declared || analysis.rolls.empty() || analysis.rolls[0].role->layers.identity.empty()
-            ? estate.sources[0]->path()
-            : analysis.rolls[0].role->layers.identity[0]->node->span.source->path();
+            ? estate.sources[0]->path().shown()
+            : analysis.rolls[0].role->layers.identity[0]->node->span.source->path().shown();
     graph.title = is_terraform_code(path) ? path.substr(0, path.rfind('/') + 1) + "*.tf" : path;
     for (AccessGraph::Edge& edge : graph.edges) edge.span = {};
     for (AccessGraph::Node& node : graph.nodes) node.span = {};

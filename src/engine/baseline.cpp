@@ -34,7 +34,7 @@ Baseline::Entry read_entry(const Value& node) {
 Baseline::Baseline(SourcePtr source)
     : source_(std::move(source)),
       here_(std::filesystem::current_path()),
-      folder_((here_ / source_->path()).lexically_normal().parent_path()) {
+      folder_((here_ / source_->path().shown()).lexically_normal().parent_path()) {
   if (source_->text().empty()) return;
   const Value root = parse_settings(*source_);
   if (const std::string_view version = root["rolecall-baseline"].text;
@@ -69,7 +69,7 @@ bool Baseline::take(const Finding& finding, Fit fit) {
                ? to_json(Draft::list(old.grant)) == to_json(Draft::list(finding.grant))
                : is_no_wider(finding.grant, old.grant);
   };
-  Entry* entry = find_first(entries_of(finding.primary.where.path), [&](const Entry& old) {
+  Entry* entry = find_first(entries_of(finding.primary.where.path.shown()), [&](const Entry& old) {
     return !old.used && old.rule == finding.rule->id && finding.severity <= old.severity &&
            has_subjects(old) && has_grant(old);
   });
@@ -78,7 +78,7 @@ bool Baseline::take(const Finding& finding, Fit fit) {
 }
 
 void Baseline::add(const Finding& finding) {
-  entries_of(finding.primary.where.path)
+  entries_of(finding.primary.where.path.shown())
       .push_back(
           {std::string(finding.rule->id), finding.severity, subjects_of(finding), finding.grant});
 }

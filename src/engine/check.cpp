@@ -116,7 +116,7 @@ class Run {
       job.sketches = sketch(unit.estate(), *job.surroundings);
       const bool needs_more = needs_folder(job.sketches);
       job.waiting = needs_more && job.in_folder;
-      if (job.waiting) job.held = source->copy_as(source->path());
+      if (job.waiting) job.held = source->fresh_copy();
       if (job.waiting) return;
       if (needs_more ||
           std::ranges::any_of(job.sketches, [](const Sketch& s) { return !s.claims.empty(); }))
@@ -181,7 +181,7 @@ class Run {
     }
     for (Job& job : called.empty() ? std::span<Job>() : jobs_) {
       std::erase_if(job.outcome.findings, [&](const Finding& finding) {
-        const auto file = job.judged.find(finding.primary.where.path);
+        const auto file = job.judged.find(finding.primary.where.path.shown());
         return finding.of_deployment && file != job.judged.end() && file->second.is_own &&
                called.contains(file->first);
       });
@@ -242,8 +242,8 @@ void visit_units(CheckOptions options, const UnitVisitor& visit) {
   for (const Finding& finding : outcome.findings) {
     const Location& where = finding.primary.where;
     if (finding.rule->id == "syntax-error")
-      throw Error(
-          say("{}:{}:{}: {}", where.path, where.begin.line, where.begin.column, finding.message));
+      throw Error(say("{}:{}:{}: {}", where.path.shown(), where.begin.line, where.begin.column,
+                      finding.message));
   }
 }
 

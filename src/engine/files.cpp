@@ -85,18 +85,19 @@ void Files::add_manifests(const std::string& path, Estate& estate) {
     manifests_.try_emplace(folder, *paths);
   }
   for (const std::string& other : *paths) {
-    if (std::ranges::count(estate.sources, other, &Source::path) == 0)
+    if (std::ranges::count(estate.sources, Path::of_text(other), &Source::path) == 0)
       import_manifests(read(other), estate);
   }
 }
 
 Imported load_estate(const SourcePtr& source, const Surroundings& surroundings, Files& files,
                      Estate& estate, bool expected) {
-  Imported imported =
-      import_file(source, estate, expected, files.workspace_for(source->path(), surroundings));
+  Imported imported = import_file(source, estate, expected,
+                                  files.workspace_for(source->path().shown(), surroundings));
   if (!estate.declared) return imported;
-  if (source->path() != "<stdin>" && (!estate.documents.empty() || !estate.clusters.empty()))
-    files.add_manifests(source->path(), estate);
+  if (source->path().shown() != "<stdin>" &&
+      (!estate.documents.empty() || !estate.clusters.empty()))
+    files.add_manifests(source->path().shown(), estate);
   surroundings.surround(estate);
   connect(estate);
   for (Role& role : estate.roles) own_attachments(role, estate);

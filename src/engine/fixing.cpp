@@ -25,9 +25,10 @@ struct Attempt {
 bool overlap(const Edit& a, const Edit& b) { return a.begin <= b.end && b.begin <= a.end; }
 
 std::span<const Finding> findings_in(const Outcome& outcome, const std::string& path) {
-  return std::ranges::equal_range(
-      outcome.findings, path, {},
-      [](const Finding& finding) -> const std::string& { return finding.primary.where.path; });
+  return std::ranges::equal_range(outcome.findings, path, {},
+                                  [](const Finding& finding) -> const std::string& {
+                                    return finding.primary.where.path.shown();
+                                  });
 }
 
 /// Each finding that the fixes were for must have gone, and no other may have come.
@@ -35,9 +36,9 @@ std::string objection_to_outcome(const Attempt& attempt, const Outcome& before,
                                  const Outcome& after) {
   std::set<std::string> paths;
   for (const Candidate* candidate : attempt.candidates) {
-    paths.insert(candidate->fix->where.path);
+    paths.insert(candidate->fix->where.path.shown());
     for (const Finding* finding : candidate->mended) {
-      const std::string& path = finding->primary.where.path;
+      const std::string& path = finding->primary.where.path.shown();
       const auto alike = [&](const Finding& other) {
         return other.rule == finding->rule && other.identity == finding->identity;
       };
@@ -56,7 +57,7 @@ std::string objection_to_outcome(const Attempt& attempt, const Outcome& before,
 
 /// The same wherever other fixes have moved it to.
 std::string key_of(const Fix& fix) {
-  return joined(std::array{fix.where.path, fix.replaced, fix.edit.text}, "\n");
+  return joined(std::array{fix.where.path.shown(), fix.replaced, fix.edit.text}, "\n");
 }
 
 /// Chooses safe fixes that do not overlap, by real path. Those in `tried` are passed over, and a
@@ -69,7 +70,7 @@ std::map<std::string, Attempt> plan(const Outcome& outcome,
   for (const Finding& finding : outcome.findings) {
     const Fix* fix = find_first(finding.fixes, std::mem_fn(&Fix::safe));
     if (fix == nullptr || tried.contains(key_of(*fix))) continue;
-    const std::string file = real_path(fix->where.path);
+    const std::string file = real_path(fix->where.path.shown());
     std::vector<Candidate*>& chosen = attempts[file].candidates;
     const auto same = [&](const Candidate* other) { return other->fix->edit == fix->edit; };
     const auto clashes = [&](const Candidate* other) {
@@ -133,7 +134,7 @@ class Fixer {
       return false;
     }
     FixedFile& fixed =
-        files_.try_emplace(file, FixedFile{first.where.path, attempt.before}).first->second;
+        files_.try_emplace(file, FixedFile{first.where.path.shown(), attempt.before}).first->second;
     fixed.after = prover_.text_of(file);
     fixed.secret_lines = prover_.secret_lines(file);
     for (const Candidate* candidate : attempt.candidates) {
@@ -153,7 +154,7 @@ class Fixer {
         const auto refusal = refused_.find(key_of(fix));
         if (refusal != refused_.end() && told.insert(refusal->first).second)
           fixed.refusals.push_back(say("not fixed, as {}: {}:{}: {}", refusal->second,
-                                       fix.where.path, fix.where.begin.line, fix.title));
+                                       fix.where.path.shown(), fix.where.begin.line, fix.title));
         return refusal != refused_.end();
       });
     }

@@ -60,7 +60,8 @@ SourcePtr open_revision(const std::string& name, Workspace& workspace) {
     return paths;
   };
   if (const SourcePtr file = workspace.read(path))
-    return is_terraform_code(path) ? file : file->copy_as(name);
+    return is_terraform_code(path) ? file
+                                   : std::make_shared<Source>(name, std::string(file->text()));
   const std::vector<std::string> files =
       workspace.list(path.empty() || path.ends_with('/') ? path : path + "/");
   const std::string* code = find_first(files, is_terraform_code);

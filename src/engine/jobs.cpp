@@ -89,7 +89,7 @@ class Planner {
         return is_input || has(code->text(), after_last(input.path, '/'));
       };
       if (const SourcePtr* code = find_first(code_in(folder, input.path), mentions))
-        add_to_module(input, (*code)->path(), !is_input);
+        add_to_module(input, (*code)->path().shown(), !is_input);
       if (folder.empty() || folder == "/" || folder.ends_with("../")) return;
       folder = std::string(folder_of(folder.substr(0, folder.size() - 1)));
     }

@@ -10,10 +10,10 @@ namespace {
 bool concerns(const Job& job, const Estate& estate, const Finding& finding) {
   if (estate.declared && !job.on_behalf) return true;
   const auto here = [&](const Label& label) {
-    const std::string& path = label.where.path;
+    const std::string& path = label.where.path.shown();
     // What is wrong in a managed policy is shown where the configuration attaches it.
     const bool attached = job.role != nullptr && !job.role->managed.empty() &&
-                          path == job.role->managed[0].span.source->path();
+                          path == job.role->managed[0].span.source->path().shown();
     return job.on_behalf ? contains(job.named_files, path) : attached || path == job.input.path;
   };
   return here(finding.primary) || std::ranges::any_of(finding.related, here);
@@ -29,22 +29,23 @@ bool may_fix(const Job& job, const std::string& path) {
 
 void note_files(const Estate& estate, Job& job) {
   for (const SourcePtr& source : estate.sources) {
-    const std::string& path = source->path();
+    const std::string& path = source->path().shown();
     JudgedFile& file = job.judged[path];
     file.is_own = job.is_module ? !job.on_behalf && folder_of(path) == folder_of(job.input.path) &&
                                       is_terraform_code(path)
                                 : path == job.input.path;
     const auto holds = [&](const auto& document) {
       const Policy& policy = document->policy;
-      return policy.node->span.source->path() == path ||
+      return policy.node->span.source->path().shown() == path ||
              std::ranges::any_of(policy.statements, [&](const Statement& statement) {
-               return statement.node->span.source->path() == path;
+               return statement.node->span.source->path().shown() == path;
              });
     };
     if (job.is_module && !is_terraform_code(path) &&
         (std::ranges::any_of(estate.documents, holds) ||
-         std::ranges::any_of(estate.faults,
-                             [&](const Flaw& flaw) { return flaw.span.source->path() == path; }))) {
+         std::ranges::any_of(estate.faults, [&](const Flaw& flaw) {
+           return flaw.span.source->path().shown() == path;
+         }))) {
       job.loaded.push_back(path);
       file.is_own = !job.on_behalf || contains(job.named_files, path);
     }
@@ -62,7 +63,8 @@ void count(const Unit& unit, const Analysis& analysis, Job& job, bool with_rolls
   const Estate& estate = unit.estate();
   for (const auto& document : estate.documents) {
     const bool wanted =
-        !job.on_behalf || contains(job.named_files, document->policy.node->span.source->path());
+        !job.on_behalf ||
+        contains(job.named_files, document->policy.node->span.source->path().shown());
     outcome.policies += !document->evidence && wanted ? 1 : 0;
   }
   if (job.on_behalf) return;
@@ -111,7 +113,8 @@ void judge(const Unit& unit, Job& job, const CheckOptions& options, const UnitVi
   if (!job.on_behalf) outcome.undecided += results.undecided;
   for (Finding& finding : results.findings) {
     if (!concerns(job, estate, finding)) continue;
-    std::erase_if(finding.fixes, [&](const Fix& fix) { return !may_fix(job, fix.where.path); });
+    std::erase_if(finding.fixes,
+                  [&](const Fix& fix) { return !may_fix(job, fix.where.path.shown()); });
     outcome.findings.push_back(std::move(finding));
   }
   count(unit, analysis, job, options.with_rolls);

@@ -17,7 +17,7 @@ Estate load_alone(const SourcePtr& source, const Surroundings& surroundings,
   Unit unit(source, surroundings, true, files);
   if (const auto& fault = unit.imported().fault) throw SyntaxError(*fault);
   if (!unit.imported().skipped.empty())
-    throw Error(say("{}: {}", source->path(), unit.imported().skipped));
+    throw Error(say("{}: {}", source->path().shown(), unit.imported().skipped));
   if (unit.estate().declared) unit.form_roles(Folder(sketch(unit.estate(), surroundings)));
   return std::move(unit).take();
 }
@@ -39,9 +39,9 @@ Estate load_role(const std::vector<std::string>& paths, const Surroundings& surr
     const size_t known =
         estate.documents.size() + estate.service_accounts.size() + estate.resources.size();
     const Imported imported =
-        is_terraform_code(source->path()) ? Imported() : import_file(source, estate, true);
+        is_terraform_code(source->path().shown()) ? Imported() : import_file(source, estate, true);
     if (imported.fault) throw error_at(imported.fault->span, imported.fault->what());
-    if (estate.declared || is_terraform_code(source->path())) {
+    if (estate.declared || is_terraform_code(source->path().shown())) {
       if (paths.size() > 1 && !std::ranges::all_of(paths, is_terraform_code))
         throw Error(say("{} declares roles of its own, so name it alone", path));
       Estate declared = load_alone(source, surroundings, {.paths = paths});
@@ -50,7 +50,7 @@ Estate load_role(const std::vector<std::string>& paths, const Surroundings& surr
     }
     if (known ==
         estate.documents.size() + estate.service_accounts.size() + estate.resources.size()) {
-      throw Error(say("{}: {}", source->path(),
+      throw Error(say("{}: {}", source->path().shown(),
                       imported.skipped.empty() ? "it holds no IAM policy" : imported.skipped));
     }
   }

@@ -126,7 +126,7 @@ const Surroundings& Project::surroundings_of(std::string_view path, const RoleSe
 bool Project::is_given(const std::string& path) {
   const Config& config = config_of(path);
   return names_file(config.given, path) ||
-         (config.source && names_file({config.source->path()}, path)) ||
+         (config.source && names_file({config.source->path().shown()}, path)) ||
          surroundings_of(path).is_given(path);
 }
 

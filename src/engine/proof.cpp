@@ -115,7 +115,7 @@ std::string objection_to_findings(std::span<const Finding> before, std::span<con
     static const std::vector<std::string> no_action = {""};
     for (const std::string& action : finding.actions.empty() ? no_action : finding.actions) {
       for (int level = 0; level <= static_cast<int>(finding.severity); ++level)
-        added[{finding.rule->id, finding.primary.where.path, action, level}] += step;
+        added[{finding.rule->id, finding.primary.where.path.shown(), action, level}] += step;
     }
   };
   for (const Finding& finding : before) count(finding, -1);

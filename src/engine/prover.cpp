@@ -58,7 +58,7 @@ class Prover::UnitProof {
       const size_t begin = source.text().substr(0, secret.begin).rfind('\n') + 1;
       const Span lines = source.span(begin, source.text().find('\n', secret.end - 1));
       for (const std::string_view line : split(lines.text(), '\n'))
-        prover_.secret_lines_[real_path(source.path())].emplace(trim(line));
+        prover_.secret_lines_[real_path(source.path().shown())].emplace(trim(line));
     }
   }
 
@@ -139,7 +139,7 @@ void Prover::prove(std::deque<Candidate>& candidates) {
   std::map<std::string, std::vector<std::string>> units_by_file;
   for (Candidate& candidate : candidates) {
     if (!is_current(candidate)) candidate.objection = "the file changed after it was read";
-    const std::string& path = candidate.fix->where.path;
+    const std::string& path = candidate.fix->where.path.shown();
     const auto [units, is_new] = units_by_file.try_emplace(candidate.file);
     if (is_new) units->second = users_.of(path);
     if (units->second.empty()) units->second = {path};

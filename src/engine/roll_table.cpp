@@ -29,7 +29,7 @@ RollTable::Row row_of(const Answer& answer, const Roll& roll) {
 std::string place_of(Span span) {
   if (!span) return {};
   const Location where = locate(span);
-  return where.path + ":" + std::to_string(where.begin.line);
+  return where.path.shown() + ":" + std::to_string(where.begin.line);
 }
 
 RollTable tabulate(const Roll& roll) {
@@ -40,7 +40,7 @@ RollTable tabulate(const Roll& roll) {
   if (!setting.scope.cluster.empty())
     table.title += say(" in the cluster {}", setting.scope.cluster);
   if (const Policies& policies = roll.role->layers.identity; !policies.empty()) {
-    table.path = policies[0]->node->span.source->path();
+    table.path = policies[0]->node->span.source->path().shown();
   }
   for (const Answer& answer : roll.answers) {
     RollTable::Row& row = table.rows.emplace_back(row_of(answer, roll));

@@ -51,7 +51,7 @@ class Sieve {
   }
 
   const Config& config_of(const Finding& finding) {
-    return project_.config_of(finding.primary.where.path);
+    return project_.config_of(finding.primary.where.path.shown());
   }
 
   bool keep_rule(Finding& finding) {
@@ -65,7 +65,7 @@ class Sieve {
   bool is_ignored_inline(const Finding& finding) {
     bool ignored = false;
     const auto look_at = [&](const Label& label) {
-      const auto file = judged_.find(label.where.path);
+      const auto file = judged_.find(label.where.path.shown());
       if (file == judged_.end()) return;
       const uint32_t line = label.where.begin.line;
       for (InlineIgnore& ignore : file->second.ignores) {
@@ -84,7 +84,7 @@ class Sieve {
       if ((entry.rules.empty() || contains(entry.rules, finding.rule)) &&
           (entry.sids.empty() || contains(entry.sids, finding.sid)) &&
           (entry.paths.empty() ||
-           entry.paths.cover(project_.relative_path(finding.primary.where.path)))) {
+           entry.paths.cover(project_.relative_path(finding.primary.where.path.shown())))) {
         used_.insert(&entry);
         ignored = true;
       }
@@ -102,7 +102,7 @@ class Sieve {
   }
 
   bool take_entry(const Finding& finding, Baseline::Fit fit) {
-    const std::string& file = baseline_file(finding.primary.where.path);
+    const std::string& file = baseline_file(finding.primary.where.path.shown());
     return !file.empty() && baseline(file).take(finding, fit);
   }
 
@@ -118,7 +118,7 @@ class Sieve {
 
   /// An entry that could serve a file outside this run is left alone.
   bool was_tried(const IgnoreEntry& entry, const Config& config) const {
-    const std::string home = project_.absolute(folder_of(config.source->path()));
+    const std::string home = project_.absolute(folder_of(config.source->path().shown()));
     const auto holds_home = [&](const std::string& path) {
       return home.starts_with(project_.absolute(path + "/"));
     };

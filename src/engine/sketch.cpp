@@ -88,7 +88,7 @@ const Claim* Sketch::claim_on(const Profile& profile) const {
 
 std::vector<Sketch> sketch(const Estate& estate, const Surroundings& surroundings) {
   std::vector<Sketch> sketches;
-  const std::string& path = estate.sources[0]->path();
+  const std::string& path = estate.sources[0]->path().shown();
   std::set<const Policy*> placed;  // in a role that the code declares
   for (const Role& role : estate.roles)
     for_each_policy(role.layers,

@@ -68,7 +68,7 @@ std::vector<Finding> errors_in(const Estate& estate) {
 Policies own_policies(const Estate& estate, const Source& source) {
   Policies found;
   for (const auto& document : estate.documents) {
-    const bool here = document->policy.node->span.source->path() == source.path();
+    const bool here = document->policy.node->span.source->path().shown() == source.path().shown();
     if (document->policy.kind == Policy::Kind::Identity && !document->evidence && here)
       found.push_back(&document->policy);
   }
@@ -123,9 +123,9 @@ std::optional<SplitResult> split_in_place(const SourcePtr& source, const Estate&
           edits, [](const Edit& a, const Edit& b) { return b.begin < a.end; }) != edits.end())
     throw Error("several policies share one line; rolecall check --fix splits them in turn");
   result.whole = apply_edits(source->text(), edits);
-  const SourcePtr changed = std::make_shared<Source>(source->path(), result.whole);
+  const SourcePtr changed = std::make_shared<Source>(source->path().shown(), result.whole);
   const Estate after =
-      load_alone(changed, surroundings, {.paths = {source->path()}}, Purpose::Proof);
+      load_alone(changed, surroundings, {.paths = {source->path().shown()}}, Purpose::Proof);
   if (const std::string objection = objection_to_meaning(analysis, after, freed);
       !objection.empty())
     throw Error("the split is not given, as " + objection);
@@ -144,7 +144,7 @@ const Policy& policy_to_split(const Estate& estate, const Analysis& analysis,
     if (document->policy.kind == Policy::Kind::Identity && !document->evidence)
       found.push_back(&document->policy);
   }
-  if (found.empty()) throw Error(say("{}: it holds no identity policy", source.path()));
+  if (found.empty()) throw Error(say("{}: it holds no identity policy", source.path().shown()));
   const size_t count = found.size();
   if (count > 1)
     std::erase_if(found,
@@ -153,10 +153,10 @@ const Policy& policy_to_split(const Estate& estate, const Analysis& analysis,
     throw Error(
         say("{} holds {} policies, so there is no one to print; rolecall check shows what to "
             "change in each",
-            source.path(), count));
+            source.path().shown(), count));
   if (found[0]->partial)
     throw Error(say("{}: something unknown stands for whole statements, so they cannot be split",
-                    source.path()));
+                    source.path().shown()));
   return *found[0];
 }
 
@@ -167,7 +167,7 @@ SourcePtr read_policy_file(const std::string& path) { return read_source(file_st
 SplitResult split_source(const SourcePtr& source, const Surroundings& surroundings, bool in_two) {
   Estate estate;
   try {
-    estate = load_alone(source, surroundings, {.paths = {source->path()}}, Purpose::Proof);
+    estate = load_alone(source, surroundings, {.paths = {source->path().shown()}}, Purpose::Proof);
   } catch (const SyntaxError& error) {
     return {.faults = {syntax_finding(error)}};
   }
@@ -195,7 +195,7 @@ SplitResult split_source(const SourcePtr& source, const Surroundings& surroundin
     output(split.reads, result.reads, "the read policy");
     output(split.writes, result.writes, "the write policy");
     if (outputs.empty())
-      throw Error(say("{} allows nothing, so there is nothing to split", source->path()));
+      throw Error(say("{} allows nothing, so there is nothing to split", source->path().shown()));
   } else {
     output(split.whole, result.whole, "the policy");
   }

@@ -37,7 +37,8 @@ bool needs_folder(const std::vector<Sketch>& sketches) {
 }
 
 Unit::Documents Unit::documents_of(const std::string& path) {
-  if (path == estate_.sources[0]->path()) return std::span(estate_.documents).first(own_documents_);
+  if (path == estate_.sources[0]->path().shown())
+    return std::span(estate_.documents).first(own_documents_);
   const auto [entry, is_new] = loaded_.try_emplace(path, estate_.documents.size(), 0);
   auto& [first, count] = entry->second;
   if (is_new) {
@@ -56,7 +57,7 @@ const Policy* Unit::policy_of(const Sketch& sketch) {
 }
 
 void Unit::form_stated_role(const RoleSection& section) {
-  const std::string own = estate_.sources[0]->path();
+  const std::string own = estate_.sources[0]->path().shown();
   Policies policies;
   bool whole = !section.partial;
   for (const std::string& path : section.files) {
@@ -102,7 +103,7 @@ void Unit::add_accounts(Role& role, const std::vector<AccountPairing>& accounts)
     for (const ServiceAccount& account : estate_.service_accounts) {
       const bool same = account.name == paired.account->name &&
                         account.name_space == paired.account->name_space &&
-                        account.span.source->path() == paired.file->path;
+                        account.span.source->path().shown() == paired.file->path;
       if (same) role.service_accounts.push_back(account);
     }
     role.trust_guessed = role.trust_guessed || paired.guessed;
@@ -186,7 +187,7 @@ void Unit::form_roles_of_evidence(const Sketch& evidence, const Folder& folder) 
 }
 
 void Unit::form_roles(const Folder& folder) {
-  for (const Sketch& sketch : folder.sketches_of(estate_.sources[0]->path())) {
+  for (const Sketch& sketch : folder.sketches_of(estate_.sources[0]->path().shown())) {
     for (const Claim& claim : sketch.claims) form_role(sketch, claim, folder);
     if (sketch.kind == Sketch::Kind::Trust) form_roles_of_trust(sketch, folder);
     if (sketch.kind == Sketch::Kind::Evidence) form_roles_of_evidence(sketch, folder);
@@ -196,7 +197,8 @@ void Unit::form_roles(const Folder& folder) {
 bool Unit::leads(const Role& role) const {
   const Policies& policies = role.layers.identity;
   if (estate_.declared) return true;
-  return !policies.empty() && policies[0]->node->span.source->path() == estate_.sources[0]->path();
+  return !policies.empty() &&
+         policies[0]->node->span.source->path().shown() == estate_.sources[0]->path().shown();
 }
 
 }  // namespace rolecall

@@ -14,10 +14,11 @@ namespace {
 std::vector<std::string> files_read_by(const Job& job, Files& files) try {
   Estate estate;
   const SourcePtr source = files.read(job.input.path);
-  import_file(source, estate, false, files.workspace_for(source->path(), *job.surroundings));
+  import_file(source, estate, false,
+              files.workspace_for(source->path().shown(), *job.surroundings));
   std::vector<std::string> paths;
   paths.reserve(estate.sources.size());
-  for (const SourcePtr& each : estate.sources) paths.push_back(real_path(each->path()));
+  for (const SourcePtr& each : estate.sources) paths.push_back(real_path(each->path().shown()));
   return paths;
 } catch (const Error&) {
   return {};

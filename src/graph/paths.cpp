@@ -10,7 +10,6 @@ namespace {
 
 using Network =
     boost::adjacency_list<boost::vecS, boost::vecS, boost::directedS, boost::no_property, size_t>;
-using Path = AccessGraph::Path;
 
 /// Edges are examined in order of distance, so the first that attains a goal ends a shortest path.
 struct PathRecorder : boost::default_bfs_visitor {
@@ -22,7 +21,7 @@ struct PathRecorder : boost::default_bfs_visitor {
     const auto goal = goal_of(start, network[edge]);
     if (!goal || contains(attained, *goal)) return;
     attained.push_back(*goal);
-    Path& path = graph.paths.emplace_back(Path{*goal, {network[edge]}});
+    AccessGraph::Path& path = graph.paths.emplace_back(AccessGraph::Path{*goal, {network[edge]}});
     for (size_t node = source(edge, network); node != start;
          node = graph.edges[arrivals[node]].from)
       path.edges.push_back(arrivals[node]);
@@ -34,7 +33,7 @@ struct PathRecorder : boost::default_bfs_visitor {
   const GoalTest& goal_of;
   size_t start;
   std::vector<size_t>& arrivals;
-  std::vector<Path::Goal>& attained;
+  std::vector<AccessGraph::Path::Goal>& attained;
 };
 
 }  // namespace
@@ -48,7 +47,7 @@ void find_paths(AccessGraph& graph, const std::vector<size_t>& starts, const Goa
   }
   std::vector<size_t> arrivals(graph.nodes.size());
   for (const size_t start : starts) {
-    std::vector<Path::Goal> attained;
+    std::vector<AccessGraph::Path::Goal> attained;
     breadth_first_search(network, start,
                          visitor(PathRecorder{{}, graph, goal_of, start, arrivals, attained}));
   }

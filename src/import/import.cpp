@@ -54,7 +54,7 @@ const Source& scratch_for(const Source& file, Estate& estate) {
 Imported import_file(const SourcePtr& source, Estate& estate, bool expected,
                      const Workspace& workspace) try {
   estate.sources.push_back(source);
-  const std::string& path = source->path();
+  const std::string& path = source->path().shown();
   if (is_terraform_code(path) || (iends_with(path, ".hcl") && shows_policy(source->text()))) {
     import_terraform(source, workspace, estate);
     return {};
@@ -106,7 +106,7 @@ Policies import_policies(const SourcePtr& source, Estate& estate, const Workspac
     policies.push_back(&document->policy);
   }
   if (policies.empty())
-    throw Error(say("{}: {}", source->path(),
+    throw Error(say("{}: {}", source->path().shown(),
                     imported.skipped.empty() ? "it holds no IAM policy" : imported.skipped));
   return policies;
 }

@@ -61,8 +61,8 @@ bool named_yaml(std::string_view path) {
 
 bool is_read_as_json(const Source& source) {
   const std::string_view text = source.text();
-  return !named_yaml(source.path()) &&
-         (icontains(after_last(source.path(), '/'), ".json") || looks_like_json(text) ||
+  return !named_yaml(source.path().shown()) &&
+         (icontains(source.path().name(), ".json") || looks_like_json(text) ||
           (has(text, "\"Statement\"") && !has(text, "\nResources:")));
 }
 
@@ -113,18 +113,20 @@ bool may_hold_manifest(std::string_view text) {
 
 Imported unparsed(const Source& source, const SyntaxError& error, bool expected) {
   const std::string text = without_nuls(source.text());
-  const bool policy_by_name = icontains(after_last(source.path(), '/'), "policy") &&
-                              iequals(extension(source.path()), "json") && trim(text).empty();
+  const bool policy_by_name = icontains(source.path().name(), "policy") &&
+                              iequals(extension(source.path().shown()), "json") &&
+                              trim(text).empty();
   const bool ours = expected || policy_by_name || shows_marks(text);
-  const bool is_template =
-      !named_yaml(source.path()) ? false : !contains_ignoring_case(kYaml, extension(source.path()));
+  const bool is_template = !named_yaml(source.path().shown())
+                               ? false
+                               : !contains_ignoring_case(kYaml, extension(source.path().shown()));
   if (!expected && (ours || may_hold_manifest(text) || has(text, "AWS::")) &&
       (is_template || dynamic_cast<const UnrenderedPolicy*>(&error) != nullptr ||
        needs_rendering(source, in_file(error.span))))
     return {.skipped = "it is a template that does not parse until it is rendered"};
   // It may be prose, or code, that quotes a policy.
   const bool saved_wrongly = text.size() != source.text().size() || text.starts_with("```");
-  if (ours && !expected && !has_policy_extension(source.path()) && !looks_like_json(text) &&
+  if (ours && !expected && !has_policy_extension(source.path().shown()) && !looks_like_json(text) &&
       !saved_wrongly)
     return {.skipped = say("it seems to hold a policy, but does not parse: {}", error.what())};
   if (starts_as_policy(text)) source.mark_policy(source.span(0, SIZE_MAX));

@@ -27,7 +27,8 @@ std::string github_report(const Outcome& outcome) {
       const Location& where = finding.primary.where;
       out += say("::{} file={},line={},endLine={}",
                  severity == Severity::Note ? "notice" : name_of(severity),
-                 command_property(paths.from_root(where.path)), where.begin.line, where.end.line);
+                 command_property(paths.from_root(where.path.shown())), where.begin.line,
+                 where.end.line);
       if (where.begin.line == where.end.line)
         out += say(",col={},endColumn={}", where.begin.utf16_column, where.end.utf16_column);
       out += say(",title={}::{}", finding.rule->id, command_data(finding.message));

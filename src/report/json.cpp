@@ -7,7 +7,7 @@ namespace rolecall {
 namespace {
 
 void add_place(Json& json, const Location& where) {
-  json["path"] = where.path;
+  json["path"] = where.path.shown();
   json["line"] = where.begin.line;
   json["column"] = where.begin.column;
   json["end_line"] = where.end.line;

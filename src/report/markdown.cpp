@@ -45,19 +45,20 @@ class Summary {
         for (const auto& [kind, remark] : remarks_of(finding))
           text += say("<br>*{}:* {}", kind, as_text(remark));
         add(say("| {} | {}:{} | {} | {} |\n", name_of(severity),
-                as_text(finding.primary.where.path), finding.primary.where.begin.line,
+                as_text(finding.primary.where.path.shown()), finding.primary.where.begin.line,
                 finding.rule->id, text));
       }
     }
   }
 
   void fix(const Fix& fix) {
-    if (!fix.may_be_shown() || !shown_.emplace(fix.where.path, fix.edit.text).second) return;
+    if (!fix.may_be_shown() || !shown_.emplace(fix.where.path.shown(), fix.edit.text).second)
+      return;
     if (shown_.size() == 1) add("\n### Suggested changes\n");
     const std::string lines = printable_lines(changed_lines(fix));
     std::string fence = "```";
     while (has(lines, fence)) fence += '`';
-    add(say("\nIn {0}, {1} ({2}):\n\n{3}diff\n{4}{3}\n", as_text(fix.where.path),
+    add(say("\nIn {0}, {1} ({2}):\n\n{3}diff\n{4}{3}\n", as_text(fix.where.path.shown()),
             as_text(fix.title),
             fix.safe ? "`rolecall check --fix` does this" : "this needs a decision", fence, lines));
   }

@@ -91,7 +91,7 @@ class Results {
       if (!fix.may_be_shown() || fix.edit.text.size() > kLargestFix) continue;
       const Json replacement = {{"deletedRegion", region(fix.where)},
                                 {"insertedContent", {{"text", fix.edit.text}}}};
-      const Json change = {{"artifactLocation", artifact(fix.where.path)},
+      const Json change = {{"artifactLocation", artifact(fix.where.path.shown())},
                            {"replacements", Json::array({replacement})}};
       json["fixes"].push_back({{"description", message(fix.title)},
                                {"artifactChanges", Json::array({change})},
@@ -112,13 +112,13 @@ class Results {
 
   Json location(const Location& where) {
     return {{"physicalLocation",
-             {{"artifactLocation", artifact(where.path)}, {"region", region(where)}}}};
+             {{"artifactLocation", artifact(where.path.shown())}, {"region", region(where)}}}};
   }
 
   /// GitHub's own key, primaryLocationLineHash, is left for its upload action to fill in.
   std::string fingerprint(const Finding& finding) {
     const std::string hash = stable_hash(say("{}\n{}\n{}\n{}", finding.rule->id,
-                                             paths_.from_root(finding.primary.where.path),
+                                             paths_.from_root(finding.primary.where.path.shown()),
                                              finding.sid, finding.identity));
     return say("{}:{}", hash, ++seen_[hash]);
   }

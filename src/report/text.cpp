@@ -107,9 +107,9 @@ class Printer {
   void excerpts(const Label& main, std::span<const Label> related, std::string_view style) {
     std::vector<const Label*> labels = {&main};
     for (const Label& label : related) labels.push_back(&label);
-    const std::string& home = main.where.path;
+    const Path& home = main.where.path;
     std::ranges::sort(labels, {}, [&](const Label* label) {
-      return std::tuple(label->where.path != home, std::string_view(label->where.path),
+      return std::tuple(label->where.path != home, std::string_view(label->where.path.key()),
                         label->where.begin, label != &main, label);
     });
     margin_ = 2;
@@ -133,7 +133,7 @@ class Printer {
   void heading(const Location& where) {
     out_.append(margin_, ' ');
     paint("--> ", kBlue);
-    out_ += printable(where.path) + say(":{}:{}\n", where.begin.line, where.begin.column);
+    out_ += printable(where.path.shown()) + say(":{}:{}\n", where.begin.line, where.begin.column);
     gutter("|\n");
   }
 

@@ -58,8 +58,8 @@ std::string_view harm_of(const Edit& edit, const Value& value) {
   const std::string_view old = source.span(edit.begin, edit.end).text();
   if (holds_positional_verb(value) && differ_at_verb(old, edit.text))
     return "it repeats or moves a placeholder, such as %s, that is filled by its position";
-  if (!std::ranges::includes(comments_of(edit.text, source.path()),
-                             comments_of(old, source.path())))
+  if (!std::ranges::includes(comments_of(edit.text, source.path().shown()),
+                             comments_of(old, source.path().shown())))
     return "it drops a comment";
   return {};
 }

@@ -189,7 +189,7 @@ bool is_editable(const Value& value) {
   };
   const Source& source = *value.span.source;
   return !source.holder() && !source.is_concealed() && !source.was_utf16() && !value.computed &&
-         !has(source.path(), ".tf.json") && std::ranges::all_of(value.items(), inside);
+         !has(source.path().shown(), ".tf.json") && std::ranges::all_of(value.items(), inside);
 }
 
 std::optional<Edit> edit_for(const Draft& draft) try {
@@ -211,7 +211,7 @@ std::optional<Edit> edit_for(const Draft& draft) try {
   // An anchor of YAML that is copied or lost changes what its aliases mean.
   if (anchors_in(edit.text) != anchors_in(source.span(edit.begin, edit.end).text()))
     return std::nullopt;
-  return by_lines(source, is_hcl_path(source.path()) ? formatted(source, edit) : edit);
+  return by_lines(source, is_hcl_path(source.path().shown()) ? formatted(source, edit) : edit);
 } catch (const Uneditable&) {
   return std::nullopt;
 }

@@ -14,7 +14,7 @@ constexpr size_t kFirstArenaBlock = 8192;
 
 std::string_view Span::text() const { return source->text().substr(begin, end - begin); }
 
-Source::Source(std::string path, std::string text)
+Source::Source(Path path, std::string text)
     : path_(std::move(path)),
       text_(std::move(text)),
       was_utf16_(has_utf16_mark(text_)),
@@ -22,8 +22,8 @@ Source::Source(std::string path, std::string text)
   if (was_utf16_) text_ = Utf16Decoder().decode(text_);
 }
 
-SourcePtr Source::copy_as(std::string path) const {
-  auto copy = std::make_shared<Source>(std::move(path), text_);
+SourcePtr Source::fresh_copy() const {
+  auto copy = std::make_shared<Source>(path_, text_);
   copy->was_utf16_ = was_utf16_;
   return copy;
 }

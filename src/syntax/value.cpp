@@ -41,7 +41,7 @@ void Value::set_items(std::span<const Value> items, const Source& owner) {
 Error error_at(Span span, std::string_view message) {
   if (!span) return Error{std::string(message)};
   const Position at = span.source->position(span.begin);
-  return Error{say("{}:{}:{}: {}", span.source->path(), at.line, at.column, message)};
+  return Error{say("{}:{}:{}: {}", span.source->path().shown(), at.line, at.column, message)};
 }
 
 void expect_keys_among(const Value& object, std::span<const std::string_view> known) {

@@ -11,7 +11,7 @@ namespace rolecall {
 
 /// A span, resolved so that it outlives its source.
 struct Location {
-  std::string path;
+  Path path;
   Position begin;
   Position end;
   Excerpt excerpt;

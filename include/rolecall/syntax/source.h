@@ -10,6 +10,8 @@
 #include <string_view>
 #include <vector>
 
+#include "rolecall/fs/path.h"
+
 namespace rolecall {
 
 class Source;
@@ -45,11 +47,14 @@ Span in_file(Span span);
 class Source {
  public:
   /// UTF-16 with a byte order mark is decoded.
-  Source(std::string path, std::string text);
-  /// The same text under `path`, with nothing parsed from it yet.
-  std::shared_ptr<const Source> copy_as(std::string path) const;
+  Source(Path path, std::string text);
+  /// For text that is in no file.
+  Source(const std::string& name, std::string text)
+      : Source(Path::of_text(name), std::move(text)) {}
+  /// The same text, with nothing parsed from it yet.
+  std::shared_ptr<const Source> fresh_copy() const;
 
-  const std::string& path() const { return path_; }
+  const Path& path() const { return path_; }
   std::string_view text() const { return text_; }
   /// If so, `text` is not the file's bytes, and cannot be edited in place.
   bool was_utf16() const { return was_utf16_; }
@@ -93,7 +98,7 @@ class Source {
   }
   Position advance(Position position, size_t from, size_t to) const;
 
-  std::string path_;
+  Path path_;
   std::string text_;
   Span holder_;
   bool was_utf16_;

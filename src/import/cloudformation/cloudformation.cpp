@@ -168,11 +168,12 @@ Template* Template::nested_stack(Entry& entry) {
     return entry.nested.get();
   const std::string_view asset = (*entry.node)["Metadata"]["aws:asset:path"].text;
   const std::string_view location = asset.empty() ? setting(entry, "TemplateURL").text : asset;
-  const auto path = (std::filesystem::path(root_.span.source->path()).parent_path() / location)
-                        .lexically_normal();
+  const auto path =
+      (std::filesystem::path(root_.span.source->path().shown()).parent_path() / location)
+          .lexically_normal();
   size_t depth = 0;
   for (const Template* outer = this; outer != nullptr; outer = outer->parent_)
-    depth += outer->root_.span.source->path() == path ? kDeepestStacks : 1;
+    depth += outer->root_.span.source->path().shown() == path ? kDeepestStacks : 1;
   if (depth > kDeepestStacks)
     fault(entry.node->key_span(), say("the stack {} includes itself, or is nested over {} deep",
                                       entry.node->key, kDeepestStacks));

@@ -39,7 +39,7 @@ void import_eksctl(const Value& root, const Workspace& workspace, Estate& estate
       R"((?i)(^|/)((create|add|new|eks|managed)[-_])*(node|ng[-_.])[^/]*$)"};
   const bool only_groups = !config["vpc"]["clusterEndpoints"] && !config["addons"] &&
                            !config["accessConfig"] &&
-                           RE2::PartialMatch(root.span.source->path(), *kGroupsName);
+                           RE2::PartialMatch(root.span.source->path().shown(), *kGroupsName);
   const std::array inputs = {keyed("config", config),
                              keyed("only_groups", Maker::boolean(only_groups, anchor))};
   Instance(run, eksctl_summary(), nullptr, run.maker.object(inputs, anchor), anchor).declare();

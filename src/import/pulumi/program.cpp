@@ -163,7 +163,7 @@ class Program {
     const SourcePtr file =
         function == "readFile"
             ? workspace_.read(
-                  (std::filesystem::path(span.source->path()).parent_path() / argument.text)
+                  (std::filesystem::path(span.source->path().shown()).parent_path() / argument.text)
                       .lexically_normal())
             : nullptr;
     if (!file) return invoke(function, argument, span);

@@ -76,8 +76,8 @@ void encode_into(const Value& value, std::string& out, size_t depth) {
 void Maker::spend(size_t amount) {
   spent_ += amount;
   if (spent_ > kLargestEvaluation)
-    throw Error(say("{} expands to over the limit of {} MiB of values and steps", owner_.path(),
-                    kLargestEvaluation >> 20));
+    throw Error(say("{} expands to over the limit of {} MiB of values and steps",
+                    owner_.path().shown(), kLargestEvaluation >> 20));
 }
 
 std::string_view Maker::keep_text(std::string_view text) {
@@ -169,7 +169,7 @@ std::string expression_name(Span span) {
   const Span holder = in_file(span);
   if (holder.source->is_concealed() ||
       (holder != span && !holder.source->secrets_in(holder).empty()))
-    return say("a value in {}", after_last(span.source->path(), '/'));
+    return say("a value in {}", span.source->path().name());
   const std::vector<Span> secrets = span.source->secrets_in(span);
   const size_t size =
       secrets.empty() ? kLongestName * 2 : std::max(secrets[0].begin, span.begin) - span.begin;

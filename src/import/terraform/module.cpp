@@ -86,9 +86,9 @@ void Module::add(hcl::Block file) {
 std::optional<hcl::Block> parse_source(const SourcePtr& source, Estate& estate) try {
   if (!contains(estate.sources, source)) estate.sources.push_back(source);
   if (source->was_utf16()) throw SyntaxError(source->span(0, 0), std::string(kNotUtf8));
-  if (!iends_with(source->path(), ".json")) return hcl::parse_file(*source);
-  return is_terraform_code(source->path()) ? hcl::parse_json_file(*source)
-                                           : hcl::parse_json_variables(*source);
+  if (!iends_with(source->path().shown(), ".json")) return hcl::parse_file(*source);
+  return is_terraform_code(source->path().shown()) ? hcl::parse_json_file(*source)
+                                                   : hcl::parse_json_variables(*source);
 } catch (const LimitError&) {
   throw;
 } catch (const SyntaxError& error) {
@@ -149,8 +149,8 @@ StockModule stock_module(const ModuleSource& source, std::string_view version) {
 }
 
 bool is_foreign(Span span) {
-  return span && (span.source->path().starts_with(kStockPrefix) ||
-                  has(span.source->path(), ".terraform/modules/"));
+  return span && (span.source->path().shown().starts_with(kStockPrefix) ||
+                  has(span.source->path().shown(), ".terraform/modules/"));
 }
 
 }  // namespace rolecall::terraform

@@ -41,7 +41,7 @@ bool is_binary_plan(std::string_view start) {
 
 std::string wrong_kind_of_plan(const Source& source) {
   const std::string_view text = source.text().substr(source.start());
-  const std::string_view name = after_last(source.path(), '/');
+  const std::string_view name = source.path().name();
   if (is_binary_plan(text.substr(0, 1024))) return with_advice("a binary plan");
   // A command that failed leaves this behind its `>`. An empty policy is a finding instead.
   if (trim(text).empty() && !icontains(name, "policy") &&

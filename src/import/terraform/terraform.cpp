@@ -18,8 +18,7 @@ Value root_inputs(const Module& module, Evaluation& run, Span span) {
   std::vector<SourcePtr> files;
   files.reserve(module.variable_files.size());
   for (const std::string& path : module.variable_files) files.push_back(run.workspace.read(path));
-  for (const SourcePtr& given : run.workspace.variable_files)
-    files.push_back(given->copy_as(given->path()));
+  for (const SourcePtr& given : run.workspace.variable_files) files.push_back(given->fresh_copy());
   for (const SourcePtr& source : files) {
     if (source) source->conceal();
     const std::optional<hcl::Block> file = source ? parse_source(source, run.estate) : std::nullopt;
@@ -143,7 +142,7 @@ namespace rolecall {
 
 void import_terraform(const SourcePtr& file, const Workspace& workspace, Estate& estate) {
   using namespace terraform;
-  const std::string& path = file->path();
+  const std::string& path = file->path().shown();
   Evaluation run{workspace,
                  estate,
                  Maker(scratch_for(*file, estate)),
