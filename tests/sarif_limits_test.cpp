@@ -1,6 +1,7 @@
 // SARIF stays within what GitHub's code scanning accepts.
 
 #include "random.h"
+#include "rolecall/fs/disk.h"
 #include "rolecall/report/report.h"
 #include "support.h"
 
@@ -27,7 +28,7 @@ size_t count_in(std::string_view text, std::string_view part) {
 }  // namespace
 
 TEST_CASE("SARIF keeps the 25,000 gravest results, and says how many it left out") {
-  const SarifReport report = sarif_report(outcome_of(25'003, [] { return "wrong"; }));
+  const SarifReport report = sarif_report(outcome_of(25'003, [] { return "wrong"; }), Disk());
   CHECK(count_in(report.text, "\"ruleId\"") == 25'000);
   CHECK(has(after(report.text, "\"results\""), "\"level\": \"error\""));
   CHECK(report.remark.starts_with("3 of 25003 findings are left out"));
@@ -35,15 +36,15 @@ TEST_CASE("SARIF keeps the 25,000 gravest results, and says how many it left out
   Outcome errors = outcome_of(25'001, [] { return "wrong"; });
   for (Finding& finding : errors.findings) finding.severity = Severity::Error;
   errors.findings.back().rule = &rule_named("trusts-everyone");
-  CHECK(has(sarif_report(errors).text, R"("ruleId": "trusts-everyone")"));
-  CHECK(sarif_report(outcome_of(3, [] { return "wrong"; })).remark.empty());
+  CHECK(has(sarif_report(errors, Disk()).text, R"("ruleId": "trusts-everyone")"));
+  CHECK(sarif_report(outcome_of(3, [] { return "wrong"; }), Disk()).remark.empty());
 }
 
 TEST_CASE("SARIF stays under 10 MB when it is gzipped") {
   Random random(5);
   std::string noise(60'000, ' ');  // longer than gzip can look back
   for (char& c : noise) c = static_cast<char>('#' + random.below(56));
-  const SarifReport report = sarif_report(outcome_of(240, [&] { return noise; }));
+  const SarifReport report = sarif_report(outcome_of(240, [&] { return noise; }), Disk());
   CHECK_FALSE(report.remark.empty());
   CHECK(has(after(report.text, "\"results\""), "\"level\": \"error\""));
   const Workdir dir;

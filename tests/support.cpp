@@ -101,7 +101,8 @@ Result shell(const std::string& command) {
   const std::string script = say("PATH='{}':$PATH; exec 2>&1; {}", ROLECALL_BUILD, command);
   FILE* pipe = popen(script.c_str(), "r");
   REQUIRE(pipe != nullptr);
-  std::string out = read_descriptor(dup(fileno(pipe)), command);
+  std::string out;
+  for (int c = 0; (c = fgetc(pipe)) != EOF;) out += static_cast<char>(c);
   const int status = pclose(pipe);
   return {WEXITSTATUS(status), std::move(out)};
 }

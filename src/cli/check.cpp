@@ -3,7 +3,7 @@
 #include "commands.h"
 #include "destinations.h"
 #include "rolecall/engine/baseline.h"
-#include "rolecall/fs/disk.h"
+#include "rolecall/fs/overlay.h"
 #include "rolecall/fs/write.h"
 #include "rolecall/report/report.h"
 #include "rolecall/text/say.h"
@@ -13,14 +13,14 @@ namespace rolecall {
 namespace {
 
 std::string render(const Outcome& outcome, std::string_view format, bool colour,
-                   std::string& remark) {
+                   const FileSystem& files, std::string& remark) {
   if (format == "json") return json_report(outcome);
   if (format == "sarif") {
-    SarifReport report = sarif_report(outcome);
+    SarifReport report = sarif_report(outcome, files);
     remark = std::move(report.remark);
     return std::move(report.text);
   }
-  if (format == "github") return github_report(outcome);
+  if (format == "github") return github_report(outcome, files);
   if (format == "markdown") return markdown_report(outcome);
   return text_report(outcome, colour);
 }
@@ -28,13 +28,11 @@ std::string render(const Outcome& outcome, std::string_view format, bool colour,
 CheckOptions check_options(const Arguments& arguments, const std::vector<Destination>& reports,
                            const Console& console) {
   CheckOptions options = arguments.check;
-  if (options.paths.empty()) options.paths = {options.stdin_filename.empty() ? "." : "-"};
-  if (contains(options.paths, "-")) options.overlay[stdin_path(options)] = read_file("-");
   options.with_rolls = std::ranges::count(reports, "markdown", &Destination::format) > 0;
   options.with_fixes =
       options.with_rolls || std::ranges::count(reports, "sarif", &Destination::format) > 0;
   if (console.err_is_terminal) {
-    options.progress = [&console](size_t done, size_t total) {
+    options.project.progress = [&console](size_t done, size_t total) {
       console.err << "\r\x1b[K" << (total == 0 ? "" : say("Checked {} of {} files", done, total))
                   << std::flush;
     };
@@ -44,7 +42,7 @@ CheckOptions check_options(const Arguments& arguments, const std::vector<Destina
 
 void tell_fixes(const FixedFile& file, std::string_view verb, const Console& console) {
   for (const std::string& title : file.titles)
-    console.err << printable(say("{} {}: {}", verb, file.path, title)) << '\n';
+    console.err << printable(say("{} {}: {}", verb, file.path.shown(), title)) << '\n';
 }
 
 void print_patch(const Fixed& fixed, const Console& console) {
@@ -55,60 +53,63 @@ void print_patch(const Fixed& fixed, const Console& console) {
     if (patch.empty())
       console.err << printable(say("no patch for {}, as it would show other values than the "
                                    "policy's, or a secret; --fix makes the change",
-                                   file.path))
+                                   file.path.shown()))
                   << '\n';
   }
 }
 
 /// Writes each fixed file that can be written, and prints standard input's.
-void save_fixes(Fixed& fixed, CheckOptions options, const Console& console) {
-  const bool is_piped = contains(options.paths, "-");
+void save_fixes(Fixed& fixed, const CheckOptions& options, const FileSystem& files,
+                const Console& console) {
+  const Path piped = options.project.piped_file(files);
+  Overlay saved(&files);
   std::vector<std::string> errors;
   for (const FixedFile& file : fixed.files) {
     try {
-      if (is_piped && file.path == stdin_path(options)) {
-        options.overlay[file.path] = file.after;
+      if (piped && files.target(file.path) == files.target(piped)) {
+        saved.set(piped, file.after);
       } else {
-        replace_file(file.path, file.before, file.after);
+        replace_file(file.path.shown(), file.before, file.after);
       }
       tell_fixes(file, "fixed", console);
     } catch (const Error& error) {
       errors.emplace_back(error.what());
     }
   }
-  if (is_piped) console.out << options.overlay.at(stdin_path(options));
+  if (piped) console.out << saved.read_all(piped);
   if (errors.empty()) return;
   // The findings of the files that were left still stand.
-  fixed.outcome = check(options);
+  fixed.outcome = check(options, saved);
   std::ranges::move(errors, std::back_inserter(fixed.outcome.errors));
 }
 
 }  // namespace
 
-int run_check(const Arguments& arguments, const Console& console) {
+int run_check(const Arguments& arguments, const FileSystem& files, const Console& console) {
   const std::vector<Destination> reports = destinations(arguments);
   const CheckOptions options = check_options(arguments, reports, console);
   const bool fixing = arguments.fix || arguments.diff;
-  Fixed fixed = fixing ? fix_findings(options) : Fixed{.outcome = check(options)};
-  if (!fixing && options.with_fixes) vet_fixes(fixed.outcome, options);
-  refuse_overwrites(reports, options, fixed.outcome);
+  Fixed fixed = fixing ? fix_findings(options, files) : Fixed{.outcome = check(options, files)};
+  if (!fixing && options.with_fixes) vet_fixes(fixed.outcome, options.project, files);
+  refuse_overwrites(reports, options, fixed.outcome, files);
   if (arguments.diff) print_patch(fixed, console);
-  if (arguments.fix) save_fixes(fixed, options, console);
+  if (arguments.fix) save_fixes(fixed, options, files, console);
   for (const std::string& refusal : fixed.refusals) console.err << printable(refusal) << '\n';
   const Outcome& outcome = fixed.outcome;
-  if (!options.write_baseline.empty()) write_baseline(options.write_baseline, outcome);
+  if (!options.write_baseline.empty()) write_baseline(options.write_baseline, outcome, files);
 
   // A patch, or the fixed text, has standard output to itself.
-  const bool out_is_taken = arguments.diff || (arguments.fix && contains(options.paths, "-"));
+  const bool out_is_taken =
+      arguments.diff || (arguments.fix && contains(options.project.paths, "-"));
   std::string remark;
   for (const Destination& report : reports) {
     const auto& [format, path] = report;
     if (report.is_standard_output()) {
       (out_is_taken ? console.err : console.out)
-          << render(outcome, format, arguments.colour && !out_is_taken, remark);
+          << render(outcome, format, arguments.colour && !out_is_taken, files, remark);
     } else {
       console.out.flush();  // the path may lead to standard output too
-      write_file(path, render(outcome, format, false, remark));
+      write_file(path, render(outcome, format, false, files, remark));
     }
   }
   if (!remark.empty()) console.err << remark << '\n';

@@ -2,7 +2,9 @@
 
 #include "commands.h"
 #include "rolecall/catalog/tables.h"
-#include "rolecall/engine/repository.h"
+#include "rolecall/fs/disk.h"
+#include "rolecall/fs/overlay.h"
+#include "rolecall/fs/repository.h"
 #include "rolecall/report/report.h"
 #include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
@@ -34,7 +36,7 @@ CLI::Option* choice(CLI::App& app, const std::string& name, std::string& value,
   });
 }
 
-void add_facts(CLI::App& app, CheckOptions& options) {
+void add_facts(CLI::App& app, ProjectOptions& options) {
   auto* config = single(app, "--config", options.config, "FILE",
                         "Use this, and not the nearest .rolecall.yaml");
   app.add_flag("--no-config", options.no_config, "Use no configuration")->excludes(config);
@@ -62,7 +64,7 @@ void add_facts(CLI::App& app, CheckOptions& options) {
 }
 
 void add_check(CLI::App& app, Arguments& args) {
-  app.add_option("paths", args.check.paths,
+  app.add_option("paths", args.check.project.paths,
                  "Files and folders (default: this folder); - is standard input")
       ->type_name("PATH");
   choice(app, "--format", args.format, kCheckFormats, "The report's format");
@@ -76,20 +78,20 @@ void add_check(CLI::App& app, Arguments& args) {
       ->excludes(fix);
   single(app, "--baseline", args.check.baseline, "FILE", "Leave out the findings that it lists");
   single(app, "--write-baseline", args.check.write_baseline, "FILE", "List today's findings there");
-  app.add_flag("--force-exclude", args.check.force_exclude,
+  app.add_flag("--force-exclude", args.check.project.force_exclude,
                "Apply the configuration's excludes to named files too");
-  app.add_flag("!--no-respect-gitignore", args.check.respect_gitignore,
+  app.add_flag("!--no-respect-gitignore", args.check.project.respect_gitignore,
                "Check the files that git ignores too");
-  single(app, "--stdin-filename", args.check.stdin_filename, "NAME",
+  single(app, "--stdin-filename", args.check.project.stdin_filename, "NAME",
          "The file that standard input stands for");
-  app.add_option("-j,--jobs", args.check.jobs, "Threads (default: one for each core)")
+  app.add_option("-j,--jobs", args.check.project.jobs, "Threads (default: one for each core)")
       ->type_name("N");
-  add_facts(app, args.check);
+  add_facts(app, args.check.project);
 }
 
 void add_simulate(CLI::App& app, Arguments& args) {
-  auto* policies =
-      app.add_option("policies", args.check.paths, "The policies of one role")->type_name("POLICY");
+  auto* policies = app.add_option("policies", args.check.project.paths, "The policies of one role")
+                       ->type_name("POLICY");
   auto* action = single(app, "--action", args.question.action, "ACTION", "Trace one request");
   single(app, "--resource", args.question.resource, "ARN", "Its resource")->needs(action);
   repeatable(app, "--tag", args.question.tags, "KEY=VALUE", "A tag on that resource")
@@ -106,11 +108,11 @@ void add_simulate(CLI::App& app, Arguments& args) {
       ->excludes(action)
       ->excludes(policies);
   choice(app, "--format", args.format, "text|json", "The output's format");
-  add_facts(app, args.check);
+  add_facts(app, args.check.project);
 }
 
 void add_split(CLI::App& app, Arguments& args) {
-  app.add_option("policy", args.check.paths, "An identity policy; - is standard input")
+  app.add_option("policy", args.check.project.paths, "An identity policy; - is standard input")
       ->type_name("POLICY")
       ->expected(1)
       ->allow_extra_args(false)
@@ -118,37 +120,38 @@ void add_split(CLI::App& app, Arguments& args) {
   auto* folder = single(app, "--out-dir", args.out_dir, "DIR",
                         "Write NAME-read.json and NAME-write.json there");
   app.add_flag("--force", args.force, "Overwrite them")->needs(folder);
-  add_facts(app, args.check);
+  add_facts(app, args.check.project);
 }
 
 void add_diff(CLI::App& app, Arguments& args) {
-  args.check.paths.resize(2);
-  app.add_option("old", args.check.paths[0], "A policy, or REV:path in git")
+  args.check.project.paths.resize(2);
+  app.add_option("old", args.check.project.paths[0], "A policy, or REV:path in git")
       ->type_name("OLD")
       ->required();
-  app.add_option("new", args.check.paths[1], "Likewise")->type_name("NEW")->required();
+  app.add_option("new", args.check.project.paths[1], "Likewise")->type_name("NEW")->required();
   choice(app, "--format", args.format, "text|json", "The output's format");
-  add_facts(app, args.check);
+  add_facts(app, args.check.project);
 }
 
-void add_generate(CLI::App& app, Arguments& args) { add_facts(app, args.check); }
+void add_generate(CLI::App& app, Arguments& args) { add_facts(app, args.check.project); }
 
 void add_why(CLI::App& app, Arguments& args) {
-  app.add_option("paths", args.check.paths, "The role's files, or folders (default: this folder)")
+  app.add_option("paths", args.check.project.paths,
+                 "The role's files, or folders (default: this folder)")
       ->type_name("PATH");
   auto* message = single(app, "--message", args.message, "TEXT", "A pasted AccessDenied message");
   single(app, "--log", args.log, "FILE",
          "A controller's log or CloudTrail records; - is standard input")
       ->excludes(message);
   choice(app, "--format", args.format, "text|json", "The output's format");
-  add_facts(app, args.check);
+  add_facts(app, args.check.project);
 }
 
 void add_graph(CLI::App& app, Arguments& args) {
-  app.add_option("paths", args.check.paths, "Files and folders (default: this folder)")
+  app.add_option("paths", args.check.project.paths, "Files and folders (default: this folder)")
       ->type_name("PATH");
   choice(app, "--format", args.format, "dot|mermaid|json", "The output's format");
-  add_facts(app, args.check);
+  add_facts(app, args.check.project);
 }
 
 void add_rules(CLI::App& app, Arguments& args) {
@@ -159,11 +162,12 @@ struct Command {
   const char* name;
   const char* about;
   void (*add_options)(CLI::App&, Arguments&);
-  int (*run)(const Arguments&, const Console&);
+  int (*run)(const Arguments&, const FileSystem&, const Console&);
+  bool walks = false;  // it takes folders, and the working folder by default
 };
 
 constexpr auto kCommands = std::to_array<Command>({
-    {"check", "Report what will be denied and what is too wide", add_check, run_check},
+    {"check", "Report what will be denied and what is too wide", add_check, run_check, true},
     {"simulate", "Show the verdict on each call of a workload, or on one request", add_simulate,
      run_simulate},
     {"split", "Part a policy's reads from its writes, and free the reads that are blocked",
@@ -171,9 +175,9 @@ constexpr auto kCommands = std::to_array<Command>({
     {"diff", "Prove what a change gains and loses; exit 1 if it gains anything", add_diff,
      run_diff},
     {"generate", "Print the least policy for a workload", add_generate, run_generate},
-    {"why", "Trace a denial to the line that caused it", add_why, run_why},
+    {"why", "Trace a denial to the line that caused it", add_why, run_why, true},
     {"graph", "Draw who can reach what, with denied calls and dangerous paths", add_graph,
-     run_graph},
+     run_graph, true},
     {"rules", "List the rules, or show one", add_rules, run_rules},
 });
 
@@ -188,22 +192,33 @@ bool wants_colour(std::string_view when, const Console& console) {
          (is_set("FORCE_COLOR") || is_set("CLICOLOR_FORCE") || console.out_is_terminal);
 }
 
-void refuse_links_out(const Arguments& args) {
+void refuse_links_out(const Arguments& args, const FileSystem& files) {
+  const auto refuse = [&](std::string_view path) { refuse_link_out_of_repository(files, path); };
   const CheckOptions& check = args.check;
-  const Facts& facts = check.facts;
-  for (const auto* paths : {&check.paths, &facts.resources, &facts.scp, &facts.variable_files})
-    std::ranges::for_each(*paths, refuse_link_out_of_repository);
+  const Facts& facts = check.project.facts;
+  for (const auto* paths :
+       {&check.project.paths, &facts.resources, &facts.scp, &facts.variable_files})
+    std::ranges::for_each(*paths, refuse);
   for (const std::string& name : facts.workload.workloads) {
-    if (names_profile_file(name)) refuse_link_out_of_repository(name);
+    if (names_profile_file(name)) refuse(name);
   }
-  for (const auto* path : {&check.config, &check.baseline, &check.write_baseline, &facts.boundary,
-                           &args.output, &args.out_dir, &args.batch, &args.log})
-    refuse_link_out_of_repository(*path);
-  for (const std::string& report : args.reports)
-    refuse_link_out_of_repository(std::string(after(report, "=")));
+  for (const auto* path : {&check.project.config, &check.baseline, &check.write_baseline,
+                           &facts.boundary, &args.output, &args.out_dir, &args.batch, &args.log})
+    refuse(*path);
+  for (const std::string& report : args.reports) refuse(after(report, "="));
 }
 
-int parse_and_run(std::vector<std::string> words, const Console& console) {
+/// Standard input can be read only once, so it is held as a file.
+int run_with_input(const Command& command, const Arguments& args, const FileSystem& files,
+                   const Console& console) {
+  const Path piped = args.check.project.piped_file(files);
+  if (!piped) return command.run(args, files, console);
+  Overlay with_input(&files);
+  with_input.set(piped, files.read_all(files.standard_input()));
+  return command.run(args, with_input, console);
+}
+
+int parse_and_run(std::vector<std::string> words, const FileSystem& files, const Console& console) {
   CLI::App app("Checks the IAM policies of EKS workloads against the calls they make, offline.",
                "rolecall");
   app.set_version_flag("--version",
@@ -238,15 +253,20 @@ int parse_and_run(std::vector<std::string> words, const Console& console) {
     console.err << app.help();
     return kFailed;
   }
-  refuse_links_out(args);
+  ProjectOptions& project = args.check.project;
+  if (chosen->walks && project.paths.empty())
+    project.paths = {project.stdin_filename.empty() ? "." : "-"};
+  refuse_links_out(args, files);
   args.colour = wants_colour(colour, console);
-  return chosen->run(args, console);
+  return run_with_input(*chosen, args, files, console);
 }
 
 }  // namespace
 
-int run_cli(std::vector<std::string> args, const Console& console) try {
-  const int status = parse_and_run(std::move(args), console);
+int run_cli(std::vector<std::string> args, const Console& console, const FileSystem* files) try {
+  std::optional<Disk> disk;
+  const int status =
+      parse_and_run(std::move(args), files != nullptr ? *files : disk.emplace(), console);
   if (!console.out.flush()) throw Error("cannot write to standard output");
   return status;
 } catch (const std::exception& error) {

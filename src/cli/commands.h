@@ -14,7 +14,7 @@ constexpr int kFailed = 2;
 
 /// Every option of every command.
 struct Arguments {
-  CheckOptions check;  // its paths and facts serve the other commands too
+  CheckOptions check;  // its `project` serves the other commands too
   std::string format = "text";
   std::string output;
   std::vector<std::string> reports;
@@ -33,13 +33,13 @@ struct Arguments {
 
 constexpr const char* kCheckFormats = "text|json|sarif|github|markdown";
 
-int run_check(const Arguments& arguments, const Console& console);
-int run_simulate(const Arguments& arguments, const Console& console);
-int run_split(const Arguments& arguments, const Console& console);
-int run_diff(const Arguments& arguments, const Console& console);
-int run_generate(const Arguments& arguments, const Console& console);
-int run_why(const Arguments& arguments, const Console& console);
-int run_graph(const Arguments& arguments, const Console& console);
-int run_rules(const Arguments& arguments, const Console& console);
+int run_check(const Arguments& arguments, const FileSystem& files, const Console& console);
+int run_simulate(const Arguments& arguments, const FileSystem& files, const Console& console);
+int run_split(const Arguments& arguments, const FileSystem& files, const Console& console);
+int run_diff(const Arguments& arguments, const FileSystem& files, const Console& console);
+int run_generate(const Arguments& arguments, const FileSystem& files, const Console& console);
+int run_why(const Arguments& arguments, const FileSystem& files, const Console& console);
+int run_graph(const Arguments& arguments, const FileSystem& files, const Console& console);
+int run_rules(const Arguments& arguments, const FileSystem& files, const Console& console);
 
 }  // namespace rolecall

@@ -2,10 +2,8 @@
 
 #include <re2/re2.h>
 
-#include <filesystem>
 #include <set>
 
-#include "rolecall/fs/disk.h"
 #include "rolecall/fs/write.h"
 #include "rolecall/import/import.h"
 #include "rolecall/syntax/parse.h"
@@ -27,10 +25,10 @@ bool is_report(std::string_view start) {
 }
 
 /// Whether the file holds what a check could read: code, data, a configuration or a baseline.
-bool may_be_input(const std::string& path, bool was_read) {
-  std::error_code ignored;
-  if (!std::filesystem::is_regular_file(path, ignored)) return false;
-  const std::string text = read_start(path, size_t{1} << 16);
+bool may_be_input(const FileSystem& files, const Path& file, bool was_read) {
+  if (files.kind(file) != FileKind::File) return false;
+  const std::string& path = file.shown();
+  const std::string text = files.read_start(file, size_t{1} << 16);
   const std::string_view content = trim(text);
   if (content.empty() || content == "{}" || is_report(content)) return false;
   if (was_read || after_last(path, '/').starts_with(".git")) return true;
@@ -39,15 +37,16 @@ bool may_be_input(const std::string& path, bool was_read) {
          (has_policy_extension(path) && has_structure);
 }
 
-/// The files that the flags and the configuration give to the run.
-std::vector<std::string> given_files(const CheckOptions& options) {
-  const Facts facts = configured_facts(options);
-  std::vector<std::string> files = {options.config, options.baseline, options.write_baseline,
-                                    facts.boundary};
-  for (const auto* more : {&options.paths, &facts.resources, &facts.scp, &facts.variable_files,
-                           &facts.workload.workloads})
-    files.insert(files.end(), more->begin(), more->end());
-  return files;
+/// The files that the flags and the configuration give to the run, with links resolved.
+std::set<Path> given_files(const CheckOptions& options, const FileSystem& files) {
+  Project project(options.project, files);
+  std::vector<Path> paths = project.main_surroundings().given_files();
+  append(paths, project.inputs());
+  for (const std::string& path : {options.project.config, options.baseline, options.write_baseline})
+    paths.push_back(files.path(path));
+  std::set<Path> targets;
+  for (const Path& path : paths) targets.insert(files.target(path));
+  return targets;
 }
 
 }  // namespace
@@ -67,19 +66,18 @@ std::vector<Destination> destinations(const Arguments& arguments) {
 }
 
 void refuse_overwrites(const std::vector<Destination>& reports, const CheckOptions& options,
-                       const Outcome& outcome) {
-  std::set<std::string> given;
-  std::set<std::string> written;
+                       const Outcome& outcome, const FileSystem& files) {
+  std::set<Path> given;
+  std::set<Path> written;
   for (const Destination& report : reports) {
     if (report.is_standard_output() || is_stream(report.path)) continue;
-    for (const std::string& file :
-         given.empty() ? given_files(options) : std::vector<std::string>())
-      given.insert(real_path(file));
-    const std::string real = real_path(report.path);
+    if (given.empty()) given = given_files(options, files);
+    const Path path = files.path(report.path);
+    const Path real = files.target(path);
     if (!written.insert(real).second)
       throw Error(say("two reports would both be written to {}", report.path));
-    if (given.contains(real) || after_last(real, '/').starts_with(".rolecall.y") ||
-        may_be_input(report.path, names_file(outcome.read_files, real)))
+    if (given.contains(real) || real.name().starts_with(".rolecall.y") ||
+        may_be_input(files, path, contains(outcome.read_files, real)))
       throw Error(say(
           "the report would replace {}, which is an input and no earlier report; name another file",
           report.path));

@@ -19,6 +19,6 @@ std::vector<Destination> destinations(const Arguments& arguments);
 /// Throws `Error` if a report would replace another output of the run, or a file of a kind that
 /// rolecall reads. `--output iam/*.json` with the report's name forgotten is the usual way.
 void refuse_overwrites(const std::vector<Destination>& reports, const CheckOptions& options,
-                       const Outcome& outcome);
+                       const Outcome& outcome, const FileSystem& files);
 
 }  // namespace rolecall

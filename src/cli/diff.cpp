@@ -7,14 +7,9 @@
 
 namespace rolecall {
 
-int run_diff(const Arguments& arguments, const Console& console) {
-  const std::vector<std::string>& names = arguments.check.paths;
-  const auto [sides, comparison] =
-      compare_files(names[0], names[1],
-                    Surroundings(configured_facts({.paths = {names[1]},
-                                                   .facts = arguments.check.facts,
-                                                   .config = arguments.check.config,
-                                                   .no_config = arguments.check.no_config})));
+int run_diff(const Arguments& arguments, const FileSystem& files, const Console& console) {
+  const Difference difference = compare_files(arguments.check.project, files);
+  const Comparison& comparison = difference.comparison;
   console.out << (arguments.format == "json" ? json_report(comparison)
                                              : text_report(comparison, arguments.colour));
   if (comparison.relation == Relation::Unknown) return kFailed;

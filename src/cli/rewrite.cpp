@@ -5,7 +5,7 @@
 #include <filesystem>
 
 #include "commands.h"
-#include "rolecall/engine/repository.h"
+#include "rolecall/fs/repository.h"
 #include "rolecall/fs/write.h"
 #include "rolecall/report/report.h"
 #include "rolecall/text/say.h"
@@ -25,22 +25,26 @@ std::string stem_of(const std::string& path) {
                             : std::filesystem::path(name).stem().string();
 }
 
-void write_halves(const SplitResult& split, const Arguments& arguments, const Console& console) {
-  const auto base = std::filesystem::path(arguments.out_dir) / stem_of(arguments.check.paths[0]);
+void write_halves(const SplitResult& split, const Arguments& arguments, const FileSystem& files,
+                  const Console& console) {
+  const auto base =
+      std::filesystem::path(arguments.out_dir) / stem_of(arguments.check.project.paths[0]);
   const std::array halves = {std::pair(base.string() + "-read.json", &split.reads),
                              std::pair(base.string() + "-write.json", &split.writes)};
-  std::error_code error;
+  const auto exists = [&](const std::string& spelling) {
+    const Path path = files.path(spelling);
+    return files.kind(path) != FileKind::Missing || files.target(path) != path;
+  };
   for (const auto& [path, text] : halves) {
-    refuse_link_out_of_repository(path);
-    if (!arguments.force && std::filesystem::exists(std::filesystem::symlink_status(path, error))) {
+    refuse_link_out_of_repository(files, path);
+    if (!arguments.force && exists(path)) {
       throw Error(say("{} exists; --force overwrites it", path));
     }
   }
-  std::filesystem::create_directories(arguments.out_dir, error);
-  if (error) throw Error(say("cannot make {}: {}", arguments.out_dir, error.message()));
+  make_folder(arguments.out_dir);
   for (const auto& [path, text] : halves) {
     if (!text->empty()) write_file(path, *text);
-    const bool stale = text->empty() && std::filesystem::exists(path, error);
+    const bool stale = text->empty() && exists(path);
     const std::string skipped = say("did not write {}, which would allow nothing{}", path,
                                     stale ? "; the file that is there is out of date" : "");
     remark(console, {text->empty() ? skipped : "wrote " + path});
@@ -49,18 +53,16 @@ void write_halves(const SplitResult& split, const Arguments& arguments, const Co
 
 }  // namespace
 
-int run_split(const Arguments& arguments, const Console& console) {
-  const std::string& path = arguments.check.paths[0];
+int run_split(const Arguments& arguments, const FileSystem& files, const Console& console) {
   const bool in_two = !arguments.out_dir.empty();
-  SplitResult split =
-      split_source(read_policy_file(path), Surroundings(configured_facts(arguments.check)), in_two);
+  SplitResult split = split_file(arguments.check.project, files, in_two);
   if (!split.faults.empty()) {
     console.err << text_report({.findings = std::move(split.faults), .files = 1, .policies = 1},
                                false);
     return kFindings;
   }
   if (in_two) {
-    write_halves(split, arguments, console);
+    write_halves(split, arguments, files, console);
   } else {
     console.out << (console.out_is_terminal ? printable_lines(split.whole) : split.whole);
   }
@@ -68,8 +70,9 @@ int run_split(const Arguments& arguments, const Console& console) {
   return kClean;
 }
 
-int run_generate(const Arguments& arguments, const Console& console) {
-  const Generated generated = generate_policy(Surroundings(configured_facts(arguments.check)));
+int run_generate(const Arguments& arguments, const FileSystem& files, const Console& console) {
+  const Generated generated =
+      generate_policy(Project(arguments.check.project, files).main_surroundings());
   console.out << generated.policy;
   remark(console, generated.remarks);
   return kClean;

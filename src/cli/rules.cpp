@@ -5,7 +5,7 @@
 
 namespace rolecall {
 
-int run_rules(const Arguments& arguments, const Console& console) {
+int run_rules(const Arguments& arguments, const FileSystem& /*files*/, const Console& console) {
   console.out << (arguments.rule.empty() ? rule_list() : rule_page(rule_named(arguments.rule)));
   return kClean;
 }

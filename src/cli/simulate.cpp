@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "commands.h"
+#include "rolecall/engine/loader.h"
 #include "rolecall/report/report.h"
 
 namespace rolecall {
@@ -19,19 +20,23 @@ int run_batch(const std::string& path, const Console& console) {
 
 }  // namespace
 
-int run_simulate(const Arguments& arguments, const Console& console) {
+int run_simulate(const Arguments& arguments, const FileSystem& files, const Console& console) {
   if (!arguments.batch.empty()) return run_batch(arguments.batch, console);
-  if (arguments.check.paths.empty()) throw Error("simulate needs a policy, or --batch FILE");
-  const Surroundings surroundings(configured_facts(arguments.check));
-  const Estate estate = load_role(arguments.check.paths, surroundings);
+  if (arguments.check.project.paths.empty())
+    throw Error("simulate needs a policy, or --batch FILE");
+  Project project(arguments.check.project, files);
+  const UnitSpec spec = discover(project, files, project.inputs(), Grouping::OneRole).units.at(0);
+  const Unit unit = Loader(project, files).load(spec);
+  unit.require_sound();
   const bool json = arguments.format == "json";
 
   if (!arguments.question.action.empty()) {
-    const Trace trace = simulate_request(estate, arguments.question, surroundings.options());
+    const Trace trace =
+        simulate_request(unit.estate, arguments.question, spec.surroundings->options());
     console.out << (json ? json_report(trace) : text_report(trace));
     return trace.verdict == Verdict::Allow ? kClean : kFindings;
   }
-  const std::vector<RollTable> tables = simulate_roll(estate, surroundings.options());
+  const std::vector<RollTable> tables = simulate_roll(unit.estate, spec.surroundings->options());
   console.out << (json ? json_report(tables) : text_report(tables, arguments.colour));
   const auto fails = [](const RollTable& table) {
     return std::ranges::any_of(table.rows, &RollTable::Row::wrong);

@@ -5,12 +5,11 @@
 
 namespace rolecall {
 
-int run_why(const Arguments& arguments, const Console& console) {
+int run_why(const Arguments& arguments, const FileSystem& files, const Console& console) {
   if (arguments.message.empty() && arguments.log.empty())
     throw Error("why needs --message TEXT or --log FILE");
-  CheckOptions options = arguments.check;
-  if (options.paths.empty()) options.paths = {"."};
-  const Accounts accounts = explain_denials(options, arguments.message, arguments.log);
+  const Accounts accounts =
+      explain_denials(arguments.check.project, files, arguments.message, arguments.log);
   console.out << (arguments.format == "json" ? json_report(accounts)
                                              : text_report(accounts, arguments.colour));
   const auto is_denied = [](const Account& account) { return Decision{account.verdict}.denied(); };

@@ -31,10 +31,7 @@ Baseline::Entry read_entry(const Value& node) {
 
 }  // namespace
 
-Baseline::Baseline(SourcePtr source)
-    : source_(std::move(source)),
-      here_(std::filesystem::current_path()),
-      folder_((here_ / source_->path().shown()).lexically_normal().parent_path()) {
+Baseline::Baseline(SourcePtr source, const FileSystem& files) : source_(std::move(source)) {
   if (source_->text().empty()) return;
   const Value root = parse_settings(*source_);
   if (const std::string_view version = root["rolecall-baseline"].text;
@@ -45,12 +42,9 @@ Baseline::Baseline(SourcePtr source)
   expect_keys(root, {"rolecall-baseline", "findings"});
   for (const Value& node : root["findings"].as_list()) {
     Entry entry = read_entry(node);
-    entries_[std::string(expect_text(node, "path"))].push_back(std::move(entry));
+    entries_[files.path(expect_text(node, "path"), source_->path().folder())].push_back(
+        std::move(entry));
   }
-}
-
-std::string Baseline::key_of(const std::string& path) const {
-  return (here_ / path).lexically_normal().lexically_relative(folder_);
 }
 
 bool Baseline::take(const Finding& finding, Fit fit) {
@@ -69,7 +63,7 @@ bool Baseline::take(const Finding& finding, Fit fit) {
                ? to_json(Draft::list(old.grant)) == to_json(Draft::list(finding.grant))
                : is_no_wider(finding.grant, old.grant);
   };
-  Entry* entry = find_first(entries_of(finding.primary.where.path.shown()), [&](const Entry& old) {
+  Entry* entry = find_first(entries_of(finding.primary.where.path), [&](const Entry& old) {
     return !old.used && old.rule == finding.rule->id && finding.severity <= old.severity &&
            has_subjects(old) && has_grant(old);
   });
@@ -78,16 +72,14 @@ bool Baseline::take(const Finding& finding, Fit fit) {
 }
 
 void Baseline::add(const Finding& finding) {
-  entries_of(finding.primary.where.path.shown())
+  entries_of(finding.primary.where.path)
       .push_back(
           {std::string(finding.rule->id), finding.severity, subjects_of(finding), finding.grant});
 }
 
-void Baseline::drop_deleted_files() {
-  std::erase_if(entries_, [&](const auto& file) {
-    std::error_code error;
-    return !std::filesystem::exists(folder_ / file.first, error) && !error;
-  });
+void Baseline::drop_deleted_files(const FileSystem& files) {
+  std::erase_if(entries_,
+                [&](const auto& file) { return files.kind(file.first) == FileKind::Missing; });
 }
 
 std::string Baseline::text() const {
@@ -98,7 +90,7 @@ std::string Baseline::text() const {
     });
     for (Entry& entry : entries) {
       Draft& draft = findings.emplace_back();
-      draft.set("path", Draft::string(path));
+      draft.set("path", Draft::string(path.relative_to(source_->path().folder())));
       draft.set("rule", Draft::string(entry.rule));
       draft.set("severity", Draft::string(std::string(name_of(entry.severity))));
       draft.set("about", Draft::strings(entry.subjects));
@@ -111,11 +103,11 @@ std::string Baseline::text() const {
   return to_json(root);
 }
 
-void write_baseline(const std::string& file, const Outcome& outcome) {
+void write_baseline(const std::string& file, const Outcome& outcome, const FileSystem& files) {
   update_file(file, [&](std::string text) {
-    Baseline baseline(std::make_shared<Source>(file, std::move(text)));
-    for (const std::string& path : outcome.checked_files) baseline.entries_of(path).clear();
-    baseline.drop_deleted_files();
+    Baseline baseline(std::make_shared<Source>(files.path(file), std::move(text)), files);
+    for (const Path& path : outcome.checked_files) baseline.entries_of(path).clear();
+    baseline.drop_deleted_files(files);
     Baseline kept = baseline;
     for (const Finding& finding : outcome.accepted) {
       if (!kept.take(finding, Baseline::Fit::Exact)) baseline.add(finding);

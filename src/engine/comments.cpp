@@ -1,6 +1,6 @@
 #include "comments.h"
 
-#include "config.h"
+#include "rolecall/engine/config.h"
 #include "rolecall/syntax/parse.h"
 #include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"

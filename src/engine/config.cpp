@@ -1,15 +1,12 @@
-#include "config.h"
-
-#include <filesystem>
+#include "rolecall/engine/config.h"
 
 #include "rolecall/catalog/catalog.h"
-#include "rolecall/fs/disk.h"
+#include "rolecall/fs/repository.h"
 #include "rolecall/syntax/parse.h"
 #include "rolecall/text/glob.h"
 #include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
 #include "rolecall/workload/library.h"
-#include "walk.h"
 
 namespace rolecall {
 namespace {
@@ -35,8 +32,11 @@ std::vector<const Rule*> rules_at(std::string_view name, Span span) {
 
 class ConfigReader {
  public:
-  ConfigReader(const std::string& path, Bounds* bounds)
-      : folder_(folder_of(path)), bounds_(bounds), config_{.source = read_source(path)} {}
+  ConfigReader(const FileSystem& files, const Path& path, Path bound)
+      : files_(files),
+        folder_(path.folder()),
+        bound_(std::move(bound)),
+        config_{.source = read_source(files, path)} {}
 
   Config read() && {
     const Value root = parse_settings(*config_.source);
@@ -58,13 +58,11 @@ class ConfigReader {
   }
 
  private:
-  std::string file(const Value& node) const {
-    return (std::filesystem::path(folder_) / text_or(node, "")).lexically_normal();
-  }
+  Path file(const Value& node) const { return files_.path(text_or(node, ""), folder_); }
 
-  std::string file_to_read(const Value& node) const {
-    std::string path = file(node);
-    if (bounds_ != nullptr && !bounds_->allow(folder_, path))
+  Path file_to_read(const Value& node) const {
+    Path path = file(node);
+    if (bound_ && !is_in_bounds(files_, bound_, path))
       throw error_at(
           node.span,
           say("{} is outside the repository; only a configuration that --config names may reach it",
@@ -72,20 +70,24 @@ class ConfigReader {
     return path;
   }
 
-  std::vector<std::string> existing_files(const Value& list) const {
-    std::vector<std::string> paths;
+  std::vector<Path> existing_files(const Value& list) const {
+    std::vector<Path> paths;
     for (const Value& node : list.as_list()) {
-      std::error_code ignored;
-      if (!std::filesystem::is_regular_file(paths.emplace_back(file_to_read(node)), ignored))
-        throw error_at(node.span, say("there is no file {}", paths.back()));
+      if (files_.kind(paths.emplace_back(file_to_read(node))) != FileKind::File)
+        throw error_at(node.span, say("there is no file {}", paths.back().shown()));
     }
     return paths;
   }
 
+  /// Spelt as a flag would spell them.
   std::vector<std::string> given(const Value& list) {
-    std::vector<std::string> paths = existing_files(list);
-    config_.given.insert(config_.given.end(), paths.begin(), paths.end());
-    return paths;
+    std::vector<std::string> spellings;
+    for (const Path& path : existing_files(list)) {
+      config_.given.push_back(path);
+      spellings.push_back((path.shown().find_first_of("./") == std::string::npos ? "./" : "") +
+                          path.shown());
+    }
+    return spellings;
   }
 
   Facts facts(const Value& node, std::vector<std::string_view> other_keys) {
@@ -168,18 +170,19 @@ class ConfigReader {
     config_.ignores.push_back(std::move(entry));
   }
 
-  std::string folder_;
-  Bounds* bounds_;
+  const FileSystem& files_;
+  Path folder_;
+  Path bound_;
   Config config_;
 };
 
 }  // namespace
 
-Config read_config(const std::string& path, Bounds* bounds) {
-  if (bounds != nullptr && !bounds->allow(path, path))
-    throw Error(
-        say("{} is a link to a file outside the repository; --config can name that file", path));
-  return ConfigReader(path, bounds).read();
+Config read_config(const FileSystem& files, const Path& path, const Path& bound) {
+  if (bound && !is_in_bounds(files, bound, path))
+    throw Error(say("{} is a link to a file outside the repository; --config can name that file",
+                    path.shown()));
+  return ConfigReader(files, path, bound).read();
 }
 
 const Rule& rule_at(std::string_view id, Span span) try {

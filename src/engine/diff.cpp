@@ -1,11 +1,7 @@
 #include "rolecall/engine/diff.h"
 
-#include <filesystem>
-
-#include "files.h"
-#include "git.h"
-#include "load.h"
-#include "rolecall/fs/disk.h"
+#include "rolecall/engine/loader.h"
+#include "rolecall/fs/git.h"
 #include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
 #include "rolecall/text/symbol.h"
@@ -13,30 +9,40 @@
 namespace rolecall {
 namespace {
 
-Estate load_side(const std::string& name, const Surroundings& surroundings) try {
-  std::error_code ignored;
-  Estate estate;
-  if (!has(name, ":") || name.starts_with('-') || std::filesystem::exists(name, ignored)) {
-    const SourcePtr source = read_source(file_standing_for(name));
-    try {
-      estate = load_alone(source, surroundings, {.paths = {name}});
-    } catch (const SyntaxError& error) {
-      throw error_at(error.span, error.what());
+/// One of the two names that are compared: a path in the working tree, or REV:path.
+class Side {
+ public:
+  Side(const std::string& name, Project& project, const FileSystem& work_tree, Git& git)
+      : name_(name), files_(&work_tree) {
+    Path path = work_tree.argument(name);
+    if (has(name, ":") && !name.starts_with('-') && work_tree.kind(path) == FileKind::Missing) {
+      files_ = &revision_.emplace(git, std::string(before(name, ":")), work_tree);
+      path = revision_->named(after(name, ":"));
+      if (files_->kind(path) == FileKind::Missing)
+        throw Error(
+            say("cannot read {}: it is no file, and git has no such path in that revision (a "
+                "path starts at the repository's root, or with ./ here)",
+                name));
     }
-  } else {
-    Workspace workspace{.scope = surroundings.options().scope,
-                        .variables = surroundings.facts().variables,
-                        .variable_files = surroundings.variable_files()};
-    const Imported imported = import_file(open_revision(name, workspace), estate, true, workspace);
-    if (imported.fault) throw error_at(imported.fault->span, imported.fault->what());
+    spec_ = discover(project, *files_, {&path, 1}, Grouping::EachPolicy).units.at(0);
   }
-  require_sound(estate);
-  if (estate.documents.empty() && !estate.declared)
-    throw Error(say("{}: it holds no IAM policy", name));
-  return estate;
-} catch (const SyntaxError& error) {
-  throw Error(say("{}: {}", name, error.what()));
-}
+
+  /// Both sides are loaded under the settings of one of them.
+  Estate load(Project& project, const Side& with_settings_of) {
+    spec_.surroundings = with_settings_of.spec_.surroundings;
+    Unit unit = Loader(project, *files_).load(spec_);
+    unit.require_sound();
+    if (unit.estate.documents.empty() && !unit.estate.declared)
+      throw Error(say("{}: it holds no IAM policy", name_));
+    return std::move(unit.estate);
+  }
+
+ private:
+  const std::string& name_;
+  std::optional<GitRevision> revision_;
+  const FileSystem* files_;
+  UnitSpec spec_;
+};
 
 /// What one holder is allowed, or trusts.
 struct Holding {
@@ -76,9 +82,13 @@ void add_gains(Gains& total, Gains part, const std::string& doubt) {
 
 }  // namespace
 
-Difference compare_files(const std::string& before, const std::string& after,
-                         const Surroundings& surroundings) {
-  Difference result{{load_side(before, surroundings), load_side(after, surroundings)}};
+Difference compare_files(const ProjectOptions& options, const FileSystem& files) {
+  Difference result{.project = std::make_unique<Project>(options, files)};
+  Project& project = *result.project;
+  Git git;
+  Side before(options.paths.at(0), project, files, git);
+  Side after(options.paths.at(1), project, files, git);
+  result.sides = {before.load(project, after), after.load(project, after)};
   const bool by_holder = result.sides[0].declared && result.sides[1].declared;
   auto old_side = holdings_of(result.sides[0], by_holder);
   auto new_side = holdings_of(result.sides[1], by_holder);

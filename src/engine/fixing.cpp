@@ -7,7 +7,6 @@
 
 #include "proof.h"
 #include "prover.h"
-#include "rolecall/fs/disk.h"
 #include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
 
@@ -24,21 +23,20 @@ struct Attempt {
 
 bool overlap(const Edit& a, const Edit& b) { return a.begin <= b.end && b.begin <= a.end; }
 
-std::span<const Finding> findings_in(const Outcome& outcome, const std::string& path) {
-  return std::ranges::equal_range(outcome.findings, path, {},
-                                  [](const Finding& finding) -> const std::string& {
-                                    return finding.primary.where.path.shown();
-                                  });
+std::span<const Finding> findings_in(const Outcome& outcome, const Path& path) {
+  return std::ranges::equal_range(
+      outcome.findings, path, {},
+      [](const Finding& finding) -> const Path& { return finding.primary.where.path; });
 }
 
 /// Each finding that the fixes were for must have gone, and no other may have come.
 std::string objection_to_outcome(const Attempt& attempt, const Outcome& before,
                                  const Outcome& after) {
-  std::set<std::string> paths;
+  std::set<Path> paths;
   for (const Candidate* candidate : attempt.candidates) {
-    paths.insert(candidate->fix->where.path.shown());
+    paths.insert(candidate->fix->where.path);
     for (const Finding* finding : candidate->mended) {
-      const std::string& path = finding->primary.where.path.shown();
+      const Path& path = finding->primary.where.path;
       const auto alike = [&](const Finding& other) {
         return other.rule == finding->rule && other.identity == finding->identity;
       };
@@ -47,7 +45,7 @@ std::string objection_to_outcome(const Attempt& attempt, const Outcome& before,
         return "the finding would stay";
     }
   }
-  for (const std::string& path : paths) {
+  for (const Path& path : paths) {
     std::string objection =
         objection_to_findings(findings_in(before, path), findings_in(after, path));
     if (!objection.empty()) return objection;
@@ -57,20 +55,20 @@ std::string objection_to_outcome(const Attempt& attempt, const Outcome& before,
 
 /// The same wherever other fixes have moved it to.
 std::string key_of(const Fix& fix) {
-  return joined(std::array{fix.where.path.shown(), fix.replaced, fix.edit.text}, "\n");
+  return joined(std::array{fix.where.path.key(), fix.replaced, fix.edit.text}, "\n");
 }
 
 /// Chooses safe fixes that do not overlap, by real path. Those in `tried` are passed over, and a
 /// file in `singly` gets one.
-std::map<std::string, Attempt> plan(const Outcome& outcome,
-                                    const std::map<std::string, std::string>& tried,
-                                    const std::set<std::string>& singly,
-                                    std::deque<Candidate>& candidates) {
-  std::map<std::string, Attempt> attempts;
+std::map<Path, Attempt> plan(const Outcome& outcome,
+                             const std::map<std::string, std::string>& tried,
+                             const std::set<Path>& singly, const FileSystem& files,
+                             std::deque<Candidate>& candidates) {
+  std::map<Path, Attempt> attempts;
   for (const Finding& finding : outcome.findings) {
     const Fix* fix = find_first(finding.fixes, std::mem_fn(&Fix::safe));
     if (fix == nullptr || tried.contains(key_of(*fix))) continue;
-    const std::string file = real_path(fix->where.path.shown());
+    const Path file = files.target(fix->where.path);
     std::vector<Candidate*>& chosen = attempts[file].candidates;
     const auto same = [&](const Candidate* other) { return other->fix->edit == fix->edit; };
     const auto clashes = [&](const Candidate* other) {
@@ -87,28 +85,30 @@ std::map<std::string, Attempt> plan(const Outcome& outcome,
 
 class Fixer {
  public:
-  explicit Fixer(CheckOptions options) : prover_(std::move(options)) {}
+  Fixer(CheckOptions options, const FileSystem& files)
+      : options_(std::move(options)), prover_(options_.project, files) {}
 
   Fixed run() && {
-    Outcome outcome = check(prover_.options());
+    Outcome outcome = check(options_, prover_.files());
     for (size_t pass = 0; pass < kMostPasses; ++pass) {
       std::deque<Candidate> candidates;
-      std::map<std::string, Attempt> attempts = plan(outcome, refused_, singly_, candidates);
+      std::map<Path, Attempt> attempts =
+          plan(outcome, refused_, singly_, prover_.files(), candidates);
       if (attempts.empty()) break;
       make(attempts, candidates);
       if (attempts.empty()) continue;
-      Outcome next = check(prover_.options());
+      Outcome next = check(options_, prover_.files());
       bool all_kept = true;
       for (const auto& [file, attempt] : attempts)
         all_kept = settle(file, attempt, outcome, next) && all_kept;
-      outcome = all_kept ? std::move(next) : check(prover_.options());
+      outcome = all_kept ? std::move(next) : check(options_, prover_.files());
     }
     return finish(std::move(outcome));
   }
 
  private:
   /// Puts the candidates that are proved into the overlay, and drops the rest.
-  void make(std::map<std::string, Attempt>& attempts, std::deque<Candidate>& candidates) {
+  void make(std::map<Path, Attempt>& attempts, std::deque<Candidate>& candidates) {
     prover_.prove(candidates);
     for (const Candidate& candidate : candidates) {
       if (!candidate.objection.empty()) refused_[key_of(*candidate.fix)] = candidate.objection;
@@ -124,7 +124,7 @@ class Fixer {
 
   /// Keeps the attempt or undoes it. Several fixes that fail together get another try, one at a
   /// time.
-  bool settle(const std::string& file, const Attempt& attempt, const Outcome& before,
+  bool settle(const Path& file, const Attempt& attempt, const Outcome& before,
               const Outcome& after) {
     const Fix& first = *attempt.candidates[0]->fix;
     if (std::string objection = objection_to_outcome(attempt, before, after); !objection.empty()) {
@@ -134,7 +134,7 @@ class Fixer {
       return false;
     }
     FixedFile& fixed =
-        files_.try_emplace(file, FixedFile{first.where.path.shown(), attempt.before}).first->second;
+        files_.try_emplace(file, FixedFile{first.where.path, attempt.before}).first->second;
     fixed.after = prover_.text_of(file);
     fixed.secret_lines = prover_.secret_lines(file);
     for (const Candidate* candidate : attempt.candidates) {
@@ -161,21 +161,22 @@ class Fixer {
     return fixed;
   }
 
+  CheckOptions options_;
   Prover prover_;
-  std::map<std::string, FixedFile> files_;      // by real path
+  std::map<Path, FixedFile> files_;             // by real path
   std::map<std::string, std::string> refused_;  // why, by the fix's key
-  std::set<std::string> singly_;
+  std::set<Path> singly_;
 };
 
 }  // namespace
 
-void vet_fixes(Outcome& outcome, const CheckOptions& options) {
-  Prover prover(options);
+void vet_fixes(Outcome& outcome, const ProjectOptions& options, const FileSystem& files) {
+  Prover prover(options, files);
   std::map<std::string, std::string> objections;  // by the fix's key; empty if it is proved
   // Fixes that overlap are tried in turn.
   for (size_t pass = 0; pass < kMostPasses; ++pass) {
     std::deque<Candidate> candidates;
-    if (plan(outcome, objections, {}, candidates).empty()) break;
+    if (plan(outcome, objections, {}, files, candidates).empty()) break;
     prover.prove(candidates);
     for (const Candidate& candidate : candidates)
       objections[key_of(*candidate.fix)] = candidate.objection;
@@ -188,9 +189,9 @@ void vet_fixes(Outcome& outcome, const CheckOptions& options) {
   }
 }
 
-Fixed fix_findings(CheckOptions options) {
+Fixed fix_findings(CheckOptions options, const FileSystem& files) {
   options.with_fixes = true;
-  return Fixer(std::move(options)).run();
+  return Fixer(std::move(options), files).run();
 }
 
 }  // namespace rolecall

@@ -14,9 +14,11 @@ auto place(const Sketch& sketch) { return std::tie(sketch.path, sketch.index); }
 
 /// How alike two files' names are, at their starts and at their ends.
 size_t likeness(const Sketch& a, const Sketch& b) {
+  const std::string_view first = a.path.key();
+  const std::string_view second = b.path.key();
   const auto end =
-      std::ranges::mismatch(std::views::reverse(a.path), std::views::reverse(b.path)).in1;
-  return common_prefix(a.path, b.path) + static_cast<size_t>(end - a.path.rbegin());
+      std::ranges::mismatch(std::views::reverse(first), std::views::reverse(second)).in1;
+  return common_prefix(first, second) + static_cast<size_t>(end - first.rbegin());
 }
 
 bool overlap_much(const std::vector<bool>& a, const std::vector<bool>& b) {
@@ -47,7 +49,7 @@ std::span<const Sketch* const> nearest(const Folder::Sketches& sorted, const Ske
           found + std::min<ptrdiff_t>(kNearest, sorted.end() - found)};
 }
 
-std::span<const Sketch> Folder::sketches_of(const std::string& path) const {
+std::span<const Sketch> Folder::sketches_of(const Path& path) const {
   return std::ranges::equal_range(sketches_, path, {}, &Sketch::path);
 }
 

@@ -29,7 +29,7 @@ class Folder {
   Folder& operator=(const Folder&) = delete;
   ~Folder() = default;
 
-  std::span<const Sketch> sketches_of(const std::string& path) const;
+  std::span<const Sketch> sketches_of(const Path& path) const;
 
   /// The policies that serve the claim's workload together with `policy`, leads first. Empty if
   /// none of them is the workload's.

@@ -34,8 +34,8 @@ std::set<std::string> name_words(std::string_view name) {
 
 bool names_agree(const Sketch& a, const Sketch& b) {
   if (!a.role.empty() && !b.role.empty()) return a.role == b.role;
-  const std::set<std::string> words = name_words(a.role.empty() ? a.path : a.role);
-  return !words.empty() && words == name_words(b.role.empty() ? b.path : b.role);
+  const std::set<std::string> words = name_words(a.role.empty() ? a.path.key() : a.role);
+  return !words.empty() && words == name_words(b.role.empty() ? b.path.key() : b.role);
 }
 
 /// Whether the trust policy admits the kind of caller that the workload is.

@@ -1,16 +1,15 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <mutex>
-
-#include "rolecall/engine/check.h"
 
 namespace rolecall {
 
 /// Tells how far a run is, once it has lasted a second. Threads may share it.
 class Progress {
  public:
-  explicit Progress(const CheckOptions& options) : show_(options.progress) {}
+  explicit Progress(const std::function<void(size_t, size_t)>& show) : show_(show) {}
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
   ~Progress() {

@@ -2,11 +2,8 @@
 
 #include <utility>
 
-#include "files.h"
-#include "load.h"
 #include "proof.h"
-#include "rolecall/fs/disk.h"
-#include "rolecall/import/import.h"
+#include "rolecall/engine/loader.h"
 #include "rolecall/text/strings.h"
 
 namespace rolecall {
@@ -16,12 +13,12 @@ namespace rolecall {
 class Prover::UnitProof {
  public:
   /// `path` is the unit's file, or one of its module's. Throws `Error` if it cannot be loaded.
-  UnitProof(Prover& prover, const std::string& path)
+  UnitProof(Prover& prover, const Path& path)
       : prover_(prover),
-        path_(path),
-        surroundings_(prover.project_.surroundings_of(path, role_of(prover.project_, path))),
+        spec_(discover(prover.project_, prover.overlay_, {&path, 1}, Grouping::EachPolicy)
+                  .units.at(0)),
         estate_(load()),
-        analysis_(analyse(estate_, surroundings_.options())),
+        analysis_(analyse(estate_, spec_.surroundings->options())),
         findings_(estate_.declared ? run_checks(analysis_).findings : std::vector<Finding>()) {
     for (const SourcePtr& source : estate_.sources) note_secret_lines(*source);
   }
@@ -42,14 +39,10 @@ class Prover::UnitProof {
   }
 
  private:
-  static const RoleSection* role_of(Project& project, const std::string& path) {
-    const std::vector<const RoleSection*> roles = project.roles_of(path);
-    return roles.empty() ? nullptr : roles[0];
-  }
-
   Estate load() {
-    const CheckOptions& options = prover_.options_;
-    return load_alone(Files(options).read(path_), surroundings_, options, Purpose::Proof);
+    Unit unit = Loader(prover_.project_, prover_.overlay_, Purpose::Proof).load(spec_);
+    unit.require_parsed();
+    return std::move(unit.estate);
   }
 
   void note_secret_lines(const Source& source) {
@@ -58,19 +51,19 @@ class Prover::UnitProof {
       const size_t begin = source.text().substr(0, secret.begin).rfind('\n') + 1;
       const Span lines = source.span(begin, source.text().find('\n', secret.end - 1));
       for (const std::string_view line : split(lines.text(), '\n'))
-        prover_.secret_lines_[real_path(source.path().shown())].emplace(trim(line));
+        prover_.secret_lines_[prover_.overlay_.target(source.path())].emplace(trim(line));
     }
   }
 
   /// To the accepted candidates together.
   std::string objection() {
-    std::map<std::string, std::vector<Candidate*>> by_file;
+    std::map<Path, std::vector<Candidate*>> by_file;
     std::set<std::string> gains;
     for (Candidate* candidate : accepted_) {
       by_file[candidate->file].push_back(candidate);
       gains.insert(candidate->fix->gains.begin(), candidate->fix->gains.end());
     }
-    std::map<std::string, std::string> originals;
+    std::map<Path, std::string> originals;
     for (const auto& [file, candidates] : by_file) {
       originals[file] = prover_.text_of(file);
       prover_.set_text(file, prover_.text_with(file, candidates));
@@ -85,40 +78,36 @@ class Prover::UnitProof {
     std::string found = objection_to_meaning(analysis_, after, gains);
     if (found.empty()) found = objection_to_size(estate_, after);
     if (found.empty() && after.declared)
-      found = objection_to_findings(findings_,
-                                    run_checks(analyse(after, surroundings_.options())).findings);
+      found = objection_to_findings(
+          findings_, run_checks(analyse(after, spec_.surroundings->options())).findings);
     return found;
   } catch (const Error&) {
     return "the result could not be read";
   }
 
   Prover& prover_;
-  const std::string& path_;
-  const Surroundings& surroundings_;
+  UnitSpec spec_;
   Estate estate_;
   Analysis analysis_;
   std::vector<Finding> findings_;
   std::vector<Candidate*> accepted_;
 };
 
-Prover::Prover(CheckOptions options)
-    : options_(std::move(options)), project_(options_), users_(options_) {
-  if (!contains(options_.paths, "-")) return;
-  piped_file_ = real_path(stdin_path(options_));
-  set_text(piped_file_, options_.overlay.at(stdin_path(options_)));
+Prover::Prover(const ProjectOptions& options, const FileSystem& files)
+    : overlay_(&files), project_(options, overlay_), users_(project_, overlay_) {}
+
+const std::string& Prover::text_of(const Path& file) {
+  // From here on the run sees this text, even if the file changes.
+  if (!texts_.contains(file)) set_text(file, overlay_.read_all(file));
+  return texts_.at(file);
 }
 
-const std::string& Prover::text_of(const std::string& file) {
-  const auto held = options_.overlay.find(file);
-  return held != options_.overlay.end() ? held->second : options_.overlay[file] = read_file(file);
+void Prover::set_text(const Path& file, std::string text) {
+  overlay_.set(file, text);
+  texts_[file] = std::move(text);
 }
 
-void Prover::set_text(const std::string& file, std::string text) {
-  if (file == piped_file_) options_.overlay[stdin_path(options_)] = text;
-  options_.overlay[file] = std::move(text);
-}
-
-std::string Prover::text_with(const std::string& file, std::span<Candidate* const> candidates) {
+std::string Prover::text_with(const Path& file, std::span<Candidate* const> candidates) {
   std::vector<Edit> edits;
   for (const Candidate* candidate : candidates) {
     if (candidate->objection.empty()) edits.push_back(candidate->fix->edit);
@@ -135,15 +124,15 @@ bool Prover::is_current(const Candidate& candidate) {
 }
 
 void Prover::prove(std::deque<Candidate>& candidates) {
-  std::map<std::string, std::vector<Candidate*>> by_unit;
-  std::map<std::string, std::vector<std::string>> units_by_file;
+  std::map<Path, std::vector<Candidate*>> by_unit;
+  std::map<Path, std::vector<Path>> units_by_file;
   for (Candidate& candidate : candidates) {
     if (!is_current(candidate)) candidate.objection = "the file changed after it was read";
-    const std::string& path = candidate.fix->where.path.shown();
+    const Path& path = candidate.fix->where.path;
     const auto [units, is_new] = units_by_file.try_emplace(candidate.file);
     if (is_new) units->second = users_.of(path);
     if (units->second.empty()) units->second = {path};
-    for (const std::string& unit : units->second) by_unit[unit].push_back(&candidate);
+    for (const Path& unit : units->second) by_unit[unit].push_back(&candidate);
   }
   // A rejection changes what the earlier units were proved with, so they are proved again.
   const auto is_rejected = [](const Candidate* candidate) { return !candidate->objection.empty(); };
@@ -155,7 +144,7 @@ void Prover::prove(std::deque<Candidate>& candidates) {
       try {
         if (!its.empty()) UnitProof(*this, unit).sift(its);
       } catch (const Error&) {
-        for (Candidate* candidate : its) candidate->objection = unit + " could not be read";
+        for (Candidate* candidate : its) candidate->objection = unit.shown() + " could not be read";
       }
     }
   }

@@ -4,22 +4,23 @@
 #include <utility>
 
 #include "rolecall/engine/baseline.h"
-#include "rolecall/fs/disk.h"
 #include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
-#include "walk.h"
 
 namespace rolecall {
 namespace {
 
 class Sieve {
  public:
-  Sieve(Outcome& outcome, Judged& judged, Project& project, const CheckOptions& options)
+  Sieve(Outcome& outcome, Judged& judged, Project& project, const FileSystem& files,
+        const CheckOptions& options)
       : outcome_(outcome),
         findings_(outcome.findings),
         judged_(judged),
         project_(project),
-        options_(options) {}
+        files_(files),
+        options_(options),
+        named_baseline_(options.baseline.empty() ? Path() : files.argument(options.baseline)) {}
 
   void run() {
     drop([&](Finding& finding) { return !keep_rule(finding); });
@@ -51,7 +52,7 @@ class Sieve {
   }
 
   const Config& config_of(const Finding& finding) {
-    return project_.config_of(finding.primary.where.path.shown());
+    return project_.config_of(finding.primary.where.path);
   }
 
   bool keep_rule(Finding& finding) {
@@ -65,7 +66,7 @@ class Sieve {
   bool is_ignored_inline(const Finding& finding) {
     bool ignored = false;
     const auto look_at = [&](const Label& label) {
-      const auto file = judged_.find(label.where.path.shown());
+      const auto file = judged_.find(label.where.path);
       if (file == judged_.end()) return;
       const uint32_t line = label.where.begin.line;
       for (InlineIgnore& ignore : file->second.ignores) {
@@ -84,7 +85,7 @@ class Sieve {
       if ((entry.rules.empty() || contains(entry.rules, finding.rule)) &&
           (entry.sids.empty() || contains(entry.sids, finding.sid)) &&
           (entry.paths.empty() ||
-           entry.paths.cover(project_.relative_path(finding.primary.where.path.shown())))) {
+           entry.paths.cover(project_.relative_path(finding.primary.where.path)))) {
         used_.insert(&entry);
         ignored = true;
       }
@@ -92,18 +93,19 @@ class Sieve {
     return ignored;
   }
 
-  const std::string& baseline_file(const std::string& path) {
-    return options_.baseline.empty() ? project_.config_of(path).baseline : options_.baseline;
+  const Path& baseline_file(const Path& path) {
+    return named_baseline_ ? named_baseline_ : project_.config_of(path).baseline;
   }
-  Baseline& baseline(const std::string& file) {
+
+  Baseline& baseline(const Path& file) {
     const auto known = baselines_.find(file);
-    return known != baselines_.end() ? known->second
-                                     : baselines_.emplace(file, read_source(file)).first->second;
+    if (known != baselines_.end()) return known->second;
+    return baselines_.try_emplace(file, read_source(files_, file), files_).first->second;
   }
 
   bool take_entry(const Finding& finding, Baseline::Fit fit) {
-    const std::string& file = baseline_file(finding.primary.where.path.shown());
-    return !file.empty() && baseline(file).take(finding, fit);
+    const Path& file = baseline_file(finding.primary.where.path);
+    return file && baseline(file).take(finding, fit);
   }
 
   void apply_baselines() {
@@ -118,13 +120,9 @@ class Sieve {
 
   /// An entry that could serve a file outside this run is left alone.
   bool was_tried(const IgnoreEntry& entry, const Config& config) const {
-    const std::string home = project_.absolute(folder_of(config.source->path().shown()));
-    const auto holds_home = [&](const std::string& path) {
-      return home.starts_with(project_.absolute(path + "/"));
-    };
     const auto only = judged_.find(entry.only_path);
     return (only != judged_.end() && only->second.is_own) ||
-           std::ranges::any_of(options_.paths, holds_home);
+           project_.walks(config.source->path().folder());
   }
 
   void report(Finding finding) {
@@ -132,15 +130,15 @@ class Sieve {
     if (keep_rule(finding)) findings_.push_back(std::move(finding));
   }
 
-  void report_stale(const std::string& path) {
-    const std::string& file = baseline_file(path);
-    if (file.empty() || !options_.write_baseline.empty()) return;
+  void report_stale(const Path& path) {
+    const Path& file = baseline_file(path);
+    if (!file || !options_.write_baseline.empty()) return;
     for (const Baseline::Entry& entry : baseline(file).entries_of(path)) {
       if (entry.used) continue;
-      report(Finding(
-                 "unused-ignore", entry.span,
-                 say("the baseline lists {} for {}, which is no longer reported", entry.rule, path))
-                 .advise(say("rolecall check --write-baseline {} drops it", file)));
+      report(Finding("unused-ignore", entry.span,
+                     say("the baseline lists {} for {}, which is no longer reported", entry.rule,
+                         path.shown()))
+                 .advise(say("rolecall check --write-baseline {} drops it", file.shown())));
     }
   }
 
@@ -169,15 +167,18 @@ class Sieve {
   std::vector<Finding>& findings_;
   Judged& judged_;
   Project& project_;
+  const FileSystem& files_;
   const CheckOptions& options_;
+  Path named_baseline_;
   std::set<const IgnoreEntry*> used_;
-  std::map<std::string, Baseline> baselines_;
+  std::map<Path, Baseline> baselines_;
 };
 
 }  // namespace
 
-void sift(Outcome& outcome, Judged& judged, Project& project, const CheckOptions& options) {
-  Sieve(outcome, judged, project, options).run();
+void sift(Outcome& outcome, Judged& judged, Project& project, const FileSystem& files,
+          const CheckOptions& options) {
+  Sieve(outcome, judged, project, files, options).run();
 }
 
 }  // namespace rolecall

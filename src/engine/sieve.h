@@ -3,7 +3,8 @@
 // Applies rule settings, ignores and baselines to what the rules found.
 
 #include "comments.h"
-#include "project.h"
+#include "rolecall/engine/check.h"
+#include "rolecall/engine/project.h"
 
 namespace rolecall {
 
@@ -12,9 +13,10 @@ struct JudgedFile {
   std::vector<InlineIgnore> ignores;
 };
 
-using Judged = std::map<std::string, JudgedFile>;
+using Judged = std::map<Path, JudgedFile>;
 
 /// Also settles whether the outcome fails. Throws `Error`.
-void sift(Outcome& outcome, Judged& judged, Project& project, const CheckOptions& options);
+void sift(Outcome& outcome, Judged& judged, Project& project, const FileSystem& files,
+          const CheckOptions& options);
 
 }  // namespace rolecall

@@ -67,7 +67,7 @@ std::vector<Claim> claims_of(const Policy& policy, const WorkloadOptions& option
   return claims;
 }
 
-Sketch trust_sketch(const Document& document, const std::string& path, size_t index) {
+Sketch trust_sketch(const Document& document, const Path& path, size_t index) {
   Sketch sketch{path, index, Sketch::Kind::Trust, document.role};
   for (const Entrance& entrance : entrances_of(document.policy)) {
     sketch.for_pods = sketch.for_pods || entrance.is_for_pods();
@@ -88,7 +88,7 @@ const Claim* Sketch::claim_on(const Profile& profile) const {
 
 std::vector<Sketch> sketch(const Estate& estate, const Surroundings& surroundings) {
   std::vector<Sketch> sketches;
-  const std::string& path = estate.sources[0]->path().shown();
+  const Path& path = estate.sources[0]->path();
   std::set<const Policy*> placed;  // in a role that the code declares
   for (const Role& role : estate.roles)
     for_each_policy(role.layers,

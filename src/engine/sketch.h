@@ -24,7 +24,7 @@ struct Claim {
 struct Sketch {
   enum class Kind : uint8_t { Identity, Trust, Evidence };
 
-  std::string path;
+  Path path;
   size_t index = 0;  // among the file's documents
   Kind kind = Kind::Identity;
   std::string role;  // where the file names it

@@ -1,13 +1,12 @@
 #include "rolecall/fix/split.h"
 
-#include "files.h"
-#include "load.h"
 #include "output.h"
 #include "proof.h"
 #include "rolecall/checks/checks.h"
+#include "rolecall/engine/loader.h"
 #include "rolecall/engine/rewrite.h"
 #include "rolecall/eval/compare.h"
-#include "rolecall/fs/disk.h"
+#include "rolecall/fs/overlay.h"
 #include "rolecall/import/import.h"
 #include "rolecall/syntax/excerpt.h"
 #include "rolecall/syntax/parse.h"
@@ -68,7 +67,7 @@ std::vector<Finding> errors_in(const Estate& estate) {
 Policies own_policies(const Estate& estate, const Source& source) {
   Policies found;
   for (const auto& document : estate.documents) {
-    const bool here = document->policy.node->span.source->path().shown() == source.path().shown();
+    const bool here = document->policy.node->span.source->path() == source.path();
     if (document->policy.kind == Policy::Kind::Identity && !document->evidence && here)
       found.push_back(&document->policy);
   }
@@ -85,8 +84,8 @@ void add_remarks(const Split& split, std::vector<std::string>& remarks) {
 /// A template or a module's file with each policy split where it stands. Nothing if none can be
 /// edited.
 std::optional<SplitResult> split_in_place(const SourcePtr& source, const Estate& estate,
-                                          const Analysis& analysis,
-                                          const Surroundings& surroundings) {
+                                          const Analysis& analysis, Project& project,
+                                          const FileSystem& files) {
   SplitResult result;
   std::vector<Edit> edits;
   std::set<std::string> freed;
@@ -123,14 +122,17 @@ std::optional<SplitResult> split_in_place(const SourcePtr& source, const Estate&
           edits, [](const Edit& a, const Edit& b) { return b.begin < a.end; }) != edits.end())
     throw Error("several policies share one line; rolecall check --fix splits them in turn");
   result.whole = apply_edits(source->text(), edits);
-  const SourcePtr changed = std::make_shared<Source>(source->path().shown(), result.whole);
-  const Estate after =
-      load_alone(changed, surroundings, {.paths = {source->path().shown()}}, Purpose::Proof);
+  Overlay changed(&files);
+  changed.set(source->path(), result.whole);
+  const Unit reloaded =
+      load_one(project, changed, {&source->path(), 1}, Grouping::EachPolicy, Purpose::Proof);
+  reloaded.require_parsed();
+  const Estate& after = reloaded.estate;
   if (const std::string objection = objection_to_meaning(analysis, after, freed);
       !objection.empty())
     throw Error("the split is not given, as " + objection);
   result.remarks.insert(result.remarks.begin(), gains_in_words({freed.begin(), freed.end()}));
-  for (const Policy* policy : own_policies(after, *changed))
+  for (const Policy* policy : own_policies(after, *source))
     remark_on_size(*policy, say("the policy at {}", place_of(policy->anchor())), result.remarks);
   return result;
 }
@@ -162,22 +164,20 @@ const Policy& policy_to_split(const Estate& estate, const Analysis& analysis,
 
 }  // namespace
 
-SourcePtr read_policy_file(const std::string& path) { return read_source(file_standing_for(path)); }
-
-SplitResult split_source(const SourcePtr& source, const Surroundings& surroundings, bool in_two) {
-  Estate estate;
-  try {
-    estate = load_alone(source, surroundings, {.paths = {source->path().shown()}}, Purpose::Proof);
-  } catch (const SyntaxError& error) {
-    return {.faults = {syntax_finding(error)}};
-  }
+SplitResult split_file(const ProjectOptions& options, const FileSystem& files, bool in_two) {
+  Project project(options, files);
+  const UnitSpec spec =
+      discover(project, files, project.inputs(), Grouping::EachPolicy).units.at(0);
+  Unit unit = Loader(project, files, Purpose::Proof).load(spec);
+  if (unit.imported.fault) return {.faults = {syntax_finding(*unit.imported.fault)}};
+  unit.require_parsed();
+  Estate& estate = unit.estate;
+  const SourcePtr source = estate.sources[0];
   if (std::vector<Finding> faults = errors_in(estate); !faults.empty())
     return {.faults = std::move(faults)};
-  for (const Policy* each : estate.declared ? Policies() : own_policies(estate, *source))
-    surroundings.add_role(estate, {each}).workloads = surroundings.options().workloads;
-  const Analysis analysis = analyse(estate, surroundings.options());
+  const Analysis analysis = analyse(estate, spec.surroundings->options());
   if (auto edited = estate.declared && !in_two
-                        ? split_in_place(source, estate, analysis, surroundings)
+                        ? split_in_place(source, estate, analysis, project, files)
                         : std::nullopt)
     return std::move(*edited);
   const Policy& policy = policy_to_split(estate, analysis, *source);

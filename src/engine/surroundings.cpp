@@ -1,8 +1,5 @@
 #include "rolecall/engine/surroundings.h"
 
-#include <filesystem>
-
-#include "rolecall/fs/disk.h"
 #include "rolecall/import/import.h"
 #include "rolecall/text/strings.h"
 #include "rolecall/workload/library.h"
@@ -21,11 +18,10 @@ bool allows_anything(const Policy* policy) {
 
 }  // namespace
 
-Surroundings::Surroundings(Facts facts) : facts_(std::move(facts)) {
+Surroundings::Surroundings(Facts facts, const FileSystem& files) : facts_(std::move(facts)) {
   facts_.workload.validate();
   const auto read = [&](const std::string& path) {
-    given_paths_.push_back(path);
-    return read_source(path);
+    return read_source(files, given_files_.emplace_back(files.argument(path)));
   };
   for (const std::string& path : facts_.resources) import_resources(read(path), given_);
   for (const std::string& path : facts_.variable_files) variable_files_.push_back(read(path));
@@ -40,7 +36,9 @@ Surroundings::Surroundings(Facts facts) : facts_(std::move(facts)) {
           std::make_shared<Source>("FullAWSAccess", std::string(kFullAccess)), given_)[0]);
     }
   }
-  std::ranges::copy(facts_.workload.workloads, std::back_inserter(given_paths_));
+  for (const std::string& name : facts_.workload.workloads) {
+    if (names_profile_file(name)) given_files_.push_back(files.path(name));
+  }
 }
 
 void Surroundings::surround(Estate& estate) const {
@@ -93,14 +91,6 @@ void Facts::fill_from(const Facts& other) {
   workload.versions.insert(workload.versions.begin(), other.workload.versions.begin(),
                            other.workload.versions.end());
   workload.scope.fill_from(other.workload.scope);
-}
-
-bool names_file(const std::vector<std::string>& files, const std::string& path) {
-  return std::ranges::any_of(files, [&](const std::string& given) {
-    std::error_code ignored;
-    return after_last(given, '/') == after_last(path, '/') &&
-           std::filesystem::equivalent(given, path, ignored);
-  });
 }
 
 }  // namespace rolecall

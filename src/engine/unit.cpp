@@ -1,5 +1,6 @@
 #include "unit.h"
 
+#include "rolecall/import/import.h"
 #include "rolecall/text/strings.h"
 #include "rolecall/workload/library.h"
 
@@ -14,16 +15,7 @@ bool wants_evidence(const Profile& profile) {
          std::ranges::any_of(profile.resources, &ResourceTemplate::describable);
 }
 
-}  // namespace
-
-Unit::Unit(const SourcePtr& source, const Surroundings& surroundings, bool expected, Files& files)
-    : surroundings_(surroundings),
-      files_(files),
-      imported_(load_estate(source, surroundings, files, estate_, expected)),
-
-      own_documents_(estate_.documents.size()),
-      declared_roles_(estate_.roles.size()) {}
-
+/// Most policies can be judged alone.
 bool needs_folder(const std::vector<Sketch>& sketches) {
   return std::ranges::any_of(sketches, [](const Sketch& sketch) {
     const auto settled = [](const Claim& claim) { return claim.lead && claim.complete; };
@@ -36,82 +28,6 @@ bool needs_folder(const std::vector<Sketch>& sketches) {
   });
 }
 
-Unit::Documents Unit::documents_of(const std::string& path) {
-  if (path == estate_.sources[0]->path().shown())
-    return std::span(estate_.documents).first(own_documents_);
-  const auto [entry, is_new] = loaded_.try_emplace(path, estate_.documents.size(), 0);
-  auto& [first, count] = entry->second;
-  if (is_new) {
-    import_file(files_.read(path), estate_);
-    count = estate_.documents.size() - first;
-  }
-  const Documents documents = std::span(estate_.documents).subspan(first, count);
-  for (const auto& document : documents) document->evidence = true;
-  return documents;
-}
-
-const Policy* Unit::policy_of(const Sketch& sketch) {
-  const Documents documents = documents_of(sketch.path);
-  if (sketch.index >= documents.size()) throw Error(sketch.path + " changed while it was read");
-  return &documents[sketch.index]->policy;
-}
-
-void Unit::form_stated_role(const RoleSection& section) {
-  const std::string own = estate_.sources[0]->path().shown();
-  Policies policies;
-  bool whole = !section.partial;
-  for (const std::string& path : section.files) {
-    const size_t known =
-        policies.size() + estate_.service_accounts.size() + estate_.resources.size();
-    for (const auto& document : documents_of(names_file({path}, own) ? own : path))
-      policies.push_back(&document->policy);
-    // A file that does not parse may hold the grant that seems to be missing.
-    whole = whole &&
-            known < policies.size() + estate_.service_accounts.size() + estate_.resources.size();
-  }
-  for (const Value& name : section.managed)
-    policies.push_back(import_managed_policy(name.text, name.span, estate_));
-  Role& role = surroundings_.add_role(estate_, policies);
-  role.name = section.name;
-  if (whole) role.gaps.resolve(Gap::Kind::LoosePolicies);
-  role.service_accounts = estate_.service_accounts;
-  role.workloads = surroundings_.options().workloads;
-}
-
-Role& Unit::role_with(const Policies& identity, const Policy* trust) {
-  const Policies trusts = trust == nullptr ? Policies() : Policies{trust};
-  Role* role =
-      find_first(std::span(estate_.roles).subspan(declared_roles_), [&](const Role& other) {
-        return other.layers.identity == identity &&
-               (!identity.empty() || other.layers.resource == trusts);
-      });
-  if (role == nullptr) role = &surroundings_.add_role(estate_, identity);
-  if (trust != nullptr) role->layers.resource = trusts;
-  return *role;
-}
-
-void Unit::name_workload(Role& role, const Claim& claim) const {
-  for (const std::string& name : surroundings_.options().workloads) {
-    if (&profile_named(name) == claim.profile) add_unique(role.workloads, name);
-  }
-}
-
-void Unit::add_accounts(Role& role, const std::vector<AccountPairing>& accounts) {
-  role.service_accounts.clear();
-  for (const AccountPairing& paired : accounts) {
-    documents_of(paired.file->path);
-    for (const ServiceAccount& account : estate_.service_accounts) {
-      const bool same = account.name == paired.account->name &&
-                        account.name_space == paired.account->name_space &&
-                        account.span.source->path().shown() == paired.file->path;
-      if (same) role.service_accounts.push_back(account);
-    }
-    role.trust_guessed = role.trust_guessed || paired.guessed;
-  }
-}
-
-namespace {
-
 Folder::Sketches members_with(const Sketch& sketch, const Claim& claim, const Folder& folder) {
   Folder::Sketches members =
       claim.lead && claim.complete ? std::vector{&sketch} : folder.role_of(sketch, claim);
@@ -123,10 +39,124 @@ Folder::Sketches members_with(const Sketch& sketch, const Claim& claim, const Fo
   return members;
 }
 
-}  // namespace
+/// Forms the roles that one file is part of.
+class RoleFormer {
+ public:
+  RoleFormer(const Surroundings& surroundings, const FileSystem& files, Estate& estate)
+      : surroundings_(surroundings),
+        files_(files),
+        estate_(estate),
+        own_documents_(estate.documents.size()),
+        declared_roles_(estate.roles.size()) {}
 
-bool Unit::form_role(const Sketch& sketch, const Claim& claim, const Folder& folder,
-                     const Sketch* only_with) {
+  /// `folder` must hold this file's sketches.
+  void form_roles(const Folder& folder);
+  void form_stated_role(const RoleSection& section);
+  /// A role that the user says serves the workloads of the settings.
+  Role& add_stated_role(const Policies& policies);
+
+ private:
+  using Documents = std::span<const std::unique_ptr<Document>>;
+
+  /// Loads the file as evidence, unless it is the unit's own.
+  Documents documents_of(const Path& path);
+  const Policy* policy_of(const Sketch& sketch);
+  Role& role_with(const Policies& identity, const Policy* trust);
+  /// With `only_with`, the role is formed only if that is its trust policy. Returns whether it was.
+  bool form_role(const Sketch& sketch, const Claim& claim, const Folder& folder,
+                 const Sketch* only_with = nullptr);
+  void form_roles_of_trust(const Sketch& trust, const Folder& folder);
+  void form_roles_of_evidence(const Sketch& evidence, const Folder& folder);
+  void add_accounts(Role& role, const std::vector<AccountPairing>& accounts);
+  void name_workload(Role& role, const Claim& claim) const;
+
+  const Surroundings& surroundings_;
+  const FileSystem& files_;
+  Estate& estate_;
+  size_t own_documents_;
+  size_t declared_roles_;
+  std::map<Path, std::pair<size_t, size_t>>
+      loaded_;  // where each file's documents start, and how many
+};
+
+RoleFormer::Documents RoleFormer::documents_of(const Path& path) {
+  if (path == estate_.sources[0]->path()) return std::span(estate_.documents).first(own_documents_);
+  const auto [entry, is_new] = loaded_.try_emplace(path, estate_.documents.size(), 0);
+  auto& [first, count] = entry->second;
+  if (is_new) {
+    import_file(read_source(files_, path), estate_);
+    count = estate_.documents.size() - first;
+  }
+  const Documents documents = std::span(estate_.documents).subspan(first, count);
+  for (const auto& document : documents) document->evidence = true;
+  return documents;
+}
+
+const Policy* RoleFormer::policy_of(const Sketch& sketch) {
+  const Documents documents = documents_of(sketch.path);
+  if (sketch.index >= documents.size())
+    throw Error(sketch.path.shown() + " changed while it was read");
+  return &documents[sketch.index]->policy;
+}
+
+Role& RoleFormer::add_stated_role(const Policies& policies) {
+  Role& role = surroundings_.add_role(estate_, policies);
+  role.service_accounts = estate_.service_accounts;
+  role.workloads = surroundings_.options().workloads;
+  return role;
+}
+
+void RoleFormer::form_stated_role(const RoleSection& section) {
+  Policies policies;
+  bool whole = !section.partial;
+  for (const Path& path : section.files) {
+    const size_t known = count_role_parts(estate_);
+    const Documents documents = documents_of(path);
+    for (const auto& document : documents) policies.push_back(&document->policy);
+    // A file that does not parse may hold the grant that seems to be missing.
+    whole = whole && (!documents.empty() || known < count_role_parts(estate_));
+  }
+  for (const Value& name : section.managed)
+    policies.push_back(import_managed_policy(name.text, name.span, estate_));
+  Role& role = add_stated_role(policies);
+  role.name = section.name;
+  if (whole) role.gaps.resolve(Gap::Kind::LoosePolicies);
+}
+
+Role& RoleFormer::role_with(const Policies& identity, const Policy* trust) {
+  const Policies trusts = trust == nullptr ? Policies() : Policies{trust};
+  Role* role =
+      find_first(std::span(estate_.roles).subspan(declared_roles_), [&](const Role& other) {
+        return other.layers.identity == identity &&
+               (!identity.empty() || other.layers.resource == trusts);
+      });
+  if (role == nullptr) role = &surroundings_.add_role(estate_, identity);
+  if (trust != nullptr) role->layers.resource = trusts;
+  return *role;
+}
+
+void RoleFormer::name_workload(Role& role, const Claim& claim) const {
+  for (const std::string& name : surroundings_.options().workloads) {
+    if (&profile_named(name) == claim.profile) add_unique(role.workloads, name);
+  }
+}
+
+void RoleFormer::add_accounts(Role& role, const std::vector<AccountPairing>& accounts) {
+  role.service_accounts.clear();
+  for (const AccountPairing& paired : accounts) {
+    documents_of(paired.file->path);
+    for (const ServiceAccount& account : estate_.service_accounts) {
+      const bool same = account.name == paired.account->name &&
+                        account.name_space == paired.account->name_space &&
+                        account.span.source->path() == paired.file->path;
+      if (same) role.service_accounts.push_back(account);
+    }
+    role.trust_guessed = role.trust_guessed || paired.guessed;
+  }
+}
+
+bool RoleFormer::form_role(const Sketch& sketch, const Claim& claim, const Folder& folder,
+                           const Sketch* only_with) {
   if (!claim.lead && !claim.stated && std::ranges::any_of(sketch.claims, &Claim::lead))
     return false;
   Folder::Sketches members = members_with(sketch, claim, folder);
@@ -159,7 +189,7 @@ bool Unit::form_role(const Sketch& sketch, const Claim& claim, const Folder& fol
   return true;
 }
 
-void Unit::form_roles_of_trust(const Sketch& trust, const Folder& folder) {
+void RoleFormer::form_roles_of_trust(const Sketch& trust, const Folder& folder) {
   bool paired = false;
   for (const Sketch* policy : nearest(folder.identities(), trust)) {
     for (const Claim& claim : policy->claims)
@@ -176,7 +206,7 @@ void Unit::form_roles_of_trust(const Sketch& trust, const Folder& folder) {
   add_accounts(role, folder.accounts_of(trust, nullptr, stated ? &*stated : nullptr));
 }
 
-void Unit::form_roles_of_evidence(const Sketch& evidence, const Folder& folder) {
+void RoleFormer::form_roles_of_evidence(const Sketch& evidence, const Folder& folder) {
   for (const Sketch* trust : nearest(folder.trusts(), evidence))
     form_roles_of_trust(*trust, folder);
   for (const Sketch* policy : nearest(folder.identities(), evidence)) {
@@ -186,19 +216,46 @@ void Unit::form_roles_of_evidence(const Sketch& evidence, const Folder& folder) 
   }
 }
 
-void Unit::form_roles(const Folder& folder) {
-  for (const Sketch& sketch : folder.sketches_of(estate_.sources[0]->path().shown())) {
+void RoleFormer::form_roles(const Folder& folder) {
+  for (const Sketch& sketch : folder.sketches_of(estate_.sources[0]->path())) {
     for (const Claim& claim : sketch.claims) form_role(sketch, claim, folder);
     if (sketch.kind == Sketch::Kind::Trust) form_roles_of_trust(sketch, folder);
     if (sketch.kind == Sketch::Kind::Evidence) form_roles_of_evidence(sketch, folder);
   }
 }
 
-bool Unit::leads(const Role& role) const {
-  const Policies& policies = role.layers.identity;
-  if (estate_.declared) return true;
-  return !policies.empty() &&
-         policies[0]->node->span.source->path().shown() == estate_.sources[0]->path().shown();
+}  // namespace
+
+size_t count_role_parts(const Estate& estate) {
+  return estate.documents.size() + estate.service_accounts.size() + estate.resources.size();
+}
+
+bool form_roles(const UnitSpec& spec, const FileSystem& files, LooseFile& loose, Estate& estate) {
+  RoleFormer former(*spec.surroundings, files, estate);
+  if (estate.declared) {
+    former.form_roles(Folder(sketch(estate, *spec.surroundings)));
+  } else if (spec.role != nullptr) {
+    former.form_stated_role(*spec.role);
+  } else if (spec.grouping == Grouping::OneRole) {
+    Policies policies;
+    for (const auto& document : estate.documents) policies.push_back(&document->policy);
+    former.add_stated_role(policies);
+  } else if (spec.grouping == Grouping::EachPolicy) {
+    for (const auto& document : estate.documents) {
+      if (document->policy.kind == Policy::Kind::Identity)
+        former.add_stated_role({&document->policy});
+    }
+  } else if (loose.neighbours != nullptr) {
+    former.form_roles(*loose.neighbours);
+  } else {
+    loose.sketches = sketch(estate, *spec.surroundings);
+    const bool needs_more = needs_folder(loose.sketches);
+    if (needs_more && loose.may_wait) return false;
+    const auto fits_a_workload = [](const Sketch& each) { return !each.claims.empty(); };
+    if (needs_more || std::ranges::any_of(loose.sketches, fits_a_workload))
+      former.form_roles(Folder(loose.sketches));
+  }
+  return true;
 }
 
 }  // namespace rolecall

@@ -1,58 +1,25 @@
+// Puts the policies that no code attaches into roles.
+
 #pragma once
 
-#include <functional>
-#include <map>
-
-#include "config.h"
-#include "files.h"
 #include "folder.h"
-#include "rolecall/import/import.h"
+#include "rolecall/engine/discover.h"
 
 namespace rolecall {
 
-/// Most policies can be judged alone.
-bool needs_folder(const std::vector<Sketch>& sketches);
-
-/// One file under check, and whatever beside it is needed to judge it.
-class Unit {
- public:
-  Unit(const SourcePtr& source, const Surroundings& surroundings, bool expected, Files& files);
-
-  const Imported& imported() const { return imported_; }
-
-  const Estate& estate() const { return estate_; }
-
-  /// `folder` must hold this file's sketches.
-  void form_roles(const Folder& folder);
-  void form_stated_role(const RoleSection& section);
-  Estate take() && { return std::move(estate_); }
-  /// The roles that are led from this file, so that each is counted once.
-  bool leads(const Role& role) const;
-
- private:
-  using Documents = std::span<const std::unique_ptr<Document>>;
-
-  /// Loads the file as evidence, unless it is the unit's own.
-  Documents documents_of(const std::string& path);
-  const Policy* policy_of(const Sketch& sketch);
-  Role& role_with(const Policies& identity, const Policy* trust);
-  /// With `only_with`, the role is formed only if that is its trust policy. Returns whether it was.
-  bool form_role(const Sketch& sketch, const Claim& claim, const Folder& folder,
-                 const Sketch* only_with = nullptr);
-  void form_roles_of_trust(const Sketch& trust, const Folder& folder);
-  void form_roles_of_evidence(const Sketch& evidence, const Folder& folder);
-  void add_accounts(Role& role, const std::vector<AccountPairing>& accounts);
-  void name_workload(Role& role, const Claim& claim) const;
-
-  const Surroundings& surroundings_;
-  Files& files_;
-  Estate estate_;
-  Imported imported_;
-
-  size_t own_documents_;
-  size_t declared_roles_;
-  std::map<std::string, std::pair<size_t, size_t>>
-      loaded_;  // where each file's documents start, and how many
+/// What the passes of `Loader::load_each` keep for one loose file.
+struct LooseFile {
+  bool may_wait = false;         // for its neighbours
+  std::vector<Sketch> sketches;  // of its own policies, which its neighbours may need
+  SourcePtr source;  // while it waits: a pipe cannot be read twice, and a file may change
+  const Folder* neighbours = nullptr;  // once they are known
 };
+
+/// Adds those roles to `estate`, which holds the unit's own files, and imports the other files that
+/// belong to them. Returns false, with no role formed, if the file must wait for its neighbours.
+bool form_roles(const UnitSpec& spec, const FileSystem& files, LooseFile& loose, Estate& estate);
+
+/// The policies, service accounts and resources in it. A file that adds none is no part of a role.
+size_t count_role_parts(const Estate& estate);
 
 }  // namespace rolecall

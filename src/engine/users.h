@@ -1,31 +1,32 @@
-#pragma once
-
 // Which units read a file. A Terraform module anywhere in the repository may load a policy file or
 // call a module, whatever paths the run was given.
 
+#pragma once
+
 #include <set>
 
-#include "project.h"
+#include "rolecall/engine/project.h"
 
 namespace rolecall {
 
 class Users {
  public:
-  /// `options` must outlive it.
-  explicit Users(const CheckOptions& options) : options_(options) {}
+  /// Both must outlive it.
+  Users(Project& project, const FileSystem& files) : project_(project), files_(files) {}
 
-  /// One file of each module that reads `path`, its own included. The first call for a repository
+  /// One file of each module that reads `file`, its own included. The first call for a repository
   /// loads all its modules.
-  std::vector<std::string> of(const std::string& path);
+  std::vector<Path> of(const Path& file);
 
  private:
-  void add_modules_in(const CheckOptions& options);
-  void add_repository(const std::string& root);
+  void add_modules(Project& project, std::span<const Path> paths);
+  void add_repository(const Path& root);
 
-  const CheckOptions& options_;
-  std::set<std::string> repositories_;  // that are indexed; empty for the run's own paths
-  std::set<std::string> modules_;       // likewise, by their real folders
-  std::multimap<std::string, std::string> modules_by_file_;
+  Project& project_;
+  const FileSystem& files_;
+  std::set<Path> repositories_;  // that are indexed; no path stands for the run's own inputs
+  std::set<std::string, std::less<>> modules_;  // likewise, by folder
+  std::multimap<Path, Path> modules_by_file_;
 };
 
 }  // namespace rolecall

@@ -1,10 +1,9 @@
 #include "rolecall/engine/why.h"
 
-#include <filesystem>
-
+#include "analyses.h"
 #include "replay.h"
+#include "rolecall/engine/loader.h"
 #include "rolecall/fs/disk.h"
-#include "rolecall/import/import.h"
 #include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
 #include "rolecall/workload/library.h"
@@ -55,17 +54,19 @@ Account unnamed_account(const Denial& denial) {
                        "decode-authorization-message; rolecall check lists what the files deny"}}};
 }
 
-bool is_loose_file(const std::string& path) {
-  if (std::filesystem::is_directory(path) || is_terraform_code(path)) return false;
-  Estate estate;
-  import_file(read_source(path), estate);
-  return !estate.declared;
+/// Whether the paths are several policy files, which are then taken as one role.
+bool names_one_role(Project& project, const FileSystem& files) {
+  const auto is_loose = [&](const Path& path) {
+    return files.kind(path) != FileKind::Folder && !is_terraform_code(path.name()) &&
+           !load_one(project, files, {&path, 1}, Grouping::EachPolicy).estate.declared;
+  };
+  return project.inputs().size() > 1 && std::ranges::all_of(project.inputs(), is_loose);
 }
 
 }  // namespace
 
-Accounts explain_denials(const CheckOptions& options, const std::string& message,
-                         const std::string& log) {
+Accounts explain_denials(const ProjectOptions& options, const FileSystem& files,
+                         const std::string& message, const std::string& log) {
   DenialScanner scanner(log_hints());
   if (log.empty()) {
     scanner.feed(unwrapped(message));
@@ -84,12 +85,13 @@ Accounts explain_denials(const CheckOptions& options, const std::string& message
       }
     }
   };
-  if (options.paths.size() > 1 && std::ranges::all_of(options.paths, is_loose_file)) {
-    const Surroundings surroundings(configured_facts(options));
-    const Estate estate = load_role(options.paths, surroundings);
-    consider(analyse(estate, surroundings.options()), surroundings.options());
+  if (Project project(options, files); names_one_role(project, files)) {
+    const Unit unit = load_one(project, files, project.inputs(), Grouping::OneRole);
+    unit.require_sound();
+    const WorkloadOptions& workload = project.main_surroundings().options();
+    consider(analyse(unit.estate, workload), workload);
   } else {
-    visit_units(options, consider);
+    for_each_analysis(options, files, consider);
   }
 
   Accounts accounts{.dropped = scanner.dropped()};

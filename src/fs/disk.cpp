@@ -22,10 +22,10 @@ constexpr int kWriterWaitMs = 500;
 
 class File {
  public:
-  File(const std::string& path, int descriptor) : path_(path), descriptor_(descriptor) {}
   explicit File(const std::string& path)
-      : File(path, path == "-" ? dup(STDIN_FILENO)
-                               : open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {
+      : path_(path),
+        descriptor_(path == "-" ? dup(STDIN_FILENO)
+                                : open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {
     if (descriptor_ < 0 || fstat(descriptor_, &status_) != 0)
       throw Unreadable(path, {errno, std::generic_category()});
     if (S_ISREG(status_.st_mode) || path == "-") return;
@@ -132,26 +132,7 @@ std::optional<std::string> Disk::link_text(const std::string& key) const {
   return error ? std::nullopt : std::optional(std::move(text));
 }
 
-std::string real_path(const std::string& path) {
-  std::error_code error;
-  std::filesystem::path real = std::filesystem::canonical(path.empty() ? "." : path, error);
-  if (!error) return real;
-  const std::filesystem::path whole = std::filesystem::absolute(path, error);
-  real = std::filesystem::weakly_canonical(whole, error);
-  return error ? whole.lexically_normal() : real;
-}
-
 std::string read_file(const std::string& path) { return read_to_end(File(path), path); }
-
-std::string read_descriptor(int descriptor, const std::string& name) {
-  return read_to_end(File(name, descriptor), name);
-}
-
-std::string read_start(const std::string& path, size_t bytes) {
-  std::string text;
-  File(path).read_into(text, bytes);
-  return has_utf16_mark(text) ? Utf16Decoder().decode(text) : text;
-}
 
 void read_pieces(const std::string& path, const std::function<void(std::string_view)>& take) {
   File file(path);

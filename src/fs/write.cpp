@@ -86,6 +86,12 @@ int create_beside(const std::filesystem::path& target, mode_t mode, std::string&
   }
 }
 
+/// With every link resolved.
+Path real_file(const std::string& path) {
+  const Disk disk;
+  return disk.target(disk.path(path));
+}
+
 void replace_whole(const std::string& path, std::optional<std::string_view> expected,
                    std::string_view text) {
   struct stat old{};
@@ -93,7 +99,7 @@ void replace_whole(const std::string& path, std::optional<std::string_view> expe
   // The mode counts for root too, which most CI jobs run as.
   if (exists && ((old.st_mode & 0222) == 0 || access(path.c_str(), W_OK) != 0))
     throw Error(say("cannot write {}: it is read-only", path));
-  const std::string target = exists ? real_path(path) : path;
+  const std::string target = exists ? real_file(path).key() : path;
   const SignalsDeferred deferred;
   std::string temporary;
   const Descriptor file(create_beside(target, exists ? 0600 : 0666, temporary));
@@ -115,6 +121,12 @@ void replace_whole(const std::string& path, std::optional<std::string_view> expe
 }
 
 }  // namespace
+
+void make_folder(const std::string& path) {
+  std::error_code error;
+  std::filesystem::create_directories(path, error);
+  if (error) throw Error(say("cannot make {}: {}", path, error.message()));
+}
 
 bool is_stream(const std::string& path) {
   struct stat target{};
@@ -141,7 +153,7 @@ void replace_file(const std::string& path, std::string_view expected, std::strin
 
 void update_file(const std::string& path, const std::function<std::string(std::string)>& change) {
   // The file itself is replaced, so the lock is on its folder. That leaves no lock file behind.
-  const std::string folder = std::filesystem::path(real_path(path)).parent_path();
+  const std::string folder(real_file(path).folder_key());
   const Descriptor lock(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
   if (lock.number() < 0 || flock(lock.number(), LOCK_EX) != 0) throw write_error(path);
   const bool has_text = access(path.c_str(), F_OK) == 0 && !is_stream(path);

@@ -119,7 +119,8 @@ std::string patch_report(const FixedFile& file, bool for_terminal) {
     return trim(line).size() > 1 && file.secret_lines.contains(std::string(trim(line.substr(1))));
   };
   if (std::ranges::any_of(split(hunks, '\n'), is_secret)) return {};
-  const std::string path = printable(file.path.substr(file.path.starts_with('/') ? 1 : 0));
+  const std::string path =
+      printable(file.path.shown().substr(file.path.shown().starts_with('/') ? 1 : 0));
   return say("--- a/{0}\n+++ b/{0}\n", path) + (for_terminal ? printable_lines(hunks) : hunks);
 }
 

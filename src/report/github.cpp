@@ -1,6 +1,6 @@
 // Annotations, as workflow commands for GitHub's runner.
 
-#include "rolecall/engine/repository.h"
+#include "rolecall/fs/repository.h"
 #include "rolecall/report/report.h"
 #include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
@@ -17,8 +17,7 @@ std::string command_property(std::string_view text) {
 
 }  // namespace
 
-std::string github_report(const Outcome& outcome) {
-  RepositoryPaths paths;
+std::string github_report(const Outcome& outcome, const FileSystem& files) {
   std::string out;
   // GitHub shows only the first few.
   for (const Severity severity : {Severity::Error, Severity::Warning, Severity::Note}) {
@@ -27,7 +26,7 @@ std::string github_report(const Outcome& outcome) {
       const Location& where = finding.primary.where;
       out += say("::{} file={},line={},endLine={}",
                  severity == Severity::Note ? "notice" : name_of(severity),
-                 command_property(paths.from_root(where.path.shown())), where.begin.line,
+                 command_property(path_from_root(files, where.path)), where.begin.line,
                  where.end.line);
       if (where.begin.line == where.end.line)
         out += say(",col={},endColumn={}", where.begin.utf16_column, where.end.utf16_column);
@@ -38,7 +37,7 @@ std::string github_report(const Outcome& outcome) {
     }
   }
   for (const Skipped& file : outcome.skipped)
-    out += printable(say("skipped {}: {}", file.path, file.reason)) + "\n";
+    out += printable(say("skipped {}: {}", file.path.shown(), file.reason)) + "\n";
   return out + summary_of(outcome) + "\n";
 }
 

@@ -54,7 +54,7 @@ Json request_json(const Request& request) {
 std::string json_report(const Outcome& outcome) {
   Json skipped = Json::array();
   for (const Skipped& file : outcome.skipped)
-    skipped.push_back({{"path", file.path}, {"reason", file.reason}});
+    skipped.push_back({{"path", file.path.shown()}, {"reason", file.reason}});
   const Json summary = {{"files", outcome.files},     {"policies", outcome.policies},
                         {"roles", outcome.roles},     {"undecided", outcome.undecided},
                         {"ignored", outcome.ignored}, {"baselined", outcome.baselined},

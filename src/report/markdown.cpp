@@ -103,7 +103,7 @@ std::string markdown_report(const Outcome& outcome) {
   for (const RollTable& table : outcome.rolls) summary.roll(table);
   if (!outcome.skipped.empty()) summary.add("\n### Not read\n\n| File | Why |\n|---|---|\n");
   for (const Skipped& file : outcome.skipped)
-    summary.add(say("| {} | {} |\n", as_text(file.path), as_text(file.reason)));
+    summary.add(say("| {} | {} |\n", as_text(file.path.shown()), as_text(file.reason)));
   return std::move(summary).finish();
 }
 

@@ -6,8 +6,8 @@
 #include <ranges>
 
 #include "json_text.h"
-#include "rolecall/engine/repository.h"
 #include "rolecall/eval/scalars.h"
+#include "rolecall/fs/repository.h"
 #include "rolecall/report/report.h"
 #include "rolecall/text/say.h"
 #include "rolecall/text/version.h"
@@ -68,6 +68,8 @@ Json rule_json(const Rule& rule) {
 
 class Results {
  public:
+  explicit Results(const FileSystem& files) : files_(files) {}
+
   Json result(const Finding& finding) {
     std::string text = finding.message + ".";
     for (const auto& [kind, remark] : remarks_of(finding)) text += say("\n{}: {}", kind, remark);
@@ -91,7 +93,7 @@ class Results {
       if (!fix.may_be_shown() || fix.edit.text.size() > kLargestFix) continue;
       const Json replacement = {{"deletedRegion", region(fix.where)},
                                 {"insertedContent", {{"text", fix.edit.text}}}};
-      const Json change = {{"artifactLocation", artifact(fix.where.path.shown())},
+      const Json change = {{"artifactLocation", artifact(fix.where.path)},
                            {"replacements", Json::array({replacement})}};
       json["fixes"].push_back({{"description", message(fix.title)},
                                {"artifactChanges", Json::array({change})},
@@ -100,30 +102,37 @@ class Results {
     return json;
   }
 
-  Json notification(std::string_view level, const std::string& text, const std::string& path = {}) {
+  Json notification(std::string_view level, const std::string& text, const Path& path = {}) {
     Json json = {{"level", level}, {"message", message(text)}};
-    if (!path.empty())
+    if (path)
       json["locations"].push_back({{"physicalLocation", {{"artifactLocation", artifact(path)}}}});
     return json;
   }
 
  private:
-  Json artifact(const std::string& path) { return {{"uri", uri_of(paths_.from_root(path))}}; }
+  const std::string& from_root(const Path& path) {
+    const auto [entry, is_new] = paths_.try_emplace(path);
+    if (is_new) entry->second = path_from_root(files_, path);
+    return entry->second;
+  }
+
+  Json artifact(const Path& path) { return {{"uri", uri_of(from_root(path))}}; }
 
   Json location(const Location& where) {
     return {{"physicalLocation",
-             {{"artifactLocation", artifact(where.path.shown())}, {"region", region(where)}}}};
+             {{"artifactLocation", artifact(where.path)}, {"region", region(where)}}}};
   }
 
   /// GitHub's own key, primaryLocationLineHash, is left for its upload action to fill in.
   std::string fingerprint(const Finding& finding) {
-    const std::string hash = stable_hash(say("{}\n{}\n{}\n{}", finding.rule->id,
-                                             paths_.from_root(finding.primary.where.path.shown()),
-                                             finding.sid, finding.identity));
+    const std::string hash =
+        stable_hash(say("{}\n{}\n{}\n{}", finding.rule->id, from_root(finding.primary.where.path),
+                        finding.sid, finding.identity));
     return say("{}:{}", hash, ++seen_[hash]);
   }
 
-  RepositoryPaths paths_;
+  const FileSystem& files_;
+  std::map<Path, std::string> paths_;
   std::map<std::string, size_t> seen_;
 };
 
@@ -155,9 +164,9 @@ size_t compressed_size(const std::string& text) {
   return state.total_out;
 }
 
-SarifReport report_of(const Outcome& outcome, size_t count) {
+SarifReport report_of(const Outcome& outcome, size_t count, const FileSystem& files) {
   SarifReport report;
-  Results results;
+  Results results(files);
   Json rules = Json::array();
   for (const Rule& rule : all_rules()) rules.push_back(rule_json(rule));
   Json notifications = Json::array();
@@ -195,9 +204,9 @@ SarifReport report_of(const Outcome& outcome, size_t count) {
 
 }  // namespace
 
-SarifReport sarif_report(const Outcome& outcome) {
+SarifReport sarif_report(const Outcome& outcome, const FileSystem& files) {
   for (size_t count = std::min(outcome.findings.size(), kMostResults);;) {
-    SarifReport report = report_of(outcome, count);
+    SarifReport report = report_of(outcome, count, files);
     const size_t size = report.text.size() <= kLargestCompressed ? 0 : compressed_size(report.text);
     if (size <= kLargestCompressed || count == 0) return report;
     count = count * (kLargestCompressed / 20 * 19) / size;

@@ -60,7 +60,7 @@ class Printer {
 
   void skipped(const std::vector<Skipped>& files) {
     std::map<std::string_view, std::vector<std::string_view>> by_reason;
-    for (const Skipped& file : files) by_reason[file.reason].push_back(file.path);
+    for (const Skipped& file : files) by_reason[file.reason].push_back(file.path.shown());
     for (const auto& [reason, paths] : by_reason) {
       paint("skipped", kYellow);
       out_ += printable(say(" {}: {}", listed(paths, "and", 5), reason)) + "\n";

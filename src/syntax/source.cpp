@@ -1,6 +1,6 @@
 #include "rolecall/syntax/source.h"
 
-#include "rolecall/fs/disk.h"
+#include "rolecall/fs/file_system.h"
 #include "rolecall/text/strings.h"
 #include "rolecall/text/utf16.h"
 
@@ -28,7 +28,7 @@ SourcePtr Source::fresh_copy() const {
   return copy;
 }
 
-uint32_t Source::start() const { return text_.starts_with("\xEF\xBB\xBF") ? 3 : 0; }
+uint32_t Source::start() const { return text_.starts_with(kUtf8Mark) ? 3 : 0; }
 
 Span Source::span(size_t begin, size_t end) const {
   return {this, static_cast<uint32_t>(std::min(begin, text_.size())),
@@ -111,8 +111,8 @@ Span Source::policy_around(Span span) const {
   return span.end <= end ? Span{this, begin, end} : Span();
 }
 
-SourcePtr read_source(const std::string& path) {
-  return std::make_shared<const Source>(path == "-" ? "<stdin>" : path, read_file(path));
+SourcePtr read_source(const FileSystem& files, const Path& path) {
+  return std::make_shared<const Source>(path, files.read_all(path));
 }
 
 Span in_file(Span span) {

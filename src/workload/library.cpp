@@ -1,6 +1,5 @@
 #include "rolecall/workload/library.h"
 
-#include <filesystem>
 #include <map>
 #include <mutex>
 
@@ -48,10 +47,11 @@ const Profile& profile_named(const std::string& name) {
   if (!names_profile_file(name)) return named(builtin_profiles(), name, "workload");
   static std::mutex lock;
   static std::map<std::string, std::pair<SourcePtr, Profile>> loaded;
-  const std::string key = std::filesystem::absolute(name);
+  const Disk disk;
+  const std::string key = disk.path(name).key();
   const std::scoped_lock guard(lock);
   if (const auto found = loaded.find(key); found != loaded.end()) return found->second.second;
-  const SourcePtr source = read_source(name);
+  const SourcePtr source = read_source(disk, disk.path(name));
   return loaded.try_emplace(key, source, read_profile(parse_settings(*source)))
       .first->second.second;
 }

@@ -5,6 +5,7 @@
 #include <array>
 
 #include "rolecall/engine/rewrite.h"
+#include "rolecall/fs/overlay.h"
 #include "rolecall/report/report.h"
 #include "rolecall/syntax/parse.h"
 #include "rolecall/syntax/placeholder.h"
@@ -23,27 +24,31 @@ void expect_safe(const std::string& json, const std::string& text) {
   promise(!has(text, "\x1b"), "no terminal escape gets through");
 }
 
-CheckOptions piped(const std::string& name, std::string_view text) {
-  return {.paths = {"-"},
-          .stdin_filename = name,
-          .jobs = 1,
-          .no_config = true,
-          .overlay = {{name, std::string(text)}}};
-}
+/// One file in memory, and the options that name it.
+struct OneFile {
+  OneFile(const std::string& name, std::string_view text)
+      : options{{.paths = {name}, .jobs = 1, .no_config = true}} {
+    files.set(files.path(name), std::string(text));
+  }
+
+  Overlay files{"/fuzz/"};
+  CheckOptions options;
+};
 
 void check_as(const std::string& name, std::string_view text) {
-  CheckOptions options = piped(name, text);
-  options.with_rolls = options.with_fixes = true;
-  const Outcome outcome = check(options);
+  OneFile input(name, text);
+  input.options.with_rolls = input.options.with_fixes = true;
+  const Outcome outcome = check(input.options, input.files);
   expect_safe(json_report(outcome), text_report(outcome, false) + markdown_report(outcome));
-  if (!outcome.findings.empty()) expect_safe(sarif_report(outcome).text, github_report(outcome));
+  if (!outcome.findings.empty())
+    expect_safe(sarif_report(outcome, input.files).text, github_report(outcome, input.files));
 }
 
 void fuzz_policy(std::string_view input) {
   check_as("policy.json", input);
   try {
-    const auto source = std::make_shared<Source>("policy.json", std::string(input));
-    split_source(source, Surroundings({}), input.size() % 2 == 0);
+    const OneFile policy("policy.json", input);
+    split_file(policy.options.project, policy.files, input.size() % 2 == 0);
   } catch (const Error&) {
     return;  // a refusal is a proper end
   }
@@ -83,11 +88,11 @@ void fuzz_logs(std::string_view input) {
   const std::vector<Denial> whole = denials_in(input, input.size());
   promise(std::ranges::equal(whole, denials_in(input, 7), same), "a log may be cut anywhere");
   if (whole.empty()) return;
-  const Accounts accounts =
-      explain_denials(piped("policy.json", R"({"Statement": {"Effect": "Allow", "Resource": "*",
+  const OneFile policy("policy.json", R"({"Statement": {"Effect": "Allow", "Resource": "*",
           "Action": ["autoscaling:*", "eks:DescribeNodegroup"],
-          "Condition": {"StringEquals": {"aws:ResourceTag/team": "a"}}}})"),
-                      std::string(input), "");
+          "Condition": {"StringEquals": {"aws:ResourceTag/team": "a"}}}})");
+  const Accounts accounts =
+      explain_denials(policy.options.project, policy.files, std::string(input), "");
   expect_safe(json_report(accounts), text_report(accounts, false));
 }
 
@@ -99,12 +104,14 @@ size_t syntax_errors_in(const Outcome& outcome) {
 void fuzz_fixer(std::string_view input) {
   std::string name = looks_like_json(input) ? "policy.json" : "stack.yaml";
   if (has(input, "resource \"") || has(input, "data \"")) name = "main.tf";
-  const Fixed fixed = fix_findings(piped(name, input));
+  const OneFile before(name, input);
+  const Fixed fixed = fix_findings(before.options, before.files);
   if (fixed.files.empty()) return;
   promise(!has(patch_report(fixed.files[0], true), "\x1b"), "no terminal escape gets through");
-  const Fixed again = fix_findings(piped(name, fixed.files[0].after));
+  const OneFile after(name, fixed.files[0].after);
+  const Fixed again = fix_findings(after.options, after.files);
   promise(again.files.empty(), "fixing settles");
-  promise(syntax_errors_in(again.outcome) <= syntax_errors_in(check(piped(name, input))),
+  promise(syntax_errors_in(again.outcome) <= syntax_errors_in(check(before.options, before.files)),
           "a fix keeps the syntax");
 }
 

@@ -9,8 +9,8 @@
 #include <iostream>
 #include <map>
 
+#include "rolecall/engine/loader.h"
 #include "rolecall/engine/rewrite.h"
-#include "rolecall/engine/surroundings.h"
 #include "rolecall/eval/compare.h"
 #include "rolecall/fs/disk.h"
 #include "rolecall/import/import.h"
@@ -23,11 +23,16 @@ namespace {
 
 double cpu_seconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
 
+SourcePtr read_policy_file(const std::string& path) {
+  return std::make_shared<Source>(path, read_file(path));
+}
+
 /// Decides the workload's own requests over and over.
 void time_decisions(const std::string& path) {
   constexpr size_t kRounds = 500'000;
-  const Surroundings surroundings({});
-  const Estate estate = load_role({path}, surroundings);
+  const Disk disk;
+  Project project({.paths = {path}}, disk);
+  const Estate estate = load_one(project, disk, project.inputs(), Grouping::OneRole).estate;
   const Roll roll = take_rolls(estate.roles, estate, {}).at(0);
   size_t allowed = 0;
   const double start = cpu_seconds();
@@ -52,8 +57,9 @@ void time_comparisons(const std::string& history) {
     for (auto next = std::next(versions.begin()); next != versions.end(); ++next) {
       const double start = cpu_seconds();
       Estate estate;
-      const Policies before = import_policies(read_source(std::prev(next)->second), estate);
-      const Comparison result = compare(before, import_policies(read_source(next->second), estate));
+      const Policies before = import_policies(read_policy_file(std::prev(next)->second), estate);
+      const Comparison result =
+          compare(before, import_policies(read_policy_file(next->second), estate));
       times.emplace_back((cpu_seconds() - start) * 1000, next->second);
       ++relations[name_of(result.relation)];
       if (result.relation == Relation::Unknown)
@@ -68,20 +74,20 @@ void time_comparisons(const std::string& history) {
                    times.back().first, times.back().second.substr(history.size() + 1));
 }
 
-/// `split_source` proves each result, and throws if it cannot.
+/// `split_file` proves each result, and throws if it cannot.
 void count_splits(const std::string& folder) {
-  const Surroundings surroundings({});
+  const Disk disk;
   std::map<std::string_view, size_t> counts = {{"with a write in the read policy", 0},
                                                {"with a read left beside a write", 0}};
   const double start = cpu_seconds();
   for (const auto& file : std::filesystem::directory_iterator(folder)) {
     Estate estate;
-    const SourcePtr source = read_source(file.path());
+    const SourcePtr source = read_policy_file(file.path());
     if (std::ranges::none_of(import_policies(source, estate)[0]->statements, &Statement::allows)) {
       ++counts["that allow nothing"];
       continue;
     }
-    const SplitResult split = split_source(source, surroundings, true);
+    const SplitResult split = split_file({.paths = {file.path()}, .no_config = true}, disk, true);
     ++counts[has(split.remarks.at(0), "nothing gained") ? "equal" : "wider by a workload's reads"];
     const auto kept = std::ranges::count_if(
         split.remarks, [](const std::string& text) { return text.starts_with("kept whole"); });

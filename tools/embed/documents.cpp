@@ -48,7 +48,8 @@ void write_documents(std::ostream& out, const std::string& root,
   std::vector<rolecall::SourcePtr> sources;
   std::ostringstream index;
   for (const std::string& path : paths) {
-    const rolecall::Source& source = *sources.emplace_back(rolecall::read_source(path));
+    const rolecall::Source& source =
+        *sources.emplace_back(std::make_shared<rolecall::Source>(path, rolecall::read_file(path)));
     index << '{';
     write_literal(index, std::string_view(path).substr(root.size() + 1));
     index << ',' << writer.define({&keep(parse_settings(source), source), 1}) << "},\n";

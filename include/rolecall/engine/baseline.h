@@ -3,7 +3,6 @@
 // A baseline: the findings that a repository had when it took up rolecall. An entry describes a
 // finding by its meaning, so it survives moved lines and reformatting.
 
-#include <filesystem>
 #include <map>
 
 #include "rolecall/engine/check.h"
@@ -29,27 +28,23 @@ class Baseline {
   };
 
   /// `source` holds the file's text, which may be empty. Throws `Error`.
-  explicit Baseline(SourcePtr source);
+  Baseline(SourcePtr source, const FileSystem& files);
 
   /// Uses up an entry that fits the finding, if there is one.
   bool take(const Finding& finding, Fit fit);
   void add(const Finding& finding);
-  /// `path` is as the run names it.
-  std::vector<Entry>& entries_of(const std::string& path) { return entries_[key_of(path)]; }
-  void drop_deleted_files();
+  std::vector<Entry>& entries_of(const Path& path) { return entries_[path]; }
+  void drop_deleted_files(const FileSystem& files);
+
   std::string text() const;
 
  private:
-  std::string key_of(const std::string& path) const;
-
   SourcePtr source_;
-  std::filesystem::path here_;
-  std::filesystem::path folder_;
-  std::map<std::string, std::vector<Entry>> entries_;  // by path, relative to `folder_`
+  std::map<Path, std::vector<Entry>> entries_;
 };
 
 /// Lists the outcome's accepted findings in `file`. Files that the run did not check keep their
 /// entries, even those that another run has just written. Throws `Error`.
-void write_baseline(const std::string& file, const Outcome& outcome);
+void write_baseline(const std::string& file, const Outcome& outcome, const FileSystem& files);
 
 }  // namespace rolecall

@@ -2,19 +2,20 @@
 
 // `rolecall diff`.
 
-#include "rolecall/engine/surroundings.h"
+#include "rolecall/engine/project.h"
 #include "rolecall/eval/compare.h"
 
 namespace rolecall {
 
 struct Difference {
-  std::array<Estate, 2> sides;  // which the comparison views
+  std::unique_ptr<Project> project;  // holds the boundary that the settings give
+  std::array<Estate, 2> sides;       // which the comparison views
   Comparison comparison;
 };
 
-/// Each name is a file, a Terraform module's folder, or `REV:path` in git. Templates and modules
-/// are compared role by role, so a grant that moves to another role is a gain. Throws `Error`.
-Difference compare_files(const std::string& before, const std::string& after,
-                         const Surroundings& surroundings);
+/// Compares the two paths of `options`. Each is a file, a Terraform module's folder, or `REV:path`
+/// in git. Templates and modules are compared role by role, so a grant that moves to another role
+/// is a gain. Throws `Error`.
+Difference compare_files(const ProjectOptions& options, const FileSystem& files);
 
 }  // namespace rolecall

@@ -9,7 +9,7 @@
 namespace rolecall {
 
 struct FixedFile {
-  std::string path;
+  Path path;
   std::string before;
   std::string after;
   std::vector<std::string> titles;               // of the fixes
@@ -25,10 +25,10 @@ struct Fixed {
 
 /// Works out the files with every safe fix made, and writes nothing. A fix is kept only if its
 /// finding goes, and every unit that reads the file passes the proofs of src/engine/proof.h.
-Fixed fix_findings(CheckOptions options);
+Fixed fix_findings(CheckOptions options, const FileSystem& files);
 
 /// Proves the safe fixes of an outcome for a report that shows them. One that fails needs a
 /// decision, and its title says why.
-void vet_fixes(Outcome& outcome, const CheckOptions& options);
+void vet_fixes(Outcome& outcome, const ProjectOptions& options, const FileSystem& files);
 
 }  // namespace rolecall

@@ -14,12 +14,9 @@ struct SplitResult {
   std::vector<std::string> remarks;
 };
 
-/// `in_two`: the caller wants `reads` and `writes`, and not `whole`. The output is parsed again and
-/// compared with the input. Throws `Error`.
-SplitResult split_source(const SourcePtr& source, const Surroundings& surroundings, bool in_two);
-
-/// A file, or one that stands for a Terraform module's folder. Throws `Error`.
-SourcePtr read_policy_file(const std::string& path);
+/// Splits the one path of `options`. `in_two`: the caller wants `reads` and `writes`, and not
+/// `whole`. The output is parsed again and compared with the input. Throws `Error`.
+SplitResult split_file(const ProjectOptions& options, const FileSystem& files, bool in_two);
 
 struct Generated {
   std::string policy;

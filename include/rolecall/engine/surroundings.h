@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "rolecall/fs/file_system.h"
 #include "rolecall/workload/setting.h"
 
 namespace rolecall {
@@ -21,14 +22,11 @@ struct Facts {
   void fill_from(const Facts& other);
 };
 
-/// Whether one of `files` is the file `path`, however either is spelt.
-bool names_file(const std::vector<std::string>& files, const std::string& path);
-
 /// `Facts` with their files read. Threads may share it.
 class Surroundings {
  public:
   /// Throws `Error`.
-  explicit Surroundings(Facts facts);
+  Surroundings(Facts facts, const FileSystem& files);
 
   const WorkloadOptions& options() const { return facts_.workload; }
   const Facts& facts() const { return facts_; }
@@ -41,19 +39,15 @@ class Surroundings {
   void surround(Estate& estate) const;
   const std::vector<SourcePtr>& variable_files() const { return variable_files_; }
 
-  /// Whether `path` is one of the given files, which play that part only.
-  bool is_given(const std::string& path) const { return names_file(given_paths_, path); }
+  /// The files that the facts name. They play that part only, and are not checked.
+  const std::vector<Path>& given_files() const { return given_files_; }
 
  private:
   Facts facts_;
   Estate given_;
   Layers limits_;
   std::vector<SourcePtr> variable_files_;
-  std::vector<std::string> given_paths_;
+  std::vector<Path> given_files_;
 };
-
-/// Loose files as one role, whose policies must be free of faults; or the roles that one template
-/// or module declares. Throws `Error`.
-Estate load_role(const std::vector<std::string>& paths, const Surroundings& surroundings);
 
 }  // namespace rolecall

@@ -2,7 +2,9 @@
 
 // `rolecall why`: from a denial to the line that caused it.
 
-#include "rolecall/engine/check.h"
+#include "rolecall/engine/options.h"
+#include "rolecall/eval/decide.h"
+#include "rolecall/finding/finding.h"
 #include "rolecall/import/denials.h"
 
 namespace rolecall {
@@ -21,7 +23,7 @@ struct Accounts {
 };
 
 /// Reads `log` if it is given, else `message`. Throws `Error`, also if neither holds a denial.
-Accounts explain_denials(const CheckOptions& options, const std::string& message,
-                         const std::string& log);
+Accounts explain_denials(const ProjectOptions& options, const FileSystem& files,
+                         const std::string& message, const std::string& log);
 
 }  // namespace rolecall

@@ -19,8 +19,8 @@ class Disk final : public FileSystem {
   std::optional<std::string> link_text(const std::string& key) const override;
 };
 
-/// Reads to the end, and closes the descriptor. `name` is for messages.
-std::string read_descriptor(int descriptor, const std::string& name);
+/// A file's present bytes, whatever file system the run reads.
+std::string read_file(const std::string& path);
 
 // For logs, which may be of any size. "-" is standard input, and UTF-16 is given as UTF-8.
 
@@ -28,10 +28,5 @@ std::string read_descriptor(int descriptor, const std::string& name);
 void read_pieces(const std::string& path, const std::function<void(std::string_view)>& take);
 /// Streams a file in blocks that end at a line's end.
 void read_blocks(const std::string& path, const std::function<void(std::string_view)>& take);
-
-std::string real_path(const std::string& path);
-std::string read_file(const std::string& path);
-
-std::string read_start(const std::string& path, size_t bytes);
 
 }  // namespace rolecall

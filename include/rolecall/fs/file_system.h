@@ -61,6 +61,8 @@ class FileSystem {
   Path path(std::string_view spelling) const { return path(spelling, working_folder_); }
   /// The same, always taken as a folder.
   Path folder(std::string_view spelling, const Path& base) const;
+  /// An entry taken as a folder, through its link if it is one.
+  Path as_folder(const Path& entry) const { return folder(entry.name(), entry.folder()); }
   /// The same as `path` for a word on the command line, where "-" is standard input.
   Path argument(std::string_view word) const { return word == "-" ? standard_input() : path(word); }
   /// It counts as a file in the working folder.

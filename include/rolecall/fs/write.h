@@ -12,6 +12,9 @@ namespace rolecall {
 /// A file is written beside its target first, under a name with this extension and a number.
 constexpr std::string_view kTemporaryExtension = "rolecall-";
 
+/// With the folders above it, unless it exists.
+void make_folder(const std::string& path);
+
 /// Whether writing to `path` adds to it: it is a device, a pipe, or one of our open descriptors.
 bool is_stream(const std::string& path);
 

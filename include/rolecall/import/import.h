@@ -2,28 +2,12 @@
 
 // Tells what a file is by its content, and adds what it describes to an `Estate`.
 
-#include <functional>
 #include <optional>
 
 #include "rolecall/estate/estate.h"
+#include "rolecall/import/workspace.h"
 
 namespace rolecall {
-
-/// What an importer may look at beside the file in hand.
-struct Workspace {
-  /// Null if the file is missing, or out of bounds. Throws `Error` if it cannot be read.
-  std::function<SourcePtr(const std::string& path)> read = [](const std::string&) {
-    return nullptr;
-  };
-  /// The paths of the files in a folder, which ends in a slash or is empty.
-  std::function<std::vector<std::string>(const std::string& folder)> list = [](const std::string&) {
-    return std::vector<std::string>();
-  };
-  Scope scope;
-  std::span<const std::string> variables;  // NAME=VALUE
-  std::span<const SourcePtr> variable_files;
-  bool for_proof = false;  // of a fix: also fill `Estate::picks`
-};
 
 struct Imported {
   std::string skipped;               // why a file that may hold a policy was not read

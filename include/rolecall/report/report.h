@@ -15,14 +15,14 @@ namespace rolecall {
 
 std::string text_report(const Outcome& outcome, bool colour);
 std::string json_report(const Outcome& outcome);
-std::string github_report(const Outcome& outcome);
+std::string github_report(const Outcome& outcome, const FileSystem& files);
 std::string markdown_report(const Outcome& outcome);
 
 struct SarifReport {
   std::string text;
   std::string remark;  // says how many findings were left out, if GitHub's limits took any
 };
-SarifReport sarif_report(const Outcome& outcome);
+SarifReport sarif_report(const Outcome& outcome, const FileSystem& files);
 
 std::string text_report(const std::vector<RollTable>& tables, bool colour);
 std::string json_report(const std::vector<RollTable>& tables);

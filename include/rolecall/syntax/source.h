@@ -14,6 +14,7 @@
 
 namespace rolecall {
 
+class FileSystem;
 class Source;
 
 /// A range of bytes in a source. Valid while the source lives.
@@ -113,7 +114,8 @@ class Source {
 
 using SourcePtr = std::shared_ptr<const Source>;
 
-SourcePtr read_source(const std::string& path);
+/// Throws `Error`.
+SourcePtr read_source(const FileSystem& files, const Path& path);
 
 /// Replaces a range of a file's bytes.
 struct Edit {

@@ -120,6 +120,11 @@ void add_unique(std::vector<Element>& items, const Item& item) {
   if (!contains(items, item)) items.emplace_back(item);
 }
 
+template <typename Item>
+void append(std::vector<Item>& to, std::vector<Item> more) {
+  std::ranges::move(more, std::back_inserter(to));
+}
+
 /// The first item that passes `test`, or null.
 template <typename Items, typename Test>
 auto* find_first(Items&& items, const Test& test) {

@@ -7,6 +7,8 @@
 
 namespace rolecall {
 
+constexpr std::string_view kUtf8Mark = "\xEF\xBB\xBF";
+
 bool has_utf16_mark(std::string_view start);
 
 /// Turns such a text into UTF-8, in pieces that may end anywhere. A broken character is dropped.

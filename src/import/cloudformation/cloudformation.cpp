@@ -1,6 +1,5 @@
 // A CloudFormation template's parameters and resources, with those that CDK adds.
 
-#include <filesystem>
 #include <utility>
 
 #include "../importers.h"
@@ -168,12 +167,10 @@ Template* Template::nested_stack(Entry& entry) {
     return entry.nested.get();
   const std::string_view asset = (*entry.node)["Metadata"]["aws:asset:path"].text;
   const std::string_view location = asset.empty() ? setting(entry, "TemplateURL").text : asset;
-  const auto path =
-      (std::filesystem::path(root_.span.source->path().shown()).parent_path() / location)
-          .lexically_normal();
+  const Path path = workspace_.files.path(location, root_.span.source->path().folder());
   size_t depth = 0;
   for (const Template* outer = this; outer != nullptr; outer = outer->parent_)
-    depth += outer->root_.span.source->path().shown() == path ? kDeepestStacks : 1;
+    depth += outer->root_.span.source->path() == path ? kDeepestStacks : 1;
   if (depth > kDeepestStacks)
     fault(entry.node->key_span(), say("the stack {} includes itself, or is nested over {} deep",
                                       entry.node->key, kDeepestStacks));

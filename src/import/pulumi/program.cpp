@@ -1,6 +1,5 @@
 // A Pulumi program in YAML.
 
-#include <filesystem>
 #include <map>
 
 #include "../importers.h"
@@ -161,11 +160,7 @@ class Program {
       return maker_.string(joined(parts, items[0].text), span);
     }
     const SourcePtr file =
-        function == "readFile"
-            ? workspace_.read(
-                  (std::filesystem::path(span.source->path().shown()).parent_path() / argument.text)
-                      .lexically_normal())
-            : nullptr;
+        function == "readFile" ? workspace_.read_beside(*span.source, argument.text) : nullptr;
     if (!file) return invoke(function, argument, span);
     return {.kind = Value::Kind::String,
             .span = estate_.sources.emplace_back(file)->span(file->start(), file->text().size()),

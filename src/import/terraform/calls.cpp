@@ -1,7 +1,5 @@
 // The functions that need more than their arguments' values: try, can, and those that read files.
 
-#include <filesystem>
-
 #include "evaluator.h"
 #include "functions.h"
 #include "rolecall/text/say.h"
@@ -38,11 +36,11 @@ Value Instance::stock_call(std::string_view name, const Value& argument, Span sp
 
 SourcePtr Instance::load(std::string_view path) {
   if (has_symbol(path)) return nullptr;
-  const bool anchored = path.starts_with(kModulePath);
-  const std::string whole =
-      std::filesystem::path(anchored ? std::string(path.substr(1))
-                                     : (std::filesystem::path(run_.root_folder) / path).string())
-          .lexically_normal();
+  const FileSystem& files = run_.workspace.files;
+  Path whole = files.path(path, run_.root_folder);
+  // Reports show it as they show the module's own files.
+  if (path.starts_with('/'))
+    whole = files.path(whole.relative_to(run_.root_folder), run_.root_folder);
   const auto [entry, is_new] = run_.files.try_emplace(whole);
   if (is_new) entry->second = run_.workspace.read(whole);
   if (!is_new || !entry->second) return entry->second;
@@ -115,6 +113,10 @@ Value Instance::call(const Expression& node, const Names* names) {
     const Value result = file_call(node.text, arguments, node.span);
     return result ? result : unknown_for(node);
   }
+  if (node.text == "abspath" && !arguments.empty() && arguments[0].is_string() &&
+      !has_symbol(arguments[0].text))
+    return path_value(run_.workspace.files.path(arguments[0].text, run_.root_folder).key(),
+                      node.span);
   if (node.text == "lookup" && arguments.size() >= 2 && run_.by_handle.contains(arguments[0].text))
     return lookup(arguments[0], arguments[1], node.span);
   return call_function({node.text, arguments, node.span, maker_});

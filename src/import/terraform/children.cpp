@@ -1,6 +1,5 @@
 // The modules that a module calls.
 
-#include <filesystem>
 #include <utility>
 
 #include "evaluator.h"
@@ -13,11 +12,6 @@ namespace rolecall::terraform {
 namespace {
 
 constexpr size_t kDeepestModules = 24;
-
-std::string folder_at(const std::string& base, std::string_view relative) {
-  const std::string folder = (std::filesystem::path(base) / relative / "").lexically_normal();
-  return folder == "./" || folder == "." ? "" : folder;
-}
 
 }  // namespace
 
@@ -50,13 +44,16 @@ void Instance::add_gap(Gap::Kind kind, Span span, std::string what, std::string_
 }
 
 const Module* Instance::find_module(Thing& call, const ModuleSource& source) {
-  std::string folder = folder_at(module_.folder, source.folder);
-  if (source.kind != ModuleSource::Kind::Local) {
+  const FileSystem& files = run_.workspace.files;
+  Path folder;
+  if (source.kind == ModuleSource::Kind::Local) {
+    folder = files.folder(source.folder, module_.folder);
+  } else {
     // `terraform init` keeps it under the chain of calls' names.
     std::string key(call.block->labels[0]);
     for (const Thing* outer = call_; outer != nullptr; outer = outer->owner->call_)
       key = say("{}.{}", outer->block->labels[0], key);
-    folder = folder_at(run_.root_folder + ".terraform/modules/" + key, source.folder);
+    folder = files.folder(".terraform/modules/" + key + "/" + source.folder, run_.root_folder);
   }
   size_t depth = 0;
   for (const Instance* outer = this; outer != nullptr;
@@ -94,7 +91,8 @@ Instance* Instance::child_of(Thing& call) {
       stock.module == nullptr
           ? Value()
           : maker_.object(std::array{keyed("release", maker_.object(release, site))}, site);
-  const bool foreign = stock.module != nullptr || has(module->folder, ".terraform/modules/");
+  const bool foreign =
+      stock.module != nullptr || has(module->folder.shown(), ".terraform/modules/");
   return call.child = run_.instances
                           .emplace_back(std::make_unique<Instance>(run_, *module, &call, extras,
                                                                    foreign ? site : Span()))

@@ -107,7 +107,7 @@ Value parseint(const Call& call) {
 
 constexpr auto kConversionFunctions = std::to_array<Function>({
     {"abs", 1, AllKnown, calculated},
-    {"abspath", 1, Nothing, unchanged},  // only ever used to read a file here
+    {"abspath", 1, Nothing, unchanged},  // of an unknown; a known path is resolved in calls.cpp
     {"base64decode", 1, AllKnown, base64decode},
     {"base64encode", 1, AllKnown, base64encode},
     {"ceil", 1, AllKnown, calculated},

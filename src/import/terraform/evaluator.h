@@ -41,12 +41,12 @@ struct Evaluation {
   Estate& estate;
   Maker maker;
   Stack stack;
-  std::map<std::string, Module> modules;
+  std::map<Path, Module> modules;
   std::deque<Thing> things;
   std::vector<std::unique_ptr<Instance>> instances;
   std::unordered_map<std::string_view, Thing*> by_handle;
-  std::map<std::string, SourcePtr> files;
-  std::string root_folder;
+  std::map<Path, SourcePtr> files;
+  Path root_folder;
   size_t depth = 0;
   const Names* names = nullptr;  // of the expression in hand
 };
@@ -101,6 +101,8 @@ class Instance {
   SourcePtr load(std::string_view path);
 
   // references.cpp
+  /// As Terraform spells a path: with no final slash, and "." for the root module.
+  Value path_value(std::string_view path, Span span);
   /// Nothing if `node` does not start with a root such as `var` or a resource's type.
   std::optional<Value> root_reference(const Expression& node, const Names* names);
   template <typename Compute>

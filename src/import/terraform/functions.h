@@ -6,9 +6,6 @@
 
 namespace rolecall::terraform {
 
-/// Starts `path.module` and its like, to mark a path that does not start at the root module.
-constexpr char kModulePath = '\x01';
-
 struct Call {
   std::string_view name;
   std::span<const Value> arguments;

@@ -97,26 +97,28 @@ std::optional<hcl::Block> parse_source(const SourcePtr& source, Estate& estate) 
   return std::nullopt;
 }
 
-Module load_module(const std::string& folder, const Workspace& workspace, Estate& estate) {
+Module load_module(const Path& folder, const Workspace& workspace, Estate& estate,
+                   const SourcePtr& in_hand) {
   Module module{.folder = folder};
-  std::vector<std::string> paths = workspace.list(folder);
-  const auto is_late = [](std::string_view path) {
-    return has(after_last(path, '/'), "override.") || has(path, ".auto.tfvars");
-  };
-  std::ranges::sort(paths, {}, [&](const std::string& path) {
-    return std::pair(is_late(path), std::string_view(path));
+  std::vector<Path> paths = workspace.list(folder);
+  if (in_hand) add_unique(paths, in_hand->path());
+  std::ranges::sort(paths, {}, [&](const Path& path) {
+    return std::pair(has(path.name(), "override.") || has(path.name(), ".auto.tfvars"),
+                     path.name());
   });
-  for (const std::string& path : paths) {
-    const std::string_view name = after_last(path, '/');
+  for (const Path& path : paths) {
+    const std::string_view name = path.name();
     if (name.starts_with("terraform.tfvars") || has(name, ".auto.tfvars")) {
       if (name.ends_with(".tfvars") || name.ends_with(".tfvars.json"))
         module.variable_files.push_back(path);
     }
     // OpenTofu reads a .tofu file in place of the .tf of the same name.
     const bool superseded =
-        path.ends_with(".tf") && contains(paths, path.substr(0, path.size() - 2) + "tofu");
-    if (!is_terraform_code(path) || superseded) continue;
-    const SourcePtr source = workspace.read(path);
+        name.ends_with(".tf") &&
+        std::ranges::count(paths, std::string(name.substr(0, name.size() - 2)) + "tofu",
+                           &Path::name) > 0;
+    if (!is_terraform_code(name) || superseded) continue;
+    const SourcePtr source = in_hand && path == in_hand->path() ? in_hand : workspace.read(path);
     std::optional<hcl::Block> file = source ? parse_source(source, estate) : std::nullopt;
     if (file) module.add(std::move(*file));
     module.broken = module.broken || !file;

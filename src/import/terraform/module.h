@@ -14,7 +14,7 @@ namespace rolecall::terraform {
 constexpr std::string_view kNotUtf8 = "it is UTF-16, which Terraform refuses; save it as UTF-8";
 
 struct Module {
-  std::string folder;  // with its final slash
+  Path folder;  // none for one of our summaries
   std::deque<hcl::Block> files;
   std::map<std::string_view, hcl::Block*> variables;
   std::map<std::string_view, hcl::Block*> outputs;
@@ -22,7 +22,7 @@ struct Module {
       blocks;  // resources, data sources and calls, by address
   std::map<std::string_view, const hcl::Attribute*> locals;
   const hcl::Block* provider = nullptr;  // AWS's default one
-  std::vector<std::string> variable_files;
+  std::vector<Path> variable_files;
   bool is_root = false;  // it has what only a root module has
   bool broken = false;   // a file could not be read
 
@@ -33,7 +33,9 @@ struct Module {
 /// Nothing if it does not parse, which is added to the estate's faults.
 std::optional<hcl::Block> parse_source(const SourcePtr& source, Estate& estate);
 
-Module load_module(const std::string& folder, const Workspace& workspace, Estate& estate);
+/// `in_hand` is one of its files that has been read already, if there is one.
+Module load_module(const Path& folder, const Workspace& workspace, Estate& estate,
+                   const SourcePtr& in_hand = nullptr);
 
 /// Our own short account of a well-known module, from rules/modules/.
 struct StockModule {

@@ -21,6 +21,11 @@ bool is_blank_default(const Value& value) { return value.text.empty() && value.i
 
 }  // namespace
 
+Value Instance::path_value(std::string_view path, Span span) {
+  if (path.size() > 1 && path.ends_with('/')) path.remove_suffix(1);
+  return maker_.string(path.empty() ? "." : path, span);
+}
+
 std::optional<Value> Instance::root_reference(const Expression& node, const Names* names) {
   using enum Expression::Kind;
   if (node.kind == Element) return names->value;
@@ -36,11 +41,10 @@ std::optional<Value> Instance::root_reference(const Expression& node, const Name
   if (root == "var") return variable(node.text, node.span);
   if (root == "local")
     return module_.locals.contains(node.text) ? local(node.text) : unknown_for(node);
-  if (root == "path") {
-    const std::string& folder = node.text == "module" ? module_.folder : run_.root_folder;
-    return maker_.string(kModulePath + (folder.empty() ? "." : folder.substr(0, folder.size() - 1)),
-                         node.span);
-  }
+  if (root == "path" && node.text == "cwd") return path_value(run_.root_folder.key(), node.span);
+  if (root == "path")
+    return path_value(node.text == "module" ? module_.folder.relative_to(run_.root_folder) : "",
+                      node.span);
   const std::string address =
       std::string(is_data ? "data." : "").append(base.text).append(".").append(node.text);
   const auto block = module_.blocks.find(address);

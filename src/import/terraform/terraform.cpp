@@ -10,6 +10,11 @@
 namespace rolecall::terraform {
 namespace {
 
+/// Whether a folder above this one, in its repository, is called "modules".
+bool is_under_modules(const Path& folder, const FileSystem& files) {
+  return has("/" + folder.relative_to(files.repository_of(folder.key())), "/modules/");
+}
+
 /// Variable files, then --var-file, then --var; the last wins.
 Value root_inputs(const Module& module, Evaluation& run, Span span) {
   static const Module nothing;
@@ -17,7 +22,7 @@ Value root_inputs(const Module& module, Evaluation& run, Span span) {
   Values inputs;
   std::vector<SourcePtr> files;
   files.reserve(module.variable_files.size());
-  for (const std::string& path : module.variable_files) files.push_back(run.workspace.read(path));
+  for (const Path& path : module.variable_files) files.push_back(run.workspace.read(path));
   for (const SourcePtr& given : run.workspace.variable_files) files.push_back(given->fresh_copy());
   for (const SourcePtr& source : files) {
     if (source) source->conceal();
@@ -52,7 +57,7 @@ Instance::Instance(Evaluation& run, const Module& module, Thing* call, Value inp
       anchor_(anchor),
       prefix_(call == nullptr ? "" : call->address + "."),
       reusable_(call == nullptr && !module.is_root && !anchor),
-      is_stock_(anchor && module.folder.empty()) {}
+      is_stock_(anchor && !module.folder) {}
 
 void Instance::declare_resource(Thing& thing) {
   const std::string_view type = thing.block->labels[0];
@@ -101,11 +106,10 @@ void Instance::add_strays() {
 
 void Instance::declare() {
   Gaps& gaps = run_.stack.gaps;
-  if (module_.broken)
-    gaps.add(Gap::Kind::BrokenFile, anchor_, say("a file in ./{}", module_.folder));
+  if (module_.broken) gaps.add(Gap::Kind::BrokenFile, anchor_, "a file of the module");
   if (reusable_) gaps.add(Gap::Kind::OpenToCallers, {}, "the module's callers");
   // Callers may add the access entries that a module lacks.
-  if (reusable_ && has("/" + module_.folder, "/modules/"))
+  if (reusable_ && is_under_modules(module_.folder, run_.workspace.files))
     gaps.add(Gap::Kind::OutsideResources, {}, "the module's callers");
   for (const auto& [address, block] : module_.blocks) {
     if (block->labels.empty()) continue;
@@ -142,23 +146,14 @@ namespace rolecall {
 
 void import_terraform(const SourcePtr& file, const Workspace& workspace, Estate& estate) {
   using namespace terraform;
-  const std::string& path = file->path().shown();
   Evaluation run{workspace,
                  estate,
                  Maker(scratch_for(*file, estate)),
                  {.scope = scope_for(workspace.scope, "${region}", "${account}")}};
-  run.root_folder = path.substr(0, path.rfind('/') + 1);
-  // The file in hand may be piped, or newer than the one on disk.
-  Workspace own = workspace;
-  own.read = [&](const std::string& other) { return other == path ? file : workspace.read(other); };
-  own.list = [&](const std::string& folder) {
-    std::vector<std::string> paths = workspace.list(folder);
-    add_unique(paths, path);
-    return paths;
-  };
+  run.root_folder = file->path().folder();
   Module module{.folder = run.root_folder};
-  if (!iends_with(path, ".hcl")) {
-    module = load_module(run.root_folder, own, estate);
+  if (!iends_with(file->path().name(), ".hcl")) {
+    module = load_module(run.root_folder, workspace, estate, file);
   } else if (std::optional<hcl::Block> body = parse_source(file, estate)) {
     module.add(std::move(*body));
     mark_secrets(module);

@@ -4,9 +4,9 @@
 
 #include <map>
 
-#include "bounds.h"
 #include "rolecall/engine/surroundings.h"
 #include "rolecall/finding/finding.h"
+#include "rolecall/fs/file_system.h"
 #include "rolecall/text/path_patterns.h"
 
 namespace rolecall {
@@ -18,7 +18,7 @@ struct PathSection {
 
 struct RoleSection {
   std::string name;
-  std::vector<std::string> files;
+  std::vector<Path> files;
   std::span<const Value> managed;  // AWS's policies, by name
   bool partial = false;
   Facts facts;
@@ -27,7 +27,7 @@ struct RoleSection {
 struct IgnoreEntry {
   std::vector<const Rule*> rules;  // none: all
   PathPatterns paths;              // none: all
-  std::string only_path;           // if the patterns can match but one file
+  Path only_path;                  // if the patterns can match but one file
   std::vector<std::string_view> sids;
   Span span;
 };
@@ -36,18 +36,18 @@ struct Config {
   SourcePtr source;  // null for the defaults
   Facts facts;
   std::string fail_on;
-  std::string baseline;
+  Path baseline;
   PathPatterns exclude;
   std::map<const Rule*, std::optional<Severity>> severities;  // nothing: off
   std::vector<PathSection> paths;
   std::vector<RoleSection> roles;
   std::vector<IgnoreEntry> ignores;
-  std::vector<std::string> given;  // each file that it names as a fact
+  std::vector<Path> given;  // each file that it names as a fact
 };
 
-/// `bounds` confine a configuration that was found, and not named, along with the files that it
-/// names. Throws an `Error` that gives the line.
-Config read_config(const std::string& path, Bounds* bounds = nullptr);
+/// A configuration that was found, and not named, has a `bound`: it and the files that it names
+/// must lie in that folder. Throws an `Error` that gives the line.
+Config read_config(const FileSystem& files, const Path& path, const Path& bound = {});
 
 /// Throws an `Error` that gives the place and the nearest id.
 const Rule& rule_at(std::string_view id, Span span);
