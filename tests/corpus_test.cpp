@@ -90,8 +90,8 @@ TEST_CASE("the inputs that fuzzing found keep its promises") {
 
 TEST_CASE("a module includes only those above it, and no rule knows a format") {
   const std::vector<std::string_view> order = {
-      "text",   "fs",       "syntax", "finding", "catalog", "policy", "eval",   "estate",
-      "import", "workload", "graph",  "fix",     "checks",  "engine", "report", "cli"};
+      "text",     "fs",    "syntax", "finding", "catalog", "policy",   "eval",   "estate", "import",
+      "workload", "graph", "fix",    "checks",  "project", "commands", "report", "cli"};
   for (const std::string& root : {in_project("src/"), in_project("include/rolecall/")}) {
     for (const std::string& path : files_below(root)) {
       const auto own = std::ranges::find(order, before(after(path, root), "/"));

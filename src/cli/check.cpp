@@ -2,7 +2,7 @@
 
 #include "commands.h"
 #include "destinations.h"
-#include "rolecall/engine/baseline.h"
+#include "rolecall/commands/baseline.h"
 #include "rolecall/fs/overlay.h"
 #include "rolecall/fs/write.h"
 #include "rolecall/report/report.h"

@@ -3,8 +3,8 @@
 // Each command, once its arguments are parsed. They return the exit status, or throw `Error`.
 
 #include "rolecall/cli/cli.h"
-#include "rolecall/engine/check.h"
-#include "rolecall/engine/simulate.h"
+#include "rolecall/commands/check.h"
+#include "rolecall/commands/simulate.h"
 
 namespace rolecall {
 

@@ -1,4 +1,4 @@
-#include "rolecall/engine/diff.h"
+#include "rolecall/commands/diff.h"
 
 #include <ostream>
 

@@ -1,4 +1,4 @@
-#include "rolecall/engine/graph.h"
+#include "rolecall/commands/graph.h"
 
 #include <ostream>
 

@@ -1,6 +1,6 @@
 // The commands that write policies.
 
-#include "rolecall/engine/rewrite.h"
+#include "rolecall/commands/rewrite.h"
 
 #include <filesystem>
 

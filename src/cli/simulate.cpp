@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "commands.h"
-#include "rolecall/engine/loader.h"
+#include "rolecall/project/loader.h"
 #include "rolecall/report/report.h"
 
 namespace rolecall {

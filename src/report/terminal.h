@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "rolecall/engine/check.h"
+#include "rolecall/commands/check.h"
 
 namespace rolecall {
 

@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "rolecall/engine/rewrite.h"
+#include "rolecall/commands/rewrite.h"
 #include "rolecall/fs/overlay.h"
 #include "rolecall/report/report.h"
 #include "rolecall/syntax/parse.h"

@@ -9,11 +9,11 @@
 #include <iostream>
 #include <map>
 
-#include "rolecall/engine/loader.h"
-#include "rolecall/engine/rewrite.h"
+#include "rolecall/commands/rewrite.h"
 #include "rolecall/eval/compare.h"
 #include "rolecall/fs/disk.h"
 #include "rolecall/import/import.h"
+#include "rolecall/project/loader.h"
 #include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
 #include "rolecall/workload/roll.h"

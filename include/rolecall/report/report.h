@@ -4,10 +4,10 @@
 
 #include <string>
 
-#include "rolecall/engine/check.h"
-#include "rolecall/engine/fixing.h"
-#include "rolecall/engine/simulate.h"
-#include "rolecall/engine/why.h"
+#include "rolecall/commands/check.h"
+#include "rolecall/commands/fixing.h"
+#include "rolecall/commands/simulate.h"
+#include "rolecall/commands/why.h"
 #include "rolecall/eval/compare.h"
 #include "rolecall/graph/graph.h"
 

@@ -1,0 +1,21 @@
+#pragma once
+
+// `rolecall diff`.
+
+#include "rolecall/eval/compare.h"
+#include "rolecall/project/project.h"
+
+namespace rolecall {
+
+struct Difference {
+  std::unique_ptr<Project> project;  // holds the boundary that the settings give
+  std::array<Estate, 2> sides;       // which the comparison views
+  Comparison comparison;
+};
+
+/// Compares the two paths of `options`. Each is a file, a Terraform module's folder, or `REV:path`
+/// in git. Templates and modules are compared role by role, so a grant that moves to another role
+/// is a gain. Throws `Error`.
+Difference compare_files(const ProjectOptions& options, const FileSystem& files);
+
+}  // namespace rolecall

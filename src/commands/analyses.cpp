@@ -1,0 +1,38 @@
+// Hands each unit's analysis to `why` or `graph`.
+
+#include "analyses.h"
+
+#include "check/judge.h"
+#include "rolecall/text/say.h"
+
+namespace rolecall {
+
+void for_each_analysis(ProjectOptions options, const FileSystem& files,
+                       const AnalysisVisitor& visit) {
+  options.jobs = 1;
+  Project project(std::move(options), files);
+  Discovery found = discover(project, files, project.inputs(), Grouping::ByFolder);
+  Outcome unparsed;
+  Loader(project, files).load_each(found, [&](size_t index, const Unit& unit) {
+    if (unit.is_empty()) return;
+    const UnitSpec& spec = found.units[index];
+    if (unit.imported.fault) unparsed.findings.push_back(parse_finding(unit.imported));
+    for (const Flaw& flaw : unit.estate.faults) {
+      if (flaw.rule == "syntax-error" && spec.named) throw error_at(flaw.span, flaw.message);
+    }
+    Analysis analysis = analyse(unit.estate, spec.surroundings->options());
+    analysis.limits = spec.surroundings->limits();
+    visit(analysis, spec.surroundings->options());
+  });
+  if (!found.errors.empty()) throw Error(found.errors[0]);
+  // A broken file that the configuration ignores does not stop these commands either.
+  Judged no_files;
+  sift(unparsed, no_files, project, files, {});
+  for (const Finding& finding : unparsed.findings) {
+    const Location& where = finding.primary.where;
+    throw Error(say("{}:{}:{}: {}", where.path.shown(), where.begin.line, where.begin.column,
+                    finding.message));
+  }
+}
+
+}  // namespace rolecall

@@ -1,0 +1,22 @@
+#pragma once
+
+// Applies rule settings, ignores and baselines to what the rules found.
+
+#include "comments.h"
+#include "rolecall/commands/check.h"
+#include "rolecall/project/project.h"
+
+namespace rolecall {
+
+struct JudgedFile {
+  bool is_own = false;  // else it was only evidence, and may have findings that this run lacks
+  std::vector<InlineIgnore> ignores;
+};
+
+using Judged = std::map<Path, JudgedFile>;
+
+/// Also settles whether the outcome fails. Throws `Error`.
+void sift(Outcome& outcome, Judged& judged, Project& project, const FileSystem& files,
+          const CheckOptions& options);
+
+}  // namespace rolecall

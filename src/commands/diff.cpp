@@ -1,0 +1,118 @@
+#include "rolecall/commands/diff.h"
+
+#include "rolecall/fs/git.h"
+#include "rolecall/project/loader.h"
+#include "rolecall/text/say.h"
+#include "rolecall/text/strings.h"
+#include "rolecall/text/symbol.h"
+
+namespace rolecall {
+namespace {
+
+/// One of the two names that are compared: a path in the working tree, or REV:path.
+class Side {
+ public:
+  Side(const std::string& name, Project& project, const FileSystem& work_tree, Git& git)
+      : name_(name), files_(&work_tree) {
+    Path path = work_tree.argument(name);
+    if (has(name, ":") && !name.starts_with('-') && work_tree.kind(path) == FileKind::Missing) {
+      files_ = &revision_.emplace(git, std::string(before(name, ":")), work_tree);
+      path = revision_->named(after(name, ":"));
+      if (files_->kind(path) == FileKind::Missing)
+        throw Error(
+            say("cannot read {}: it is no file, and git has no such path in that revision (a "
+                "path starts at the repository's root, or with ./ here)",
+                name));
+    }
+    spec_ = discover(project, *files_, {&path, 1}, Grouping::EachPolicy).units.at(0);
+  }
+
+  /// Both sides are loaded under the settings of one of them.
+  Estate load(Project& project, const Side& with_settings_of) {
+    spec_.surroundings = with_settings_of.spec_.surroundings;
+    Unit unit = Loader(project, *files_).load(spec_);
+    unit.require_sound();
+    if (unit.estate.documents.empty() && !unit.estate.declared)
+      throw Error(say("{}: it holds no IAM policy", name_));
+    return std::move(unit.estate);
+  }
+
+ private:
+  const std::string& name_;
+  std::optional<GitRevision> revision_;
+  const FileSystem* files_;
+  UnitSpec spec_;
+};
+
+/// What one holder is allowed, or trusts.
+struct Holding {
+  Policies policies;
+  Policies boundary;
+  std::vector<uint64_t> unread;  // the fingerprints of its gaps
+};
+
+std::map<std::string, Holding> holdings_of(const Estate& estate, bool by_holder) {
+  std::map<std::string, Holding> all;
+  std::set<const Policy*> placed;
+  for (const Role& role : by_holder ? std::span(estate.roles) : std::span<const Role>()) {
+    if (!role.span) continue;
+    // One that is declared elsewhere has the address of what names it.
+    const std::string name = role.arn.empty() ? display(role.name) : role.address;
+    all[name] = {role.layers.identity, role.layers.boundary, role.gaps.fingerprints()};
+    all["the trust of " + name] = {role.layers.resource};
+    for_each_policy(role.layers,
+                    [&](Layer /*layer*/, const Policy& policy) { placed.insert(&policy); });
+  }
+  const auto is_trust = [](const auto& document) {
+    return document->policy.kind == Policy::Kind::Trust;
+  };
+  const bool only_trust = std::ranges::all_of(estate.documents, is_trust);
+  for (const auto& document : estate.documents) {
+    if (placed.contains(&document->policy)) continue;
+    if (by_holder || only_trust || !is_trust(document))
+      all[by_holder ? document->holder : ""].policies.push_back(&document->policy);
+  }
+  return all;
+}
+
+void add_gains(Gains& total, Gains part, const std::string& doubt) {
+  std::ranges::move(part.found, std::back_inserter(total.found));
+  if (total.doubt.empty()) total.doubt = part.doubt.empty() ? doubt : part.doubt;
+}
+
+}  // namespace
+
+Difference compare_files(const ProjectOptions& options, const FileSystem& files) {
+  Difference result{.project = std::make_unique<Project>(options, files)};
+  Project& project = *result.project;
+  Git git;
+  Side before(options.paths.at(0), project, files, git);
+  Side after(options.paths.at(1), project, files, git);
+  result.sides = {before.load(project, after), after.load(project, after)};
+  const bool by_holder = result.sides[0].declared && result.sides[1].declared;
+  auto old_side = holdings_of(result.sides[0], by_holder);
+  auto new_side = holdings_of(result.sides[1], by_holder);
+  for (const auto& [name, holding] : old_side) new_side.try_emplace(name);
+  Gains gained;
+  Gains lost;
+  for (const auto& [name, now] : new_side) {
+    const Holding& old = old_side[name];
+    std::string doubt =
+        old.unread == now.unread ? "" : say("{} has other policies that cannot be read", name);
+    const bool both_exist = !old.policies.empty() && !now.policies.empty();
+    if (both_exist && compare(old.boundary, now.boundary).relation != Relation::Equal)
+      doubt = say("the boundary of {} changes", name);
+    Comparison part = compare(old.policies, now.policies);
+    add_gains(gained, std::move(part.gained), doubt);
+    add_gains(lost, std::move(part.lost), doubt);
+  }
+  const std::string unseen =
+      by_holder && result.sides[0].gaps.fingerprints() != result.sides[1].gaps.fingerprints()
+          ? "a module, an attachment or a condition that cannot be read changes"
+          : "";
+  for (Gains* side : {&gained, &lost}) add_gains(*side, {}, unseen);
+  result.comparison = comparison_of(std::move(gained), std::move(lost));
+  return result;
+}
+
+}  // namespace rolecall

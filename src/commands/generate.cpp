@@ -1,0 +1,64 @@
+#include "rolecall/fix/generate.h"
+
+#include "output.h"
+#include "rolecall/commands/rewrite.h"
+#include "rolecall/text/say.h"
+#include "rolecall/text/strings.h"
+#include "rolecall/workload/holes.h"
+
+namespace rolecall {
+namespace {
+
+/// What a generated grant takes for granted about the resource.
+void remark_on_target(const Target& target, const Setting& setting,
+                      std::vector<std::string>& remarks) {
+  const ResourceTemplate& shape = *target.shape;
+  if (shape.describable && shape.tags.empty() && !shape.name.empty() && !target.described()) {
+    add_unique(remarks, say("the {} is taken to be {}; --resources gives the real one", shape.noun,
+                            arn_pattern(shape, setting.scope)));
+  }
+  for (const TagTemplate& tag : shape.tags) {
+    if (!tag.fence || !tag.optional) continue;
+    const std::string subject =
+        contains(setting.features, kClusterTagFeature)
+            ? "it"
+            : say("it reaches other clusters; with --feature {} it", kClusterTagFeature);
+    add_unique(remarks,
+               say("{} requires the tag {}, which {} sets only if it is told the cluster's name",
+                   subject, fill_scope(tag.key, setting.scope), setting.profile->title));
+  }
+}
+
+}  // namespace
+
+Generated generate_policy(const Surroundings& surroundings) {
+  Estate estate;
+  Role& role = surroundings.add_role(estate, {});
+  role.workloads = surroundings.options().workloads;
+  if (role.workloads.empty()) throw Error("generate needs --workload NAME");
+  const std::vector<Roll> rolls = take_rolls({&role, 1}, estate, surroundings.options());
+  if (rolls[0].setting.scope.cluster.empty())
+    throw Error("generate needs --cluster NAME, to scope the policy to");
+
+  Generated result{to_json(least_policy(rolls))};
+  std::vector<std::string_view> features;
+  bool any_needed = false;
+  for (const Roll& roll : rolls) {
+    for (const Answer& answer : roll.answers) {
+      any_needed = any_needed || answer.need != Need::OptIn;
+      if (answer.need == Need::OptIn && !answer.call->feature.empty())
+        add_unique(features, answer.call->feature);
+      if (answer.need != Need::OptIn && answer.target.shape != nullptr)
+        remark_on_target(answer.target, roll.setting, result.remarks);
+    }
+  }
+  if (!any_needed) throw Error("the workload needs no call, so there is no policy to write");
+  std::erase(features, kClusterTagFeature);  // it narrows, and has a remark of its own
+  if (!features.empty())
+    result.remarks.push_back(
+        say("left out until --feature names them: {}", listed(features, "and", 20)));
+  remark_on_size(*parse_again(result.policy, estate), "the policy", result.remarks);
+  return result;
+}
+
+}  // namespace rolecall

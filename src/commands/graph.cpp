@@ -1,0 +1,36 @@
+// `rolecall graph`: builds the access graph of each unit.
+
+#include "rolecall/commands/graph.h"
+
+#include <set>
+
+#include "analyses.h"
+#include "rolecall/import/import.h"
+
+namespace rolecall {
+
+std::vector<AccessGraph> draw_graphs(const ProjectOptions& options, const FileSystem& files) {
+  std::vector<AccessGraph> graphs;
+  std::set<std::string> drawn;  // each file of a loose role brings the whole role
+  for_each_analysis(
+      options, files, [&](const Analysis& analysis, const WorkloadOptions& /*workload*/) {
+        const Estate& estate = analysis.estate;
+        AccessGraph graph = access_graph(analysis);
+        const std::string& path =
+            estate.declared || analysis.rolls.empty() ||
+                    analysis.rolls[0].role->layers.identity.empty()
+                ? estate.sources[0]->path().shown()
+                : analysis.rolls[0].role->layers.identity[0]->node->span.source->path().shown();
+        graph.title = is_terraform_code(path) ? path.substr(0, path.rfind('/') + 1) + "*.tf" : path;
+        for (AccessGraph::Edge& edge : graph.edges) edge.span = {};
+        for (AccessGraph::Node& node : graph.nodes) node.span = {};
+        if (!graph.nodes.empty() && drawn.insert(graph.title).second)
+          graphs.push_back(std::move(graph));
+      });
+  if (graphs.empty())
+    throw Error(
+        "there is nothing to draw: the files hold no cluster, and no role of a known workload");
+  return graphs;
+}
+
+}  // namespace rolecall

@@ -1,0 +1,114 @@
+#include "rolecall/commands/why.h"
+
+#include "../analyses.h"
+#include "replay.h"
+#include "rolecall/fs/disk.h"
+#include "rolecall/project/loader.h"
+#include "rolecall/text/say.h"
+#include "rolecall/text/strings.h"
+#include "rolecall/workload/library.h"
+
+namespace rolecall {
+namespace {
+
+constexpr std::string_view kShapes =
+    "no denial was recognised. These shapes are: "
+    "\"User: ARN is not authorized to perform: ACTION on resource: ARN\"; "
+    "\"Not authorized to perform sts:AssumeRoleWithWebIdentity\"; "
+    "\"operation error SERVICE: Operation, ... AccessDenied\" (or UnauthorizedOperation); "
+    "and CloudTrail records with such an errorCode";
+
+LogHints log_hints() {
+  LogHints hints;
+  for (const Profile& profile : builtin_profiles()) {
+    for (const Call& call : profile.calls) {
+      if (!call.logged_as.empty()) hints.emplace_back(call.logged_as, call.action);
+    }
+  }
+  return hints;
+}
+
+/// A terminal may have wrapped the message; a paste may also hold several.
+std::string unwrapped(std::string_view message) {
+  std::string text;
+  for (const std::string_view line : split(message, '\n')) {
+    const bool starts_anew =
+        has(line, "AccessDenied") || has(line, "UnauthorizedOperation") || has(line, "\":");
+    text.append(starts_anew ? "\n" : " ").append(trim(line));
+  }
+  return text;
+}
+
+Account unnamed_account(const Denial& denial) {
+  if (denial.kind == Denial::Kind::NoCredentials) {
+    return {.denial = denial,
+            .reason = "the pod found no credentials, so no policy was consulted",
+            .remarks = {{"help",
+                         "check the service account's role-arn annotation or Pod Identity "
+                         "association, and restart the pod"}}};
+  }
+  return {.denial = denial,
+          .reason = "the message names no action",
+          .remarks = {{"help",
+                       "CloudTrail has the call; for an encoded message, run aws sts "
+                       "decode-authorization-message; rolecall check lists what the files deny"}}};
+}
+
+/// Whether the paths are several policy files, which are then taken as one role.
+bool names_one_role(Project& project, const FileSystem& files) {
+  const auto is_loose = [&](const Path& path) {
+    return files.kind(path) != FileKind::Folder && !is_terraform_code(path.name()) &&
+           !load_one(project, files, {&path, 1}, Grouping::EachPolicy).estate.declared;
+  };
+  return project.inputs().size() > 1 && std::ranges::all_of(project.inputs(), is_loose);
+}
+
+}  // namespace
+
+Accounts explain_denials(const ProjectOptions& options, const FileSystem& files,
+                         const std::string& message, const std::string& log) {
+  DenialScanner scanner(log_hints());
+  if (log.empty()) {
+    scanner.feed(unwrapped(message));
+  } else {
+    read_pieces(log, [&](std::string_view piece) { scanner.feed(piece); });
+  }
+  const std::vector<Denial> denials = scanner.finish();
+  if (denials.empty()) throw Error(std::string(kShapes));
+
+  std::vector<std::optional<Replay>> best(denials.size());
+  const auto consider = [&](const Analysis& analysis, const WorkloadOptions& workload) {
+    for (size_t i = 0; i < denials.size(); ++i) {
+      if (denials[i].kind != Denial::Kind::Call) continue;
+      for (Replay& replay : replay_denial(denials[i], analysis, workload)) {
+        if (!best[i] || replay.fit > best[i]->fit) best[i] = std::move(replay);
+      }
+    }
+  };
+  if (Project project(options, files); names_one_role(project, files)) {
+    const Unit unit = load_one(project, files, project.inputs(), Grouping::OneRole);
+    unit.require_sound();
+    const WorkloadOptions& workload = project.main_surroundings().options();
+    consider(analyse(unit.estate, workload), workload);
+  } else {
+    for_each_analysis(options, files, consider);
+  }
+
+  Accounts accounts{.dropped = scanner.dropped()};
+  for (size_t i = 0; i < denials.size(); ++i) {
+    const Denial& denial = denials[i];
+    if (auto& found = best[i]) {
+      accounts.all.push_back(std::move(found->account));
+    } else if (denial.kind == Denial::Kind::Call) {
+      accounts.all.push_back(
+          {.denial = denial,
+           .reason = "the files hold no policy for it",
+           .remarks = {{"help", "name the role's policy files, or their folder"}}});
+    } else {
+      accounts.all.push_back(unnamed_account(denial));
+    }
+  }
+  return accounts;
+}
+
+}  // namespace rolecall

@@ -1,0 +1,191 @@
+// Loads one unit: imports its files, adds the evidence beside them and the settings, and forms its
+// roles.
+
+#include "rolecall/project/loader.h"
+
+#include <set>
+#include <utility>
+
+#include "grouping/form_roles.h"
+#include "rolecall/fs/repository.h"
+#include "rolecall/fs/walk.h"
+#include "rolecall/text/say.h"
+#include "rolecall/text/strings.h"
+#include "rolecall/workload/recognise.h"
+
+namespace rolecall {
+namespace {
+
+/// AWS's policies are parsed once for all roles. A role that will have findings in one needs its
+/// own copy, so that they point at its own attachment.
+void own_attachments(Role& role, Estate& estate) {
+  if (role.workloads.empty() && recognise(role.layers.identity).empty()) return;
+  for (Attachment& attached : role.attachments) {
+    if (!attached.of_aws || attached.policy->node->span.source->holder() == attached.span) continue;
+    const Policy* shared =
+        std::exchange(attached.policy, import_managed_policy(attached.name, attached.span, estate));
+    std::ranges::replace(role.layers.identity, shared, attached.policy);
+    std::ranges::replace(role.layers.boundary, shared, attached.policy);
+  }
+}
+
+std::vector<Path> policy_files_of(const Estate& module) {
+  std::set<Path> paths;
+  for (const auto& document : module.documents) {
+    paths.insert(document->policy.node->span.source->path());
+    for (const Statement& statement : document->policy.statements)
+      paths.insert(statement.node->span.source->path());
+  }
+  for (const Flaw& flaw : module.faults) paths.insert(flaw.span.source->path());
+  std::erase_if(paths, [](const Path& path) { return is_terraform_code(path.name()); });
+  return {paths.begin(), paths.end()};
+}
+
+bool is_yaml(std::string_view name) {
+  return iends_with(name, ".yaml") || iends_with(name, ".yml");
+}
+
+bool holds_manifest(const FileSystem& files, const Path& path) try {
+  const std::string text = files.read_all(path);
+  return may_hold_manifest(text) && has(text, "kind:") && !has(text, "AWS::");
+} catch (const Unreadable&) {
+  return false;  // its own unit reports that
+}
+
+Error not_alone(const Path& path) {
+  return Error{say("{} declares roles of its own, so name it alone", path.shown())};
+}
+
+/// Imports the other files of a role that the user has named. Each must add something to it.
+void import_role_files(const UnitSpec& spec, const FileSystem& files, Unit& unit) {
+  Estate& estate = unit.estate;
+  size_t parts = 0;
+  const auto require_new_part = [&](const Path& path) {
+    unit.require_parsed();
+    if (std::exchange(parts, count_role_parts(estate)) == count_role_parts(estate))
+      throw Error(say("{}: it holds no IAM policy", path.shown()));
+  };
+  require_new_part(spec.path);
+  for (const Path& path : spec.files) {
+    unit.imported = import_file(read_source(files, path), estate, true);
+    if (estate.declared) throw not_alone(path);
+    require_new_part(path);
+  }
+}
+
+}  // namespace
+
+bool Unit::is_empty() const {
+  return !estate.declared && estate.documents.empty() && estate.mappings.empty() && !imported.fault;
+}
+
+bool Unit::leads(const Role& role) const {
+  const Policies& policies = role.layers.identity;
+  if (estate.declared) return true;
+  return !policies.empty() && policies[0]->node->span.source->path() == estate.sources[0]->path();
+}
+
+void Unit::require_parsed() const {
+  if (imported.fault) throw error_at(imported.fault->span, imported.fault->what());
+  if (!imported.skipped.empty())
+    throw Error(say("{}: {}", estate.sources.back()->path().shown(), imported.skipped));
+}
+
+void Unit::require_sound() const {
+  require_parsed();
+  for (const Flaw& flaw : estate.faults) {
+    if (flaw.rule == "syntax-error") throw error_at(flaw.span, flaw.message);
+  }
+  for (const auto& document : estate.documents) {
+    for (const Fault& fault : document->policy.faults) throw error_at(fault.span, fault.message);
+  }
+}
+
+SourcePtr Loader::read(const Path& path, bool named) const {
+  if (!named && !has_policy_extension(path.name()) &&
+      !starts_promisingly(files_.read_start(path, 1024)))
+    return nullptr;
+  SourcePtr source = read_source(files_, path);
+  if (named && trim(source->text().substr(source->start())).empty() &&
+      (path == project_.piped_file() || files_.kind(path) == FileKind::Stream))
+    throw Error(
+        say("{} is empty, so the command that feeds it may have failed; give a policy, a "
+            "template or the output of `terraform show -json`",
+            path.shown()));
+  return source;
+}
+
+const std::vector<Path>& Loader::manifests_beside(const UnitSpec& spec) {
+  std::unique_lock guard(lock_);
+  const std::string_view folder = spec.path.folder_key();
+  if (const auto known = manifests_.find(folder); known != manifests_.end()) return known->second;
+  guard.unlock();
+  std::vector<Path> paths;
+  for (const FoundFile& file : files_in(files_, spec.path.folder(), {is_yaml})) {
+    if (is_in_bounds(files_, spec.bound, file.path) && holds_manifest(files_, file.path))
+      paths.push_back(file.path);
+  }
+  guard.lock();
+  // In a folder that is excluded as a whole, a unit that was named all the same keeps its
+  // manifests.
+  if (!paths.empty() &&
+      !project_.is_excluded(Path::of_text(std::string(folder.substr(0, folder.size() - 1))), true))
+    std::erase_if(paths, [&](const Path& path) { return project_.is_left_out(path); });
+  return manifests_.try_emplace(std::string(folder), std::move(paths)).first->second;
+}
+
+void Loader::complete_declared(const UnitSpec& spec, Estate& estate) {
+  for (const Path& path :
+       spec.grouping == Grouping::OneRole ? std::span(spec.files) : std::span<const Path>()) {
+    if (!spec.is_module || path.folder_key() != spec.path.folder_key() ||
+        !is_terraform_code(path.name()))
+      throw not_alone(spec.path);
+  }
+  if (spec.path != files_.standard_input() &&
+      (!estate.documents.empty() || !estate.clusters.empty())) {
+    for (const Path& path : manifests_beside(spec)) {
+      if (std::ranges::count(estate.sources, path, &Source::path) == 0)
+        import_manifests(read_source(files_, path), estate);
+    }
+  }
+  spec.surroundings->surround(estate);
+  connect(estate);
+  for (Role& role : estate.roles) own_attachments(role, estate);
+}
+
+std::optional<Unit> Loader::load(const UnitSpec& spec, const SourcePtr& source, LooseFile& loose) {
+  const Surroundings& surroundings = *spec.surroundings;
+  const Workspace workspace{files_,
+                            spec.bound,
+                            surroundings.options().scope,
+                            surroundings.facts().variables,
+                            surroundings.variable_files(),
+                            purpose_ == Purpose::Proof};
+  const bool expected = spec.grouping != Grouping::ByFolder || spec.role != nullptr;
+  Unit unit;
+  unit.imported = import_file(source, unit.estate, expected, workspace);
+  if (unit.estate.declared) {
+    complete_declared(spec, unit.estate);
+  } else if (spec.grouping == Grouping::OneRole) {
+    import_role_files(spec, files_, unit);
+  }
+  if (!form_roles(spec, files_, loose, unit.estate)) {
+    loose.source = source->fresh_copy();
+    return std::nullopt;
+  }
+  if (spec.is_module) unit.policy_files = policy_files_of(unit.estate);
+  return unit;
+}
+
+Unit Loader::load(const UnitSpec& spec) {
+  LooseFile alone;
+  return load(spec, read(spec.path, true), alone).value();
+}
+
+Unit load_one(Project& project, const FileSystem& files, std::span<const Path> paths,
+              Grouping grouping, Purpose purpose) {
+  return Loader(project, files, purpose)
+      .load(discover(project, files, paths, grouping).units.at(0));
+}
+
+}  // namespace rolecall
