@@ -33,10 +33,11 @@ void check_broad_access(const Document& document, const Analysis& analysis, Find
         add(pattern.node->span, pattern.text);
     }
   }
-  if (names.empty() || (names.size() == 1 && findings.points_at(first))) return;
+  if (names.empty()) return;
   Finding& finding =
       findings.add("broad-access", first,
                    say("the policy grants {}, with no condition", listed(names, "and", 4)));
+  if (names.size() == 1) finding.yields_at = first;
   finding.at(roll == nullptr ? Severity::Note : Severity::Warning)
       .advise("list the actions and resources that are needed");
   std::erase_if(names, [](const std::string& name) { return has(name, " "); });

@@ -55,16 +55,6 @@ std::vector<const Roll*> Analysis::rolls_of(const Role& role) const {
   return found;
 }
 
-bool Findings::points_at(Span span) const {
-  const auto near = all_ | std::views::reverse | std::views::take(64);
-  if (near.empty()) return false;
-  const Location where = locate(span);
-  const auto is_there = [&](const Label& label) { return label.where.starts_at(where); };
-  return std::ranges::any_of(near, [&](const Finding& finding) {
-    return finding.span == span || std::ranges::any_of(finding.related, is_there);
-  });
-}
-
 Analysis analyse(const Estate& estate, const WorkloadOptions& options) {
   Analysis analysis{.estate = estate, .scope = options.scope};
   analysis.scope.fill_from(estate.scope);

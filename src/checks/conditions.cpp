@@ -81,11 +81,12 @@ class ConditionCheck {
     if (has(text, "${") && !has(after(text, "${"), "}"))
       invalid(span, say("the variable in {} is not closed", text));
     if (op_.family == Family::String && op_.test != Operator::Test::Like && has(text, "*") &&
-        !has(value.node->text, "${*}") && !findings_.points_at(condition_.node->key_span())) {
+        !has(value.node->text, "${*}")) {
       findings_
           .add("wildcard-taken-literally", span,
                say("{} takes the * in \"{}\" literally", condition_.block->key, value.node->text))
-          .advise(say("use {}", op_.negated ? "StringNotLike" : "StringLike"));
+          .advise(say("use {}", op_.negated ? "StringNotLike" : "StringLike"))
+          .yields_at = condition_.node->key_span();
     }
     if (has_symbol(text)) return;
     if (const std::string_view expected = expected_of(text); !expected.empty()) {

@@ -1,4 +1,5 @@
-// A rule reports a statement once.
+// Thins the findings of one unit: a general remark yields to a more specific finding, and a rule
+// reports a statement once. src/commands/check/thin.cpp does the same across units.
 
 #include <map>
 #include <set>
@@ -71,6 +72,25 @@ void merge(Finding& into, Finding other) {
   if (into.fixes.empty()) into.fixes = std::move(other.fixes);
 }
 
+/// The places that the findings so far point at.
+class MarkedPlaces {
+ public:
+  /// Returns false, and notes nothing, if the finding yields to one that was added before.
+  bool add(const Finding& finding) {
+    if (finding.yields_at && starts_.contains(start_of(finding.yields_at))) return false;
+    starts_.insert(start_of(finding.span));
+    for (const Span span : finding.related_spans) starts_.insert(start_of(span));
+    return true;
+  }
+
+ private:
+  using Start = std::pair<const Source*, uint32_t>;
+
+  static Start start_of(Span span) { return {span.source, span.begin}; }
+
+  std::set<Start> starts_;
+};
+
 std::string without_layout(std::string text) {
   std::erase_if(text, [](char c) { return is_blank(c) || c == '"'; });
   if (text.starts_with('[') || text.starts_with('{')) text.resize(1);
@@ -98,7 +118,9 @@ std::vector<Finding> one_per_statement(Findings& findings, const Estate& estate)
   if (findings.all().empty()) return merged;
   const StatementIndex index(estate);
   std::map<std::pair<const Statement*, const Rule*>, size_t> first;
+  MarkedPlaces marked;
   for (Finding& finding : findings.all()) {
+    if (!marked.add(finding)) continue;
     const StatementIndex::Entry* entry = index.find(finding.span);
     if (entry != nullptr && finding.flow.empty()) {
       const Statement* statement = entry->statement;
@@ -119,7 +141,7 @@ std::vector<Finding> one_per_statement(Findings& findings, const Estate& estate)
     std::erase_if(finding.actions,
                   [&](const std::string& action) { return !seen.insert(action).second; });
     finding.identity = identity_of(finding);
-    finding.span = {};
+    finding.span = finding.yields_at = {};
     finding.related_spans = {};
   }
   return merged;

@@ -17,8 +17,6 @@ class Findings {
     return all_.emplace_back(rule, span, std::move(message));
   }
   std::deque<Finding>& all() { return all_; }
-  /// Whether a recent finding marks this place, so that a more general one would add nothing.
-  bool points_at(Span span) const;
 
   /// A rule calls this in place of `add` when `gap` could make its finding false. Unless `gap` is
   /// null, the check counts as undecided, and the rule must report nothing.
@@ -33,7 +31,8 @@ class Findings {
   size_t undecided_ = 0;
 };
 
-/// Joins what one rule says of one statement, and gives each finding its identity.
+/// Drops the findings that yield to another, joins what one rule says of one statement, and gives
+/// each finding its identity.
 std::vector<Finding> one_per_statement(Findings& findings, const Estate& estate);
 
 // On each policy.

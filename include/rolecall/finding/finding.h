@@ -75,11 +75,12 @@ struct Finding {
   std::string correction;  // for generated text: the statements to write in its source
   Span span;  // the primary one; cleared once the rules have run, as the source may then go
   std::vector<Span> related_spans;  // likewise
-  std::vector<Draft> grant;         // the statements behind an exposure, if a baseline needs them
-  std::string sid;                  // of the statement that the finding is in
-  std::string identity;             // what it is about, without any line number
-  std::string subject;              // tells it from others that quote the same text
-  size_t unit = 0;                  // the job that found it
+  Span yields_at;  // it is a general remark, and goes if an earlier finding marks this place
+  std::vector<Draft> grant;    // the statements behind an exposure, if a baseline needs them
+  std::string sid;             // of the statement that the finding is in
+  std::string identity;        // what it is about, without any line number
+  std::string subject;         // tells it from others that quote the same text
+  size_t unit = 0;             // the job that found it
   bool of_deployment = false;  // about a cluster as a whole, which only a module's callers show
 };
 
