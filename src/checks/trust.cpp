@@ -3,6 +3,7 @@
 #include "rolecall/workload/trust.h"
 
 #include "rolecall/eval/match.h"
+#include "rolecall/syntax/builtin.h"
 #include "rolecall/text/arn.h"
 #include "rolecall/text/glob.h"
 #include "rolecall/text/symbol.h"
@@ -11,11 +12,6 @@
 
 namespace rolecall {
 namespace {
-
-/// Controllers whose trust policies get copied, beside those that have a profile.
-constexpr auto kOtherControllers = std::to_array<std::string_view>(
-    {"*load-balancer-controller*", "*alb-ingress*", "*external-dns*", "*cert-manager*", "*efs-csi*",
-     "*external-secrets*", "*fluent*", "*velero*"});
 
 struct Blame {
   std::string reason;
@@ -174,12 +170,12 @@ void check_subjects(const Roll& roll, const std::vector<Entrance>& entrances, Fi
     if (subjects_of(entrance).empty()) return;
     for (const Operand* subject : subjects_of(entrance)) {
       const std::string_view name = after_last(subject->text, ':');
-      const bool known =
-          std::ranges::any_of(kOtherControllers,
-                              [&](std::string_view pattern) { return glob(pattern, name); }) ||
-          std::ranges::any_of(builtin_profiles(), [&](const Profile& other) {
-            return other.runs_as(name) != Truth::No;
-          });
+      const bool known = std::ranges::any_of(
+                             builtin_document("other-controllers.yaml")["service-accounts"].items(),
+                             [&](const Value& pattern) { return glob(pattern.text, name); }) ||
+                         std::ranges::any_of(builtin_profiles(), [&](const Profile& other) {
+                           return other.runs_as(name) != Truth::No;
+                         });
       if (!known || roll.profile().runs_as(name) != Truth::No) return;
       foreign = subject;
     }

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "rolecall/catalog/catalog.h"
+#include "rolecall/syntax/builtin.h"
 #include "rolecall/text/arn.h"
 #include "rolecall/text/strings.h"
 #include "rolecall/text/symbol.h"
@@ -51,6 +52,13 @@ void Scope::fill_from(const Scope& other) {
   for (const auto field : {&Scope::partition, &Scope::region, &Scope::account, &Scope::cluster}) {
     if ((this->*field).empty()) this->*field = other.*field;
   }
+}
+
+const GroupTags& group_tags() {
+  static const Value& root = builtin_document("group-tags.yaml");
+  static const GroupTags tags = {root["owner-prefix"].text, root["old-owner"].text,
+                                 root["discovery-prefix"].text, root["discovery-enabled"].text};
+  return tags;
 }
 
 const Tag* find_tag(const std::vector<Tag>& tags, std::string_view key) {

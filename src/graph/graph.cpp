@@ -225,7 +225,7 @@ class GraphBuilder {
   /// Scaling by a role that another may become.
   void add_reach(const Role& role, Resource group) {
     const Tag* owner = find_first(
-        group.tags, [](const Tag& tag) { return tag.key.starts_with("kubernetes.io/cluster/"); });
+        group.tags, [](const Tag& tag) { return tag.key.starts_with(group_tags().owner_prefix); });
     group.type = "autoScalingGroup";
     if (group.arn.empty())
       group.arn = say("{}:autoscaling:", before(role.arn, ":iam:")) + symbol("region") + ":" +

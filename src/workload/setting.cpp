@@ -74,7 +74,7 @@ std::vector<std::string> candidate_clusters(const Setting& setting, const Role& 
 
 bool seems_own(const Resource& resource, const std::string& cluster) {
   return has(resource.name, cluster) || has(resource.arn, cluster) || resource.tags.empty() ||
-         find_tag(resource.tags, "k8s.io/cluster-autoscaler/enabled") != nullptr;
+         find_tag(resource.tags, group_tags().discovery_enabled) != nullptr;
 }
 
 /// An untagged resource is the cluster's unless the list also holds tagged ones, as an account's

@@ -29,6 +29,16 @@ struct Tag {
 
 const Tag* find_tag(const std::vector<Tag>& tags, std::string_view key);
 
+/// The keys in rules/group-tags.yaml.
+struct GroupTags {
+  std::string_view owner_prefix;
+  std::string_view old_owner;
+  std::string_view discovery_prefix;
+  std::string_view discovery_enabled;
+};
+
+const GroupTags& group_tags();
+
 struct Resource {
   std::string arn;   // may be empty where `kind` and `name` say enough
   std::string kind;  // as profiles and provisioners call it: group, nodegroup, node-role

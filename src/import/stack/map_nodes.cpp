@@ -1,14 +1,25 @@
 // Node groups and Auto Scaling groups, with the tags that they really get.
 
 #include "mapper.h"
+#include "rolecall/syntax/builtin.h"
 #include "rolecall/text/strings.h"
 #include "rolecall/text/symbol.h"
 
 namespace rolecall {
 namespace {
 
-constexpr std::string_view kClusterTag = "kubernetes.io/cluster/";
-constexpr std::string_view kDiscoveryTag = "k8s.io/cluster-autoscaler/";
+/// The tags that EKS puts on the Auto Scaling group of a managed node group.
+std::vector<Tag> tags_from_eks(std::string_view cluster, std::string_view node_group) {
+  const auto filled = [&](std::string_view text) {
+    return has(text, "{cluster}") ? replace_all(text, "{cluster}", cluster)
+                                  : replace_all(text, "{nodegroup}", node_group);
+  };
+  std::vector<Tag> tags;
+  for (const Value& tag :
+       builtin_document("provisioners/eks.yaml")["resources"]["group"]["tags"].items())
+    tags.push_back({filled(tag.key), filled(tag.is_object() ? tag["value"].text : tag.text)});
+  return tags;
+}
 
 void put_tag(std::vector<Tag>& tags, Tag tag) {
   std::erase_if(tags, [&](const Tag& old) { return old.key == tag.key; });
@@ -50,16 +61,12 @@ void Mapper::add_node_group(const Declaration& group) {
   for (Tag& tag : tags_of(property(settings, "tags"), nodegroup.partial))
     put_tag(nodegroup.tags, std::move(tag));
 
-  // EKS sets these five, and copies none of the node group's own.
+  // EKS copies none of the node group's tags to it.
   Resource scaling{.kind = "group",
                    .name = "eks-" + name + "-" + symbol("${" + group.address + ".id}"),
                    .cluster = cluster,
                    .span = group.span};
-  scaling.tags = {{"eks:cluster-name", cluster},
-                  {"eks:nodegroup-name", name},
-                  {std::string(kDiscoveryTag) + "enabled", "true"},
-                  {std::string(kDiscoveryTag) + cluster, "owned"},
-                  {std::string(kClusterTag) + cluster, "owned"}};
+  scaling.tags = tags_from_eks(cluster, name);
   for (Tag& tag : tags_of(group.annotations.group_tags, scaling.partial))
     put_tag(scaling.tags, std::move(tag));
   scaling.partial = scaling.partial || stack_.gaps.could_hide(Hidden::Resources);
@@ -114,18 +121,19 @@ std::string Mapper::role_of_group(const Declaration& group) const {
 void Mapper::add_scaling_group(const Declaration& group) {
   Resource resource{.kind = "group", .name = derived(group, "name"), .span = group.span};
   resource.tags = tags_of(property(group.properties, "tag", "tags"), resource.partial);
-  const Tag* owner = tag_starting(resource.tags, kClusterTag);
+  const Tag* owner = tag_starting(resource.tags, group_tags().owner_prefix);
   if (owner != nullptr) {
     Truth windows = truth(has(group.annotations.ami_type, "WINDOWS"));
     if (icontains(group.address, "windows")) windows = windows | Truth::Maybe;
     estate_.pools.push_back({NodePool::Kind::SelfManaged, resource.name,
-                             owner->key.substr(kClusterTag.size()), role_of_group(group),
-                             group.span, windows, group.annotations.admitted});
+                             owner->key.substr(group_tags().owner_prefix.size()),
+                             role_of_group(group), group.span, windows,
+                             group.annotations.admitted});
   }
   // Any other group, a bastion's say, is none of a cluster's; and unknown tags prove nothing.
   const bool of_cluster = owner != nullptr ||
-                          tag_starting(resource.tags, kDiscoveryTag) != nullptr ||
-                          find_tag(resource.tags, "KubernetesCluster") != nullptr;
+                          tag_starting(resource.tags, group_tags().discovery_prefix) != nullptr ||
+                          find_tag(resource.tags, group_tags().old_owner) != nullptr;
   if (property(group.properties, "launch_configuration", "LaunchConfigurationName").is_string())
     resource.features.emplace_back("launch-configurations");
   if (of_cluster && !resource.partial) estate_.resources.push_back(std::move(resource));
@@ -157,7 +165,7 @@ void Mapper::map_nodes() {
   }
   // Beside groups that ask to be scaled, one that does not is of a fixed size on purpose.
   const auto is_discovered = [](const Resource& group) {
-    return tag_starting(group.tags, kDiscoveryTag) != nullptr;
+    return tag_starting(group.tags, group_tags().discovery_prefix) != nullptr;
   };
   if (std::ranges::any_of(resources, is_discovered))
     std::erase_if(resources, [&](const Resource& each) {
