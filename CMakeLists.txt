@@ -1,6 +1,10 @@
-cmake_minimum_required(VERSION 3.20)
+cmake_minimum_required(VERSION 4.4)
 project(rolecall VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "Checks the IAM policies of EKS workloads against the calls they make")
+
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "rolecall needs GCC 16 or later, not ${CMAKE_CXX_COMPILER_VERSION}")
+endif()
 
 option(ROLECALL_TESTS "Build the tests and the benchmark's helper" ON)
 option(ROLECALL_WERROR "Treat compiler warnings as errors" OFF)
@@ -12,7 +16,7 @@ option(CMAKE_UNITY_BUILD "Compile each module as one file: a quicker first build
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
-set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)

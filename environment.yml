@@ -1,8 +1,8 @@
 # The environment of the hook rolecall-conda.
 channels: [conda-forge, nodefaults]
 dependencies:
-  - cxx-compiler
-  - cmake
+  - gxx >=16
+  - cmake >=4.4
   - make
   - pkg-config
   - nlohmann_json
@@ -10,7 +10,6 @@ dependencies:
   - libboost-headers
   - cli11
   - yaml
-  - fmt
   - python
   - pip
   - pip: [.]

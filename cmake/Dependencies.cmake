@@ -4,7 +4,6 @@ find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(CLI11 REQUIRED)
-find_package(fmt REQUIRED)
 # Only headers are used, and not every package of them has a CMake configuration.
 find_path(BOOST_HEADERS boost/graph/adjacency_list.hpp REQUIRED)
 pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-0.1)
@@ -17,9 +16,6 @@ target_link_libraries(rolecall_dependencies INTERFACE
                       Threads::Threads nlohmann_json::nlohmann_json CLI11::CLI11
                       PkgConfig::yaml PkgConfig::re2)
 target_include_directories(rolecall_dependencies SYSTEM INTERFACE ${BOOST_HEADERS})
-# {fmt} comes without a static archive, so src/text/say.cpp compiles it from its headers.
-target_include_directories(rolecall_dependencies SYSTEM INTERFACE
-                           $<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>)
 
 # Loading shared libraries would take longer than checking a policy.
 set(static_link_option "")

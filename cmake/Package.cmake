@@ -5,7 +5,7 @@ install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 install(FILES rules/aws/LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR}/licenses RENAME aws-catalog)
 # The program holds these libraries, so their notices go with it.
-foreach(package nlohmann-json3-dev libre2-dev libboost-dev libcli11-dev libyaml-dev libfmt-dev libc6)
+foreach(package nlohmann-json3-dev libre2-dev libboost-dev libcli11-dev libyaml-dev libc6)
   file(REAL_PATH /usr/share/doc/${package}/copyright notice)
   install(FILES ${notice} DESTINATION ${CMAKE_INSTALL_DOCDIR}/licenses RENAME ${package} OPTIONAL)
 endforeach()

@@ -173,7 +173,7 @@ TEST_CASE("nothing in the checked tree makes rolecall read outside the repositor
        {"boundary: {}", "scp: [{}]", "resources: {}", "var-files: {}", "workload: {}",
         "baseline: {}", "roles: [{{files: [{}]}}]", "paths: [{{match: a, boundary: {}}}]"}) {
     for (const std::string_view path : {"../outside/notes.json", ".git/notes.json"}) {
-      put(".rolecall.yaml", say(fmt::runtime(key), path));
+      put(".rolecall.yaml", vsay(key, std::make_format_args(path)));
       refuses("check");
     }
   }

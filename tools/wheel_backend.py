@@ -23,6 +23,8 @@ def use_own_conda_environment() -> None:
 
 
 def require_packages() -> None:
+    if subprocess.run([ROOT / "tools/toolchain"]).returncode != 0:
+        raise SystemExit("The hook rolecall-conda brings its own compiler and CMake.")
     script = ROOT / "tools/missing-packages"
     missing = " ".join(subprocess.check_output([script, "build"], text=True).split())
     if missing:

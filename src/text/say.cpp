@@ -1,14 +1,11 @@
-#define FMT_HEADER_ONLY
 #include "rolecall/text/say.h"
-
-#include <fmt/format.h>
 
 #include "rolecall/text/symbol.h"
 
 namespace rolecall {
 
-std::string vsay(fmt::string_view format, fmt::format_args args) {
-  std::string text = fmt::vformat(format, args);
+std::string vsay(std::string_view format, std::format_args args) {
+  std::string text = std::vformat(format, args);
   return has_symbol(text) ? display(text) : text;
 }
 

@@ -43,7 +43,7 @@ std::span<const Provisioner> provisioners() {
   return all;
 }
 
-const Profile& profile_named(const std::string& name) {
+const Profile& profile_named(std::string_view name) {
   if (!names_profile_file(name)) return named(builtin_profiles(), name, "workload");
   static std::mutex lock;
   static std::map<std::string, std::pair<SourcePtr, Profile>> loaded;

@@ -1,17 +1,18 @@
+// Formats messages for people.
+
 #pragma once
 
-#include <fmt/core.h>
-
+#include <format>
 #include <string>
 
 namespace rolecall {
 
-std::string vsay(fmt::string_view format, fmt::format_args args);
+std::string vsay(std::string_view format, std::format_args args);
 
-/// Formats text for people: like `fmt::format`, with each symbol shown by its name.
+/// Like `std::format`, but each symbol (see symbol.h) is shown by its name.
 template <typename... Args>
-std::string say(fmt::format_string<const Args&...> format, const Args&... args) {
-  return vsay(format, fmt::make_format_args(args...));
+std::string say(std::format_string<const Args&...> format, const Args&... args) {
+  return vsay(format.get(), std::make_format_args(args...));
 }
 
 }  // namespace rolecall

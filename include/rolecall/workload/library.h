@@ -16,7 +16,7 @@ inline bool names_profile_file(std::string_view name) {
 }
 
 /// A built-in profile, or the one in the file `name`. Lives as long as the program. Throws `Error`.
-const Profile& profile_named(const std::string& name);
+const Profile& profile_named(std::string_view name);
 /// Throws `Error`.
 const Provisioner& provisioner_named(std::string_view name);
 

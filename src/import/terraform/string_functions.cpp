@@ -152,8 +152,9 @@ std::optional<std::string> formatted(std::string_view flags, char verb, const Va
     if (!number || std::abs(*number) > 1e18) return std::nullopt;
     const std::string form =
         verb == 'f' || verb == 'e' ? say("{{:.{}{}}}", precision, verb) : say("{{:{}}}", verb);
-    text = verb == 'f' || verb == 'e' ? say(fmt::runtime(form), *number)
-                                      : say(fmt::runtime(form), static_cast<int64_t>(*number));
+    const auto whole = static_cast<int64_t>(*number);
+    text = verb == 'f' || verb == 'e' ? vsay(form, std::make_format_args(*number))
+                                      : vsay(form, std::make_format_args(whole));
   } else if (verb == 's' && has(flags, ".")) {
     text.resize(std::min(text.size(), static_cast<size_t>(std::max(precision, 0))));
   }
