@@ -4,7 +4,7 @@
 
 #include "rolecall/eval/compare.h"
 #include "rolecall/syntax/draft.h"
-#include "rolecall/workload/library.h"
+#include "rolecall/workload/registry.h"
 #include "support.h"
 
 namespace rolecall::test {

@@ -2,8 +2,8 @@
 
 #include "rolecall/catalog/catalog.h"
 #include "rolecall/syntax/builtin.h"
-#include "rolecall/workload/library.h"
 #include "rolecall/workload/recognise.h"
+#include "rolecall/workload/registry.h"
 #include "support.h"
 
 namespace rolecall::test {
@@ -36,7 +36,7 @@ TEST_CASE("of AWS's managed policies, only the workloads' own are recognised") {
   std::vector<std::string> found;
   for (const catalog::ManagedPolicy& entry : catalog::kTables.policies) {
     const TestPolicy read(std::string(entry.document.view()));
-    for (const Profile* profile : recognise({&read.policy})) {
+    for (const Profile* profile : recognise({&read.policy}, {})) {
       const std::string_view name = entry.name.view();
       const std::string_view word =
           profile->name == "node" ? "WorkerNode" : after_last(profile->name, '-');

@@ -3,6 +3,7 @@ name: ebs-csi
 title: the EBS CSI driver
 dedicated: true
 service-accounts: ["*ebs-csi*"]
+add-ons: aws-ebs-csi-driver
 
 recognise:
   - marker: [Tag/ebs.csi.aws.com/, Tag/CSIVolume]

@@ -3,6 +3,7 @@ name: karpenter
 title: Karpenter
 dedicated: true
 service-accounts: ["*karpenter*"]
+charts: karpenter
 
 recognise:
   - marker: Tag/karpenter.

@@ -11,19 +11,22 @@ recognise:
     unless: *others
 
 modes:
-  managed: &ec2 {assumed-by: ec2.amazonaws.com}
-  self-managed: *ec2
-  karpenter: *ec2
-  windows: *ec2
+  managed: {assumed-by: &ec2 ec2.amazonaws.com, pool: managed, entry-type: EC2_LINUX}
+  self-managed: {assumed-by: *ec2, pool: self-managed, entry-type: EC2_LINUX}
+  karpenter: {assumed-by: *ec2, pool: node-class, entry-type: EC2_LINUX}
+  windows: {assumed-by: *ec2, windows: true, entry-type: EC2_WINDOWS}
   auto-mode:
-    assumed-by: ec2.amazonaws.com
+    assumed-by: *ec2
+    pool: auto-mode
+    entry-type: EC2
     recognise:
       all: eks-auth:AssumeRoleForPodIdentity
       unless: [ec2:DescribeInstances, ec2:DescribeInstanceTypes, ec2:DescribeRouteTables, eks:DescribeCluster]
   hybrid:
     assumed-by: [ssm.amazonaws.com, rolesanywhere.amazonaws.com]
+    entry-type: HYBRID_LINUX
     recognise: {all: eks:ListAccessEntries, literal: true, unless: ec2:DescribeInstances}
-  fargate: {assumed-by: eks-fargate-pods.amazonaws.com}
+  fargate: {assumed-by: eks-fargate-pods.amazonaws.com, pool: fargate, entry-type: FARGATE_LINUX}
 
 resources:
   cluster:

@@ -4,6 +4,9 @@ title: the VPC CNI
 dedicated: true
 at-home-on-nodes: true
 service-accounts: [aws-node, "*cni*"]
+add-ons: vpc-cni
+managed-policy: AmazonEKS_CNI_Policy
+effect-without-role: aws-node fails to start, so nodes stay NotReady
 
 recognise:
   - all: [ec2:DescribeNetworkInterfaces, ec2:DescribeInstanceTypes, ec2:CreateTags]

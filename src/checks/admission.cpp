@@ -2,23 +2,19 @@
 
 #include "rolecall/text/glob.h"
 #include "rolecall/text/symbol.h"
-#include "rolecall/workload/library.h"
-#include "rolecall/workload/recognise.h"
+#include "rolecall/workload/registry.h"
 #include "rules.h"
 
 namespace rolecall {
 namespace {
 
-std::string_view entry_type_for(std::string_view mode) {
-  if (mode == "auto-mode") return "EC2";
-  if (mode == "windows") return "EC2_WINDOWS";
-  if (mode == "fargate") return "FARGATE_LINUX";
-  return mode == "hybrid" ? "HYBRID_LINUX" : "EC2_LINUX";
+std::string_view entry_type_for(const NodePool& pool) {
+  return ProfileRegistry::of_nodes().mode_for(pool)->entry_type;
 }
 
 const Roll* node_roll(const Role* role, const Analysis& analysis) {
   for (const Roll* roll : role == nullptr ? std::vector<const Roll*>() : analysis.rolls_of(*role)) {
-    if (&roll->profile() == &profile_named("node")) return roll;
+    if (roll->profile().is_node()) return roll;
   }
   return nullptr;
 }
@@ -31,12 +27,10 @@ bool has_access_policy(const AccessEntry& entry, std::string_view name) {
 
 /// The types that the pools under this role need.
 std::vector<std::string_view> types_for(std::string_view role, const Estate& estate) {
-  constexpr std::array kTypes = {"EC2_LINUX", "EC2_LINUX", "FARGATE_LINUX", "EC2", "EC2_LINUX"};
   std::vector<std::string_view> types;
   for (const NodePool& pool : estate.pools) {
     if (pool.role.empty() || role_name_in(pool.role) != role_name_in(role)) continue;
-    add_unique(types,
-               pool.windows == Truth::Yes ? "EC2_WINDOWS" : kTypes[static_cast<size_t>(pool.kind)]);
+    add_unique(types, entry_type_for(pool));
     // An image's system is seldom told, and a Windows entry serves Linux nodes too.
     if (types[0] == "EC2_LINUX") add_unique(types, "EC2_WINDOWS");
   }
@@ -55,7 +49,7 @@ void check_entry_type(const AccessEntry& entry, const Analysis& analysis, Findin
   // A role that no group is seen to use, and that is given rights of its own, may be a bastion's.
   const bool is_bare = type == "STANDARD" && entry.policies.empty() && !entry.groups.given;
   if (wanted.empty() && roll != nullptr && (is_bare || type == "EC2_LINUX"))
-    wanted = {entry_type_for(roll->setting.mode->name)};
+    wanted = {roll->setting.mode->entry_type};
 
   if (!wanted.empty() && !contains(wanted, type)) {
     Finding& finding = findings.add(
@@ -161,54 +155,10 @@ void check_admitted(const NodePool& pool, bool seen, const Estate& estate, Findi
       "node-not-admitted", pool.span,
       say("the node role {} has no access entry{} in these files, so its nodes cannot join {}",
           role_name_in(pool.role), only_entries ? "" : " or aws-auth mapping", cluster->name));
-  finding.at(severity).advise(
-      say("give it an access entry of type {}",
-          pool.kind == NodePool::Kind::AutoMode
-              ? "EC2"
-              : entry_type_for(pool.windows == Truth::Yes ? "windows" : "")));
+  finding.at(severity).advise(say("give it an access entry of type {}", entry_type_for(pool)));
   if (mapping != nullptr)
     finding.also(mapping->span,
                  say("aws-auth is ignored when {} is API", cluster->authentication_mode.name));
-}
-
-void check_cni(const AddOn& add_on, const Analysis& analysis, Findings& findings) {
-  const Estate& estate = analysis.estate;
-  const Profile& cni = profile_named("vpc-cni");
-  const auto runs_cni = [&](const NodePool& pool) {
-    return pool.kind != NodePool::Kind::Fargate && pool.kind != NodePool::Kind::AutoMode &&
-           pool.windows == Truth::No;
-  };
-  const auto is_unseen = [&](const NodePool& pool) {
-    return estate.role_named(pool.role) == nullptr;
-  };
-  const auto is_cni = [](const ServiceAccount& account) { return account.name == "aws-node"; };
-  const NodePool* pool = find_first(estate.pools, runs_cni);
-  if (add_on.name != "vpc-cni" || !add_on.role.empty() || pool == nullptr ||
-      std::ranges::any_of(estate.pools, is_unseen) ||
-      std::ranges::any_of(estate.service_accounts, is_cni))
-    return;
-  const Gap* gap = estate.gaps.hiding(Hidden::Resources);
-  for (const Role& role : estate.roles) {
-    if (!contains(role.workloads, "node") && !contains(role.workloads, "vpc-cni") &&
-        !fits(cni.signatures, role.layers.identity))
-      continue;
-    if (grants(role.layers.identity, *cni.calls[0].known)) return;
-    for (const Hidden hidden : {Hidden::AttachedPolicy, Hidden::WorkloadPolicy})
-      gap = gap != nullptr ? gap : role.gaps.hiding(hidden);
-  }
-  if (findings.leave_undecided(gap)) return;
-  Finding& finding = findings.add("cni-without-grant", add_on.span, "");
-  for (const Call& call : cni.calls) {
-    if (call.need == Need::Always && call.modes.empty() && call.releases.include(std::nullopt))
-      finding.about(call.action);
-  }
-  finding.message =
-      say("the VPC CNI has no role of its own, and the node role does not grant it {}, or its "
-          "other calls",
-          listed(finding.actions));
-  finding.effects.emplace_back("aws-node fails to start, so nodes stay NotReady");
-  finding.also(estate.role_named(pool->role)->span, "the node role")
-      .advise("give the add-on a role with AmazonEKS_CNI_Policy, or attach that to the node role");
 }
 
 }  // namespace
@@ -217,12 +167,12 @@ void check_admission(const Analysis& analysis, Findings& findings) {
   const Estate& estate = analysis.estate;
   for (const AccessEntry& entry : estate.entries) check_entry_type(entry, analysis, findings);
   for (const AuthMapping& mapping : estate.mappings) check_mapping(mapping, analysis, findings);
-  for (const AddOn& add_on : estate.add_ons) check_cni(add_on, analysis, findings);
+
   for (const NodePool& pool : estate.pools) check_admitted(pool, true, estate, findings);
   for (const Role& role : estate.clusters.empty() ? std::span<const Role>() : estate.roles) {
     const Roll* roll = node_roll(&role, analysis);
     if (roll == nullptr || role.arn.empty() || !types_for(role.name, estate).empty()) continue;
-    const bool automatic = roll->setting.mode->name == "auto-mode" &&
+    const bool automatic = roll->setting.mode->pool == NodePool::Kind::AutoMode &&
                            estate.clusters[0].auto_mode.is("true") == Truth::Yes;
     check_admitted({automatic ? NodePool::Kind::AutoMode : NodePool::Kind::SelfManaged,
                     {},

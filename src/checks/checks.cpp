@@ -19,8 +19,8 @@ constexpr std::array kRollChecks = {check_denials,  check_missing_calls,   check
                                     check_reach,    check_unneeded_writes, check_retagging,
                                     check_forbidden};
 
-constexpr std::array kEstateChecks = {check_clusters, check_access_entries, check_admission,
-                                      check_escalation};
+constexpr std::array kEstateChecks = {check_clusters, check_access_entries, check_add_ons,
+                                      check_admission, check_escalation};
 
 void record_grants(Findings& findings, const Estate& estate) {
   std::optional<GrantIndex> index;
@@ -56,7 +56,7 @@ std::vector<const Roll*> Analysis::rolls_of(const Role& role) const {
 }
 
 Analysis analyse(const Estate& estate, const WorkloadOptions& options) {
-  Analysis analysis{.estate = estate, .scope = options.scope};
+  Analysis analysis{.estate = estate, .profiles = options.profiles, .scope = options.scope};
   analysis.scope.fill_from(estate.scope);
   if (!analysis.scope.region.empty() && !has_symbol(analysis.scope.region))
     analysis.scope.fill_from({std::string(partition_of_region(analysis.scope.region))});

@@ -86,7 +86,7 @@ void report_missing(const std::vector<const Answer*>& missing, Severity severity
     return;
   }
   finding.advise(say("grant {}; rolecall generate --workload {} prints a complete policy",
-                     names.size() == 1 ? "it" : "them", roll.profile().name));
+                     names.size() == 1 ? "it" : "them", roll.profile().argument));
   if (!features.empty())
     finding.help += say(", and --feature no-{} says that you do without", features[0]);
   if (roll.role->gaps.could_hide(Hidden::FurtherPolicies))

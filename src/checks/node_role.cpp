@@ -26,7 +26,7 @@ void report_inherited(const Roll& roll, Span trusted, const Analysis& analysis,
                        "instance metadata may call {}",
                        roll.profile().title, origin_of(*first->decision.policy, analysis),
                        listed(writes, "and", 3)));
-  finding.at(roll.profile().at_home_on_nodes ? Severity::Note : Severity::Warning)
+  finding.at(roll.profile().on_node_role_by_default ? Severity::Note : Severity::Warning)
       .also(grant, "granted here")
       .advise("give it a role of its own, through Pod Identity or IRSA");
   if (trusted && roll.role->trust_guessed) finding.assume("these files describe one role");
@@ -38,8 +38,7 @@ void report_inherited(const Roll& roll, Span trusted, const Analysis& analysis,
 void check_node_role(const Role& role, const Analysis& analysis, Findings& findings) {
   const std::vector<const Roll*> rolls = analysis.rolls_of(role);
   Span trusted;
-  if (std::ranges::none_of(rolls,
-                           [](const Roll* roll) { return roll->profile().name == "node"; })) {
+  if (std::ranges::none_of(rolls, [](const Roll* roll) { return roll->profile().is_node(); })) {
     // Without a node's own policies, only a trust in EC2 alone shows that it is a node's.
     const std::vector<Entrance> entrances = role.layers.resource.empty()
                                                 ? std::vector<Entrance>()

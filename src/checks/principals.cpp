@@ -140,14 +140,14 @@ void check_trusted(const Policy& policy, const Statement& statement, const Princ
 
 }  // namespace
 
-void check_principals(const Document& document, const Analysis& /*analysis*/, Findings& findings) {
+void check_principals(const Document& document, const Analysis& analysis, Findings& findings) {
   const Policy& policy = document.policy;
   if (policy.kind == Policy::Kind::Identity && document.use != Document::Use::Trust) return;
   const bool is_trust = is_surely_trust(document);
   const bool attached =
       document.use == Document::Use::Managed || document.use == Document::Use::Inline;
   const bool of_identity = attached || (document.use == Document::Use::Loose && !is_trust &&
-                                        !recognise({&policy}).empty());
+                                        !recognise({&policy}, analysis.profiles).empty());
   for (const Statement& statement : policy.statements) {
     if (of_identity && statement.principals.node != nullptr) {
       findings

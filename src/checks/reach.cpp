@@ -97,7 +97,7 @@ void report_reach(const std::vector<const Answer*>& group, const Roll& roll,
   if (const std::string& stock = analysis.document_of(*first.decision.policy).name; !stock.empty())
     finding.advise(
         say("replace {} with a policy of your own; rolecall generate --workload {} prints one",
-            stock, roll.profile().name));
+            stock, roll.profile().argument));
 }
 
 }  // namespace

@@ -69,7 +69,7 @@ void check_retagging(const Roll& roll, const Analysis& analysis, Findings& findi
     // The stock policies of some workloads reach other clusters anyway.
     const auto open = [&](const Answer& trespass) { return trespass.call == answer.call; };
     if (demanded_tags(*answer.decision.statement).empty() ||
-        (answer.call->confined == Severity::Note && roll.profile().at_home_on_nodes) ||
+        (answer.call->confined == Severity::Note && roll.profile().on_node_role_by_default) ||
         (answer.call->confined > Severity::Note && std::ranges::any_of(roll.trespasses, open)))
       continue;
     tried.push_back(shape);

@@ -52,6 +52,7 @@ void check_broad_access(const Document& document, const Analysis& analysis, Find
 // On the whole estate.
 void check_clusters(const Analysis& analysis, Findings& findings);
 void check_access_entries(const Analysis& analysis, Findings& findings);
+void check_add_ons(const Analysis& analysis, Findings& findings);
 void check_admission(const Analysis& analysis, Findings& findings);
 void check_escalation(const Analysis& analysis, Findings& findings);
 

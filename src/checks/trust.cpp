@@ -7,7 +7,7 @@
 #include "rolecall/text/arn.h"
 #include "rolecall/text/glob.h"
 #include "rolecall/text/symbol.h"
-#include "rolecall/workload/library.h"
+#include "rolecall/workload/registry.h"
 #include "rules.h"
 
 namespace rolecall {
@@ -164,7 +164,8 @@ void check_service_account(const ServiceAccount& account, const Role& role, Find
 }
 
 /// With no manifest to go by, only a name that is plainly another controller's is a fault.
-void check_subjects(const Roll& roll, const std::vector<Entrance>& entrances, Findings& findings) {
+void check_subjects(const Roll& roll, const std::vector<Entrance>& entrances,
+                    const ProfileRegistry& profiles, Findings& findings) {
   const Operand* foreign = nullptr;
   for (const Entrance& entrance : entrances) {
     if (subjects_of(entrance).empty()) return;
@@ -173,8 +174,8 @@ void check_subjects(const Roll& roll, const std::vector<Entrance>& entrances, Fi
       const bool known = std::ranges::any_of(
                              builtin_document("other-controllers.yaml")["service-accounts"].items(),
                              [&](const Value& pattern) { return glob(pattern.text, name); }) ||
-                         std::ranges::any_of(builtin_profiles(), [&](const Profile& other) {
-                           return other.runs_as(name) != Truth::No;
+                         std::ranges::any_of(profiles.all(), [&](const Profile* other) {
+                           return other->runs_as(name) != Truth::No;
                          });
       if (!known || roll.profile().runs_as(name) != Truth::No) return;
       foreign = subject;
@@ -211,7 +212,7 @@ void check_principal(const Roll& roll, const std::vector<Entrance>& entrances, F
   std::vector<std::string_view> services =
       by_service ? roll.setting.mode->services : std::vector{kPodIdentity};
   // A controller may borrow the role of any kind of node.
-  for (const Mode& mode : by_service ? std::span<const Mode>() : profile_named("node").modes)
+  for (const Mode& mode : by_service ? std::span<const Mode>() : ProfileRegistry::of_nodes().modes)
     services.insert(services.end(), mode.services.begin(), mode.services.end());
   if (trust.partial || std::ranges::any_of(services, [&](std::string_view service) {
         return trusts_service({&trust}, service);
@@ -281,7 +282,7 @@ void check_role_trust(const Role& role, const Analysis& analysis, Findings& find
     if (!role.service_accounts.empty() || (rolls.size() > 1 && roll->profile().dedicated)) continue;
     check_principal(*roll, entrances, findings);
     if (std::ranges::all_of(entrances, &Entrance::is_for_pods))
-      check_subjects(*roll, entrances, findings);
+      check_subjects(*roll, entrances, analysis.profiles, findings);
   }
 }
 

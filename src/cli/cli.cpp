@@ -9,7 +9,7 @@
 #include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
 #include "rolecall/text/version.h"
-#include "rolecall/workload/library.h"
+#include "rolecall/workload/registry.h"
 
 namespace rolecall {
 namespace {
@@ -43,7 +43,7 @@ void add_facts(CLI::App& app, ProjectOptions& options) {
   Facts& facts = options.facts;
   WorkloadOptions& workload = facts.workload;
   app.option_defaults()->group("What the files do not say");
-  repeatable(app, "--workload", workload.workloads, "NAME|FILE",
+  repeatable(app, "--workload", facts.workloads, "NAME|FILE",
              "The workload, if it is not recognised, or a profile of your own");
   repeatable(app, "--workload-version", workload.versions, "[NAME=]V",
              "Its release (default: the newest)");
@@ -199,7 +199,7 @@ void refuse_links_out(const Arguments& args, const FileSystem& files) {
   for (const auto* paths :
        {&check.project.paths, &facts.resources, &facts.scp, &facts.variable_files})
     std::ranges::for_each(*paths, refuse);
-  for (const std::string& name : facts.workload.workloads) {
+  for (const std::string& name : facts.workloads) {
     if (names_profile_file(name)) refuse(name);
   }
   for (const auto* path : {&check.project.config, &check.baseline, &check.write_baseline,

@@ -4,6 +4,7 @@
 #include "rolecall/commands/rewrite.h"
 #include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
+#include "rolecall/workload/bind.h"
 #include "rolecall/workload/holes.h"
 
 namespace rolecall {
@@ -34,8 +35,9 @@ void remark_on_target(const Target& target, const Setting& setting,
 Generated generate_policy(const Surroundings& surroundings) {
   Estate estate;
   Role& role = surroundings.add_role(estate, {});
-  role.workloads = surroundings.options().workloads;
-  if (role.workloads.empty()) throw Error("generate needs --workload NAME");
+  role.stated = surroundings.options().named;
+  if (role.stated.empty()) throw Error("generate needs --workload NAME");
+  bind_workloads(estate.roles, estate, surroundings.options());
   const std::vector<Roll> rolls = take_rolls({&role, 1}, estate, surroundings.options());
   if (rolls[0].setting.scope.cluster.empty())
     throw Error("generate needs --cluster NAME, to scope the policy to");

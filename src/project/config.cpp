@@ -6,7 +6,7 @@
 #include "rolecall/text/glob.h"
 #include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
-#include "rolecall/workload/library.h"
+#include "rolecall/workload/registry.h"
 
 namespace rolecall {
 namespace {
@@ -42,6 +42,7 @@ class ConfigReader {
     const Value root = parse_settings(*config_.source);
     config_.facts = facts(root, {"version", "fail-on", "baseline", "exclude", "select", "rules",
                                  "paths", "roles", "ignore"});
+    config_.facts.workloads_are_general = true;
     expect_choice(root["version"], {"1"});
     expect_choice(root["fail-on"], {"warning", "error", "note", "never"});
     config_.fail_on = root["fail-on"].text;
@@ -105,8 +106,8 @@ class ConfigReader {
     if (!text("boundary").empty()) facts.boundary = given(node["boundary"])[0];
     WorkloadOptions& workload = facts.workload;
     for (const Value& name : node["workload"].as_list()) {
-      workload.workloads.push_back(names_profile_file(text_or(name, "")) ? given(name)[0]
-                                                                         : std::string(name.text));
+      facts.workloads.push_back(names_profile_file(text_or(name, "")) ? given(name)[0]
+                                                                      : std::string(name.text));
     }
     const Value& versions = node["workload-version"];
     for (const Value& entry : versions.is_object() ? versions.items() : versions.as_list()) {
@@ -116,11 +117,11 @@ class ConfigReader {
     for (const std::string_view feature : expect_texts(node["features"]))
       workload.features.emplace_back(feature);
     try {
+      for (const std::string& name : facts.workloads) {
+        if (!names_profile_file(name)) ProfileRegistry::builtin(name);
+      }
       // Features and releases may belong to a profile that another section names.
-      WorkloadOptions{.workloads = workload.workloads,
-                      .provisioner = workload.provisioner,
-                      .scope = workload.scope}
-          .validate();
+      WorkloadOptions{.provisioner = workload.provisioner, .scope = workload.scope}.validate();
     } catch (const Error& error) {
       throw error_at(node.span, error.what());
     }

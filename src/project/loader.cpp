@@ -11,7 +11,7 @@
 #include "rolecall/fs/walk.h"
 #include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
-#include "rolecall/workload/recognise.h"
+#include "rolecall/workload/bind.h"
 
 namespace rolecall {
 namespace {
@@ -19,7 +19,7 @@ namespace {
 /// AWS's policies are parsed once for all roles. A role that will have findings in one needs its
 /// own copy, so that they point at its own attachment.
 void own_attachments(Role& role, Estate& estate) {
-  if (role.workloads.empty() && recognise(role.layers.identity).empty()) return;
+  if (role.workloads.empty()) return;
   for (Attachment& attached : role.attachments) {
     if (!attached.of_aws || attached.policy->node->span.source->holder() == attached.span) continue;
     const Policy* shared =
@@ -150,7 +150,6 @@ void Loader::complete_declared(const UnitSpec& spec, Estate& estate) {
   }
   spec.surroundings->surround(estate);
   connect(estate);
-  for (Role& role : estate.roles) own_attachments(role, estate);
 }
 
 std::optional<Unit> Loader::load(const UnitSpec& spec, const SourcePtr& source, LooseFile& loose) {
@@ -173,6 +172,8 @@ std::optional<Unit> Loader::load(const UnitSpec& spec, const SourcePtr& source, 
     loose.source = source->fresh_copy();
     return std::nullopt;
   }
+  bind_workloads(unit.estate.roles, unit.estate, surroundings.options());
+  for (Role& role : unit.estate.roles) own_attachments(role, unit.estate);
   if (spec.is_module) unit.policy_files = policy_files_of(unit.estate);
   return unit;
 }

@@ -20,6 +20,9 @@ Project::Project(ProjectOptions options, const FileSystem& files)
       git_ignore_(files) {
   for (const std::string& path : options_.paths)
     inputs_.push_back(path == "-" ? piped_file_ : files.path(path));
+  const auto is_folder = [&](const Path& path) { return files.kind(path) == FileKind::Folder; };
+  options_.facts.workloads_are_general =
+      !options_.facts.workloads.empty() && std::ranges::any_of(inputs_, is_folder);
   configs_.push_back(options_.config.empty() ? Config()
                                              : read_config(files, files.argument(options_.config)));
 }
@@ -110,7 +113,7 @@ const Surroundings& Project::surroundings_of(const Path& path, const RoleSection
     return known->second;
   Facts facts = options_.facts;
   for (const Facts* layer : std::views::reverse(layers)) facts.fill_from(*layer);
-  return surroundings_.try_emplace(layers, std::move(facts), files_).first->second;
+  return surroundings_.try_emplace(layers, std::move(facts), files_, profile_files_).first->second;
 }
 
 const Surroundings& Project::surroundings_of(const Path& path) {

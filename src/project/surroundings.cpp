@@ -2,8 +2,6 @@
 
 #include "rolecall/import/import.h"
 #include "rolecall/text/strings.h"
-#include "rolecall/workload/library.h"
-#include "rolecall/workload/recognise.h"
 
 namespace rolecall {
 namespace {
@@ -18,7 +16,9 @@ bool allows_anything(const Policy* policy) {
 
 }  // namespace
 
-Surroundings::Surroundings(Facts facts, const FileSystem& files) : facts_(std::move(facts)) {
+Surroundings::Surroundings(Facts facts, const FileSystem& files, ProfileFiles& profile_files)
+    : facts_(std::move(facts)) {
+  resolve_profiles(files, profile_files);
   facts_.workload.validate();
   const auto read = [&](const std::string& path) {
     return read_source(files, given_files_.emplace_back(files.argument(path)));
@@ -36,8 +36,25 @@ Surroundings::Surroundings(Facts facts, const FileSystem& files) : facts_(std::m
           std::make_shared<Source>("FullAWSAccess", std::string(kFullAccess)), given_)[0]);
     }
   }
-  for (const std::string& name : facts_.workload.workloads) {
-    if (names_profile_file(name)) given_files_.push_back(files.path(name));
+}
+
+void Surroundings::resolve_profiles(const FileSystem& files, ProfileFiles& profile_files) {
+  WorkloadOptions& options = facts_.workload;
+  for (const std::string& name : facts_.overridden_workloads) {
+    if (!names_profile_file(name)) continue;
+    const Profile& profile = profile_files.named(name, files);
+    if (profile.is_recognisable()) options.profiles.add(profile);
+  }
+  for (const std::string& name : facts_.workloads) {
+    const Profile& profile = profile_files.named(name, files);
+    const bool is_own = names_profile_file(name);
+    if (is_own) {
+      given_files_.push_back(files.path(name));
+      options.profiles.add(profile);
+    }
+    add_unique(options.named, &profile);
+    if (!is_own || !facts_.workloads_are_general || !profile.is_recognisable())
+      add_unique(options.stated, &profile);
   }
 }
 
@@ -52,21 +69,12 @@ void Surroundings::surround(Estate& estate) const {
     if (role.layers.boundary.empty()) role.layers.boundary = limits_.boundary;
     if (!role.layers.boundary.empty()) role.gaps.resolve(Gap::Kind::UnreadBoundary);
     role.layers.scp = limits_.scp;
-    for (const std::string& name : options().workloads) {
-      // Of many roles, it is meant for those that are granted a call that it always makes.
-      const auto is_granted = [&](const Call& call) {
-        return call.need == Need::Always && call.known != nullptr && !call.metadata &&
-               grants(role.layers.identity, *call.known);
-      };
-      if (estate.roles.size() == 1 || std::ranges::any_of(profile_named(name).calls, is_granted))
-        add_unique(role.workloads, name);
-    }
   }
 }
 
 Role& Surroundings::add_role(Estate& estate, const Policies& policies) const {
   if (estate.roles.empty() && !estate.declared) surround(estate);
-  Role& role = estate.roles.emplace_back(Role{.layers = limits_});
+  Role& role = estate.roles.emplace_back(Role{.layers = limits_, .grouped = true});
   role.gaps.add(Gap::Kind::LoosePolicies, {}, "other policies");
   for (const Policy* policy : policies) {
     (policy->kind == Policy::Kind::Identity ? role.layers.identity : role.layers.resource)
@@ -84,7 +92,12 @@ void Facts::fill_from(const Facts& other) {
   fill(scp, other.scp);
   fill(variable_files, other.variable_files);
   variables.insert(variables.begin(), other.variables.begin(), other.variables.end());
-  fill(workload.workloads, other.workload.workloads);
+  if (workloads.empty()) {
+    workloads = other.workloads;
+    workloads_are_general = other.workloads_are_general;
+  } else if (other.workloads_are_general) {
+    overridden_workloads.append_range(other.workloads);
+  }
   fill(workload.provisioner, other.workload.provisioner);
   fill(workload.features, other.workload.features);
   // The last release that is given for a workload counts.

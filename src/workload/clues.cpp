@@ -3,7 +3,7 @@
 #include "rolecall/text/arn.h"
 #include "rolecall/text/strings.h"
 #include "rolecall/workload/holes.h"
-#include "rolecall/workload/library.h"
+#include "rolecall/workload/registry.h"
 
 namespace rolecall {
 namespace {

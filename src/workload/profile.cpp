@@ -96,9 +96,17 @@ std::vector<Signature> read_signatures(const Value& list) {
 std::vector<Mode> read_modes(const Value& node) {
   std::vector<Mode> modes;
   for (const Value& entry : expect_members(node)) {
-    expect_keys(entry, {"recognise", "assumed-by"});
-    modes.push_back(
-        {entry.key, read_signatures(entry["recognise"]), expect_texts(entry["assumed-by"])});
+    expect_keys(entry, {"recognise", "assumed-by", "pool", "windows", "entry-type"});
+    Mode mode{.name = entry.key,
+              .signatures = read_signatures(entry["recognise"]),
+              .services = expect_texts(entry["assumed-by"]),
+              .windows = expect_bool(entry["windows"]),
+              .entry_type = text_or(entry["entry-type"], "")};
+    if (const Value& pool = entry["pool"]) {
+      mode.pool = static_cast<NodePool::Kind>(
+          expect_choice(pool, {"managed", "self-managed", "fargate", "auto-mode", "node-class"}));
+    }
+    modes.push_back(std::move(mode));
   }
   return modes;
 }
@@ -183,6 +191,16 @@ bool Releases::include(const std::optional<Version>& version) const {
          (until.empty() || version <= parse_version(until));
 }
 
+bool Profile::is_node() const {
+  return std::ranges::any_of(modes, [](const Mode& mode) { return !mode.entry_type.empty(); });
+}
+
+const Mode* Profile::mode_for(const NodePool& pool) const {
+  return find_first(modes, [&](const Mode& mode) {
+    return pool.windows == Truth::Yes ? mode.windows : mode.pool == pool.kind;
+  });
+}
+
 bool Profile::knows(const catalog::Action& action) const {
   return std::ranges::binary_search(actions, &action);
 }
@@ -196,16 +214,22 @@ Truth Profile::runs_as(std::string_view account) const {
 
 Profile read_profile(const Value& root) {
   expect_keys(root, {"name", "title", "dedicated", "at-home-on-nodes", "service-accounts",
-                     "recognise", "modes", "resources", "calls", "denied", "harmless"});
+                     "add-ons", "charts", "managed-policy", "effect-without-role", "recognise",
+                     "modes", "resources", "calls", "denied", "harmless"});
   Profile profile{.name = expect_text(root, "name"),
+                  .argument = std::string(root["name"].text),
                   .title = text_or(root["title"], root["name"].text),
                   .signatures = read_signatures(root["recognise"]),
                   .modes = read_modes(root["modes"]),
                   .resources = read_resources(root["resources"]),
                   .actions = read_actions(root["harmless"]),
                   .service_accounts = expect_texts(root["service-accounts"]),
+                  .add_ons = expect_texts(root["add-ons"]),
+                  .charts = expect_texts(root["charts"]),
                   .dedicated = expect_bool(root["dedicated"]),
-                  .at_home_on_nodes = expect_bool(root["at-home-on-nodes"])};
+                  .on_node_role_by_default = expect_bool(root["at-home-on-nodes"]),
+                  .managed_policy = text_or(root["managed-policy"], ""),
+                  .effect_without_role = text_or(root["effect-without-role"], "")};
   profile.calls = read_calls(root["calls"], profile);
   profile.forbidden = read_calls(root["denied"], profile);
   if (profile.calls.empty() && profile.forbidden.empty()) {

@@ -1,7 +1,6 @@
 #include "rolecall/workload/recognise.h"
 
 #include "rolecall/text/strings.h"
-#include "rolecall/workload/library.h"
 
 namespace rolecall {
 namespace {
@@ -87,13 +86,13 @@ bool fits(const std::vector<Signature>& signatures, const Policies& policies) {
   return fits_any(signatures, policies);
 }
 
-std::vector<const Profile*> recognise(const Policies& policies) {
+std::vector<const Profile*> recognise(const Policies& policies, const ProfileRegistry& profiles) {
   std::vector<const Profile*> found;
-  for (const Profile& profile : builtin_profiles()) {
+  for (const Profile* profile : profiles.all()) {
     const auto written_for = [&](const Policy* policy) {
-      return fits_any(profile.signatures, {&policy, 1});
+      return fits_any(profile->signatures, {&policy, 1});
     };
-    if (std::ranges::any_of(policies, written_for)) found.push_back(&profile);
+    if (std::ranges::any_of(policies, written_for)) found.push_back(profile);
   }
   return found;
 }

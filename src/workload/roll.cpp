@@ -1,8 +1,8 @@
 #include "rolecall/workload/roll.h"
 
+#include "instance.h"
 #include "rolecall/eval/match.h"
 #include "rolecall/text/strings.h"
-#include "rolecall/workload/library.h"
 #include "rolecall/workload/recognise.h"
 
 namespace rolecall {
@@ -143,8 +143,10 @@ bool lets_through(const Statement& statement, const Request& request) {
 
 Roll take_granted_roll(const Profile& profile, const Role& role, const Estate& estate,
                        const WorkloadOptions& options) {
-  return best_roll(
-      role, possible_settings(profile, role, estate, members_of(estate, profile), options), true);
+  return best_roll(role,
+                   possible_settings(instance_of(profile, role, estate, options), role, estate,
+                                     members_of(estate, profile), options),
+                   true);
 }
 
 std::vector<Roll> take_rolls(std::span<const Role> roles, const Estate& estate,
@@ -152,18 +154,11 @@ std::vector<Roll> take_rolls(std::span<const Role> roles, const Estate& estate,
   std::vector<Roll> rolls;
   std::map<const Profile*, std::vector<Member>> members;
   for (const Role& role : roles) {
-    std::vector<const Profile*> profiles;
-    for (const std::string& name : role.workloads) add_unique(profiles, &profile_named(name));
-    const bool is_no_node = role.on_lone_instance && !contains(role.workloads, "node");
-    for (const Profile* profile : recognise(role.layers.identity)) {
-      if (!is_no_node || (profile->dedicated && !profile->at_home_on_nodes))
-        add_unique(profiles, profile);
-    }
-    for (const Profile* profile : profiles) {
-      const auto [known, is_new] = members.try_emplace(profile);
-      if (is_new) known->second = members_of(estate, *profile);
+    for (const WorkloadInstance& workload : role.workloads) {
+      const auto [known, is_new] = members.try_emplace(workload.profile);
+      if (is_new) known->second = members_of(estate, *workload.profile);
       rolls.push_back(best_roll(
-          role, possible_settings(*profile, role, estate, known->second, options), false));
+          role, possible_settings(workload, role, estate, known->second, options), false));
     }
   }
   return rolls;

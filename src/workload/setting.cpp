@@ -2,11 +2,10 @@
 
 #include "clues.h"
 #include "rolecall/text/arn.h"
-#include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
 #include "rolecall/workload/holes.h"
-#include "rolecall/workload/library.h"
 #include "rolecall/workload/recognise.h"
+#include "rolecall/workload/registry.h"
 #include "rolecall/workload/trust.h"
 
 namespace rolecall {
@@ -20,39 +19,6 @@ const Provisioner& choose_provisioner(const Role& role, const WorkloadOptions& o
     return fits(provisioner.signatures, role.layers.identity);
   });
   return found == nullptr ? provisioner_named("eks") : *found;
-}
-
-const Mode* choose_mode(const Profile& profile, const Role& role, const WorkloadOptions& options) {
-  const auto stated = [&](const Mode& mode) { return contains(options.features, mode.name); };
-  if (const Mode* mode = find_first(profile.modes, stated)) return mode;
-  if (const Mode* mode = find_first(
-          profile.modes, [&](const Mode& each) { return contains(role.features, each.name); }))
-    return mode;
-  const auto trusted = [&](const Mode& mode) {
-    return std::ranges::any_of(mode.services, [&](std::string_view service) {
-      return trusts_service(role.layers.resource, service);
-    });
-  };
-  const bool trust_tells = std::ranges::any_of(profile.modes, trusted);
-  const auto possible = [&](const Mode& mode) { return !trust_tells || trusted(mode); };
-  const Mode* shown = find_first(profile.modes, [&](const Mode& mode) {
-    return possible(mode) && fits(mode.signatures, role.layers.identity);
-  });
-  return shown != nullptr ? shown : find_first(profile.modes, possible);
-}
-
-std::optional<Version> choose_version(const Profile& profile, const Estate& estate,
-                                      const WorkloadOptions& options) {
-  std::optional<Version> version;
-  if (const auto pinned = estate.releases.find(profile.name); pinned != estate.releases.end())
-    version = parse_version(pinned->second);
-  for (const std::string& text : options.versions) {
-    if (before(text, "=") == profile.name) version = parse_version(after(text, "="));
-    const bool meant =
-        options.workloads.empty() || &profile_named(options.workloads[0]) == &profile;
-    if (!has(text, "=") && meant) version = parse_version(text);
-  }
-  return version;
 }
 
 std::vector<std::string> candidate_clusters(const Setting& setting, const Role& role,
@@ -113,51 +79,7 @@ void complete_scope(Setting& setting, const Scope& suggested) {
   setting.scope.fill_from({.partition = "aws"});
 }
 
-void validate_scope(const Scope& scope) {
-  if (!scope.partition.empty() && !contains(partitions(), scope.partition)) {
-    throw Error(say("unknown partition \"{}\"{}", scope.partition,
-                    suggestion(scope.partition, partitions())));
-  }
-  if (!scope.account.empty() && !is_account_id(scope.account)) {
-    throw Error(say("the account \"{}\" is not twelve digits", scope.account));
-  }
-  if (has_wildcard(scope.cluster + scope.region) || has_hole(scope.cluster + scope.region)) {
-    throw Error("the cluster and the region must be plain names, without wildcards or braces");
-  }
-}
-
 }  // namespace
-
-void WorkloadOptions::validate() const {
-  std::vector<const Profile*> profiles;
-  profiles.reserve(workloads.size());
-  for (const std::string& name : workloads) profiles.push_back(&profile_named(name));
-  if (!provisioner.empty()) provisioner_named(provisioner);
-  validate_scope(scope);
-  if (versions.empty() && features.empty()) return;
-  for (const Profile& profile : builtin_profiles()) profiles.push_back(&profile);
-  std::vector<std::string_view> names;
-  std::vector<std::string_view> known;
-  for (const Profile* profile : profiles) {
-    names.push_back(profile->name);
-    for (const Mode& mode : profile->modes) add_unique(known, mode.name);
-    for (const Call& call : profile->calls) add_unique(known, call.feature);
-  }
-  std::erase(known, "");
-  for (const std::string& text : versions) {
-    if (const std::string_view name = before(text, "="); has(text, "=") && !contains(names, name)) {
-      throw Error(say("unknown workload \"{}\"{}", name, suggestion(name, names)));
-    }
-    if (!parse_version(after_last(text, '='))) {
-      throw Error(say("\"{}\" is not a release such as 1.30 or 1.30.2", text));
-    }
-  }
-  for (const std::string_view feature : features) {
-    if (!contains(known, feature.substr(feature.starts_with("no-") ? 3 : 0))) {
-      throw Error(say("unknown feature \"{}\"{}", feature, suggestion(feature, known)));
-    }
-  }
-}
 
 std::optional<Need> Setting::need_of(const Call& call) const {
   const std::string_view partition =
@@ -195,14 +117,14 @@ std::vector<Member> members_of(const Estate& estate, const Profile& profile) {
   return members;
 }
 
-std::vector<Setting> possible_settings(const Profile& profile, const Role& role,
+std::vector<Setting> possible_settings(const WorkloadInstance& workload, const Role& role,
                                        const Estate& estate, const std::vector<Member>& members,
                                        const WorkloadOptions& options) {
-  Setting base{.profile = &profile,
+  Setting base{.profile = workload.profile,
                .provisioner = &choose_provisioner(role, options),
-               .mode = choose_mode(profile, role, options),
-               .version = choose_version(profile, estate, options),
-               .features = options.features,
+               .mode = workload.mode,
+               .version = parse_version(workload.release),
+               .features = workload.features,
                .stated = options.scope};
   base.session_tags = role.layers.resource.empty() || role.trust_guessed ||
                       trusts_service(role.layers.resource, kPodIdentity);

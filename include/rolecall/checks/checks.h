@@ -12,6 +12,7 @@ namespace rolecall {
 /// What the rules look at.
 struct Analysis {
   const Estate& estate;
+  ProfileRegistry profiles;
   std::vector<Roll> rolls;
   Scope scope;               // as the user or the code states it
   Layers limits;             // the boundary and the SCPs that were given for every role

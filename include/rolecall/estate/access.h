@@ -72,7 +72,7 @@ struct AuthMapping {
 
 /// Machines that run under one role.
 struct NodePool {
-  enum class Kind : uint8_t { Managed, SelfManaged, Fargate, AutoMode, Karpenter };
+  enum class Kind : uint8_t { Managed, SelfManaged, Fargate, AutoMode, NodeClass };
   Kind kind = Kind::Managed;
   std::string name;
   std::string cluster;
@@ -87,6 +87,13 @@ struct AddOn {
   std::string cluster;
   std::string role;  // empty if it runs on the nodes'
   Span span;
+};
+
+/// A Helm chart that the code installs.
+struct Chart {
+  std::string name;
+  std::string version;             // empty if it is not pinned
+  std::vector<std::string> roles;  // that its values give to service accounts
 };
 
 struct IdentityProvider {

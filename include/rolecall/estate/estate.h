@@ -11,6 +11,7 @@
 #include "rolecall/estate/access.h"
 #include "rolecall/estate/gap.h"
 #include "rolecall/estate/resource.h"
+#include "rolecall/estate/workload_instance.h"
 #include "rolecall/eval/decide.h"
 
 namespace rolecall {
@@ -52,13 +53,18 @@ struct Role {
   Span span;
   Layers layers;  // `resource` is the trust policy
   Gaps gaps;
-  bool on_lone_instance = false;       // a bastion's, say, even if it has a node's policies
-  bool trust_guessed = false;          // the trust policy merely lies beside the others
-  std::vector<std::string> workloads;  // that the user or the code says it serves
+  bool on_lone_instance = false;  // a bastion's, say, even if it has a node's policies
+  bool trust_guessed = false;     // the trust policy merely lies beside the others
+  bool grouped = false;           // pieced together from loose policies, and not declared
   std::vector<ServiceAccount> service_accounts;  // that use it
-  std::vector<std::string> features;             // that the code shows
   std::string cluster;                           // that the code ties it to
   std::vector<Attachment> attachments;
+
+  std::string made_for;  // the built-in workload that a module makes it for
+  std::string made_for_mode;
+  std::vector<const Profile*>
+      stated;  // of a grouped role: the workloads that the user says it runs
+  std::vector<WorkloadInstance> workloads;  // written only by `bind_workloads`
 };
 
 /// What is wrong with a template, and was seen while it was read.
@@ -85,14 +91,13 @@ struct Estate {
   Gaps gaps;
   /// Hashes of what the code picks from lists by position. A fix must not change them.
   std::set<std::string> picks;
-  std::map<std::string, std::string, std::less<>>
-      releases;  // of workloads, where the code pins them
   std::vector<Flaw> faults;
   std::vector<Cluster> clusters;
   std::vector<AccessEntry> entries;
   std::vector<AuthMapping> mappings;
   std::vector<NodePool> pools;
   std::vector<AddOn> add_ons;
+  std::vector<Chart> charts;
   std::vector<IdentityProvider> providers;
   std::map<std::string, size_t, std::less<>> declared_roles;  // by name
 

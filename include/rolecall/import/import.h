@@ -25,7 +25,7 @@ Imported import_file(const SourcePtr& source, Estate& estate, bool expected = fa
 void import_manifests(const SourcePtr& source, Estate& estate);
 bool may_hold_manifest(std::string_view text);
 
-/// Once all is imported, tells each declared role who uses it, and for what.
+/// Once all is imported, gives each declared role its service accounts and its cluster.
 void connect(Estate& estate);
 
 /// Whether text, which need not parse, has the marks of a policy or of a format that we read.

@@ -70,6 +70,7 @@ class Project {
   std::vector<Path> input_folders_;  // made on first use
   Path piped_file_;
   GitIgnore git_ignore_;
+  ProfileFiles profile_files_;
   std::deque<Config> configs_;  // the first is the defaults, or the one that was named
   std::map<std::string, Node, std::less<>> nodes_;
   std::map<std::vector<const Facts*>, Surroundings> surroundings_;

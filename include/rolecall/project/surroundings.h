@@ -11,7 +11,13 @@
 namespace rolecall {
 
 struct Facts {
-  WorkloadOptions workload;
+  std::vector<std::string> workloads;  // names, and files of profiles
+  /// `workloads` was given for a whole tree, and not for certain files or roles. A profile of the
+  /// user's that can be recognised is then only looked for.
+  bool workloads_are_general = false;
+  /// The general `workloads` of a layer below, which are still looked for.
+  std::vector<std::string> overridden_workloads;
+  WorkloadOptions workload;  // its profiles are filled in by `Surroundings`
   std::vector<std::string> resources;
   std::string boundary;
   std::vector<std::string> scp;
@@ -25,8 +31,8 @@ struct Facts {
 /// `Facts` with their files read. Threads may share it.
 class Surroundings {
  public:
-  /// Throws `Error`.
-  Surroundings(Facts facts, const FileSystem& files);
+  /// `profile_files` must outlive it. Throws `Error`.
+  Surroundings(Facts facts, const FileSystem& files, ProfileFiles& profile_files);
 
   const WorkloadOptions& options() const { return facts_.workload; }
   const Facts& facts() const { return facts_; }
@@ -43,6 +49,8 @@ class Surroundings {
   const std::vector<Path>& given_files() const { return given_files_; }
 
  private:
+  void resolve_profiles(const FileSystem& files, ProfileFiles& profile_files);
+
   Facts facts_;
   Estate given_;
   Layers limits_;

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "rolecall/catalog/tables.h"
+#include "rolecall/estate/access.h"
 #include "rolecall/finding/rule.h"
 #include "rolecall/syntax/value.h"
 #include "rolecall/text/truth.h"
@@ -94,10 +95,15 @@ struct Mode {
   std::string_view name;
   std::vector<Signature> signatures;
   std::vector<std::string_view> services;  // that assume the role in this mode
+  // For a kind of node:
+  std::optional<NodePool::Kind> pool;  // what starts such nodes
+  bool windows = false;
+  std::string_view entry_type;  // of the access entry that admits them
 };
 
 struct Profile {
   std::string_view name;
+  std::string argument;  // what `--workload` takes for it: its name, or its file
   std::string_view title;
   std::vector<Signature> signatures;
   std::vector<Mode> modes;  // the first is the default
@@ -106,10 +112,19 @@ struct Profile {
   std::vector<Call> forbidden;
   std::vector<const catalog::Action*> actions;  // called in any release, or usually granted; sorted
   std::vector<std::string_view> service_accounts;  // patterns for the names that it usually has
+  std::vector<std::string_view> add_ons;           // the EKS add-ons that install it
+  std::vector<std::string_view> charts;            // Helm charts whose version is its release
   bool dedicated = false;                          // its role should serve nothing else
+  bool on_node_role_by_default = false;            // so finding it there is only a note
+  std::string_view managed_policy;                 // AWS's policy for it
+  std::string_view effect_without_role;  // what happens if no role at all grants its calls
 
-  bool at_home_on_nodes = false;  // yet it is on the node's role by default
-
+  /// Whether it is the node itself, and not a pod.
+  bool is_node() const;
+  /// Whether the files can show its roles, without the user naming them.
+  bool is_recognisable() const { return !signatures.empty() || !add_ons.empty(); }
+  /// Of a node's profile: the mode of this pool's nodes, or null.
+  const Mode* mode_for(const NodePool& pool) const;
   bool knows(const catalog::Action& action) const;
   /// Whether the workload usually runs as this service account. `Maybe` if `account` has wildcards
   /// that could match one of its names.

@@ -3,15 +3,15 @@
 // Tells a workload from its policies alone.
 
 #include "rolecall/eval/decide.h"
-#include "rolecall/workload/profile.h"
+#include "rolecall/workload/registry.h"
 
 namespace rolecall {
 
 /// Whether the Allow statements of `policies`, together, fit one of the signatures.
 bool fits(const std::vector<Signature>& signatures, const Policies& policies);
 
-/// The built-in workloads that one of `policies` is written for.
-std::vector<const Profile*> recognise(const Policies& policies);
+/// The workloads that one of `policies` is written for.
+std::vector<const Profile*> recognise(const Policies& policies, const ProfileRegistry& profiles);
 
 /// Whether `policy` grants little but the workload's actions, as one part of its role would.
 bool could_be_part(const Policy& policy, const Profile& profile,

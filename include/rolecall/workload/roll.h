@@ -41,7 +41,7 @@ Roll take_granted_roll(const Profile& profile, const Role& role, const Estate& e
 /// calls pass those, so does this request.
 bool lets_through(const Statement& statement, const Request& request);
 
-/// A roll for each workload that each role is said, or seen, to serve. They view `roles` and
+/// A roll for each workload that is bound to each role. They view `roles` and
 /// `estate`.
 std::vector<Roll> take_rolls(std::span<const Role> roles, const Estate& estate,
                              const WorkloadOptions& options);

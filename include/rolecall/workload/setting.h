@@ -3,21 +3,9 @@
 // The circumstances of a workload: from the user's options, else the files, else its policies.
 
 #include "rolecall/estate/estate.h"
-#include "rolecall/workload/profile.h"
+#include "rolecall/workload/options.h"
 
 namespace rolecall {
-
-/// What the files do not say.
-struct WorkloadOptions {
-  std::vector<std::string> workloads;
-  std::vector<std::string> versions;  // "1.30", or "karpenter=1.6" for one workload
-  std::vector<std::string> features;  // a mode, a feature, or "no-" and a feature
-  std::string provisioner;
-  Scope scope;
-
-  /// Throws an `Error` for a name or value that means nothing.
-  void validate() const;
-};
 
 struct Setting {
   const Profile* profile = nullptr;
@@ -48,7 +36,7 @@ struct Member {
 std::vector<Member> members_of(const Estate& estate, const Profile& profile);
 
 /// One setting for each cluster that the role could be meant for; never none.
-std::vector<Setting> possible_settings(const Profile& profile, const Role& role,
+std::vector<Setting> possible_settings(const WorkloadInstance& workload, const Role& role,
                                        const Estate& estate, const std::vector<Member>& members,
                                        const WorkloadOptions& options);
 

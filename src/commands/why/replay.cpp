@@ -6,6 +6,7 @@
 #include "rolecall/text/glob.h"
 #include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
+#include "rolecall/workload/bind.h"
 #include "rolecall/workload/holes.h"
 #include "rolecall/workload/trust.h"
 
@@ -119,7 +120,8 @@ Replay replay_call(const Denial& denial, const Role& role, const Estate& estate,
                    const WorkloadOptions& options) {
   const std::vector<Roll> rolls = take_rolls({&role, 1}, estate, options);
   const Profile none;
-  Setting setting = possible_settings(none, role, estate, members_of(estate, none), options)[0];
+  Setting setting =
+      possible_settings({.profile = &none}, role, estate, members_of(estate, none), options)[0];
   const Call call{.action = denial.action, .known = catalog::find_action(denial.action)};
   std::optional<Answer> answer;
   for (const Roll& roll : rolls) {
@@ -153,7 +155,7 @@ Replay replay_call(const Denial& denial, const Role& role, const Estate& estate,
                denial.by_deny ? "a Deny in" : "the limits of", denial.layer));
   }
   if (after_last(denial.principal, '/').starts_with("i-") && replay.fit[1] == 1 &&
-      setting.profile->dedicated && !setting.profile->at_home_on_nodes) {
+      setting.profile->dedicated && !setting.profile->on_node_role_by_default) {
     remark(account, "note",
            "the session is an instance's, so the pod used its node's role; if it should have its "
            "own, check IRSA or Pod Identity");
@@ -215,7 +217,9 @@ std::vector<Replay> replay_denial(const Denial& denial, const Analysis& analysis
       roles.push_back({.name = document->role,
                        .layers = {.identity = {&document->policy},
                                   .boundary = analysis.limits.boundary,
-                                  .scp = analysis.limits.scp}});
+                                  .scp = analysis.limits.scp},
+                       .grouped = true});
+      bind_workloads({&roles.back(), 1}, analysis.estate, options);
     }
   }
   std::vector<Replay> replays;

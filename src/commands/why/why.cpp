@@ -6,7 +6,7 @@
 #include "rolecall/project/loader.h"
 #include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
-#include "rolecall/workload/library.h"
+#include "rolecall/workload/registry.h"
 
 namespace rolecall {
 namespace {
@@ -18,10 +18,10 @@ constexpr std::string_view kShapes =
     "\"operation error SERVICE: Operation, ... AccessDenied\" (or UnauthorizedOperation); "
     "and CloudTrail records with such an errorCode";
 
-LogHints log_hints() {
+LogHints log_hints(const ProfileRegistry& profiles) {
   LogHints hints;
-  for (const Profile& profile : builtin_profiles()) {
-    for (const Call& call : profile.calls) {
+  for (const Profile* profile : profiles.all()) {
+    for (const Call& call : profile->calls) {
       if (!call.logged_as.empty()) hints.emplace_back(call.logged_as, call.action);
     }
   }
@@ -67,7 +67,8 @@ bool names_one_role(Project& project, const FileSystem& files) {
 
 Accounts explain_denials(const ProjectOptions& options, const FileSystem& files,
                          const std::string& message, const std::string& log) {
-  DenialScanner scanner(log_hints());
+  Project project(options, files);
+  DenialScanner scanner(log_hints(project.main_surroundings().options().profiles));
   if (log.empty()) {
     scanner.feed(unwrapped(message));
   } else {
@@ -85,7 +86,7 @@ Accounts explain_denials(const ProjectOptions& options, const FileSystem& files,
       }
     }
   };
-  if (Project project(options, files); names_one_role(project, files)) {
+  if (names_one_role(project, files)) {
     const Unit unit = load_one(project, files, project.inputs(), Grouping::OneRole);
     unit.require_sound();
     const WorkloadOptions& workload = project.main_surroundings().options();

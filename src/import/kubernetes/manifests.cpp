@@ -20,7 +20,7 @@ void import_node_class(const Value& root, Estate& estate) {
   const Value& role = spec["role"];
   const bool of_auto_mode = root["kind"].text == "NodeClass";
   if (!role.text.empty())
-    estate.pools.push_back({of_auto_mode ? NodePool::Kind::AutoMode : NodePool::Kind::Karpenter,
+    estate.pools.push_back({of_auto_mode ? NodePool::Kind::AutoMode : NodePool::Kind::NodeClass,
                             name,
                             {},
                             marked_text(role.text),

@@ -61,13 +61,12 @@ void Mapper::add_manifests(const Declaration& declaration) {
 void Mapper::add_release(const Declaration& release) {
   constexpr std::string_view kAnnotation = ".annotations.eks.amazonaws.com/role-arn";
   const Value& settings = release.properties;
-  // Karpenter's chart has the number of its controller.
-  if (after_last(settings["chart"].text, '/') == "karpenter")
-    estate_.releases.try_emplace("karpenter", settings["version"].text);
-
+  Chart& chart = estate_.charts.emplace_back(std::string(after_last(settings["chart"].text, '/')),
+                                             std::string(settings["version"].text));
   const ChartValues values = chart_values(settings);
   for (const auto& [path, role] : values) {
     if (!path.ends_with(kAnnotation)) continue;
+    chart.roles.emplace_back(role.text);
     // Without a name of its own, the service account is called whatever the chart chooses.
     const auto name = values.find(std::string(before(path, kAnnotation)) + ".name");
     if (name == values.end() || !name->second.is_string() || name->second.text.empty()) continue;

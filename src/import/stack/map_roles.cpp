@@ -111,8 +111,8 @@ void Mapper::add_role(const Declaration& declaration) {
   estate_.declared_roles.try_emplace(role.name, estate_.roles.size() - 1);
   for (const Value& name : annotations.unsummarised.items())
     role.gaps.add(Gap::Kind::Uncompared, role.span, "a built-in policy", name.text);
-  if (!annotations.workload.empty()) role.workloads.emplace_back(annotations.workload);
-  if (!annotations.mode.empty()) role.features.emplace_back(annotations.mode);
+  role.made_for = annotations.workload;
+  role.made_for_mode = annotations.mode;
   if (const Policy* trust =
           document(property(settings, "assume_role_policy", "AssumeRolePolicyDocument"),
                    Document::Use::Trust, &declaration))

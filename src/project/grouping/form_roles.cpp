@@ -2,7 +2,6 @@
 
 #include "rolecall/import/import.h"
 #include "rolecall/text/strings.h"
-#include "rolecall/workload/library.h"
 
 namespace rolecall {
 
@@ -68,7 +67,6 @@ class RoleFormer {
   void form_roles_of_trust(const Sketch& trust, const Folder& folder);
   void form_roles_of_evidence(const Sketch& evidence, const Folder& folder);
   void add_accounts(Role& role, const std::vector<AccountPairing>& accounts);
-  void name_workload(Role& role, const Claim& claim) const;
 
   const Surroundings& surroundings_;
   const FileSystem& files_;
@@ -102,7 +100,7 @@ const Policy* RoleFormer::policy_of(const Sketch& sketch) {
 Role& RoleFormer::add_stated_role(const Policies& policies) {
   Role& role = surroundings_.add_role(estate_, policies);
   role.service_accounts = estate_.service_accounts;
-  role.workloads = surroundings_.options().workloads;
+  role.stated = surroundings_.options().stated;
   return role;
 }
 
@@ -133,12 +131,6 @@ Role& RoleFormer::role_with(const Policies& identity, const Policy* trust) {
   if (role == nullptr) role = &surroundings_.add_role(estate_, identity);
   if (trust != nullptr) role->layers.resource = trusts;
   return *role;
-}
-
-void RoleFormer::name_workload(Role& role, const Claim& claim) const {
-  for (const std::string& name : surroundings_.options().workloads) {
-    if (&profile_named(name) == claim.profile) add_unique(role.workloads, name);
-  }
 }
 
 void RoleFormer::add_accounts(Role& role, const std::vector<AccountPairing>& accounts) {
@@ -180,7 +172,7 @@ bool RoleFormer::form_role(const Sketch& sketch, const Claim& claim, const Folde
   role.gaps.resolve(Gap::Kind::Fragment);
   if (fragment) role.gaps.add(Gap::Kind::Fragment, {}, "the main policy");
   role.trust_guessed = pairing.guessed;
-  name_workload(role, claim);
+  if (claim.stated) add_unique(role.stated, claim.profile);
   if (pairing.trust != nullptr)
     add_accounts(role, folder.accounts_of(*pairing.trust, members[0], &claim));
   if (with_evidence) {
@@ -199,9 +191,9 @@ void RoleFormer::form_roles_of_trust(const Sketch& trust, const Folder& folder) 
   Role& role = role_with({}, policy_of(trust));
   role.gaps.add(Gap::Kind::Fragment, {}, "the main policy");
   std::optional<Claim> stated;
-  if (folder.trusts().size() == 1 && !surroundings_.options().workloads.empty()) {
-    stated = Claim{.profile = &profile_named(surroundings_.options().workloads[0]), .stated = true};
-    name_workload(role, *stated);
+  if (folder.trusts().size() == 1 && !surroundings_.options().stated.empty()) {
+    stated = Claim{.profile = surroundings_.options().stated[0], .stated = true};
+    add_unique(role.stated, stated->profile);
   }
   add_accounts(role, folder.accounts_of(trust, nullptr, stated ? &*stated : nullptr));
 }

@@ -3,7 +3,6 @@
 #include <set>
 
 #include "rolecall/text/strings.h"
-#include "rolecall/workload/library.h"
 #include "rolecall/workload/recognise.h"
 #include "rolecall/workload/roll.h"
 #include "rolecall/workload/trust.h"
@@ -45,11 +44,9 @@ Claim claim_of_part(const Policy& policy, const Profile& profile) {
 }
 
 std::vector<Claim> claims_of(const Policy& policy, const WorkloadOptions& options) {
-  std::vector<const Profile*> stated;
-  stated.reserve(options.workloads.size());
-  for (const std::string& name : options.workloads) stated.push_back(&profile_named(name));
+  const std::vector<const Profile*>& stated = options.stated;
   std::vector<const Profile*> profiles = stated;
-  for (const Profile& profile : builtin_profiles()) add_unique(profiles, &profile);
+  for (const Profile* profile : options.profiles.all()) add_unique(profiles, profile);
 
   const Policies alone = {&policy};
   std::vector<Claim> claims;

@@ -1,0 +1,16 @@
+// Works out the release, mode and features of a workload on one role.
+
+#pragma once
+
+#include "rolecall/estate/estate.h"
+#include "rolecall/workload/options.h"
+
+namespace rolecall {
+
+/// `modes`: the names of those that the code shows for the role. The user's options come before
+/// them, and the role's policies after.
+WorkloadInstance instance_of(const Profile& profile, const Role& role, const Estate& estate,
+                             const WorkloadOptions& options,
+                             std::span<const std::string_view> modes = {});
+
+}  // namespace rolecall

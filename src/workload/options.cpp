@@ -1,0 +1,57 @@
+// Validates the user's options for workloads.
+
+#include "rolecall/workload/options.h"
+
+#include "rolecall/text/arn.h"
+#include "rolecall/text/glob.h"
+#include "rolecall/text/say.h"
+#include "rolecall/text/strings.h"
+#include "rolecall/workload/holes.h"
+
+namespace rolecall {
+namespace {
+
+void validate_scope(const Scope& scope) {
+  if (!scope.partition.empty() && !contains(partitions(), scope.partition)) {
+    throw Error(say("unknown partition \"{}\"{}", scope.partition,
+                    suggestion(scope.partition, partitions())));
+  }
+  if (!scope.account.empty() && !is_account_id(scope.account)) {
+    throw Error(say("the account \"{}\" is not twelve digits", scope.account));
+  }
+  if (has_wildcard(scope.cluster + scope.region) || has_hole(scope.cluster + scope.region)) {
+    throw Error("the cluster and the region must be plain names, without wildcards or braces");
+  }
+}
+
+}  // namespace
+
+void WorkloadOptions::validate() const {
+  if (!provisioner.empty()) provisioner_named(provisioner);
+  validate_scope(scope);
+  if (versions.empty() && features.empty()) return;
+
+  std::vector<std::string_view> names;
+  std::vector<std::string_view> known;
+  for (const Profile* profile : profiles.all()) {
+    names.push_back(profile->name);
+    for (const Mode& mode : profile->modes) add_unique(known, mode.name);
+    for (const Call& call : profile->calls) add_unique(known, call.feature);
+  }
+  std::erase(known, "");
+  for (const std::string& text : versions) {
+    if (const std::string_view name = before(text, "="); has(text, "=") && !contains(names, name)) {
+      throw Error(say("unknown workload \"{}\"{}", name, suggestion(name, names)));
+    }
+    if (!parse_version(after_last(text, '='))) {
+      throw Error(say("\"{}\" is not a release such as 1.30 or 1.30.2", text));
+    }
+  }
+  for (const std::string_view feature : features) {
+    if (!contains(known, feature.substr(feature.starts_with("no-") ? 3 : 0))) {
+      throw Error(say("unknown feature \"{}\"{}", feature, suggestion(feature, known)));
+    }
+  }
+}
+
+}  // namespace rolecall

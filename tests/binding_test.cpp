@@ -1,0 +1,159 @@
+// Which workload runs as which role, and at which release.
+
+#include <array>
+#include <utility>
+
+#include "rolecall/fs/disk.h"
+#include "rolecall/project/loader.h"
+#include "support.h"
+
+namespace rolecall::test {
+namespace {
+
+constexpr std::string_view kNodeRole = R"(
+resource "aws_iam_role" "node" {
+  name                = "node"
+  managed_policy_arns = ["arn:aws:iam::aws:policy/AmazonEKSWorkerNodePolicy",
+                         "arn:aws:iam::aws:policy/AmazonEC2ContainerRegistryPullOnly"]
+}
+)";
+
+constexpr std::string_view kMailer = R"(
+name: mailer
+recognise: {all: ses:SendEmail}
+add-ons: mail
+calls:
+  - action: [ses:SendEmail, ses:GetSendQuota, ec2:DescribeSubnets]
+)";
+
+/// A role whose policy is the file NAME.json.
+std::string role(std::string_view name) {
+  return say(R"(
+resource "aws_iam_role" "{0}" {{ name = "{0}" }}
+resource "aws_iam_role_policy" "{0}" {{
+  role   = aws_iam_role.{0}.name
+  policy = file("{0}.json")
+}}
+)",
+             name);
+}
+
+std::string chart(std::string_view version, std::string_view role = "") {
+  const std::string values = say(R"(values = [yamlencode({{ serviceAccount = {{ annotations = {{
+    "eks.amazonaws.com/role-arn" = aws_iam_role.{}.arn }} }} }})])",
+                                 role);
+  return say(R"(
+resource "helm_release" "v{}" {{
+  chart   = "karpenter"
+  version = "{}"
+  {}
+}}
+)",
+             replace_all(version, ".", "_"), version, role.empty() ? "" : values);
+}
+
+/// Each role of main.tf with its workloads, as "role: workload release mode (evidence)".
+std::string bindings(std::vector<std::string> workloads = {}) {
+  const Disk disk;
+  Project project({.paths = {"main.tf"}, .facts = {.workloads = std::move(workloads)}}, disk);
+  const Unit unit = load_one(project, disk, project.inputs(), Grouping::OneRole);
+  constexpr std::array kEvidence = {"policy", "deployment", "configuration"};
+  std::vector<std::string> lines;
+  for (const Role& each : unit.estate.roles) {
+    for (const WorkloadInstance& workload : each.workloads) {
+      std::vector<std::string_view> words = {workload.profile->name, workload.release,
+                                             workload.mode == nullptr ? "" : workload.mode->name};
+      std::erase(words, "");
+      lines.push_back(say("{}: {} ({})", each.name, joined(words, " "),
+                          kEvidence.at(std::to_underlying(workload.known_from))));
+    }
+  }
+  std::ranges::sort(lines);
+  return joined(lines, "; ");
+}
+
+TEST_CASE("each role gets the release of the chart that names it") {
+  const Workdir dir;
+  const std::string generated = run_line("generate --workload karpenter --cluster shop").out;
+  put("blue.json", generated);
+  put("green.json", generated);
+  const std::string roles = role("blue") + role("green");
+  put("main.tf", roles + chart("1.6.0", "blue") + chart("1.12.0", "green"));
+  CHECK(bindings() == "blue: karpenter 1.6.0 (policy); green: karpenter 1.12.0 (policy)");
+  put("main.tf", roles + chart("1.6.0", "blue") + chart("1.12.0") + chart("1.9.0"));
+  CHECK(bindings() == "blue: karpenter 1.6.0 (policy); green: karpenter 1.9.0 (policy)");
+  put("main.tf", roles);
+  CHECK(bindings() == "blue: karpenter (policy); green: karpenter (policy)");
+}
+
+TEST_CASE("a named workload that has a role of its own is not put on another workload's") {
+  const Workdir dir;
+  put("volumes.json", policy({allow("s3:GetObject")}));
+  put("main.tf", std::string(kNodeRole) + role("volumes") + R"(
+resource "aws_eks_addon" "volumes" {
+  addon_name               = "aws-ebs-csi-driver"
+  service_account_role_arn = aws_iam_role.volumes.arn
+}
+resource "aws_eks_fargate_profile" "all" { pod_execution_role_arn = aws_iam_role.node.arn }
+)");
+  CHECK(bindings() == "node: node fargate (deployment); volumes: ebs-csi (deployment)");
+  CHECK(bindings({"ebs-csi"}) ==
+        "node: node fargate (deployment); volumes: ebs-csi (configuration)");
+}
+
+TEST_CASE("a user's profile is recognised across a repository, as a built-in one is") {
+  const Workdir dir;
+  put("mailer.yaml", kMailer);
+  put("queue.yaml",
+      "name: queue\nrecognise: {all: sqs:ReceiveMessage}\ncalls: [{action: [sqs:ReceiveMessage, "
+      "sqs:DeleteMessage]}]");
+  put("eks/main.tf", std::string(kNodeRole) + role("mail"));
+  put("eks/mail.json", policy({allow("ses:SendEmail ec2:DescribeSubnets")}));
+  put("worker/policy.json", policy({allow("sqs:ReceiveMessage", "arn:aws:sqs:*:*:jobs")}));
+  put("other/policy.json", policy({allow("ec2:DescribeSubnets")}));
+  const auto lacking = [](std::string_view args) {
+    std::vector<std::string> paths;
+    for (const Found& found : findings(args)) {
+      if (found.rule == "call-not-granted") paths.push_back(found.path);
+    }
+    return joined(paths, " ");
+  };
+  CHECK(lacking("").empty());
+  CHECK(lacking("--workload mailer.yaml") == "eks/mail.json");
+  CHECK(lacking("--workload mailer.yaml other/policy.json") == "other/policy.json");
+
+  put(".rolecall.yaml", "workload: [mailer.yaml, queue.yaml]\n");
+  CHECK(lacking("") == "eks/mail.json worker/policy.json");
+  CHECK(lacking("other/policy.json").empty());
+  put(".rolecall.yaml",
+      "workload: [mailer.yaml, queue.yaml]\npaths:\n"
+      "  - {match: other/, workload: mailer.yaml}\n  - {match: eks/, workload: node}\n");
+  CHECK(said_by("call-not-granted", "eks").contains("ses:GetSendQuota"));
+  CHECK(lacking("other") == "other/policy.json");
+}
+
+TEST_CASE("a user's profile is bound by its add-on") {
+  const Workdir dir;
+  put("mailer.yaml", kMailer);
+  put(".rolecall.yaml", "workload: mailer.yaml\n");
+  put("mail.json", policy({allow("s3:GetObject")}));
+  put("main.tf", role("mail") + R"(
+resource "aws_eks_addon" "mail" {
+  addon_name               = "mail"
+  service_account_role_arn = aws_iam_role.mail.arn
+})");
+  CHECK(bindings() == "mail: mailer (deployment)");
+}
+
+TEST_CASE("the advised generate command works for a user's profile") {
+  const Workdir dir;
+  put("profiles/mailer.yaml", kMailer);
+  put("policy.json", policy({allow("ses:SendEmail")}));
+  const std::string said = said_by("call-not-granted", "--workload profiles/mailer.yaml");
+  const std::string_view command = before(after(said, "; rolecall "), " prints");
+  CHECK(run_line(say("{} --cluster shop", command)).out.contains("ses:GetSendQuota"));
+}
+
+}  // namespace
+
+}  // namespace rolecall::test
