@@ -1,5 +1,7 @@
 #include "rolecall/commands/diff.h"
 
+#include <array>
+
 #include "rolecall/fs/git.h"
 #include "rolecall/project/loader.h"
 #include "rolecall/text/say.h"
@@ -28,13 +30,13 @@ class Side {
   }
 
   /// Both sides are loaded under the settings of one of them.
-  Estate load(Project& project, const Side& with_settings_of) {
+  Unit load(Project& project, const Side& with_settings_of) {
     spec_.surroundings = with_settings_of.spec_.surroundings;
     Unit unit = Loader(project, *files_).load(spec_);
-    unit.require_sound();
+    unit.require_parsed();
     if (unit.estate.documents.empty() && !unit.estate.declared)
       throw Error(say("{}: it holds no IAM policy", name_));
-    return std::move(unit.estate);
+    return unit;
   }
 
  private:
@@ -75,6 +77,12 @@ std::map<std::string, Holding> holdings_of(const Estate& estate, bool by_holder)
   return all;
 }
 
+/// Whether both are one policy file with the same text, which is equal to itself even if IAM would
+/// refuse it.
+bool is_same_policy_file(const Estate& a, const Estate& b) {
+  return !a.declared && !b.declared && a.sources[0]->text() == b.sources[0]->text();
+}
+
 void add_gains(Gains& total, Gains part, const std::string& doubt) {
   std::ranges::move(part.found, std::back_inserter(total.found));
   if (total.doubt.empty()) total.doubt = part.doubt.empty() ? doubt : part.doubt;
@@ -88,7 +96,13 @@ Difference compare_files(const ProjectOptions& options, const FileSystem& files)
   Git git;
   Side before(options.paths.at(0), project, files, git);
   Side after(options.paths.at(1), project, files, git);
-  result.sides = {before.load(project, after), after.load(project, after)};
+  std::array units = {before.load(project, after), after.load(project, after)};
+  if (is_same_policy_file(units[0].estate, units[1].estate)) {
+    result.comparison = comparison_of({}, {});
+    return result;
+  }
+  std::ranges::for_each(units, &Unit::require_sound);
+  result.sides = {std::move(units[0].estate), std::move(units[1].estate)};
   const bool by_holder = result.sides[0].declared && result.sides[1].declared;
   auto old_side = holdings_of(result.sides[0], by_holder);
   auto new_side = holdings_of(result.sides[1], by_holder);
