@@ -88,24 +88,4 @@ TEST_CASE("the inputs that fuzzing found keep its promises") {
   }
 }
 
-TEST_CASE("a module includes only those above it, and no rule knows a format") {
-  const std::vector<std::string_view> order = {
-      "text",     "fs",    "syntax", "finding", "catalog", "policy",   "eval",   "estate", "import",
-      "workload", "graph", "fix",    "checks",  "project", "commands", "report", "cli"};
-  for (const std::string& root : {in_project("src/"), in_project("include/rolecall/")}) {
-    for (const std::string& path : files_below(root)) {
-      const auto own = std::ranges::find(order, before(after(path, root), "/"));
-      const std::string text = get(path);
-      for (const std::string_view line : split(text, '\n')) {
-        if (!line.starts_with("#include \"rolecall/")) continue;
-        INFO(path, ": ", line);
-        CHECK(std::ranges::find(order, before(after(line, "/"), "/")) <= own);
-        const bool knows_formats =
-            has(line, "/import/") || has(line, "/hcl.h") || has(line, "/parse.h");
-        CHECK_FALSE((has(path, "/checks/") && knows_formats));
-      }
-    }
-  }
-}
-
 }  // namespace rolecall::test

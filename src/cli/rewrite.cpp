@@ -2,7 +2,7 @@
 
 #include "rolecall/commands/rewrite.h"
 
-#include <filesystem>
+#include <array>
 
 #include "commands.h"
 #include "rolecall/fs/repository.h"
@@ -21,16 +21,15 @@ void remark(const Console& console, const std::vector<std::string>& remarks) {
 std::string stem_of(const std::string& path) {
   const std::string_view name = after_last(path, '/');
   if (path == "-") return "policy";
-  return has(name, ".json") ? std::string(before(name, ".json"))
-                            : std::filesystem::path(name).stem().string();
+  return std::string(name.substr(0, has(name, ".json") ? name.find(".json") : name.rfind('.')));
 }
 
 void write_halves(const SplitResult& split, const Arguments& arguments, const FileSystem& files,
                   const Console& console) {
-  const auto base =
-      std::filesystem::path(arguments.out_dir) / stem_of(arguments.check.project.paths[0]);
-  const std::array halves = {std::pair(base.string() + "-read.json", &split.reads),
-                             std::pair(base.string() + "-write.json", &split.writes)};
+  const std::string base = arguments.out_dir + (arguments.out_dir.ends_with('/') ? "" : "/") +
+                           stem_of(arguments.check.project.paths[0]);
+  const std::array halves = {std::pair(base + "-read.json", &split.reads),
+                             std::pair(base + "-write.json", &split.writes)};
   const auto exists = [&](const std::string& spelling) {
     const Path path = files.path(spelling);
     return files.kind(path) != FileKind::Missing || files.target(path) != path;

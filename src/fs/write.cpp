@@ -12,6 +12,7 @@
 #include <tuple>
 
 #include "rolecall/fs/disk.h"
+#include "rolecall/fs/path.h"
 #include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
 

@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "rolecall/fs/write.h"
+#include "rolecall/fs/path.h"
 #include "rolecall/syntax/parse.h"
 #include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"

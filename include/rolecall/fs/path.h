@@ -53,6 +53,9 @@ class Path {
   std::shared_ptr<const Data> data_;
 };
 
+/// A file is written beside its target first, under a name with this extension and a number.
+constexpr std::string_view kTemporaryExtension = "rolecall-";
+
 /// The text of `path` up to and including its last slash.
 inline std::string_view folder_of(std::string_view path) {
   return path.substr(0, path.rfind('/') + 1);

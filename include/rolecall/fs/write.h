@@ -9,9 +9,6 @@
 
 namespace rolecall {
 
-/// A file is written beside its target first, under a name with this extension and a number.
-constexpr std::string_view kTemporaryExtension = "rolecall-";
-
 /// With the folders above it, unless it exists.
 void make_folder(const std::string& path);
 
