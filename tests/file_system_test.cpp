@@ -13,9 +13,9 @@ void put_tree() {
   put("a/one.json", "1");
   put("a/deep/two.json", "22");
   REQUIRE(shell("ln -s a/deep linked && ln -s ../one.json a/deep/up.json && ln -s gone dangling && "
-                "ln -s loop loop && git init -q && git add -A && "
-                "git -c user.name=t -c user.email=t@example.com commit -qm first")
+                "ln -s loop loop")
               .status == 0);
+  commit_all();
 }
 
 std::string listing(const FileSystem& files, std::string_view folder) {

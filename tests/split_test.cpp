@@ -116,9 +116,7 @@ TEST_CASE("an invalid policy gets its findings, and no file") {
 TEST_CASE("diff tells gains by its exit status, and reads revisions from git") {
   const Workdir dir;
   put("policy.json", policy({allow("s3:GetObject")}));
-  REQUIRE(shell("git init -q && git add . && git -c user.name=t -c user.email=t@example.com commit "
-                "-qm one")
-              .status == 0);
+  commit_all();
   CHECK(run_line("diff HEAD:policy.json policy.json").status == 0);
   put("policy.json", policy({allow("s3:GetObject s3:DeleteBucket")}));
   const Result wider = run_line("diff HEAD:policy.json policy.json");

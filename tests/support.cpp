@@ -107,6 +107,12 @@ Result shell(const std::string& command) {
   return {WEXITSTATUS(status), std::move(out)};
 }
 
+void commit_all() {
+  REQUIRE(shell("git init -q && git add -A && git -c user.name=t -c user.email=t@example.com "
+                "commit -qm all")
+              .status == 0);
+}
+
 std::vector<Found> findings(std::string_view args) {
   const Result result = run_line(say("check --format json {}", args));
   REQUIRE_MESSAGE(result.status != 2, result.err);

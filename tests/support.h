@@ -66,6 +66,8 @@ Result run_line(std::string_view line);
 
 /// Runs a shell command in the working folder. `err` is merged into `out`.
 Result shell(const std::string& command);
+/// Commits the working folder, as a new repository if it is none.
+void commit_all();
 
 struct Found {
   std::string rule;
