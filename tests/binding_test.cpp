@@ -59,7 +59,7 @@ std::string bindings(std::vector<std::string> workloads = {}) {
   const Unit unit = load_one(project, disk, project.inputs(), Grouping::OneRole);
   constexpr std::array kEvidence = {"policy", "deployment", "configuration"};
   std::vector<std::string> lines;
-  for (const Role& each : unit.estate.roles) {
+  for (const Role& each : unit.model.roles) {
     for (const WorkloadInstance& workload : each.workloads) {
       std::vector<std::string_view> words = {workload.profile->name, workload.release,
                                              workload.mode == nullptr ? "" : workload.mode->name};

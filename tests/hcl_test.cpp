@@ -15,8 +15,8 @@ namespace {
 std::string value_of(std::string_view expression) {
   const Source source("main.tf", std::string(expression));
   const Workspace workspace;
-  Estate estate;
-  terraform::Evaluation evaluation{workspace, estate, Maker(source)};
+  Model model;
+  terraform::Evaluation evaluation{workspace, model, Maker(source)};
   const terraform::Module module;
   terraform::Instance instance(evaluation, module, nullptr, {});
   const Value value = instance.evaluate(hcl::parse_expression(source), nullptr);

@@ -9,7 +9,7 @@ namespace rolecall::test {
 namespace {
 
 constexpr auto kModules = std::to_array<std::string_view>(
-    {"text", "fs", "syntax", "finding", "catalog", "policy", "eval", "estate", "import", "workload",
+    {"text", "fs", "syntax", "finding", "catalog", "policy", "eval", "model", "import", "workload",
      "graph", "fix", "checks", "project", "commands", "report", "cli"});
 
 /// A line of src/ or include/, without its comment.

@@ -120,8 +120,8 @@ void check_access_policy(const AccessPolicy& policy, Findings& findings) {
 }
 
 /// EKS makes an entry for a role that it first meets in a node group, a profile or a built-in pool.
-void check_collision(const AccessEntry& entry, const Estate& estate, Findings& findings) {
-  const NodePool* pool = find_first(estate.pools, [&](const NodePool& each) {
+void check_collision(const AccessEntry& entry, const Model& model, Findings& findings) {
+  const NodePool* pool = find_first(model.pools, [&](const NodePool& each) {
     return each.admitted && each.kind != NodePool::Kind::SelfManaged &&
            each.cluster == entry.cluster &&
            role_name_in(each.role) == role_name_in(entry.principal.value);
@@ -140,13 +140,13 @@ void check_collision(const AccessEntry& entry, const Estate& estate, Findings& f
 }  // namespace
 
 void check_access_entries(const Analysis& analysis, Findings& findings) {
-  const Estate& estate = analysis.estate;
+  const Model& model = analysis.model;
   std::map<std::pair<std::string_view, std::string_view>, const AccessEntry*> seen;
-  for (const AccessEntry& entry : estate.entries) {
+  for (const AccessEntry& entry : model.entries) {
     check_principal_of(entry, findings);
     check_identity_of(entry, findings);
     for (const AccessPolicy& policy : entry.policies) check_access_policy(policy, findings);
-    const Cluster* cluster = estate.cluster_named(entry.cluster);
+    const Cluster* cluster = model.cluster_named(entry.cluster);
     if (cluster != nullptr && cluster->authentication_mode.value == "CONFIG_MAP" &&
         entry.exists == Truth::Yes) {
       const Option& mode = cluster->authentication_mode;
@@ -157,7 +157,7 @@ void check_access_entries(const Analysis& analysis, Findings& findings) {
           .also(mode.span, mode.given ? "set here" : "not set here");
     }
     if (!entry.declared || entry.exists != Truth::Yes || entry.principal.value.empty()) continue;
-    check_collision(entry, estate, findings);
+    check_collision(entry, model, findings);
     const auto [first, is_new] = seen.try_emplace({entry.cluster, entry.principal.value}, &entry);
     if (is_new) continue;
     findings

@@ -20,10 +20,10 @@ bool may_run_as(const Profile& profile, const Role& role) {
   });
 }
 
-void check_add_on(const AddOn& add_on, const Profile& profile, const Estate& estate,
+void check_add_on(const AddOn& add_on, const Profile& profile, const Model& model,
                   Findings& findings) {
   const auto is_unseen = [&](const NodePool& pool) {
-    return estate.role_named(pool.role) == nullptr;
+    return model.role_named(pool.role) == nullptr;
   };
   const auto is_own = [&](const ServiceAccount& account) {
     return profile.runs_as(account.name) == Truth::Yes;
@@ -32,13 +32,13 @@ void check_add_on(const AddOn& add_on, const Profile& profile, const Estate& est
     return call.need == Need::Always && call.known != nullptr && call.modes.empty() &&
            call.releases.include(std::nullopt);
   };
-  const NodePool* pool = find_first(estate.pools, runs_add_ons);
+  const NodePool* pool = find_first(model.pools, runs_add_ons);
   const Call* first_call = find_first(profile.calls, is_basic);
-  if (pool == nullptr || first_call == nullptr || std::ranges::any_of(estate.pools, is_unseen) ||
-      std::ranges::any_of(estate.service_accounts, is_own))
+  if (pool == nullptr || first_call == nullptr || std::ranges::any_of(model.pools, is_unseen) ||
+      std::ranges::any_of(model.service_accounts, is_own))
     return;
-  const Gap* gap = estate.gaps.hiding(Hidden::Resources);
-  for (const Role& role : estate.roles) {
+  const Gap* gap = model.gaps.hiding(Hidden::Resources);
+  for (const Role& role : model.roles) {
     if (!may_run_as(profile, role)) continue;
     if (grants(role.layers.identity, *first_call->known)) return;
     for (const Hidden hidden : {Hidden::AttachedPolicy, Hidden::WorkloadPolicy})
@@ -51,7 +51,7 @@ void check_add_on(const AddOn& add_on, const Profile& profile, const Estate& est
       say("{} has no role of its own, and the node role does not grant it {}, or its other calls",
           profile.title, listed(finding.actions));
   finding.effects.emplace_back(profile.effect_without_role);
-  finding.also(estate.role_named(pool->role)->span, "the node role")
+  finding.also(model.role_named(pool->role)->span, "the node role")
       .advise(say("give the add-on a role with {}, or attach that to the node role",
                   profile.managed_policy.empty() ? "its policy" : profile.managed_policy));
 }
@@ -59,10 +59,10 @@ void check_add_on(const AddOn& add_on, const Profile& profile, const Estate& est
 }  // namespace
 
 void check_add_ons(const Analysis& analysis, Findings& findings) {
-  for (const AddOn& add_on : analysis.estate.add_ons) {
+  for (const AddOn& add_on : analysis.model.add_ons) {
     const Profile* profile = analysis.profiles.of_add_on(add_on.name);
     if (profile != nullptr && !profile->effect_without_role.empty() && add_on.role.empty())
-      check_add_on(add_on, *profile, analysis.estate, findings);
+      check_add_on(add_on, *profile, analysis.model, findings);
   }
 }
 

@@ -26,9 +26,9 @@ bool has_access_policy(const AccessEntry& entry, std::string_view name) {
 }
 
 /// The types that the pools under this role need.
-std::vector<std::string_view> types_for(std::string_view role, const Estate& estate) {
+std::vector<std::string_view> types_for(std::string_view role, const Model& model) {
   std::vector<std::string_view> types;
-  for (const NodePool& pool : estate.pools) {
+  for (const NodePool& pool : model.pools) {
     if (pool.role.empty() || role_name_in(pool.role) != role_name_in(role)) continue;
     add_unique(types, entry_type_for(pool));
     // An image's system is seldom told, and a Windows entry serves Linux nodes too.
@@ -40,10 +40,10 @@ std::vector<std::string_view> types_for(std::string_view role, const Estate& est
 void check_entry_type(const AccessEntry& entry, const Analysis& analysis, Findings& findings) {
   const std::string& type = entry.type.value;
   if (!entry.declared || has_symbol(type)) return;
-  const Role* role = analysis.estate.role_named(entry.principal.value);
+  const Role* role = analysis.model.role_named(entry.principal.value);
   const Roll* roll = node_roll(role, analysis);
   const bool for_auto_mode = has_access_policy(entry, "AmazonEKSAutoNodePolicy");
-  std::vector<std::string_view> wanted = types_for(entry.principal.value, analysis.estate);
+  std::vector<std::string_view> wanted = types_for(entry.principal.value, analysis.model);
   if (wanted.empty() && for_auto_mode) wanted = {"EC2"};
   const bool certain = !wanted.empty();
   // A role that no group is seen to use, and that is given rights of its own, may be a bastion's.
@@ -65,7 +65,7 @@ void check_entry_type(const AccessEntry& entry, const Analysis& analysis, Findin
                 wanted[0] == "EC2" ? ", with AmazonEKSAutoNodePolicy for the whole cluster" : ""));
     finding.effects.emplace_back("instances start, but never join the cluster");
   } else if (type == "EC2" && !for_auto_mode && !entry.more_policies &&
-             !findings.leave_undecided(analysis.estate.gaps.hiding(Hidden::Resources))) {
+             !findings.leave_undecided(analysis.model.gaps.hiding(Hidden::Resources))) {
     findings
         .add("node-not-admitted", entry.principal.span,
              say("the entry of the Auto Mode node role {} lacks AmazonEKSAutoNodePolicy, so no "
@@ -87,7 +87,7 @@ void check_mapping(const AuthMapping& mapping, const Analysis& analysis, Finding
         .advise(say("write {}:role/{}, or use an access entry, which keeps the path",
                     before(mapping.arn, ":role/"), after_last(name, '/')));
   }
-  const Estate& estate = analysis.estate;
+  const Model& model = analysis.model;
   const auto admits = [&](const AuthMapping& other) {
     return other.arn == mapping.arn &&
            (other.has_group("system:nodes") | other.grants_admin()) != Truth::No;
@@ -95,8 +95,8 @@ void check_mapping(const AuthMapping& mapping, const Analysis& analysis, Finding
   const auto has_entry = [&](const AccessEntry& entry) {
     return role_name_in(entry.principal.value) == role_name_in(mapping.arn);
   };
-  if (types_for(mapping.arn, estate).empty() || std::ranges::any_of(estate.mappings, admits) ||
-      std::ranges::any_of(estate.entries, has_entry))
+  if (types_for(mapping.arn, model).empty() || std::ranges::any_of(model.mappings, admits) ||
+      std::ranges::any_of(model.entries, has_entry))
     return;
   findings
       .add("node-not-admitted", mapping.span,
@@ -113,43 +113,43 @@ bool may_be(std::string_view reference, std::string_view role) {
 }
 
 /// `pool.role` need not be declared. `seen`: a group is known to use it.
-void check_admitted(const NodePool& pool, bool seen, const Estate& estate, Findings& findings) {
+void check_admitted(const NodePool& pool, bool seen, const Model& model, Findings& findings) {
   const Cluster* cluster =
-      estate.cluster_named(pool.cluster.empty() ? estate.scope.cluster : pool.cluster);
+      model.cluster_named(pool.cluster.empty() ? model.scope.cluster : pool.cluster);
   if (cluster == nullptr || pool.admitted || pool.role.empty() ||
       has_symbol(cluster->authentication_mode.value))
     return;
   const auto is_it = [&](std::string_view reference) {
     const bool both_declared =
-        estate.role_named(reference) != nullptr && estate.role_named(pool.role) != nullptr;
+        model.role_named(reference) != nullptr && model.role_named(pool.role) != nullptr;
     return both_declared
-               ? estate.role_named(reference) == estate.role_named(pool.role)
+               ? model.role_named(reference) == model.role_named(pool.role)
                : may_be(reference, pool.role) ||
                      match(escaped(role_name_in(reference)), role_name_in(pool.role)) != Truth::No;
   };
   const bool only_entries =
       cluster->authentication_mode.value == "API" || pool.kind == NodePool::Kind::AutoMode;
   const AuthMapping* mapping =
-      find_first(estate.mappings, [&](const AuthMapping& each) { return is_it(each.arn); });
-  if (std::ranges::any_of(estate.entries,
+      find_first(model.mappings, [&](const AuthMapping& each) { return is_it(each.arn); });
+  if (std::ranges::any_of(model.entries,
                           [&](const AccessEntry& entry) {
                             return entry.declared && is_it(entry.principal.value);
                           }) ||
       std::ranges::any_of(
-          estate.pools,
+          model.pools,
           [&](const NodePool& other) { return other.admitted && is_it(other.role); }) ||
       (!only_entries && mapping != nullptr) ||
-      findings.leave_undecided(estate.gaps.hiding(Hidden::Resources)) ||
-      (!only_entries && findings.leave_undecided(estate.gaps.hiding(Hidden::Manifests)))) {
+      findings.leave_undecided(model.gaps.hiding(Hidden::Resources)) ||
+      (!only_entries && findings.leave_undecided(model.gaps.hiding(Hidden::Manifests)))) {
     return;
   }
   // aws-auth is often applied by hand, and a managed group elsewhere would bring its own entry.
-  Severity severity = estate.has_auth_map ? Severity::Warning : Severity::Note;
+  Severity severity = model.has_auth_map ? Severity::Warning : Severity::Note;
   if (only_entries) severity = Severity::Error;
   // Beside another Auto Mode role that has its entry, this one may be a module's spare.
   const auto is_for_auto_mode = [](const AccessEntry& entry) { return entry.type.value == "EC2"; };
   const bool likely_used = pool.kind == NodePool::Kind::AutoMode &&
-                           std::ranges::none_of(estate.entries, is_for_auto_mode);
+                           std::ranges::none_of(model.entries, is_for_auto_mode);
   if (!seen) severity = likely_used ? Severity::Warning : Severity::Note;
   Finding& finding = findings.add(
       "node-not-admitted", pool.span,
@@ -164,22 +164,22 @@ void check_admitted(const NodePool& pool, bool seen, const Estate& estate, Findi
 }  // namespace
 
 void check_admission(const Analysis& analysis, Findings& findings) {
-  const Estate& estate = analysis.estate;
-  for (const AccessEntry& entry : estate.entries) check_entry_type(entry, analysis, findings);
-  for (const AuthMapping& mapping : estate.mappings) check_mapping(mapping, analysis, findings);
+  const Model& model = analysis.model;
+  for (const AccessEntry& entry : model.entries) check_entry_type(entry, analysis, findings);
+  for (const AuthMapping& mapping : model.mappings) check_mapping(mapping, analysis, findings);
 
-  for (const NodePool& pool : estate.pools) check_admitted(pool, true, estate, findings);
-  for (const Role& role : estate.clusters.empty() ? std::span<const Role>() : estate.roles) {
+  for (const NodePool& pool : model.pools) check_admitted(pool, true, model, findings);
+  for (const Role& role : model.clusters.empty() ? std::span<const Role>() : model.roles) {
     const Roll* roll = node_roll(&role, analysis);
-    if (roll == nullptr || role.arn.empty() || !types_for(role.name, estate).empty()) continue;
+    if (roll == nullptr || role.arn.empty() || !types_for(role.name, model).empty()) continue;
     const bool automatic = roll->setting.mode->pool == NodePool::Kind::AutoMode &&
-                           estate.clusters[0].auto_mode.is("true") == Truth::Yes;
+                           model.clusters[0].auto_mode.is("true") == Truth::Yes;
     check_admitted({automatic ? NodePool::Kind::AutoMode : NodePool::Kind::SelfManaged,
                     {},
                     {},
                     role.arn,
                     role.span},
-                   false, estate, findings);
+                   false, model, findings);
   }
 }
 

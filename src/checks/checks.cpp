@@ -19,14 +19,14 @@ constexpr std::array kRollChecks = {check_denials,  check_missing_calls,   check
                                     check_reach,    check_unneeded_writes, check_retagging,
                                     check_forbidden};
 
-constexpr std::array kEstateChecks = {check_clusters, check_access_entries, check_add_ons,
-                                      check_admission, check_escalation};
+constexpr std::array kModelChecks = {check_clusters, check_access_entries, check_add_ons,
+                                     check_admission, check_escalation};
 
-void record_grants(Findings& findings, const Estate& estate) {
+void record_grants(Findings& findings, const Model& model) {
   std::optional<GrantIndex> index;
   for (Finding& finding : findings.all()) {
     if (finding.rule->category != "exposes") continue;
-    if (!index) index.emplace(estate);
+    if (!index) index.emplace(model);
     finding.grant = index->grant_behind(finding);
   }
 }
@@ -55,13 +55,13 @@ std::vector<const Roll*> Analysis::rolls_of(const Role& role) const {
   return found;
 }
 
-Analysis analyse(const Estate& estate, const WorkloadOptions& options) {
-  Analysis analysis{.estate = estate, .profiles = options.profiles, .scope = options.scope};
-  analysis.scope.fill_from(estate.scope);
+Analysis analyse(const Model& model, const WorkloadOptions& options) {
+  Analysis analysis{.model = model, .profiles = options.profiles, .scope = options.scope};
+  analysis.scope.fill_from(model.scope);
   if (!analysis.scope.region.empty() && !has_symbol(analysis.scope.region))
     analysis.scope.fill_from({std::string(partition_of_region(analysis.scope.region))});
-  analysis.rolls = take_rolls(estate.roles, estate, options);
-  for (const auto& document : estate.documents)
+  analysis.rolls = take_rolls(model.roles, model, options);
+  for (const auto& document : model.documents)
     analysis.uses[&document->policy].document = document.get();
   for (const Roll& roll : analysis.rolls) {
     for (const Policy* policy : roll.role->layers.identity)
@@ -72,28 +72,28 @@ Analysis analyse(const Estate& estate, const WorkloadOptions& options) {
 
 CheckResults run_checks(const Analysis& analysis) {
   Findings findings;
-  for (const Flaw& flaw : analysis.estate.faults)
+  for (const Flaw& flaw : analysis.model.faults)
     findings.add(flaw.rule, flaw.span, flaw.message)
         .at(flaw.certain ? Severity::Error : Severity::Warning)
         .advise(flaw.rule == "syntax-error" ? "correct the text; it was not checked"
                                             : "correct it");
   const size_t flaws = findings.all().size();
-  for (const auto check : kEstateChecks) check(analysis, findings);
+  for (const auto check : kModelChecks) check(analysis, findings);
   for (Finding& finding : findings.all() | std::views::drop(flaws)) finding.of_deployment = true;
   for (const Roll& roll : analysis.rolls) {
     for (const auto check : kRollChecks) check(roll, analysis, findings);
   }
-  for (const Role& role : analysis.estate.roles) {
+  for (const Role& role : analysis.model.roles) {
     for (const auto check : kRoleChecks) check(role, analysis, findings);
     // No rule could look into a policy that was not read.
     findings.leave_undecided(role.gaps.hiding(Hidden::AttachedPolicy));
   }
-  for (const auto& document : analysis.estate.documents) {
+  for (const auto& document : analysis.model.documents) {
     if (document->evidence) continue;
     for (const auto check : kPolicyChecks) check(*document, analysis, findings);
   }
-  if (analysis.with_grants) record_grants(findings, analysis.estate);
-  return {one_per_statement(findings, analysis.estate), findings.undecided()};
+  if (analysis.with_grants) record_grants(findings, analysis.model);
+  return {one_per_statement(findings, analysis.model), findings.undecided()};
 }
 
 Finding syntax_finding(const SyntaxError& error) {

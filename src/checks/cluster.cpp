@@ -43,22 +43,22 @@ void check_endpoint(const Cluster& cluster, Findings& findings) {
   }
 }
 
-bool may_have_admin(const Cluster& cluster, const Estate& estate) {
+bool may_have_admin(const Cluster& cluster, const Model& model) {
   const auto may_be_admin = [&](const AccessEntry& entry) {
     const bool elsewhere =
-        entry.cluster != cluster.name && estate.cluster_named(entry.cluster) != nullptr;
+        entry.cluster != cluster.name && model.cluster_named(entry.cluster) != nullptr;
     return !elsewhere &&
            (has_symbol(entry.groups.value) ||
             any(entry.policies, std::mem_fn(&AccessPolicy::grants_admin)) != Truth::No);
   };
   const bool reads_map = cluster.authentication_mode.value != "API";
   // A policy cannot be associated with a principal that has no entry.
-  return (std::ranges::any_of(estate.entries, &AccessEntry::declared) &&
-          std::ranges::any_of(estate.entries, may_be_admin)) ||
-         (reads_map && any(estate.mappings, std::mem_fn(&AuthMapping::grants_admin)) != Truth::No);
+  return (std::ranges::any_of(model.entries, &AccessEntry::declared) &&
+          std::ranges::any_of(model.entries, may_be_admin)) ||
+         (reads_map && any(model.mappings, std::mem_fn(&AuthMapping::grants_admin)) != Truth::No);
 }
 
-void check_administration(const Cluster& cluster, const Estate& estate, Findings& findings) {
+void check_administration(const Cluster& cluster, const Model& model, Findings& findings) {
   const Option& flag = cluster.creator_admin;
   const Option& mode = cluster.authentication_mode;
   if (mode.value == "CONFIG_MAP" && cluster.auto_mode.is("true") == Truth::Yes) {
@@ -76,8 +76,8 @@ void check_administration(const Cluster& cluster, const Estate& estate, Findings
              say("EKS refuses the cluster {}: {}, and {} is CONFIG_MAP", cluster.name, state,
                  mode.name))
         .advise(say("set {} to true, or {} to API_AND_CONFIG_MAP", flag.name, mode.name));
-  } else if (!may_have_admin(cluster, estate) &&
-             !findings.leave_undecided(estate.gaps.hiding(Hidden::Resources))) {
+  } else if (!may_have_admin(cluster, model) &&
+             !findings.leave_undecided(model.gaps.hiding(Hidden::Resources))) {
     findings
         .add(
             "no-cluster-admin", flag.span,
@@ -110,13 +110,13 @@ void check_replacement(const Cluster& cluster, Findings& findings) {
 }  // namespace
 
 void check_clusters(const Analysis& analysis, Findings& findings) {
-  const Estate& estate = analysis.estate;
-  for (const Cluster& cluster : estate.clusters) {
+  const Model& model = analysis.model;
+  for (const Cluster& cluster : model.clusters) {
     check_endpoint(cluster, findings);
-    check_administration(cluster, estate, findings);
+    check_administration(cluster, model, findings);
     check_replacement(cluster, findings);
   }
-  for (const IdentityProvider& provider : estate.providers) {
+  for (const IdentityProvider& provider : model.providers) {
     const Option& audiences = provider.audiences;
     const auto is_sts = [](std::string_view audience) {
       return trim(audience) == "sts.amazonaws.com";

@@ -54,11 +54,11 @@ void add_action_patterns(const Draft& statement, std::vector<std::string>& patte
 
 }  // namespace
 
-GrantIndex::GrantIndex(const Estate& estate) {
-  for (const Role& role : estate.roles) {
+GrantIndex::GrantIndex(const Model& model) {
+  for (const Role& role : model.roles) {
     for (const Policy* policy : role.layers.identity) roles_.emplace(policy, &role);
   }
-  for (const auto& document : estate.documents) {
+  for (const auto& document : model.documents) {
     for (const Statement& statement : document->policy.statements)
       add(*statement.node, {&document->policy, &statement});
   }

@@ -5,14 +5,14 @@
 #include <map>
 #include <set>
 
-#include "rolecall/estate/estate.h"
 #include "rolecall/finding/finding.h"
+#include "rolecall/model/model.h"
 
 namespace rolecall {
 
 class GrantIndex {
  public:
-  explicit GrantIndex(const Estate& estate);
+  explicit GrantIndex(const Model& model);
 
   /// The statements that the finding points into, with only those entries of their Action that it
   /// is about, and the Deny statements that cut them.

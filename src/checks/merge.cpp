@@ -21,8 +21,8 @@ class StatementIndex {
     const Document* document;
   };
 
-  explicit StatementIndex(const Estate& estate) {
-    for (const auto& document : estate.documents) {
+  explicit StatementIndex(const Model& model) {
+    for (const auto& document : model.documents) {
       for (const Statement& statement : document->policy.statements)
         entries_.push_back({statement.node->span, &statement, document.get()});
     }
@@ -113,10 +113,10 @@ std::string identity_of(const Finding& finding) {
 
 }  // namespace
 
-std::vector<Finding> one_per_statement(Findings& findings, const Estate& estate) {
+std::vector<Finding> one_per_statement(Findings& findings, const Model& model) {
   std::vector<Finding> merged;
   if (findings.all().empty()) return merged;
-  const StatementIndex index(estate);
+  const StatementIndex index(model);
   std::map<std::pair<const Statement*, const Rule*>, size_t> first;
   MarkedPlaces marked;
   for (Finding& finding : findings.all()) {

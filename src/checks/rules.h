@@ -33,7 +33,7 @@ class Findings {
 
 /// Drops the findings that yield to another, joins what one rule says of one statement, and gives
 /// each finding its identity.
-std::vector<Finding> one_per_statement(Findings& findings, const Estate& estate);
+std::vector<Finding> one_per_statement(Findings& findings, const Model& model);
 
 // On each policy.
 void check_grammar(const Document& document, const Analysis& analysis, Findings& findings);
@@ -49,7 +49,7 @@ void check_entrances(const Document& document, const Analysis& analysis, Finding
 void check_policy_dangers(const Document& document, const Analysis& analysis, Findings& findings);
 void check_broad_access(const Document& document, const Analysis& analysis, Findings& findings);
 
-// On the whole estate.
+// On the whole model.
 void check_clusters(const Analysis& analysis, Findings& findings);
 void check_access_entries(const Analysis& analysis, Findings& findings);
 void check_add_ons(const Analysis& analysis, Findings& findings);

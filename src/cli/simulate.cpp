@@ -32,11 +32,11 @@ int run_simulate(const Arguments& arguments, const FileSystem& files, const Cons
 
   if (!arguments.question.action.empty()) {
     const Trace trace =
-        simulate_request(unit.estate, arguments.question, spec.surroundings->options());
+        simulate_request(unit.model, arguments.question, spec.surroundings->options());
     console.out << (json ? json_report(trace) : text_report(trace));
     return trace.verdict == Verdict::Allow ? kClean : kFindings;
   }
-  const std::vector<RollTable> tables = simulate_roll(unit.estate, spec.surroundings->options());
+  const std::vector<RollTable> tables = simulate_roll(unit.model, spec.surroundings->options());
   console.out << (json ? json_report(tables) : text_report(tables, arguments.colour));
   const auto fails = [](const RollTable& table) {
     return std::ranges::any_of(table.rows, &RollTable::Row::wrong);

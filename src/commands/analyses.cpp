@@ -17,10 +17,10 @@ void for_each_analysis(ProjectOptions options, const FileSystem& files,
     if (unit.is_empty()) return;
     const UnitSpec& spec = found.units[index];
     if (unit.imported.fault) unparsed.findings.push_back(parse_finding(unit.imported));
-    for (const Flaw& flaw : unit.estate.faults) {
+    for (const Flaw& flaw : unit.model.faults) {
       if (flaw.rule == "syntax-error" && spec.named) throw error_at(flaw.span, flaw.message);
     }
-    Analysis analysis = analyse(unit.estate, spec.surroundings->options());
+    Analysis analysis = analyse(unit.model, spec.surroundings->options());
     analysis.limits = spec.surroundings->limits();
     visit(analysis, spec.surroundings->options());
   });

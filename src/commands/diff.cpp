@@ -34,7 +34,7 @@ class Side {
     spec_.surroundings = with_settings_of.spec_.surroundings;
     Unit unit = Loader(project, *files_).load(spec_);
     unit.require_parsed();
-    if (unit.estate.documents.empty() && !unit.estate.declared)
+    if (unit.model.documents.empty() && !unit.model.declared)
       throw Error(say("{}: it holds no IAM policy", name_));
     return unit;
   }
@@ -53,10 +53,10 @@ struct Holding {
   std::vector<uint64_t> unread;  // the fingerprints of its gaps
 };
 
-std::map<std::string, Holding> holdings_of(const Estate& estate, bool by_holder) {
+std::map<std::string, Holding> holdings_of(const Model& model, bool by_holder) {
   std::map<std::string, Holding> all;
   std::set<const Policy*> placed;
-  for (const Role& role : by_holder ? std::span(estate.roles) : std::span<const Role>()) {
+  for (const Role& role : by_holder ? std::span(model.roles) : std::span<const Role>()) {
     if (!role.span) continue;
     // One that is declared elsewhere has the address of what names it.
     const std::string name = role.arn.empty() ? display(role.name) : role.address;
@@ -68,8 +68,8 @@ std::map<std::string, Holding> holdings_of(const Estate& estate, bool by_holder)
   const auto is_trust = [](const auto& document) {
     return document->policy.kind == Policy::Kind::Trust;
   };
-  const bool only_trust = std::ranges::all_of(estate.documents, is_trust);
-  for (const auto& document : estate.documents) {
+  const bool only_trust = std::ranges::all_of(model.documents, is_trust);
+  for (const auto& document : model.documents) {
     if (placed.contains(&document->policy)) continue;
     if (by_holder || only_trust || !is_trust(document))
       all[by_holder ? document->holder : ""].policies.push_back(&document->policy);
@@ -79,7 +79,7 @@ std::map<std::string, Holding> holdings_of(const Estate& estate, bool by_holder)
 
 /// Whether both are one policy file with the same text, which is equal to itself even if IAM would
 /// refuse it.
-bool is_same_policy_file(const Estate& a, const Estate& b) {
+bool is_same_policy_file(const Model& a, const Model& b) {
   return !a.declared && !b.declared && a.sources[0]->text() == b.sources[0]->text();
 }
 
@@ -97,12 +97,12 @@ Difference compare_files(const ProjectOptions& options, const FileSystem& files)
   Side before(options.paths.at(0), project, files, git);
   Side after(options.paths.at(1), project, files, git);
   std::array units = {before.load(project, after), after.load(project, after)};
-  if (is_same_policy_file(units[0].estate, units[1].estate)) {
+  if (is_same_policy_file(units[0].model, units[1].model)) {
     result.comparison = comparison_of({}, {});
     return result;
   }
   std::ranges::for_each(units, &Unit::require_sound);
-  result.sides = {std::move(units[0].estate), std::move(units[1].estate)};
+  result.sides = {std::move(units[0].model), std::move(units[1].model)};
   const bool by_holder = result.sides[0].declared && result.sides[1].declared;
   auto old_side = holdings_of(result.sides[0], by_holder);
   auto new_side = holdings_of(result.sides[1], by_holder);

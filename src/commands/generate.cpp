@@ -33,12 +33,12 @@ void remark_on_target(const Target& target, const Setting& setting,
 }  // namespace
 
 Generated generate_policy(const Surroundings& surroundings) {
-  Estate estate;
-  Role& role = surroundings.add_role(estate, {});
+  Model model;
+  Role& role = surroundings.add_role(model, {});
   role.stated = surroundings.options().named;
   if (role.stated.empty()) throw Error("generate needs --workload NAME");
-  bind_workloads(estate.roles, estate, surroundings.options());
-  const std::vector<Roll> rolls = take_rolls({&role, 1}, estate, surroundings.options());
+  bind_workloads(model.roles, model, surroundings.options());
+  const std::vector<Roll> rolls = take_rolls({&role, 1}, model, surroundings.options());
   if (rolls[0].setting.scope.cluster.empty())
     throw Error("generate needs --cluster NAME, to scope the policy to");
 
@@ -59,7 +59,7 @@ Generated generate_policy(const Surroundings& surroundings) {
   if (!features.empty())
     result.remarks.push_back(
         say("left out until --feature names them: {}", listed(features, "and", 20)));
-  remark_on_size(*parse_again(result.policy, estate), "the policy", result.remarks);
+  remark_on_size(*parse_again(result.policy, model), "the policy", result.remarks);
   return result;
 }
 

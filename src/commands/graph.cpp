@@ -14,12 +14,12 @@ std::vector<AccessGraph> draw_graphs(const ProjectOptions& options, const FileSy
   std::set<std::string> drawn;  // each file of a loose role brings the whole role
   for_each_analysis(
       options, files, [&](const Analysis& analysis, const WorkloadOptions& /*workload*/) {
-        const Estate& estate = analysis.estate;
+        const Model& model = analysis.model;
         AccessGraph graph = access_graph(analysis);
         const std::string& path =
-            estate.declared || analysis.rolls.empty() ||
+            model.declared || analysis.rolls.empty() ||
                     analysis.rolls[0].role->layers.identity.empty()
-                ? estate.sources[0]->path().shown()
+                ? model.sources[0]->path().shown()
                 : analysis.rolls[0].role->layers.identity[0]->node->span.source->path().shown();
         graph.title = is_terraform_code(path) ? path.substr(0, path.rfind('/') + 1) + "*.tf" : path;
         for (AccessGraph::Edge& edge : graph.edges) edge.span = {};

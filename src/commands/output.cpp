@@ -5,8 +5,8 @@
 
 namespace rolecall {
 
-const Policy* parse_again(const std::string& text, Estate& estate) {
-  return import_policies(std::make_shared<Source>("output.json", text), estate)[0];
+const Policy* parse_again(const std::string& text, Model& model) {
+  return import_policies(std::make_shared<Source>("output.json", text), model)[0];
 }
 
 void remark_on_size(const Policy& policy, std::string_view name,

@@ -52,8 +52,8 @@ std::string prove(const Policy& original, const Policies& outputs,
   return gains_in_words(change.gained.doubt.empty() ? change.gained.actions() : freed);
 }
 
-std::vector<Finding> errors_in(const Estate& estate) {
-  std::vector<Finding> faults = run_checks(analyse(estate, {})).findings;
+std::vector<Finding> errors_in(const Model& model) {
+  std::vector<Finding> faults = run_checks(analyse(model, {})).findings;
   std::erase_if(faults, [](const Finding& finding) {
     constexpr auto kOfPolicies = std::to_array<std::string_view>(
         {"syntax-error", "invalid-policy", "duplicate-key", "invalid-arn"});
@@ -64,9 +64,9 @@ std::vector<Finding> errors_in(const Estate& estate) {
 }
 
 /// The user's identity policies in this very file.
-Policies own_policies(const Estate& estate, const Source& source) {
+Policies own_policies(const Model& model, const Source& source) {
   Policies found;
-  for (const auto& document : estate.documents) {
+  for (const auto& document : model.documents) {
     const bool here = document->policy.node->span.source->path() == source.path();
     if (document->policy.kind == Policy::Kind::Identity && !document->evidence && here)
       found.push_back(&document->policy);
@@ -83,14 +83,14 @@ void add_remarks(const Split& split, std::vector<std::string>& remarks) {
 
 /// A template or a module's file with each policy split where it stands. Nothing if none can be
 /// edited.
-std::optional<SplitResult> split_in_place(const SourcePtr& source, const Estate& estate,
+std::optional<SplitResult> split_in_place(const SourcePtr& source, const Model& model,
                                           const Analysis& analysis, Project& project,
                                           const FileSystem& files) {
   SplitResult result;
   std::vector<Edit> edits;
   std::set<std::string> freed;
   bool any_editable = false;
-  for (const Policy* policy : own_policies(estate, *source)) {
+  for (const Policy* policy : own_policies(model, *source)) {
     const Split split = split_policy(*policy, analysis.rolls_with(*policy));
     const bool editable =
         !analysis.document_of(*policy).generated && is_editable(*policy->node) && !policy->partial;
@@ -127,7 +127,7 @@ std::optional<SplitResult> split_in_place(const SourcePtr& source, const Estate&
   const Unit reloaded =
       load_one(project, changed, {&source->path(), 1}, Grouping::EachPolicy, Purpose::Proof);
   reloaded.require_parsed();
-  const Estate& after = reloaded.estate;
+  const Model& after = reloaded.model;
   if (const std::string objection = objection_to_meaning(analysis, after, freed);
       !objection.empty())
     throw Error("the split is not given, as " + objection);
@@ -138,11 +138,10 @@ std::optional<SplitResult> split_in_place(const SourcePtr& source, const Estate&
 }
 
 /// The file's only identity policy, or else the only one that is a workload's.
-const Policy& policy_to_split(const Estate& estate, const Analysis& analysis,
-                              const Source& source) {
-  Policies found = own_policies(estate, source);
+const Policy& policy_to_split(const Model& model, const Analysis& analysis, const Source& source) {
+  Policies found = own_policies(model, source);
   for (const auto& document :
-       found.empty() ? std::span(estate.documents) : std::span<const std::unique_ptr<Document>>()) {
+       found.empty() ? std::span(model.documents) : std::span<const std::unique_ptr<Document>>()) {
     if (document->policy.kind == Policy::Kind::Identity && !document->evidence)
       found.push_back(&document->policy);
   }
@@ -171,16 +170,16 @@ SplitResult split_file(const ProjectOptions& options, const FileSystem& files, b
   Unit unit = Loader(project, files, Purpose::Proof).load(spec);
   if (unit.imported.fault) return {.faults = {syntax_finding(*unit.imported.fault)}};
   unit.require_parsed();
-  Estate& estate = unit.estate;
-  const SourcePtr source = estate.sources[0];
-  if (std::vector<Finding> faults = errors_in(estate); !faults.empty())
+  Model& model = unit.model;
+  const SourcePtr source = model.sources[0];
+  if (std::vector<Finding> faults = errors_in(model); !faults.empty())
     return {.faults = std::move(faults)};
-  const Analysis analysis = analyse(estate, spec.surroundings->options());
-  if (auto edited = estate.declared && !in_two
-                        ? split_in_place(source, estate, analysis, project, files)
+  const Analysis analysis = analyse(model, spec.surroundings->options());
+  if (auto edited = model.declared && !in_two
+                        ? split_in_place(source, model, analysis, project, files)
                         : std::nullopt)
     return std::move(*edited);
-  const Policy& policy = policy_to_split(estate, analysis, *source);
+  const Policy& policy = policy_to_split(model, analysis, *source);
   const Split split = split_policy(policy, analysis.rolls_with(policy));
 
   SplitResult result;
@@ -189,7 +188,7 @@ SplitResult split_file(const ProjectOptions& options, const FileSystem& files, b
   const auto output = [&](const Draft& draft, std::string& text, std::string_view name) {
     if (in_two && !has_allow(draft)) return;
     text = text_of(draft, policy, *source, cautions);
-    remark_on_size(*outputs.emplace_back(parse_again(text, estate)), name, cautions);
+    remark_on_size(*outputs.emplace_back(parse_again(text, model)), name, cautions);
   };
   if (in_two) {
     output(split.reads, result.reads, "the read policy");
@@ -201,13 +200,13 @@ SplitResult split_file(const ProjectOptions& options, const FileSystem& files, b
   }
   // Once written out, an evaluator's unknowns are placeholders, so the input must be seen so too.
   const Policy& original =
-      policy.evaluated ? *parse_again(to_json(Draft::of(*policy.node)), estate) : policy;
+      policy.evaluated ? *parse_again(to_json(Draft::of(*policy.node)), model) : policy;
   result.remarks.push_back(prove(original, outputs, split.freed));
   add_remarks(split, result.remarks);
   if (const Document& document = analysis.document_of(policy); document.generated)
     result.remarks.push_back(
         say("the file is generated, so make this change in {}", document.holder));
-  else if (estate.declared)
+  else if (model.declared)
     result.remarks.emplace_back(
         "this is the policy alone, with its variables' present values; it does not replace the "
         "file");

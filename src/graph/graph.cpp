@@ -25,8 +25,8 @@ std::string label_of(const std::string& name, const std::string& address) {
 
 class GraphBuilder {
  public:
-  GraphBuilder(const Estate& estate, const std::vector<Roll>& rolls, const AdminTest& admin_grant)
-      : estate_(estate), admin_grant_(admin_grant) {
+  GraphBuilder(const Model& model, const std::vector<Roll>& rolls, const AdminTest& admin_grant)
+      : model_(model), admin_grant_(admin_grant) {
     for (const Roll& roll : rolls) rolls_[roll.role].push_back(&roll);
   }
 
@@ -40,7 +40,7 @@ class GraphBuilder {
       for (const Roll* roll : rolls) add_calls(*roll);
     }
     const HopFinder finder(
-        estate_,
+        model_,
         [&](const Role& role) { return cluster_admins_.contains(&role) || admin_span(role); },
         [&](const Role& role) { return rolls_.contains(&role); });
     std::set<const Role*> explored;
@@ -86,7 +86,7 @@ class GraphBuilder {
 
   void add_entry(const std::string& principal, const std::string& cluster, const std::string& label,
                  bool admin, Span span) {
-    const Role* role = estate_.role_named(principal);
+    const Role* role = model_.role_named(principal);
     const size_t from = role != nullptr
                             ? role_node(*role)
                             : node(NodeKind::Principal, display(after_last(principal, ':')));
@@ -98,8 +98,8 @@ class GraphBuilder {
   }
 
   void add_access() {
-    for (const Cluster& cluster : estate_.clusters) node(NodeKind::Cluster, display(cluster.name));
-    for (const AccessEntry& entry : estate_.entries) {
+    for (const Cluster& cluster : model_.clusters) node(NodeKind::Cluster, display(cluster.name));
+    for (const AccessEntry& entry : model_.entries) {
       std::vector<std::string> names;
       const AccessPolicy* admin = nullptr;
       for (const AccessPolicy& policy : entry.policies) {
@@ -111,21 +111,21 @@ class GraphBuilder {
                 say("{}{}{}", entry.type.value, names.empty() ? "" : ": ", listed(names)),
                 admin != nullptr, admin != nullptr ? admin->arn.span : entry.principal.span);
     }
-    for (const AuthMapping& mapping : estate_.mappings)
-      add_entry(mapping.arn, estate_.scope.cluster, "aws-auth",
-                mapping.grants_admin() == Truth::Yes, mapping.span);
-    for (const NodePool& pool : estate_.pools) {
+    for (const AuthMapping& mapping : model_.mappings)
+      add_entry(mapping.arn, model_.scope.cluster, "aws-auth", mapping.grants_admin() == Truth::Yes,
+                mapping.span);
+    for (const NodePool& pool : model_.pools) {
       const auto is_mapped = [&](const AuthMapping& mapping) { return mapping.arn == pool.role; };
-      if (pool.admitted && !pool.role.empty() &&
-          std::ranges::none_of(estate_.mappings, is_mapped) && joined_.emplace(pool.role).second)
+      if (pool.admitted && !pool.role.empty() && std::ranges::none_of(model_.mappings, is_mapped) &&
+          joined_.emplace(pool.role).second)
         add_entry(pool.role, pool.cluster, "joins", false, pool.span);
     }
   }
 
   void add_users(const Role& role) {
     const size_t to = role_node(role);
-    for (const NodePool& pool : estate_.pools) {
-      if (estate_.role_named(pool.role) == &role)
+    for (const NodePool& pool : model_.pools) {
+      if (model_.role_named(pool.role) == &role)
         edge(EdgeKind::Assume, node(NodeKind::Nodes, short_name(pool.name)), to, "runs as");
     }
     const Policy* trust = role.layers.resource.empty() ? nullptr : role.layers.resource[0];
@@ -217,7 +217,7 @@ class GraphBuilder {
     }
     if (!grants(role.layers.identity, *catalog::find_action("autoscaling:SetDesiredCapacity")))
       return;
-    for (const Resource& group : estate_.resources) {
+    for (const Resource& group : model_.resources) {
       if (group.kind == "group") add_reach(role, group);
     }
   }
@@ -249,11 +249,11 @@ class GraphBuilder {
     const auto scaled = scaled_.find(index);
     const std::string& home = homes_.at(start);
     const bool elsewhere = scaled != scaled_.end() && !home.empty() && scaled->second != home &&
-                           estate_.is_told_apart(scaled->second, home);
+                           model_.is_told_apart(scaled->second, home);
     return elsewhere ? std::optional(Goal::OtherCluster) : std::nullopt;
   }
 
-  const Estate& estate_;
+  const Model& model_;
   const AdminTest& admin_grant_;
   AccessGraph graph_;
   std::map<const Role*, std::vector<const Roll*>> rolls_;
@@ -281,9 +281,9 @@ std::string_view name_of(EdgeKind kind) {
   return kNames[static_cast<size_t>(kind)];
 }
 
-AccessGraph build_graph(const Estate& estate, const std::vector<Roll>& rolls,
+AccessGraph build_graph(const Model& model, const std::vector<Roll>& rolls,
                         const AdminTest& admin_grant) {
-  return GraphBuilder(estate, rolls, admin_grant).build();
+  return GraphBuilder(model, rolls, admin_grant).build();
 }
 
 }  // namespace rolecall

@@ -101,7 +101,7 @@ std::vector<const Role*> RoleList::within_reach(const Role& role, std::string_vi
   return roles;
 }
 
-HopFinder::HopFinder(const Estate& estate, const std::function<bool(const Role&)>& is_goal,
+HopFinder::HopFinder(const Model& model, const std::function<bool(const Role&)>& is_goal,
                      const std::function<bool(const Role&)>& is_workload) {
   std::vector<const Role*> account;
   std::vector<const Role*> ec2;
@@ -109,7 +109,7 @@ HopFinder::HopFinder(const Estate& estate, const std::function<bool(const Role&)
   std::vector<const Role*> lambda;
   std::vector<const Role*> goals;
   std::vector<const Role*> all;
-  for (const Role& role : estate.roles) {
+  for (const Role& role : model.roles) {
     if (role.arn.empty() || role.layers.resource.empty()) continue;
     const std::vector<std::string_view> trusted = aws_principals_of(*role.layers.resource[0]);
     for (const std::string_view id : trusted) {

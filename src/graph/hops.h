@@ -36,7 +36,7 @@ class HopFinder {
   static constexpr size_t kMostHops = 32;
 
   /// `is_goal` tells the administrators of the account or of a cluster.
-  HopFinder(const Estate& estate, const std::function<bool(const Role&)>& is_goal,
+  HopFinder(const Model& model, const std::function<bool(const Role&)>& is_goal,
             const std::function<bool(const Role&)>& is_workload);
 
   std::vector<Hop> hops_from(const Role& role) const;

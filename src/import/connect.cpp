@@ -4,19 +4,19 @@
 
 namespace rolecall {
 
-void connect(Estate& estate) {
+void connect(Model& model) {
   const auto place = [&](std::string_view reference, const std::string& cluster) {
-    Role* role = estate.role_named(reference);
+    Role* role = model.role_named(reference);
     if (role != nullptr && role->cluster.empty()) role->cluster = cluster;
     return role;
   };
-  for (const NodePool& pool : estate.pools) place(pool.role, pool.cluster);
-  for (const ServiceAccount& account : estate.service_accounts) {
+  for (const NodePool& pool : model.pools) place(pool.role, pool.cluster);
+  for (const ServiceAccount& account : model.service_accounts) {
     if (Role* role = place(account.role_arn, account.cluster))
       role->service_accounts.push_back(account);
   }
-  for (const AddOn& add_on : estate.add_ons) place(add_on.role, add_on.cluster);
-  if (estate.clusters.size() == 1) estate.scope.fill_from({.cluster = estate.clusters[0].name});
+  for (const AddOn& add_on : model.add_ons) place(add_on.role, add_on.cluster);
+  if (model.clusters.size() == 1) model.scope.fill_from({.cluster = model.clusters[0].name});
 }
 
 }  // namespace rolecall

@@ -77,7 +77,7 @@ const Value* embedded_document(const Value& holder) {
 }
 
 /// `marks` says which parts of `node` are sensitive, if it is part of a plan or state.
-void visit(const Value& node, const Value* parent, const Value& marks, Estate& estate) {
+void visit(const Value& node, const Value* parent, const Value& marks, Model& model) {
   if (marks.text == "true") return;
   const Value* document = node.is_string() ? embedded_document(node) : &node;
   if (document == nullptr || document->items().empty()) return;
@@ -85,11 +85,11 @@ void visit(const Value& node, const Value* parent, const Value& marks, Estate& e
     if (is_part_of_state(*document)) in_file(node.span).source->conceal();
     for (const Value& item : document->items()) {
       if (item.is_string() ? has(item.text, "Statement") : !item.items().empty())
-        visit(item, document, sensitivity_of(item, *document, marks), estate);
+        visit(item, document, sensitivity_of(item, *document, marks), model);
     }
     return;
   }
-  Document& added = *estate.documents.emplace_back(new Document{read_policy(*document)});
+  Document& added = *model.documents.emplace_back(new Document{read_policy(*document)});
   if (parent != nullptr) {
     added.use = use_of(node, *parent);
     added.role = (*parent)["RoleName"].text;
@@ -99,13 +99,13 @@ void visit(const Value& node, const Value* parent, const Value& marks, Estate& e
 
 }  // namespace
 
-const Policy* import_managed_policy(std::string_view name, Span attachment, Estate& estate) {
+const Policy* import_managed_policy(std::string_view name, Span attachment, Model& model) {
   name = after_last(name, '/');
   const catalog::ManagedPolicy* known = catalog::managed_policy(name);
   if (known == nullptr) return nullptr;
   const Source& source = attachment.source->embed(std::string(known->document.view()), attachment);
   const Value& root = keep(parse_json(source), source);
-  return &estate.documents
+  return &model.documents
               .emplace_back(new Document{.policy = read_policy(root),
                                          .use = Document::Use::Aws,
                                          .name = std::string(name),
@@ -113,6 +113,6 @@ const Policy* import_managed_policy(std::string_view name, Span attachment, Esta
               ->policy;
 }
 
-void import_documents(const Value& root, Estate& estate) { visit(root, nullptr, {}, estate); }
+void import_documents(const Value& root, Model& model) { visit(root, nullptr, {}, model); }
 
 }  // namespace rolecall

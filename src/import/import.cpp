@@ -10,7 +10,7 @@
 namespace rolecall {
 namespace {
 
-using Importer = void (*)(const Value&, const Workspace&, Estate&);
+using Importer = void (*)(const Value&, const Workspace&, Model&);
 
 /// Null unless the document is of a format that declares resources.
 Importer importer_for(const Value& root) {
@@ -47,16 +47,16 @@ std::span<const Value> parse(const Source& source, bool expected = false) {
 
 }  // namespace
 
-const Source& scratch_for(const Source& file, Estate& estate) {
-  return *estate.scratch.emplace_back(std::make_shared<Source>(file.path(), ""));
+const Source& scratch_for(const Source& file, Model& model) {
+  return *model.scratch.emplace_back(std::make_shared<Source>(file.path(), ""));
 }
 
-Imported import_file(const SourcePtr& source, Estate& estate, bool expected,
+Imported import_file(const SourcePtr& source, Model& model, bool expected,
                      const Workspace& workspace) try {
-  estate.sources.push_back(source);
+  model.sources.push_back(source);
   const std::string& path = source->path().shown();
   if (is_terraform_code(path) || (iends_with(path, ".hcl") && shows_policy(source->text()))) {
-    import_terraform(source, workspace, estate);
+    import_terraform(source, workspace, model);
     return {};
   }
   if (iends_with(path, ".hcl") || is_terraform_input(path)) return {};
@@ -72,10 +72,10 @@ Imported import_file(const SourcePtr& source, Estate& estate, bool expected,
     if (expected && root.is_scalar())
       throw Error(say("{} holds plain text, and no policy, template or plan", path));
     if (const Importer importer = importer_for(root)) {
-      importer(root, workspace, estate);
+      importer(root, workspace, model);
     } else {
-      import_manifest(root, estate);
-      import_documents(root, estate);
+      import_manifest(root, model);
+      import_documents(root, model);
     }
   }
   return {};
@@ -85,22 +85,22 @@ Imported import_file(const SourcePtr& source, Estate& estate, bool expected,
   return unparsed(*source, error, expected);
 }
 
-void import_manifests(const SourcePtr& source, Estate& estate) try {
-  estate.evidence.push_back(source);
-  for (const Value& root : parse(*source)) import_manifest(root, estate);
+void import_manifests(const SourcePtr& source, Model& model) try {
+  model.evidence.push_back(source);
+  for (const Value& root : parse(*source)) import_manifest(root, model);
 } catch (const SyntaxError& error) {
-  estate.gaps.add(Gap::Kind::UnreadManifest, error.span, "a manifest that does not parse");
+  model.gaps.add(Gap::Kind::UnreadManifest, error.span, "a manifest that does not parse");
 }
 
-Policies import_policies(const SourcePtr& source, Estate& estate, const Workspace& workspace) {
-  const size_t first = estate.documents.size();
-  const Imported imported = import_file(source, estate, true, workspace);
+Policies import_policies(const SourcePtr& source, Model& model, const Workspace& workspace) {
+  const size_t first = model.documents.size();
+  const Imported imported = import_file(source, model, true, workspace);
   if (imported.fault) throw error_at(imported.fault->span, imported.fault->what());
-  for (const Flaw& flaw : estate.faults) {
+  for (const Flaw& flaw : model.faults) {
     if (flaw.rule == "syntax-error") throw error_at(flaw.span, flaw.message);
   }
   Policies policies;
-  for (const auto& document : std::span(estate.documents).subspan(first)) {
+  for (const auto& document : std::span(model.documents).subspan(first)) {
     const std::vector<Fault>& faults = document->policy.faults;
     if (!faults.empty()) throw error_at(faults[0].span, faults[0].message);
     policies.push_back(&document->policy);

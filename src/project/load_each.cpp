@@ -117,10 +117,10 @@ class Loader::Schedule {
       return {};
     const SourcePtr source = loader_.read(path, false);
     if (!source) return {};
-    Estate estate;
-    import_file(source, estate);
-    return estate.declared ? std::vector<Sketch>()
-                           : sketch(estate, project_.surroundings_of(path, nullptr));
+    Model model;
+    import_file(source, model);
+    return model.declared ? std::vector<Sketch>()
+                          : sketch(model, project_.surroundings_of(path, nullptr));
   } catch (const Error&) {
     return {};
   }

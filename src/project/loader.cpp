@@ -18,18 +18,18 @@ namespace {
 
 /// AWS's policies are parsed once for all roles. A role that will have findings in one needs its
 /// own copy, so that they point at its own attachment.
-void own_attachments(Role& role, Estate& estate) {
+void own_attachments(Role& role, Model& model) {
   if (role.workloads.empty()) return;
   for (Attachment& attached : role.attachments) {
     if (!attached.of_aws || attached.policy->node->span.source->holder() == attached.span) continue;
     const Policy* shared =
-        std::exchange(attached.policy, import_managed_policy(attached.name, attached.span, estate));
+        std::exchange(attached.policy, import_managed_policy(attached.name, attached.span, model));
     std::ranges::replace(role.layers.identity, shared, attached.policy);
     std::ranges::replace(role.layers.boundary, shared, attached.policy);
   }
 }
 
-std::vector<Path> policy_files_of(const Estate& module) {
+std::vector<Path> policy_files_of(const Model& module) {
   std::set<Path> paths;
   for (const auto& document : module.documents) {
     paths.insert(document->policy.node->span.source->path());
@@ -58,17 +58,17 @@ Error not_alone(const Path& path) {
 
 /// Imports the other files of a role that the user has named. Each must add something to it.
 void import_role_files(const UnitSpec& spec, const FileSystem& files, Unit& unit) {
-  Estate& estate = unit.estate;
+  Model& model = unit.model;
   size_t parts = 0;
   const auto require_new_part = [&](const Path& path) {
     unit.require_parsed();
-    if (std::exchange(parts, count_role_parts(estate)) == count_role_parts(estate))
+    if (std::exchange(parts, count_role_parts(model)) == count_role_parts(model))
       throw Error(say("{}: it holds no IAM policy", path.shown()));
   };
   require_new_part(spec.path);
   for (const Path& path : spec.files) {
-    unit.imported = import_file(read_source(files, path), estate, true);
-    if (estate.declared) throw not_alone(path);
+    unit.imported = import_file(read_source(files, path), model, true);
+    if (model.declared) throw not_alone(path);
     require_new_part(path);
   }
 }
@@ -76,27 +76,27 @@ void import_role_files(const UnitSpec& spec, const FileSystem& files, Unit& unit
 }  // namespace
 
 bool Unit::is_empty() const {
-  return !estate.declared && estate.documents.empty() && estate.mappings.empty() && !imported.fault;
+  return !model.declared && model.documents.empty() && model.mappings.empty() && !imported.fault;
 }
 
 bool Unit::leads(const Role& role) const {
   const Policies& policies = role.layers.identity;
-  if (estate.declared) return true;
-  return !policies.empty() && policies[0]->node->span.source->path() == estate.sources[0]->path();
+  if (model.declared) return true;
+  return !policies.empty() && policies[0]->node->span.source->path() == model.sources[0]->path();
 }
 
 void Unit::require_parsed() const {
   if (imported.fault) throw error_at(imported.fault->span, imported.fault->what());
   if (!imported.skipped.empty())
-    throw Error(say("{}: {}", estate.sources.back()->path().shown(), imported.skipped));
+    throw Error(say("{}: {}", model.sources.back()->path().shown(), imported.skipped));
 }
 
 void Unit::require_sound() const {
   require_parsed();
-  for (const Flaw& flaw : estate.faults) {
+  for (const Flaw& flaw : model.faults) {
     if (flaw.rule == "syntax-error") throw error_at(flaw.span, flaw.message);
   }
-  for (const auto& document : estate.documents) {
+  for (const auto& document : model.documents) {
     for (const Fault& fault : document->policy.faults) throw error_at(fault.span, fault.message);
   }
 }
@@ -134,7 +134,7 @@ const std::vector<Path>& Loader::manifests_beside(const UnitSpec& spec) {
   return manifests_.try_emplace(std::string(folder), std::move(paths)).first->second;
 }
 
-void Loader::complete_declared(const UnitSpec& spec, Estate& estate) {
+void Loader::complete_declared(const UnitSpec& spec, Model& model) {
   for (const Path& path :
        spec.grouping == Grouping::OneRole ? std::span(spec.files) : std::span<const Path>()) {
     if (!spec.is_module || path.folder_key() != spec.path.folder_key() ||
@@ -142,14 +142,14 @@ void Loader::complete_declared(const UnitSpec& spec, Estate& estate) {
       throw not_alone(spec.path);
   }
   if (spec.path != files_.standard_input() &&
-      (!estate.documents.empty() || !estate.clusters.empty())) {
+      (!model.documents.empty() || !model.clusters.empty())) {
     for (const Path& path : manifests_beside(spec)) {
-      if (std::ranges::count(estate.sources, path, &Source::path) == 0)
-        import_manifests(read_source(files_, path), estate);
+      if (std::ranges::count(model.sources, path, &Source::path) == 0)
+        import_manifests(read_source(files_, path), model);
     }
   }
-  spec.surroundings->surround(estate);
-  connect(estate);
+  spec.surroundings->surround(model);
+  connect(model);
 }
 
 std::optional<Unit> Loader::load(const UnitSpec& spec, const SourcePtr& source, LooseFile& loose) {
@@ -162,19 +162,19 @@ std::optional<Unit> Loader::load(const UnitSpec& spec, const SourcePtr& source, 
                             purpose_ == Purpose::Proof};
   const bool expected = spec.grouping != Grouping::ByFolder || spec.role != nullptr;
   Unit unit;
-  unit.imported = import_file(source, unit.estate, expected, workspace);
-  if (unit.estate.declared) {
-    complete_declared(spec, unit.estate);
+  unit.imported = import_file(source, unit.model, expected, workspace);
+  if (unit.model.declared) {
+    complete_declared(spec, unit.model);
   } else if (spec.grouping == Grouping::OneRole) {
     import_role_files(spec, files_, unit);
   }
-  if (!form_roles(spec, files_, loose, unit.estate)) {
+  if (!form_roles(spec, files_, loose, unit.model)) {
     loose.source = source->fresh_copy();
     return std::nullopt;
   }
-  bind_workloads(unit.estate.roles, unit.estate, surroundings.options());
-  for (Role& role : unit.estate.roles) own_attachments(role, unit.estate);
-  if (spec.is_module) unit.policy_files = policy_files_of(unit.estate);
+  bind_workloads(unit.model.roles, unit.model, surroundings.options());
+  for (Role& role : unit.model.roles) own_attachments(role, unit.model);
+  if (spec.is_module) unit.policy_files = policy_files_of(unit.model);
   return unit;
 }
 

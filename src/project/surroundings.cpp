@@ -58,23 +58,23 @@ void Surroundings::resolve_profiles(const FileSystem& files, ProfileFiles& profi
   }
 }
 
-void Surroundings::surround(Estate& estate) const {
+void Surroundings::surround(Model& model) const {
   // What is really there takes the place of what the code says.
-  std::erase_if(estate.resources, [&](const Resource& own) {
+  std::erase_if(model.resources, [&](const Resource& own) {
     return std::ranges::count(given_.resources, own.kind, &Resource::kind) > 0;
   });
-  estate.resources.insert(estate.resources.end(), given_.resources.begin(), given_.resources.end());
-  estate.scope.fill_from(given_.scope);
-  for (Role& role : estate.roles) {
+  model.resources.insert(model.resources.end(), given_.resources.begin(), given_.resources.end());
+  model.scope.fill_from(given_.scope);
+  for (Role& role : model.roles) {
     if (role.layers.boundary.empty()) role.layers.boundary = limits_.boundary;
     if (!role.layers.boundary.empty()) role.gaps.resolve(Gap::Kind::UnreadBoundary);
     role.layers.scp = limits_.scp;
   }
 }
 
-Role& Surroundings::add_role(Estate& estate, const Policies& policies) const {
-  if (estate.roles.empty() && !estate.declared) surround(estate);
-  Role& role = estate.roles.emplace_back(Role{.layers = limits_, .grouped = true});
+Role& Surroundings::add_role(Model& model, const Policies& policies) const {
+  if (model.roles.empty() && !model.declared) surround(model);
+  Role& role = model.roles.emplace_back(Role{.layers = limits_, .grouped = true});
   role.gaps.add(Gap::Kind::LoosePolicies, {}, "other policies");
   for (const Policy* policy : policies) {
     (policy->kind == Policy::Kind::Identity ? role.layers.identity : role.layers.resource)

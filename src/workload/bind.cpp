@@ -49,13 +49,13 @@ bool is_granted_core_call(const Role& role, const Profile& profile) {
 
 class Binder {
  public:
-  Binder(std::span<Role> roles, const Estate& estate, const WorkloadOptions& options)
-      : roles_(roles), estate_(estate), options_(options) {}
+  Binder(std::span<Role> roles, const Model& model, const WorkloadOptions& options)
+      : roles_(roles), model_(model), options_(options) {}
 
   void bind() {
     for (const Role& role : roles_) add_own_evidence(role);
     add_pools();
-    for (const AccessEntry& entry : estate_.entries) add_entry(entry);
+    for (const AccessEntry& entry : model_.entries) add_entry(entry);
     add_add_ons();
     for (const Role& role : roles_) add_recognised(role);
     for (const Profile* profile : options_.stated) add_stated(*profile);
@@ -73,12 +73,12 @@ class Binder {
 
   /// Null unless the reference is to one of the roles that are being bound.
   Evidence* evidence_of(std::string_view reference) {
-    const auto found = evidence_.find(estate_.role_named(reference));
+    const auto found = evidence_.find(model_.role_named(reference));
     return found == evidence_.end() ? nullptr : &found->second;
   }
 
   void add_pools() {
-    for (const NodePool& pool : estate_.pools) {
+    for (const NodePool& pool : model_.pools) {
       Evidence* evidence = evidence_of(pool.role);
       if (evidence == nullptr) continue;
       const Profile& node = ProfileRegistry::of_nodes();
@@ -89,8 +89,8 @@ class Binder {
 
   /// People copy the entry type of self-managed nodes, so the role's policies may know better.
   bool may_be_other_kind(const AccessEntry& entry) const {
-    const Cluster* cluster = estate_.cluster_named(entry.cluster);
-    const Policies& trust = estate_.role_named(entry.principal.value)->layers.resource;
+    const Cluster* cluster = model_.cluster_named(entry.cluster);
+    const Policies& trust = model_.role_named(entry.principal.value)->layers.resource;
     const auto trusts_ec2 = [](const Statement& statement) {
       return std::ranges::any_of(statement.principals.items, [](const Principal& principal) {
         return has(principal.id.text, "ec2.");
@@ -115,10 +115,10 @@ class Binder {
   }
 
   void add_add_ons() {
-    for (const AddOn& add_on : estate_.add_ons) {
+    for (const AddOn& add_on : model_.add_ons) {
       const Profile* profile = options_.profiles.of_add_on(add_on.name);
       if (profile == nullptr || add_on.role.empty()) continue;
-      add_unique(add_on_roles_[profile], estate_.role_named(add_on.role));
+      add_unique(add_on_roles_[profile], model_.role_named(add_on.role));
       if (Evidence* evidence = evidence_of(add_on.role))
         evidence->add(*profile, KnownFrom::Deployment);
     }
@@ -154,7 +154,7 @@ class Binder {
   /// an add-on that has a role of its own by now; that policy is idle, and any family will do.
   std::string_view ip_family(const Role& role, const Profile& profile) {
     const Cluster* cluster =
-        estate_.cluster_named(role.cluster.empty() ? estate_.scope.cluster : role.cluster);
+        model_.cluster_named(role.cluster.empty() ? model_.scope.cluster : role.cluster);
     const auto is_other = [&](const Role* other) { return other != &role; };
     if (cluster == nullptr || role.grouped ||
         (evidence_[&role].is_given_to_nodes() &&
@@ -169,14 +169,14 @@ class Binder {
     for (const auto& [profile, known_from] : evidence.bindings) {
       std::vector<std::string_view> modes = evidence.modes;
       modes.push_back(ip_family(role, *profile));
-      instances.push_back(instance_of(*profile, role, estate_, options_, modes));
+      instances.push_back(instance_of(*profile, role, model_, options_, modes));
       instances.back().known_from = known_from;
     }
     return instances;
   }
 
   std::span<Role> roles_;
-  const Estate& estate_;
+  const Model& model_;
   const WorkloadOptions& options_;
   std::unordered_map<const Role*, Evidence> evidence_;
   /// The roles that each workload's add-ons name; null for one that is not declared.
@@ -185,8 +185,8 @@ class Binder {
 
 }  // namespace
 
-void bind_workloads(std::span<Role> roles, const Estate& estate, const WorkloadOptions& options) {
-  if (!roles.empty()) Binder(roles, estate, options).bind();
+void bind_workloads(std::span<Role> roles, const Model& model, const WorkloadOptions& options) {
+  if (!roles.empty()) Binder(roles, model, options).bind();
 }
 
 }  // namespace rolecall

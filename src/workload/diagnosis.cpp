@@ -1,8 +1,8 @@
 #include "rolecall/workload/diagnosis.h"
 
 #include "rolecall/catalog/catalog.h"
-#include "rolecall/estate/resource.h"
 #include "rolecall/eval/match.h"
+#include "rolecall/model/resource.h"
 #include "rolecall/text/arn.h"
 #include "rolecall/text/glob.h"
 #include "rolecall/text/strings.h"

@@ -34,15 +34,15 @@ const Mode* choose_mode(const Profile& profile, const Role& role, const Workload
 /// The version of the chart that names the role. Without one, a chart that names no declared role
 /// is likelier than one that names another. Of equally likely charts the oldest counts, so that no
 /// call is demanded that only a newer one makes.
-std::string_view release_of_chart(const Profile& profile, const Role& role, const Estate& estate) {
+std::string_view release_of_chart(const Profile& profile, const Role& role, const Model& model) {
   enum class Tie : uint8_t { ThisRole, NoRole, OtherRole };
   std::optional<std::pair<Tie, Version>> best;
   std::string_view release;
-  for (const Chart& chart : estate.charts) {
+  for (const Chart& chart : model.charts) {
     if (!contains(profile.charts, chart.name)) continue;
     Tie tie = Tie::NoRole;
     for (const std::string& reference : chart.roles) {
-      const Role* named = estate.role_named(reference);
+      const Role* named = model.role_named(reference);
       if (named != nullptr && tie != Tie::ThisRole)
         tie = named == &role ? Tie::ThisRole : Tie::OtherRole;
     }
@@ -54,7 +54,7 @@ std::string_view release_of_chart(const Profile& profile, const Role& role, cons
   return parse_version(release) ? release : "";
 }
 
-std::string_view choose_release(const Profile& profile, const Role& role, const Estate& estate,
+std::string_view choose_release(const Profile& profile, const Role& role, const Model& model,
                                 const WorkloadOptions& options) {
   // A release without a workload's name is meant for the first workload that is named.
   const bool takes_bare = options.named.empty() || options.named[0] == &profile;
@@ -62,16 +62,16 @@ std::string_view choose_release(const Profile& profile, const Role& role, const 
     if (has(text, "=") ? before(text, "=") == profile.name : takes_bare)
       return after_last(text, '=');
   }
-  return release_of_chart(profile, role, estate);
+  return release_of_chart(profile, role, model);
 }
 
 }  // namespace
 
-WorkloadInstance instance_of(const Profile& profile, const Role& role, const Estate& estate,
+WorkloadInstance instance_of(const Profile& profile, const Role& role, const Model& model,
                              const WorkloadOptions& options,
                              std::span<const std::string_view> modes) {
   return {.profile = &profile,
-          .release = std::string(choose_release(profile, role, estate, options)),
+          .release = std::string(choose_release(profile, role, model, options)),
           .mode = choose_mode(profile, role, options, modes),
           .features = options.features};
 }

@@ -141,24 +141,24 @@ bool lets_through(const Statement& statement, const Request& request) {
          });
 }
 
-Roll take_granted_roll(const Profile& profile, const Role& role, const Estate& estate,
+Roll take_granted_roll(const Profile& profile, const Role& role, const Model& model,
                        const WorkloadOptions& options) {
   return best_roll(role,
-                   possible_settings(instance_of(profile, role, estate, options), role, estate,
-                                     members_of(estate, profile), options),
+                   possible_settings(instance_of(profile, role, model, options), role, model,
+                                     members_of(model, profile), options),
                    true);
 }
 
-std::vector<Roll> take_rolls(std::span<const Role> roles, const Estate& estate,
+std::vector<Roll> take_rolls(std::span<const Role> roles, const Model& model,
                              const WorkloadOptions& options) {
   std::vector<Roll> rolls;
   std::map<const Profile*, std::vector<Member>> members;
   for (const Role& role : roles) {
     for (const WorkloadInstance& workload : role.workloads) {
       const auto [known, is_new] = members.try_emplace(workload.profile);
-      if (is_new) known->second = members_of(estate, *workload.profile);
-      rolls.push_back(best_roll(
-          role, possible_settings(workload, role, estate, known->second, options), false));
+      if (is_new) known->second = members_of(model, *workload.profile);
+      rolls.push_back(
+          best_roll(role, possible_settings(workload, role, model, known->second, options), false));
     }
   }
   return rolls;

@@ -45,7 +45,7 @@ bool seems_own(const Resource& resource, const std::string& cluster) {
 
 /// An untagged resource is the cluster's unless the list also holds tagged ones, as an account's
 /// does.
-void sort_members(Setting& setting, const std::vector<Member>& members, const Estate& estate) {
+void sort_members(Setting& setting, const std::vector<Member>& members, const Model& model) {
   const std::string& cluster = setting.scope.cluster;
   const std::vector<std::string> told = setting.features;  // the user's word beats the files'
   const bool some_tagged = std::ranges::any_of(members, [&](const Member& member) {
@@ -56,7 +56,7 @@ void sort_members(Setting& setting, const std::vector<Member>& members, const Es
                                       : contains(clusters, cluster);
     // A name that is unknown may be this cluster's or another's.
     const auto may_be_own = [&](const std::string& name) {
-      return !estate.is_told_apart(name, cluster);
+      return !model.is_told_apart(name, cluster);
     };
     if (!own && std::ranges::any_of(clusters, may_be_own)) continue;
     (own ? setting.own : setting.others).push_back(resource);
@@ -109,16 +109,16 @@ bool Setting::is_reserved(std::string_view key) const {
   return reserved;
 }
 
-std::vector<Member> members_of(const Estate& estate, const Profile& profile) {
+std::vector<Member> members_of(const Model& model, const Profile& profile) {
   std::vector<Member> members;
-  members.reserve(estate.resources.size());
-  for (const Resource& resource : estate.resources)
+  members.reserve(model.resources.size());
+  for (const Resource& resource : model.resources)
     members.push_back({&resource, clusters_of(resource, profile)});
   return members;
 }
 
 std::vector<Setting> possible_settings(const WorkloadInstance& workload, const Role& role,
-                                       const Estate& estate, const std::vector<Member>& members,
+                                       const Model& model, const std::vector<Member>& members,
                                        const WorkloadOptions& options) {
   Setting base{.profile = workload.profile,
                .provisioner = &choose_provisioner(role, options),
@@ -129,7 +129,7 @@ std::vector<Setting> possible_settings(const WorkloadInstance& workload, const R
   base.session_tags = role.layers.resource.empty() || role.trust_guessed ||
                       trusts_service(role.layers.resource, kPodIdentity);
   base.stated.fill_from({.cluster = role.cluster});
-  base.stated.fill_from(estate.scope);
+  base.stated.fill_from(model.scope);
   base.features.insert(base.features.end(), base.provisioner->features.begin(),
                        base.provisioner->features.end());
   const Scope suggested = place_of(role.layers);
@@ -137,7 +137,7 @@ std::vector<Setting> possible_settings(const WorkloadInstance& workload, const R
   for (const std::string& cluster : candidate_clusters(base, role, members)) {
     Setting& setting = settings.emplace_back(base);
     setting.scope.cluster = cluster;
-    sort_members(setting, members, estate);
+    sort_members(setting, members, model);
     complete_scope(setting, suggested);
     if (settings.size() == kMostClusters) break;
   }

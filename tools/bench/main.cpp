@@ -32,13 +32,13 @@ void time_decisions(const std::string& path) {
   constexpr size_t kRounds = 500'000;
   const Disk disk;
   Project project({.paths = {path}}, disk);
-  const Estate estate = load_one(project, disk, project.inputs(), Grouping::OneRole).estate;
-  const Roll roll = take_rolls(estate.roles, estate, {}).at(0);
+  const Model model = load_one(project, disk, project.inputs(), Grouping::OneRole).model;
+  const Roll roll = take_rolls(model.roles, model, {}).at(0);
   size_t allowed = 0;
   const double start = cpu_seconds();
   for (size_t i = 0; i < kRounds; ++i) {
     for (const Answer& answer : roll.answers) {
-      allowed += decide(estate.roles[0].layers, answer.request).verdict == Verdict::Allow ? 1 : 0;
+      allowed += decide(model.roles[0].layers, answer.request).verdict == Verdict::Allow ? 1 : 0;
     }
   }
   const auto total = static_cast<double>(kRounds * roll.answers.size());
@@ -56,10 +56,10 @@ void time_comparisons(const std::string& history) {
       versions[std::stoi(file.path().stem())] = file.path();
     for (auto next = std::next(versions.begin()); next != versions.end(); ++next) {
       const double start = cpu_seconds();
-      Estate estate;
-      const Policies before = import_policies(read_policy_file(std::prev(next)->second), estate);
+      Model model;
+      const Policies before = import_policies(read_policy_file(std::prev(next)->second), model);
       const Comparison result =
-          compare(before, import_policies(read_policy_file(next->second), estate));
+          compare(before, import_policies(read_policy_file(next->second), model));
       times.emplace_back((cpu_seconds() - start) * 1000, next->second);
       ++relations[name_of(result.relation)];
       if (result.relation == Relation::Unknown)
@@ -81,9 +81,9 @@ void count_splits(const std::string& folder) {
                                                {"with a read left beside a write", 0}};
   const double start = cpu_seconds();
   for (const auto& file : std::filesystem::directory_iterator(folder)) {
-    Estate estate;
+    Model model;
     const SourcePtr source = read_policy_file(file.path());
-    if (std::ranges::none_of(import_policies(source, estate)[0]->statements, &Statement::allows)) {
+    if (std::ranges::none_of(import_policies(source, model)[0]->statements, &Statement::allows)) {
       ++counts["that allow nothing"];
       continue;
     }
@@ -96,8 +96,7 @@ void count_splits(const std::string& folder) {
     const auto grants = [&](const std::string& text, const auto& test) {
       return !text.empty() &&
              std::ranges::any_of(
-                 import_policies(std::make_shared<Source>("half.json", text), estate)[0]
-                     ->statements,
+                 import_policies(std::make_shared<Source>("half.json", text), model)[0]->statements,
                  [&](const Statement& statement) {
                    return statement.allows &&
                           std::ranges::any_of(

@@ -11,7 +11,7 @@ namespace rolecall {
 
 /// What the rules look at.
 struct Analysis {
-  const Estate& estate;
+  const Model& model;
   ProfileRegistry profiles;
   std::vector<Roll> rolls;
   Scope scope;               // as the user or the code states it
@@ -33,7 +33,7 @@ struct Analysis {
   std::vector<const Roll*> rolls_of(const Role& role) const;
 };
 
-Analysis analyse(const Estate& estate, const WorkloadOptions& options);
+Analysis analyse(const Model& model, const WorkloadOptions& options);
 
 AccessGraph access_graph(const Analysis& analysis);
 

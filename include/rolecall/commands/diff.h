@@ -9,7 +9,7 @@ namespace rolecall {
 
 struct Difference {
   std::unique_ptr<Project> project;  // holds the boundary that the settings give
-  std::array<Estate, 2> sides;       // which the comparison views
+  std::array<Model, 2> sides;        // which the comparison views
   Comparison comparison;
 };
 

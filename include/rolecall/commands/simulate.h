@@ -30,7 +30,7 @@ struct RollTable {
 RollTable tabulate(const Roll& roll);
 
 /// Throws `Error` if the role serves no known workload.
-std::vector<RollTable> simulate_roll(const Estate& estate, const WorkloadOptions& options);
+std::vector<RollTable> simulate_roll(const Model& model, const WorkloadOptions& options);
 
 struct Question {
   std::string action;
@@ -53,7 +53,7 @@ struct Trace {
   std::vector<Step> steps;  // each statement that names the action
 };
 
-Trace simulate_request(const Estate& estate, const Question& question,
+Trace simulate_request(const Model& model, const Question& question,
                        const WorkloadOptions& options);
 
 struct BatchAnswer {

@@ -23,7 +23,7 @@ struct AccessGraph {
     };
     Kind kind;
     std::string label;
-    Span span;  // of a role that the code declares; valid while the estate lives
+    Span span;  // of a role that the code declares; valid while the model lives
   };
   struct Edge {
     enum class Kind : uint8_t { Assume, Pass, Attach, Scale, Call, Access, Escalate };
@@ -31,7 +31,7 @@ struct AccessGraph {
     size_t from = 0;
     size_t to = 0;
     std::string label;
-    Span span;  // valid while the estate lives
+    Span span;  // valid while the model lives
     bool denied = false;
     bool dangerous = false;
   };
@@ -55,7 +55,7 @@ std::string_view name_of(AccessGraph::Edge::Kind kind);
 using AdminTest = std::function<Span(const Role&)>;
 
 /// Of the roles that serve a workload or enter a cluster, and those that they can reach.
-AccessGraph build_graph(const Estate& estate, const std::vector<Roll>& rolls,
+AccessGraph build_graph(const Model& model, const std::vector<Roll>& rolls,
                         const AdminTest& admin_grant);
 
 }  // namespace rolecall

@@ -1,11 +1,11 @@
 #pragma once
 
-// Tells what a file is by its content, and adds what it describes to an `Estate`.
+// Tells what a file is by its content, and adds what it describes to a `Model`.
 
 #include <optional>
 
-#include "rolecall/estate/estate.h"
 #include "rolecall/import/workspace.h"
+#include "rolecall/model/model.h"
 
 namespace rolecall {
 
@@ -18,15 +18,15 @@ struct Imported {
 
 /// A Terraform file brings its whole module. `expected`: the user says that it is a policy, so any
 /// syntax error in it is a fault. Throws `Error` if the file is over a limit.
-Imported import_file(const SourcePtr& source, Estate& estate, bool expected = false,
+Imported import_file(const SourcePtr& source, Model& model, bool expected = false,
                      const Workspace& workspace = {});
 
 /// Only the Kubernetes manifests in a file, as evidence.
-void import_manifests(const SourcePtr& source, Estate& estate);
+void import_manifests(const SourcePtr& source, Model& model);
 bool may_hold_manifest(std::string_view text);
 
 /// Once all is imported, gives each declared role its service accounts and its cluster.
-void connect(Estate& estate);
+void connect(Model& model);
 
 /// Whether text, which need not parse, has the marks of a policy or of a format that we read.
 bool shows_marks(std::string_view text);
@@ -39,13 +39,13 @@ bool is_terraform_code(std::string_view path);
 bool is_terraform_input(std::string_view path);
 
 /// The policies of a file that must hold at least one, free of faults. Throws `Error`.
-Policies import_policies(const SourcePtr& source, Estate& estate, const Workspace& workspace = {});
+Policies import_policies(const SourcePtr& source, Model& model, const Workspace& workspace = {});
 
 /// One of AWS's managed policies, by its name or ARN; null if there is no such. Findings in it
 /// point at `attachment`.
-const Policy* import_managed_policy(std::string_view name, Span attachment, Estate& estate);
+const Policy* import_managed_policy(std::string_view name, Span attachment, Model& model);
 
 /// A file given by `--resources`. Throws `Error` if it has none of the documented shapes.
-void import_resources(const SourcePtr& source, Estate& estate);
+void import_resources(const SourcePtr& source, Model& model);
 
 }  // namespace rolecall

@@ -4,8 +4,8 @@
 
 #include <span>
 
-#include "rolecall/estate/resource.h"
 #include "rolecall/fs/file_system.h"
+#include "rolecall/model/resource.h"
 
 namespace rolecall {
 
@@ -18,7 +18,7 @@ struct Workspace {
   Scope scope;
   std::span<const std::string> variables;  // NAME=VALUE
   std::span<const SourcePtr> variable_files;
-  bool for_proof = false;  // of a fix: also fill `Estate::picks`
+  bool for_proof = false;  // of a fix: also fill `Model::picks`
 
   /// Null if the file is missing, or out of bounds. Throws `Error` if it cannot be read.
   SourcePtr read(const Path& file) const;

@@ -11,7 +11,7 @@ namespace rolecall {
 
 /// A loaded unit. Its model owns all the memory that it views, but for its settings.
 struct Unit {
-  Estate estate;
+  Model model;
   Imported imported;               // of the spec's own file
   std::vector<Path> policy_files;  // that a module loads, and that hold a policy or a fault
 
@@ -53,7 +53,7 @@ class Loader {
   SourcePtr read(const Path& path, bool named) const;
   /// Nothing if the file must wait for its neighbours; `loose` then holds what to try again with.
   std::optional<Unit> load(const UnitSpec& spec, const SourcePtr& source, LooseFile& loose);
-  void complete_declared(const UnitSpec& spec, Estate& estate);
+  void complete_declared(const UnitSpec& spec, Model& model);
   const std::vector<Path>& manifests_beside(const UnitSpec& spec);
 
   Project& project_;

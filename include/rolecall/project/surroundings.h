@@ -38,11 +38,11 @@ class Surroundings {
   const Facts& facts() const { return facts_; }
   const Layers& limits() const { return limits_; }
 
-  /// Adds a role of `policies` to `estate`, with the boundary, SCPs and resources that were given.
-  Role& add_role(Estate& estate, const Policies& policies) const;
+  /// Adds a role of `policies` to `model`, with the boundary, SCPs and resources that were given.
+  Role& add_role(Model& model, const Policies& policies) const;
 
-  /// Gives the same to the roles that an estate declares, where they have none of their own.
-  void surround(Estate& estate) const;
+  /// Gives the same to the roles that a model declares, where they have none of their own.
+  void surround(Model& model) const;
   const std::vector<SourcePtr>& variable_files() const { return variable_files_; }
 
   /// The files that the facts name. They play that part only, and are not checked.
@@ -52,7 +52,7 @@ class Surroundings {
   void resolve_profiles(const FileSystem& files, ProfileFiles& profile_files);
 
   Facts facts_;
-  Estate given_;
+  Model given_;
   Layers limits_;
   std::vector<SourcePtr> variable_files_;
   std::vector<Path> given_files_;

@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "rolecall/estate/resource.h"
+#include "rolecall/model/resource.h"
 #include "rolecall/text/language.h"
 
 namespace rolecall {

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "rolecall/estate/resource.h"
+#include "rolecall/model/resource.h"
 #include "rolecall/workload/registry.h"
 
 namespace rolecall {

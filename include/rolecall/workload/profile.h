@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "rolecall/catalog/tables.h"
-#include "rolecall/estate/access.h"
 #include "rolecall/finding/rule.h"
+#include "rolecall/model/access.h"
 #include "rolecall/syntax/value.h"
 #include "rolecall/text/truth.h"
 

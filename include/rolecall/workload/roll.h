@@ -34,7 +34,7 @@ struct Roll {
 
 /// A roll of only those calls that some statement names, and without neighbours. Quick for a policy
 /// that has few of them.
-Roll take_granted_roll(const Profile& profile, const Role& role, const Estate& estate,
+Roll take_granted_roll(const Profile& profile, const Role& role, const Model& model,
                        const WorkloadOptions& options);
 
 /// Whether the Allow applies for certain, but for its conditions on the caller: if the role's own
@@ -42,8 +42,8 @@ Roll take_granted_roll(const Profile& profile, const Role& role, const Estate& e
 bool lets_through(const Statement& statement, const Request& request);
 
 /// A roll for each workload that is bound to each role. They view `roles` and
-/// `estate`.
-std::vector<Roll> take_rolls(std::span<const Role> roles, const Estate& estate,
+/// `model`.
+std::vector<Roll> take_rolls(std::span<const Role> roles, const Model& model,
                              const WorkloadOptions& options);
 
 }  // namespace rolecall

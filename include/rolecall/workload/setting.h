@@ -2,7 +2,7 @@
 
 // The circumstances of a workload: from the user's options, else the files, else its policies.
 
-#include "rolecall/estate/estate.h"
+#include "rolecall/model/model.h"
 #include "rolecall/workload/options.h"
 
 namespace rolecall {
@@ -32,12 +32,12 @@ struct Member {
   std::vector<std::string> clusters;
 };
 
-/// The same for every role of the estate that serves the workload.
-std::vector<Member> members_of(const Estate& estate, const Profile& profile);
+/// The same for every role of the model that serves the workload.
+std::vector<Member> members_of(const Model& model, const Profile& profile);
 
 /// One setting for each cluster that the role could be meant for; never none.
 std::vector<Setting> possible_settings(const WorkloadInstance& workload, const Role& role,
-                                       const Estate& estate, const std::vector<Member>& members,
+                                       const Model& model, const std::vector<Member>& members,
                                        const WorkloadOptions& options);
 
 /// The clusters that the tags and ARNs in `policies` name.

@@ -2,7 +2,7 @@
 
 // The request by which a workload assumes its role, made against the role's trust policy.
 
-#include "rolecall/estate/estate.h"
+#include "rolecall/model/model.h"
 
 namespace rolecall {
 

@@ -16,7 +16,7 @@ bool is_own_file(const Path& path, const Unit& unit, const UnitSpec& spec) {
 }
 
 void add_files(const Unit& unit, const UnitSpec& spec, UnitResult& result) {
-  for (const SourcePtr& source : unit.estate.sources) {
+  for (const SourcePtr& source : unit.model.sources) {
     JudgedFile& file = result.judged[source->path()];
     file.is_own = is_own_file(source->path(), unit, spec);
     if (spec.is_module && file.is_own) ++result.files;
@@ -29,7 +29,7 @@ void add_files(const Unit& unit, const UnitSpec& spec, UnitResult& result) {
 }
 
 void add_roles(const Unit& unit, const Analysis& analysis, bool with_rolls, UnitResult& result) {
-  for (const Role& role : unit.estate.roles) result.roles += unit.leads(role) ? 1 : 0;
+  for (const Role& role : unit.model.roles) result.roles += unit.leads(role) ? 1 : 0;
   for (const Roll& roll : analysis.rolls) {
     if (!unit.leads(*roll.role)) continue;
     if (with_rolls && !roll.is_blind()) result.rolls.push_back(tabulate(roll));
@@ -49,12 +49,12 @@ Finding parse_finding(const Imported& imported) {
 
 UnitResult judge(const Unit& unit, const UnitSpec& spec, const CheckOptions& options,
                  bool has_baseline) {
-  UnitResult result{.declared = unit.estate.declared};
+  UnitResult result{.declared = unit.model.declared};
   result.files = unit.imported.skipped.empty() && !spec.is_module ? 1 : 0;
   if (unit.is_empty()) return result;
   add_files(unit, spec, result);
 
-  Analysis analysis = analyse(unit.estate, spec.surroundings->options());
+  Analysis analysis = analyse(unit.model, spec.surroundings->options());
   analysis.with_fixes = options.with_fixes;
   analysis.with_grants = has_baseline;
   analysis.limits = spec.surroundings->limits();
@@ -62,7 +62,7 @@ UnitResult judge(const Unit& unit, const UnitSpec& spec, const CheckOptions& opt
   result.findings = std::move(checked.findings);
   if (unit.imported.fault) result.findings.push_back(parse_finding(unit.imported));
 
-  for (const auto& document : unit.estate.documents) {
+  for (const auto& document : unit.model.documents) {
     const bool wanted =
         !spec.on_behalf || contains(spec.files, document->policy.node->span.source->path());
     result.policies += !document->evidence && wanted ? 1 : 0;

@@ -65,9 +65,9 @@ Policies inline_policies(const Role& role, const std::set<const Policy*>& all_in
 
 }  // namespace
 
-std::string objection_to_meaning(const Analysis& before, const Estate& after,
+std::string objection_to_meaning(const Analysis& before, const Model& after,
                                  const std::set<std::string>& gains) {
-  const Estate& old = before.estate;
+  const Model& old = before.model;
   if (after.picks != old.picks) return "other code picks its statements by position";
   if (after.faults.size() > old.faults.size() || after.documents.size() != old.documents.size() ||
       after.roles.size() != old.roles.size())
@@ -86,7 +86,7 @@ std::string objection_to_meaning(const Analysis& before, const Estate& after,
   return {};
 }
 
-std::string objection_to_size(const Estate& before, const Estate& after) {
+std::string objection_to_size(const Model& before, const Model& after) {
   const auto objection = [](size_t limit) {
     return say("it could pass IAM's limit of {} characters", limit);
   };

@@ -11,11 +11,11 @@ namespace rolecall {
 
 /// The unit must have the same policies, none may change but by gaining these actions, and other
 /// code must see what it saw.
-std::string objection_to_meaning(const Analysis& before, const Estate& after,
+std::string objection_to_meaning(const Analysis& before, const Model& after,
                                  const std::set<std::string>& gains);
 
 /// No policy may grow past one of IAM's limits. The two must have the same policies.
-std::string objection_to_size(const Estate& before, const Estate& after);
+std::string objection_to_size(const Model& before, const Model& after);
 
 /// No rule may report more than it did.
 std::string objection_to_findings(std::span<const Finding> before, std::span<const Finding> after);

@@ -17,10 +17,10 @@ class Prover::UnitProof {
       : prover_(prover),
         spec_(discover(prover.project_, prover.overlay_, {&path, 1}, Grouping::EachPolicy)
                   .units.at(0)),
-        estate_(load()),
-        analysis_(analyse(estate_, spec_.surroundings->options())),
-        findings_(estate_.declared ? run_checks(analysis_).findings : std::vector<Finding>()) {
-    for (const SourcePtr& source : estate_.sources) note_secret_lines(*source);
+        model_(load()),
+        analysis_(analyse(model_, spec_.surroundings->options())),
+        findings_(model_.declared ? run_checks(analysis_).findings : std::vector<Finding>()) {
+    for (const SourcePtr& source : model_.sources) note_secret_lines(*source);
   }
 
   /// Halves a set that fails, so one bad fix among many costs only a few loads.
@@ -39,10 +39,10 @@ class Prover::UnitProof {
   }
 
  private:
-  Estate load() {
+  Model load() {
     Unit unit = Loader(prover_.project_, prover_.overlay_, Purpose::Proof).load(spec_);
     unit.require_parsed();
-    return std::move(unit.estate);
+    return std::move(unit.model);
   }
 
   void note_secret_lines(const Source& source) {
@@ -74,9 +74,9 @@ class Prover::UnitProof {
   }
 
   std::string objection_to_overlay(const std::set<std::string>& gains) try {
-    const Estate after = load();
+    const Model after = load();
     std::string found = objection_to_meaning(analysis_, after, gains);
-    if (found.empty()) found = objection_to_size(estate_, after);
+    if (found.empty()) found = objection_to_size(model_, after);
     if (found.empty() && after.declared)
       found = objection_to_findings(
           findings_, run_checks(analyse(after, spec_.surroundings->options())).findings);
@@ -87,7 +87,7 @@ class Prover::UnitProof {
 
   Prover& prover_;
   UnitSpec spec_;
-  Estate estate_;
+  Model model_;
   Analysis analysis_;
   std::vector<Finding> findings_;
   std::vector<Candidate*> accepted_;

@@ -64,9 +64,9 @@ RollTable tabulate(const Roll& roll) {
   return table;
 }
 
-std::vector<RollTable> simulate_roll(const Estate& estate, const WorkloadOptions& options) {
+std::vector<RollTable> simulate_roll(const Model& model, const WorkloadOptions& options) {
   std::vector<RollTable> tables;
-  for (const Roll& roll : take_rolls(estate.roles, estate, options)) {
+  for (const Roll& roll : take_rolls(model.roles, model, options)) {
     if (!roll.is_blind()) tables.push_back(tabulate(roll));
   }
   if (tables.empty())

@@ -17,10 +17,10 @@ Tag read_pair(const std::string& text) {
 }
 
 /// Of a template's or a module's roles, the one that is asked about or is granted the action.
-const Role& role_in_question(const Estate& estate, const Question& question) {
+const Role& role_in_question(const Model& model, const Question& question) {
   std::vector<const Role*> fitting;
   std::vector<std::string> names;
-  for (const Role& role : estate.roles) {
+  for (const Role& role : model.roles) {
     Request request{.action = question.action};
     const bool named = role.name == question.role || role.address == question.role;
     if (question.role.empty() ? decide_alone(role.layers.identity, request).statement != nullptr
@@ -28,22 +28,21 @@ const Role& role_in_question(const Estate& estate, const Question& question) {
       fitting.push_back(&role);
     if (!role.address.empty()) names.push_back(role.address);
   }
-  if (fitting.size() == 1 || (estate.roles.size() == 1 && question.role.empty()))
-    return fitting.empty() ? estate.roles[0] : *fitting[0];
+  if (fitting.size() == 1 || (model.roles.size() == 1 && question.role.empty()))
+    return fitting.empty() ? model.roles[0] : *fitting[0];
   throw Error(say("say which role makes the call, with --role{}{}", names.empty() ? "" : ": ",
                   listed(names, "or", 12)));
 }
 
 /// A workload's call with no resource given is made on the workload's own resource.
-Request derive_request(const Estate& estate, const Question& question,
+Request derive_request(const Model& model, const Question& question,
                        const WorkloadOptions& options) {
   std::vector<Tag> tags;
   tags.reserve(question.tags.size());
   for (const std::string& text : question.tags) tags.push_back(read_pair(text));
-  for (const Roll& roll :
-       question.resource.empty()
-           ? take_rolls({&role_in_question(estate, question), 1}, estate, options)
-           : std::vector<Roll>()) {
+  for (const Roll& roll : question.resource.empty()
+                              ? take_rolls({&role_in_question(model, question), 1}, model, options)
+                              : std::vector<Roll>()) {
     const Answer* answer = find_first(
         roll.answers, [&](const Answer& a) { return iequals(a.call->action, question.action); });
     if (answer == nullptr) continue;
@@ -52,7 +51,7 @@ Request derive_request(const Estate& estate, const Question& question,
     return request_for(*answer->call, target, roll.setting);
   }
 
-  const Resource* described = find_first(estate.resources, [&](const Resource& r) {
+  const Resource* described = find_first(model.resources, [&](const Resource& r) {
     return !r.arn.empty() && r.arn == question.resource;
   });
   Resource resource = described == nullptr ? Resource() : *described;
@@ -101,7 +100,7 @@ std::string reason_for(const Decision& decision, const catalog::Action* action) 
 
 }  // namespace
 
-Trace simulate_request(const Estate& estate, const Question& question,
+Trace simulate_request(const Model& model, const Question& question,
                        const WorkloadOptions& options) {
   const catalog::Action* action = catalog::find_action(question.action);
   if (action == nullptr) {
@@ -112,7 +111,7 @@ Trace simulate_request(const Estate& estate, const Question& question,
     if (after(question.action, ":").empty())
       throw Error(say("the action \"{}\" is not of the form service:Name", question.action));
   }
-  Trace trace{derive_request(estate, question, options)};
+  Trace trace{derive_request(model, question, options)};
   Request& request = trace.request;
   request.principal = question.principal;
   std::map<std::string, Context::Entry> given;
@@ -124,7 +123,7 @@ Trace simulate_request(const Estate& estate, const Question& question,
   }
   for (auto& [name, entry] : given) request.context.set(entry.key, std::move(entry.values));
 
-  const Layers& layers = role_in_question(estate, question).layers;
+  const Layers& layers = role_in_question(model, question).layers;
   if (question.principal.empty() && layers.identity.empty())
     throw Error("a trust or resource policy needs --principal");
   // With no trust policy to hand, only the caller's side of assuming a role can be told.

@@ -116,12 +116,12 @@ void tell_denied(Account& account, const Answer& answer, const Role& role, const
       absent ? say("grant {} on {}", answer.request.action, answer.request.resource) : told.help);
 }
 
-Replay replay_call(const Denial& denial, const Role& role, const Estate& estate,
+Replay replay_call(const Denial& denial, const Role& role, const Model& model,
                    const WorkloadOptions& options) {
-  const std::vector<Roll> rolls = take_rolls({&role, 1}, estate, options);
+  const std::vector<Roll> rolls = take_rolls({&role, 1}, model, options);
   const Profile none;
   Setting setting =
-      possible_settings({.profile = &none}, role, estate, members_of(estate, none), options)[0];
+      possible_settings({.profile = &none}, role, model, members_of(model, none), options)[0];
   const Call call{.action = denial.action, .known = catalog::find_action(denial.action)};
   std::optional<Answer> answer;
   for (const Roll& roll : rolls) {
@@ -131,7 +131,7 @@ Replay replay_call(const Denial& denial, const Role& role, const Estate& estate,
   }
   Replay replay{.account = {.denial = denial}, .fit = {0, answer ? 1 : 0, 0}};
   if (!answer) {
-    const Resource* described = find_first(estate.resources, [&](const Resource& r) {
+    const Resource* described = find_first(model.resources, [&](const Resource& r) {
       return !r.arn.empty() && (r.arn == denial.resource);
     });
     answer = ask_again(call, {.resource = described == nullptr ? Resource{.arn = "*"} : *described},
@@ -175,7 +175,7 @@ std::vector<Replay> replay_assumption(const Denial& denial, const Analysis& anal
     remark(account, "help", finding.help);
     replays.push_back({std::move(account), {0, 1, 2}});
   }
-  for (const auto& document : analysis.estate.documents) {
+  for (const auto& document : analysis.model.documents) {
     for (const Entrance& entrance : document->policy.kind == Policy::Kind::Trust
                                         ? entrances_of(document->policy)
                                         : std::vector<Entrance>()) {
@@ -207,8 +207,8 @@ std::vector<Replay> replay_denial(const Denial& denial, const Analysis& analysis
                         denial.action == "sts:TagSession" || denial.layer == "role trust policy";
   if (by_trust) return replay_assumption(denial, analysis);
 
-  std::vector<Role> roles = analysis.estate.roles;
-  for (const auto& document : analysis.estate.documents) {
+  std::vector<Role> roles = analysis.model.roles;
+  for (const auto& document : analysis.model.documents) {
     const auto holds = [&](const Role& role) {
       return contains(role.layers.identity, &document->policy);
     };
@@ -219,14 +219,14 @@ std::vector<Replay> replay_denial(const Denial& denial, const Analysis& analysis
                                   .boundary = analysis.limits.boundary,
                                   .scp = analysis.limits.scp},
                        .grouped = true});
-      bind_workloads({&roles.back(), 1}, analysis.estate, options);
+      bind_workloads({&roles.back(), 1}, analysis.model, options);
     }
   }
   std::vector<Replay> replays;
   for (const Role& role : roles) {
     if (role.layers.identity.empty()) continue;
     Replay& replay = replays.emplace_back(
-        replay_call(denial, role, analysis.estate, options_for(denial, options)));
+        replay_call(denial, role, analysis.model, options_for(denial, options)));
     if (role.name.empty() || denial.role().empty()) continue;
     replay.fit[0] = match(escaped(role.name) + "*", denial.role()) != Truth::No ? 1 : -1;
     if (replay.fit[0] < 0)

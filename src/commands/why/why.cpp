@@ -58,7 +58,7 @@ Account unnamed_account(const Denial& denial) {
 bool names_one_role(Project& project, const FileSystem& files) {
   const auto is_loose = [&](const Path& path) {
     return files.kind(path) != FileKind::Folder && !is_terraform_code(path.name()) &&
-           !load_one(project, files, {&path, 1}, Grouping::EachPolicy).estate.declared;
+           !load_one(project, files, {&path, 1}, Grouping::EachPolicy).model.declared;
   };
   return project.inputs().size() > 1 && std::ranges::all_of(project.inputs(), is_loose);
 }
@@ -90,7 +90,7 @@ Accounts explain_denials(const ProjectOptions& options, const FileSystem& files,
     const Unit unit = load_one(project, files, project.inputs(), Grouping::OneRole);
     unit.require_sound();
     const WorkloadOptions& workload = project.main_surroundings().options();
-    consider(analyse(unit.estate, workload), workload);
+    consider(analyse(unit.model, workload), workload);
   } else {
     for_each_analysis(options, files, consider);
   }

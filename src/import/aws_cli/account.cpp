@@ -6,8 +6,8 @@
 
 namespace rolecall {
 
-void import_account(const Value& root, const Workspace& workspace, Estate& estate) {
-  Maker maker(scratch_for(*root.span.source, estate));
+void import_account(const Value& root, const Workspace& workspace, Model& model) {
+  Maker maker(scratch_for(*root.span.source, model));
   Stack stack{.scope = scope_for(workspace.scope, "${region}", "${account}"),
 
               .generated = true};
@@ -51,7 +51,7 @@ void import_account(const Value& root, const Workspace& workspace, Estate& estat
       if (holder[name]) declare("", holder[name], {holder[policies]});
     }
   }
-  map_stack(stack, maker, estate);
+  map_stack(stack, maker, model);
 }
 
 }  // namespace rolecall

@@ -64,10 +64,10 @@ Resource read_nodegroup(const Value& node) {
   return nodegroup;
 }
 
-void read_typed(const Value& root, Estate& estate) {
+void read_typed(const Value& root, Model& model) {
   expect_keys(root, {"cluster", "groups", "nodegroups", "resources"});
   const std::string cluster = marked(text_or(root["cluster"], ""));
-  estate.scope.fill_from({.cluster = cluster});
+  model.scope.fill_from({.cluster = cluster});
   for (const std::string_view list : {"groups", "nodegroups", "resources"}) {
     const std::string_view kind = list == "resources" ? "" : list.substr(0, list.size() - 1);
     for (const Value& node : root[list].as_list()) {
@@ -75,26 +75,26 @@ void read_typed(const Value& root, Estate& estate) {
       if (kind.empty()) expect_text(node, "arn");
       Resource resource = read_resource(node, kind, node["name"], node["arn"], node["tags"]);
       resource.cluster = marked(text_or(node["cluster"], ""));
-      estate.resources.push_back(std::move(resource));
+      model.resources.push_back(std::move(resource));
     }
   }
 }
 
 }  // namespace
 
-void import_resources(const SourcePtr& source, Estate& estate) {
-  estate.sources.push_back(source);
+void import_resources(const SourcePtr& source, Model& model) {
+  model.sources.push_back(source);
   const Value root = parse_settings(*source);
   if (const Value& groups = root["AutoScalingGroups"]) {
-    for (const Value& node : groups.as_list()) estate.resources.push_back(read_group(node));
+    for (const Value& node : groups.as_list()) model.resources.push_back(read_group(node));
   } else if (const Value& nodegroup = root["nodegroup"]) {
-    estate.resources.push_back(read_nodegroup(nodegroup));
+    model.resources.push_back(read_nodegroup(nodegroup));
   } else if (const Value& mappings = root["ResourceTagMappingList"]) {
     for (const Value& node : mappings.as_list()) {
-      estate.resources.push_back(read_resource(node, "", {}, node["ResourceARN"], node["Tags"]));
+      model.resources.push_back(read_resource(node, "", {}, node["ResourceARN"], node["Tags"]));
     }
   } else if (root["groups"] || root["nodegroups"] || root["resources"]) {
-    read_typed(root, estate);
+    read_typed(root, model);
   } else {
     throw error_at(root.span,
                    "this describes no resources; expected the output of `aws autoscaling "

@@ -49,7 +49,7 @@ bool is_no_echo(const Value& parameter) { return truth_of(parameter["NoEcho"]) !
 
 Template::Template(const Value& root, std::string prefix, const Value& arguments,
                    const Template* parent, const Workspace& workspace, Stack& stack, Maker& maker,
-                   Estate& estate)
+                   Model& model)
     : root_(root),
       prefix_(std::move(prefix)),
       arguments_(arguments),
@@ -57,7 +57,7 @@ Template::Template(const Value& root, std::string prefix, const Value& arguments
       workspace_(workspace),
       stack_(stack),
       maker_(maker),
-      estate_(estate) {
+      model_(model) {
   for (const Value& declared : root["Parameters"].items()) {
     if (is_no_echo(declared) && !declared["Default"].text.empty())
       mark_secret(declared["Default"].span);
@@ -84,7 +84,7 @@ Template::Template(const Value& root, std::string prefix, const Value& arguments
 
 /// A macro may add what seems to be missing.
 void Template::fault(Span span, std::string message) {
-  if (!root_["Transform"]) estate_.faults.push_back({"invalid-template", span, std::move(message)});
+  if (!root_["Transform"]) model_.faults.push_back({"invalid-template", span, std::move(message)});
 }
 
 /// CDK's own resources hold the API's request under Config.
@@ -178,7 +178,7 @@ Template* Template::nested_stack(Entry& entry) {
                                ? nullptr
                                : workspace_.read(path);
   if (!source) return nullptr;
-  estate_.sources.push_back(source);
+  model_.sources.push_back(source);
   maker_.spend(source->text().size() * 16);
   try {
     const Values roots =
@@ -186,9 +186,9 @@ Template* Template::nested_stack(Entry& entry) {
     if (roots.empty()) return nullptr;
     entry.nested = std::make_unique<Template>(keep(roots[0], *source), entry.address + "/",
                                               setting(entry, "Parameters"), this, workspace_,
-                                              stack_, maker_, estate_);
+                                              stack_, maker_, model_);
   } catch (const SyntaxError& error) {
-    estate_.faults.push_back(
+    model_.faults.push_back(
         {"syntax-error", error.span, say("the template does not parse: {}", error.what())});
   }
   return entry.nested.get();
@@ -239,15 +239,15 @@ void Template::declare() {
   }
 }
 
-void import_cloudformation(const Value& root, const Workspace& workspace, Estate& estate) {
-  Maker maker(scratch_for(*root.span.source, estate));
+void import_cloudformation(const Value& root, const Workspace& workspace, Model& model) {
+  Maker maker(scratch_for(*root.span.source, model));
   Stack stack{.scope = scope_for(workspace.scope, "${AWS::Region}", "${AWS::AccountId}")};
   Values given;
   for (const std::string_view text : workspace.variables)
     given.push_back(keyed(before(text, "="), maker.string(after(text, "="), root.span)));
-  Template(root, "", maker.object(given, root.span), nullptr, workspace, stack, maker, estate)
+  Template(root, "", maker.object(given, root.span), nullptr, workspace, stack, maker, model)
       .declare();
-  map_stack(stack, maker, estate);
+  map_stack(stack, maker, model);
 }
 
 }  // namespace rolecall

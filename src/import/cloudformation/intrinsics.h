@@ -12,7 +12,7 @@ class Template {
  public:
   /// `prefix` starts each address. `arguments` is the Parameters of a nested stack.
   Template(const Value& root, std::string prefix, const Value& arguments, const Template* parent,
-           const Workspace& workspace, Stack& stack, Maker& maker, Estate& estate);
+           const Workspace& workspace, Stack& stack, Maker& maker, Model& model);
 
   /// Adds its resources, and those of its nested stacks, to the stack.
   void declare();
@@ -59,7 +59,7 @@ class Template {
   const Workspace& workspace_;
   Stack& stack_;
   Maker& maker_;
-  Estate& estate_;
+  Model& model_;
   std::map<std::string_view, Entry> entries_;
   std::map<std::string_view, Truth> conditions_;
   size_t depth_ = 0;

@@ -24,16 +24,16 @@ Value with_blanks_marked(const Value& node, Maker& maker) {
 
 }  // namespace
 
-void import_eksctl(const Value& root, const Workspace& workspace, Estate& estate) {
+void import_eksctl(const Value& root, const Workspace& workspace, Model& model) {
   using namespace terraform;
-  Evaluation run{workspace, estate, Maker(scratch_for(*root.span.source, estate))};
+  Evaluation run{workspace, model, Maker(scratch_for(*root.span.source, model))};
   const Value config = with_blanks_marked(root, run.maker);
   Scope scope = workspace.scope;
   scope.fill_from({.region = std::string(config["metadata"]["region"].text)});
   run.stack.scope = scope_for(scope, "${region}", "${account}");
   const Span anchor = root["metadata"] ? root["metadata"].key_span() : root["apiVersion"].span;
   if (!config["metadata"]["name"])
-    estate.faults.push_back({"invalid-template", anchor, "the ClusterConfig has no metadata.name"});
+    model.faults.push_back({"invalid-template", anchor, "the ClusterConfig has no metadata.name"});
   // A file for `eksctl create nodegroup` has the same form, and says nothing of the cluster.
   static const LazyRE2 kGroupsName = {
       R"((?i)(^|/)((create|add|new|eks|managed)[-_])*(node|ng[-_.])[^/]*$)"};
@@ -50,7 +50,7 @@ void import_eksctl(const Value& root, const Workspace& workspace, Estate& estate
       run.stack.gaps.add(Gap::Kind::Uncompared, section.key_span(), std::string(key.text),
                          encode_json(section));
   }
-  map_stack(run.stack, run.maker, estate);
+  map_stack(run.stack, run.maker, model);
 }
 
 }  // namespace rolecall

@@ -24,8 +24,8 @@ void mark_secrets(const Value& node) {
 
 class Program {
  public:
-  Program(const Value& root, const Workspace& workspace, Maker& maker, Estate& estate)
-      : root_(root), workspace_(workspace), maker_(maker), estate_(estate) {
+  Program(const Value& root, const Workspace& workspace, Maker& maker, Model& model)
+      : root_(root), workspace_(workspace), maker_(maker), model_(model) {
     Scope scope = workspace.scope;
     const Value& region = root["config"]["aws:region"];
     scope.fill_from(
@@ -81,7 +81,7 @@ class Program {
     const Value& setting =
         root_["config"][name] ? root_["config"][name] : root_["configuration"][name];
     if (!setting && name != "pulumi" && !has(name, ":"))
-      estate_.faults.push_back(
+      model_.faults.push_back(
           {"invalid-template", span,
            say("the program has no resource, variable or configuration called {}", name)});
     if (is_secret_setting(setting)) return {};
@@ -163,7 +163,7 @@ class Program {
         function == "readFile" ? workspace_.read_beside(*span.source, argument.text) : nullptr;
     if (!file) return invoke(function, argument, span);
     return {.kind = Value::Kind::String,
-            .span = estate_.sources.emplace_back(file)->span(file->start(), file->text().size()),
+            .span = model_.sources.emplace_back(file)->span(file->start(), file->text().size()),
             .text = file->text().substr(file->start())};
   }
 
@@ -194,7 +194,7 @@ class Program {
   const Value& root_;
   const Workspace& workspace_;
   Maker& maker_;
-  Estate& estate_;
+  Model& model_;
   Stack stack_;
   std::map<const Value*, Value> known_;
   size_t depth_ = 0;
@@ -202,10 +202,10 @@ class Program {
 
 }  // namespace
 
-void import_pulumi_program(const Value& root, const Workspace& workspace, Estate& estate) {
+void import_pulumi_program(const Value& root, const Workspace& workspace, Model& model) {
   mark_secrets(root);
-  Maker maker(scratch_for(*root.span.source, estate));
-  map_stack(Program(root, workspace, maker, estate).read(), maker, estate);
+  Maker maker(scratch_for(*root.span.source, model));
+  map_stack(Program(root, workspace, maker, model).read(), maker, model);
 }
 
 }  // namespace rolecall

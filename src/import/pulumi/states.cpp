@@ -152,10 +152,10 @@ std::string_view pulumi_type(std::string_view token, Maker& maker) {
   return maker.keep_text(type);
 }
 
-void import_pulumi_states(const Value& root, const Workspace& workspace, Estate& estate) {
+void import_pulumi_states(const Value& root, const Workspace& workspace, Model& model) {
   root.span.source->conceal();
-  Maker maker(scratch_for(*root.span.source, estate));
-  map_stack(StateReader(root, workspace, maker).read(), maker, estate);
+  Maker maker(scratch_for(*root.span.source, model));
+  map_stack(StateReader(root, workspace, maker).read(), maker, model);
 }
 
 }  // namespace rolecall

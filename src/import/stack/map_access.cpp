@@ -43,10 +43,10 @@ void Mapper::add_cluster(const Declaration& declaration) {
   if (const Value& role = property(compute, "node_role_arn");
       role && !role.text.empty() && cluster.auto_mode.is("true") == Truth::Yes) {
     const bool built_in_pools = !property(compute, "node_pools").as_list().empty();
-    estate_.pools.push_back({NodePool::Kind::AutoMode, "Auto Mode", cluster.name,
-                             std::string(role.text), role.span, Truth::No, built_in_pools});
+    model_.pools.push_back({NodePool::Kind::AutoMode, "Auto Mode", cluster.name,
+                            std::string(role.text), role.span, Truth::No, built_in_pools});
   }
-  estate_.clusters.push_back(std::move(cluster));
+  model_.clusters.push_back(std::move(cluster));
 }
 
 void Mapper::add_entry(const Declaration& declaration) {
@@ -64,7 +64,7 @@ void Mapper::add_entry(const Declaration& declaration) {
                     .maker = std::string(declaration.annotations.made_by)};
   // State holds the name and groups that EKS itself gave.
   if (declaration.annotations.deployed) entry.username.given = entry.groups.given = false;
-  estate_.entries.push_back(std::move(entry));
+  model_.entries.push_back(std::move(entry));
   for (const Value& policy : property(settings, "access_policies").as_list()) {
     Declaration association = declaration;
     association.properties = policy;
@@ -81,10 +81,10 @@ void Mapper::add_association(const Declaration& declaration) {
     return each.cluster == cluster && each.principal.value == principal.text;
   };
   AccessEntry* entry = declaration.type == "aws_eks_access_entry"
-                           ? &estate_.entries.back()
-                           : find_first(estate_.entries, is_it);
+                           ? &model_.entries.back()
+                           : find_first(model_.entries, is_it);
   if (entry == nullptr) {
-    entry = &estate_.entries.emplace_back(
+    entry = &model_.entries.emplace_back(
         AccessEntry{.cluster = std::string(cluster),
                     .principal = option(declaration, principal, "principal_arn"),
                     .type = {.value = "STANDARD"},
@@ -107,7 +107,7 @@ void Mapper::map_access() {
   for (const Declaration* association : all("aws_eks_access_policy_association"))
     add_association(*association);
   for (const Declaration* provider : all("aws_iam_openid_connect_provider")) {
-    estate_.providers.push_back(
+    model_.providers.push_back(
         {std::string(property(provider->properties, "url").text),
          option(*provider, property(provider->properties, "client_id_list", "clientIdLists"),
                 "client_id_list")});
@@ -116,8 +116,8 @@ void Mapper::map_access() {
     const auto text = [&](std::string_view name) {
       return std::string(property(link->properties, name).text);
     };
-    estate_.service_accounts.push_back({text("namespace"), text("service_account"),
-                                        text("role_arn"), link->span, true, text("cluster_name")});
+    model_.service_accounts.push_back({text("namespace"), text("service_account"), text("role_arn"),
+                                       link->span, true, text("cluster_name")});
   }
   for (const Declaration* add_on : all("aws_eks_addon")) {
     const Value& settings = add_on->properties;
@@ -128,10 +128,10 @@ void Mapper::map_access() {
                        "role_arn")
             : own;
     if (role.is_unknown())
-      estate_.gaps.add(Gap::Kind::Uncompared, role.span, "an add-on's role", role.text);
-    estate_.add_ons.push_back({std::string(property(settings, "addon_name").text),
-                               std::string(property(settings, "cluster_name").text),
-                               std::string(role.text), add_on->span});
+      model_.gaps.add(Gap::Kind::Uncompared, role.span, "an add-on's role", role.text);
+    model_.add_ons.push_back({std::string(property(settings, "addon_name").text),
+                              std::string(property(settings, "cluster_name").text),
+                              std::string(role.text), add_on->span});
   }
 }
 

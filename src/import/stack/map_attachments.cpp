@@ -54,19 +54,19 @@ void Mapper::check_attachment(const Value& arn) {
   if (!well_formed && !has_symbol(before(arn.text, "policy/"))) {
     const std::string_view remark =
         has(arn.text, "cluster-access-policy") ? "; this one is EKS's, for an access entry" : "";
-    estate_.faults.push_back(
+    model_.faults.push_back(
         {"invalid-arn", arn.span,
          say("\"{}\" is not a policy's ARN (arn:PARTITION:iam::ACCOUNT:policy/NAME){}", arn.text,
              remark)});
   } else if (well_formed && contains(partitions(), fields->partition) &&
-             !estate_.scope.region.empty() && fields->partition != stack_.scope.partition) {
-    estate_.faults.push_back({"wrong-partition", arn.span,
-                              say("{} is in the partition {}, but the role is in {}", arn.text,
-                                  fields->partition, stack_.scope.partition)});
+             !model_.scope.region.empty() && fields->partition != stack_.scope.partition) {
+    model_.faults.push_back({"wrong-partition", arn.span,
+                             say("{} is in the partition {}, but the role is in {}", arn.text,
+                                 fields->partition, stack_.scope.partition)});
   } else if (auto flaw = well_formed && is_aws_arn(arn.text)
                              ? flaw_in_aws_arn(arn, fields->partition)
                              : std::nullopt) {
-    estate_.faults.push_back(std::move(*flaw));
+    model_.faults.push_back(std::move(*flaw));
   }
 }
 
@@ -77,7 +77,7 @@ void Mapper::attach(Role& role, const Value& arn, Policies& layer) {
   const Policy* policy = nullptr;
   if (is_aws_arn(arn.text)) {
     const auto [entry, is_new] = aws_managed_.try_emplace(std::string(name));
-    if (is_new) entry->second = import_managed_policy(name, arn.span, estate_);
+    if (is_new) entry->second = import_managed_policy(name, arn.span, model_);
     policy = entry->second;
   }
   const bool of_aws = policy != nullptr;

@@ -10,7 +10,7 @@ namespace rolecall {
 void Mapper::add_uncompared_grants() {
   for (const Declaration& each : stack_.declarations) {
     const auto add = [&](std::string_view inputs) {
-      estate_.gaps.add(Gap::Kind::Uncompared, each.span, each.address, inputs);
+      model_.gaps.add(Gap::Kind::Uncompared, each.span, each.address, inputs);
     };
     if (each.exists == Truth::Maybe && each.type.starts_with("aws_iam_")) add(each.address);
     if (each.exists == Truth::No) continue;
@@ -26,7 +26,7 @@ void Mapper::add_uncompared_grants() {
 void Mapper::add_handovers(const Value& input) {
   for (const Value& item : input.items()) add_handovers(item);
   const auto hand_over = [&](std::string_view reference) {
-    Role* role = estate_.role_named(reference);
+    Role* role = model_.role_named(reference);
     if (role != nullptr && !role->gaps.could_hide(Hidden::WorkloadPolicy))
       role->gaps.add(Gap::Kind::HandedToUnreadCode, input.span, "code that is given the role");
   };
@@ -44,12 +44,12 @@ void Mapper::add_handovers(const Value& input) {
 }
 
 void Mapper::map_gaps() {
-  for (const Gap& gap : stack_.gaps.all()) estate_.gaps.add(gap);
+  for (const Gap& gap : stack_.gaps.all()) model_.gaps.add(gap);
   add_uncompared_grants();
   for (const Value& input : stack_.unread_inputs) add_handovers(input);
   for (const Hidden hidden : {Hidden::WorkloadPolicy, Hidden::FurtherPolicies}) {
     const Gap* gap = stack_.gaps.hiding(hidden);
-    for (Role& role : gap == nullptr ? std::span<Role>() : estate_.roles) {
+    for (Role& role : gap == nullptr ? std::span<Role>() : model_.roles) {
       if (!role.gaps.could_hide(hidden)) role.gaps.add(gap->kind, gap->span, gap->what);
     }
   }

@@ -42,9 +42,9 @@ void Mapper::add_manifests(const Declaration& declaration) {
   const Value& settings = declaration.properties;
   if (declaration.type.ends_with("_manifest")) {
     for (const Value& document : decode_data(property(settings, "manifest", "yaml_body"))) {
-      for (const Value& manifest : document.as_list()) import_manifest(manifest, estate_);
+      for (const Value& manifest : document.as_list()) import_manifest(manifest, model_);
       if (document.is_unknown())
-        estate_.gaps.add(Gap::Kind::UnreadManifest, declaration.span, declaration.address);
+        model_.gaps.add(Gap::Kind::UnreadManifest, declaration.span, declaration.address);
     }
     return;
   }
@@ -55,14 +55,14 @@ void Mapper::add_manifests(const Declaration& declaration) {
                           declaration.span)),
       keyed("metadata", metadata.as_list().empty() ? metadata : metadata.as_list()[0]),
       keyed("data", property(settings, "data"))};
-  import_manifest(maker_.object(members, declaration.span), estate_);
+  import_manifest(maker_.object(members, declaration.span), model_);
 }
 
 void Mapper::add_release(const Declaration& release) {
   constexpr std::string_view kAnnotation = ".annotations.eks.amazonaws.com/role-arn";
   const Value& settings = release.properties;
-  Chart& chart = estate_.charts.emplace_back(std::string(after_last(settings["chart"].text, '/')),
-                                             std::string(settings["version"].text));
+  Chart& chart = model_.charts.emplace_back(std::string(after_last(settings["chart"].text, '/')),
+                                            std::string(settings["version"].text));
   const ChartValues values = chart_values(settings);
   for (const auto& [path, role] : values) {
     if (!path.ends_with(kAnnotation)) continue;
@@ -70,9 +70,9 @@ void Mapper::add_release(const Declaration& release) {
     // Without a name of its own, the service account is called whatever the chart chooses.
     const auto name = values.find(std::string(before(path, kAnnotation)) + ".name");
     if (name == values.end() || !name->second.is_string() || name->second.text.empty()) continue;
-    estate_.service_accounts.push_back({std::string(settings["namespace"].text),
-                                        std::string(name->second.text), std::string(role.text),
-                                        name->second.span});
+    model_.service_accounts.push_back({std::string(settings["namespace"].text),
+                                       std::string(name->second.text), std::string(role.text),
+                                       name->second.span});
   }
 }
 

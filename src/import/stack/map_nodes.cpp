@@ -51,9 +51,9 @@ void Mapper::add_node_group(const Declaration& group) {
   const std::string cluster(property(settings, "cluster_name").text);
   const std::string name = derived(group, "name");
   const Value& role = property(settings, "node_role_arn", "NodeRole");
-  estate_.pools.push_back({NodePool::Kind::Managed, name, cluster, std::string(role.text),
-                           group.span, truth(has(property(settings, "ami_type").text, "WINDOWS")),
-                           true});
+  model_.pools.push_back({NodePool::Kind::Managed, name, cluster, std::string(role.text),
+                          group.span, truth(has(property(settings, "ami_type").text, "WINDOWS")),
+                          true});
   if (cluster.empty()) return;
 
   Resource nodegroup{.kind = "nodegroup", .name = name, .cluster = cluster, .span = group.span};
@@ -70,8 +70,8 @@ void Mapper::add_node_group(const Declaration& group) {
   for (Tag& tag : tags_of(group.annotations.group_tags, scaling.partial))
     put_tag(scaling.tags, std::move(tag));
   scaling.partial = scaling.partial || stack_.gaps.could_hide(Hidden::Resources);
-  estate_.resources.push_back(std::move(nodegroup));
-  estate_.resources.push_back(std::move(scaling));
+  model_.resources.push_back(std::move(nodegroup));
+  model_.resources.push_back(std::move(scaling));
 }
 
 std::string Mapper::role_of_profile(const Value& profile) const {
@@ -88,7 +88,7 @@ std::string Mapper::role_of_profile(const Value& profile) const {
 void Mapper::mark_lone_instances() {
   for (const Declaration* instance : all("aws_instance")) {
     const Value& profile = property(instance->properties, "iam_instance_profile");
-    if (Role* role = profile ? estate_.role_named(role_of_profile(profile)) : nullptr)
+    if (Role* role = profile ? model_.role_named(role_of_profile(profile)) : nullptr)
       role->on_lone_instance = true;
   }
 }
@@ -125,10 +125,9 @@ void Mapper::add_scaling_group(const Declaration& group) {
   if (owner != nullptr) {
     Truth windows = truth(has(group.annotations.ami_type, "WINDOWS"));
     if (icontains(group.address, "windows")) windows = windows | Truth::Maybe;
-    estate_.pools.push_back({NodePool::Kind::SelfManaged, resource.name,
-                             owner->key.substr(group_tags().owner_prefix.size()),
-                             role_of_group(group), group.span, windows,
-                             group.annotations.admitted});
+    model_.pools.push_back({NodePool::Kind::SelfManaged, resource.name,
+                            owner->key.substr(group_tags().owner_prefix.size()),
+                            role_of_group(group), group.span, windows, group.annotations.admitted});
   }
   // Any other group, a bastion's say, is none of a cluster's; and unknown tags prove nothing.
   const bool of_cluster = owner != nullptr ||
@@ -136,7 +135,7 @@ void Mapper::add_scaling_group(const Declaration& group) {
                           find_tag(resource.tags, group_tags().old_owner) != nullptr;
   if (property(group.properties, "launch_configuration", "LaunchConfigurationName").is_string())
     resource.features.emplace_back("launch-configurations");
-  if (of_cluster && !resource.partial) estate_.resources.push_back(std::move(resource));
+  if (of_cluster && !resource.partial) model_.resources.push_back(std::move(resource));
 }
 
 void Mapper::map_nodes() {
@@ -144,14 +143,14 @@ void Mapper::map_nodes() {
   for (const Declaration* group : all("aws_eks_node_group")) add_node_group(*group);
   for (const Declaration* group : all("aws_autoscaling_group")) add_scaling_group(*group);
   for (const Declaration* profile : all("aws_eks_fargate_profile")) {
-    estate_.pools.push_back(
+    model_.pools.push_back(
         {NodePool::Kind::Fargate,
          std::string(property(profile->properties, "fargate_profile_name").text),
          std::string(property(profile->properties, "cluster_name").text),
          std::string(property(profile->properties, "pod_execution_role_arn").text), profile->span,
          Truth::No, true});
   }
-  std::vector<Resource>& resources = estate_.resources;
+  std::vector<Resource>& resources = model_.resources;
   for (const Declaration* extra : all("aws_autoscaling_group_tag")) {
     const std::string_view name = property(extra->properties, "autoscaling_group_name").text;
     const bool is_known = std::ranges::count(resources, name, &Resource::name) > 0;

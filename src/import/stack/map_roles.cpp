@@ -38,7 +38,7 @@ const Policy* Mapper::document(const Value& value, Document::Use use, const Decl
     for (const Value& statement : root["Statement"].as_list())
       statements_.insert(statement.first_item);
     Document& added =
-        *estate_.documents.emplace_back(new Document{.policy = read_policy(root), .use = use});
+        *model_.documents.emplace_back(new Document{.policy = read_policy(root), .use = use});
     added.generated = stack_.generated;
     added.policy.evaluated = true;
     if (holder != nullptr) {
@@ -53,7 +53,7 @@ const Policy* Mapper::document(const Value& value, Document::Use use, const Decl
   } catch (const SyntaxError& error) {
     // What an unknown stands for may be the very thing that seems to be missing.
     if (!has_symbol(given.text) || has(error.what(), "trailing comma"))
-      estate_.faults.push_back(
+      model_.faults.push_back(
           {"syntax-error", error.span, say("the policy does not parse: {}", error.what())});
     return nullptr;
   }
@@ -84,7 +84,7 @@ void Mapper::add_managed_policy(const Declaration& policy) {
   const Policy* read = document(text, Document::Use::Managed, &policy);
   managed_[derived(policy, "name")] = read;
   if (read == nullptr)
-    estate_.gaps.add(Gap::Kind::Uncompared, policy.span, policy.address, encode_json(text));
+    model_.gaps.add(Gap::Kind::Uncompared, policy.span, policy.address, encode_json(text));
 }
 
 void Mapper::add_inline(Role& role, const Value& value, const Declaration& holder) {
@@ -102,13 +102,13 @@ void Mapper::add_inline(Role& role, const Value& value, const Declaration& holde
 
 void Mapper::add_role(const Declaration& declaration) {
   const Value& settings = declaration.properties;
-  Role& role = estate_.roles.emplace_back(
+  Role& role = model_.roles.emplace_back(
       Role{.name = derived(declaration, "name"),
            .arn = derived(declaration, "arn"),
            .address = declaration.shown_as.empty() ? declaration.address : declaration.shown_as,
            .span = declaration.span});
   const Annotations& annotations = declaration.annotations;
-  estate_.declared_roles.try_emplace(role.name, estate_.roles.size() - 1);
+  model_.declared_roles.try_emplace(role.name, model_.roles.size() - 1);
   for (const Value& name : annotations.unsummarised.items())
     role.gaps.add(Gap::Kind::Uncompared, role.span, "a built-in policy", name.text);
   role.made_for = annotations.workload;
@@ -128,15 +128,15 @@ void Mapper::add_role(const Declaration& declaration) {
 void Mapper::for_roles(const Declaration& of, const Value& references,
                        const std::function<void(Role&)>& change) {
   for (const Value& reference : references.as_list()) {
-    if (Role* role = estate_.role_named(reference.text)) {
+    if (Role* role = model_.role_named(reference.text)) {
       change(*role);
     } else if (reference.is_unknown() && of.annotations.role_is_unknown) {
-      for (Role& each : estate_.roles) each.gaps.add(Gap::Kind::UnreadPolicy, of.span, of.address);
+      for (Role& each : model_.roles) each.gaps.add(Gap::Kind::UnreadPolicy, of.span, of.address);
     } else if (!reference.text.empty()) {
       // Declared elsewhere, so it has policies that are not here.
       const std::string name(role_name_in(reference.text));
-      estate_.declared_roles.try_emplace(name, estate_.roles.size());
-      Role& outside = estate_.roles.emplace_back(
+      model_.declared_roles.try_emplace(name, model_.roles.size());
+      Role& outside = model_.roles.emplace_back(
           Role{.name = name, .address = of.address, .span = reference.span});
       outside.gaps.add(Gap::Kind::DeclaredElsewhere, reference.span, "the role's declaration");
       change(outside);

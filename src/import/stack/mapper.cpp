@@ -58,8 +58,8 @@ void Stack::add_unread_call(Gap::Kind kind, Span span, std::string address, cons
 
 bool is_mapped(std::string_view type) { return contains(kMappedTypes, type); }
 
-Mapper::Mapper(const Stack& stack, Maker& maker, Estate& estate)
-    : stack_(stack), maker_(maker), estate_(estate) {
+Mapper::Mapper(const Stack& stack, Maker& maker, Model& model)
+    : stack_(stack), maker_(maker), model_(model) {
   for (const Declaration& declaration : stack.declarations) {
     if (declaration.exists != Truth::No) by_type_[declaration.type].push_back(&declaration);
   }
@@ -93,9 +93,9 @@ Option Mapper::option(const Declaration& of, const Value& value, std::string_vie
 }
 
 void Mapper::run() {
-  estate_.declared = true;
+  model_.declared = true;
   const auto known = [](const std::string& text) { return has_symbol(text) ? "" : text; };
-  estate_.scope.fill_from(
+  model_.scope.fill_from(
       {.region = known(stack_.scope.region), .account = known(stack_.scope.account)});
   map_roles();
   map_access();
@@ -113,8 +113,8 @@ void Mapper::run() {
   }
 }
 
-void map_stack(const Stack& stack, Maker& maker, Estate& estate) {
-  Mapper(stack, maker, estate).run();
+void map_stack(const Stack& stack, Maker& maker, Model& model) {
+  Mapper(stack, maker, model).run();
 }
 
 }  // namespace rolecall

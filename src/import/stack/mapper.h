@@ -1,6 +1,6 @@
 #pragma once
 
-// The one mapping from a stack's resources to an estate.
+// The one mapping from a stack's resources to a model.
 
 #include <map>
 #include <set>
@@ -11,7 +11,7 @@ namespace rolecall {
 
 class Mapper {
  public:
-  Mapper(const Stack& stack, Maker& maker, Estate& estate);
+  Mapper(const Stack& stack, Maker& maker, Model& model);
   void run();
 
  private:
@@ -65,7 +65,7 @@ class Mapper {
 
   const Stack& stack_;
   Maker& maker_;
-  Estate& estate_;
+  Model& model_;
   std::map<std::string_view, std::vector<const Declaration*>> by_type_;
   std::map<const void*, const Policy*> documents_;             // by the identity of their value
   std::set<const void*> statements_;                           // that are in a document, likewise

@@ -82,7 +82,7 @@ struct Derivation {
 /// The IAM policy that an `aws_iam_policy_document` describes.
 Value policy_document(const Value& settings, Span span, Maker& maker);
 
-/// Adds the stack to the estate.
-void map_stack(const Stack& stack, Maker& maker, Estate& estate);
+/// Adds the stack to the model.
+void map_stack(const Stack& stack, Maker& maker, Model& model);
 
 }  // namespace rolecall

@@ -44,10 +44,10 @@ SourcePtr Instance::load(std::string_view path) {
   const auto [entry, is_new] = run_.files.try_emplace(whole);
   if (is_new) entry->second = run_.workspace.read(whole);
   if (!is_new || !entry->second) return entry->second;
-  run_.estate.sources.push_back(entry->second);
+  run_.model.sources.push_back(entry->second);
   if (entry->second->was_utf16()) {
-    run_.estate.faults.push_back({"syntax-error", entry->second->span(0, 0),
-                                  say("the file cannot be loaded: {}", kNotUtf8)});
+    run_.model.faults.push_back({"syntax-error", entry->second->span(0, 0),
+                                 say("the file cannot be loaded: {}", kNotUtf8)});
     entry->second = nullptr;
   }
   return entry->second;
@@ -84,7 +84,7 @@ Value Instance::file_call(std::string_view name, const Values& arguments, Span s
     throw;
   } catch (const SyntaxError& error) {
     if (has(source.text(), "Statement"))
-      run_.estate.faults.push_back(
+      run_.model.faults.push_back(
           {"syntax-error", error.span, say("the template does not parse: {}", error.what())});
     return {};
   }

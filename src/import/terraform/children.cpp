@@ -60,14 +60,14 @@ const Module* Instance::find_module(Thing& call, const ModuleSource& source) {
        outer = outer->call_ == nullptr ? nullptr : outer->call_->owner)
     depth += outer->module_.folder == folder ? kDeepestModules : 1;
   if (depth >= kDeepestModules) {
-    run_.estate.faults.push_back(
+    run_.model.faults.push_back(
         {"invalid-template", anchor_ ? anchor_ : call.block->header,
          say("this module calls itself, or is nested over {} deep", kDeepestModules)});
     return nullptr;
   }
   auto known = run_.modules.find(folder);
   if (known == run_.modules.end())
-    known = run_.modules.emplace(folder, load_module(folder, run_.workspace, run_.estate)).first;
+    known = run_.modules.emplace(folder, load_module(folder, run_.workspace, run_.model)).first;
   return known->second.files.empty() ? nullptr : &known->second;
 }
 

@@ -38,7 +38,7 @@ struct Thing {
 /// All that the instances of one root module share.
 struct Evaluation {
   const Workspace& workspace;
-  Estate& estate;
+  Model& model;
   Maker maker;
   Stack stack;
   std::map<Path, Module> modules;
@@ -61,7 +61,7 @@ class Instance {
   void declare();
   /// Takes the region and the default tags from the provider's block.
   void read_provider();
-  /// Also what no policy depends on, so that the estate has every pick by position.
+  /// Also what no policy depends on, so that the model has every pick by position.
   void evaluate_everything();
   Value evaluate(const hcl::Expression& node, const Names* names);
 
@@ -175,7 +175,7 @@ Value Instance::once(std::optional<Value>& slot, bool is_new, Span span, const C
   if (slot) return *slot;
   if (is_new) return *(slot = compute());
   if (!is_foreign(span))
-    run_.estate.faults.push_back(
+    run_.model.faults.push_back(
         {"invalid-template", span, "this refers to itself, by way of a cycle of references"});
   return maker_.unknown("cycle", span);
 }

@@ -83,8 +83,8 @@ void Module::add(hcl::Block file) {
   }
 }
 
-std::optional<hcl::Block> parse_source(const SourcePtr& source, Estate& estate) try {
-  if (!contains(estate.sources, source)) estate.sources.push_back(source);
+std::optional<hcl::Block> parse_source(const SourcePtr& source, Model& model) try {
+  if (!contains(model.sources, source)) model.sources.push_back(source);
   if (source->was_utf16()) throw SyntaxError(source->span(0, 0), std::string(kNotUtf8));
   if (!iends_with(source->path().shown(), ".json")) return hcl::parse_file(*source);
   return is_terraform_code(source->path().shown()) ? hcl::parse_json_file(*source)
@@ -92,12 +92,12 @@ std::optional<hcl::Block> parse_source(const SourcePtr& source, Estate& estate) 
 } catch (const LimitError&) {
   throw;
 } catch (const SyntaxError& error) {
-  estate.faults.push_back(
+  model.faults.push_back(
       {"syntax-error", error.span, say("the file does not parse: {}", error.what())});
   return std::nullopt;
 }
 
-Module load_module(const Path& folder, const Workspace& workspace, Estate& estate,
+Module load_module(const Path& folder, const Workspace& workspace, Model& model,
                    const SourcePtr& in_hand) {
   Module module{.folder = folder};
   std::vector<Path> paths = workspace.list(folder);
@@ -119,7 +119,7 @@ Module load_module(const Path& folder, const Workspace& workspace, Estate& estat
                            &Path::name) > 0;
     if (!is_terraform_code(name) || superseded) continue;
     const SourcePtr source = in_hand && path == in_hand->path() ? in_hand : workspace.read(path);
-    std::optional<hcl::Block> file = source ? parse_source(source, estate) : std::nullopt;
+    std::optional<hcl::Block> file = source ? parse_source(source, model) : std::nullopt;
     if (file) module.add(std::move(*file));
     module.broken = module.broken || !file;
   }

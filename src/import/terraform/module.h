@@ -30,11 +30,11 @@ struct Module {
   void add(hcl::Block file);
 };
 
-/// Nothing if it does not parse, which is added to the estate's faults.
-std::optional<hcl::Block> parse_source(const SourcePtr& source, Estate& estate);
+/// Nothing if it does not parse, which is added to the model's faults.
+std::optional<hcl::Block> parse_source(const SourcePtr& source, Model& model);
 
 /// `in_hand` is one of its files that has been read already, if there is one.
-Module load_module(const Path& folder, const Workspace& workspace, Estate& estate,
+Module load_module(const Path& folder, const Workspace& workspace, Model& model,
                    const SourcePtr& in_hand = nullptr);
 
 /// Our own short account of a well-known module, from rules/modules/.

@@ -351,10 +351,10 @@ class PlanReader {
 
 }  // namespace
 
-void import_plan(const Value& root, const Workspace& workspace, Estate& estate) {
+void import_plan(const Value& root, const Workspace& workspace, Model& model) {
   root.span.source->conceal();
-  Maker maker(scratch_for(*root.span.source, estate));
-  map_stack(PlanReader(root, workspace, maker).read(), maker, estate);
+  Maker maker(scratch_for(*root.span.source, model));
+  map_stack(PlanReader(root, workspace, maker).read(), maker, model);
 }
 
 }  // namespace rolecall

@@ -29,12 +29,12 @@ void describe_pick(const Value& value, std::string& text) {
 Value Instance::note_pick(const Expression& node, const Value& collection, Value result) {
   if (!run_.workspace.for_proof || is_stock_) return result;
   // Code that reads a lone statement would break if a fix made a list of it.
-  if (result.key == "Statement" && result.is_object()) run_.estate.picks.emplace("lone statement");
+  if (result.key == "Statement" && result.is_object()) run_.model.picks.emplace("lone statement");
   if (!goes_by_position(node, collection)) return result;
   std::string text;
   describe_pick(result, text);
   maker_.spend(text.size() / 8);
-  run_.estate.picks.insert(stable_hash(text));
+  run_.model.picks.insert(stable_hash(text));
   return result;
 }
 

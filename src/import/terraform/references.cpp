@@ -152,7 +152,7 @@ Value Instance::data_attribute(Thing& thing, std::string_view name, Span span) {
   if (type == "aws_iam_policy_document" && name.ends_with("json")) return document(thing);
   // Its blocks are not followed, so whatever takes them may be picking one.
   if (type == "aws_iam_policy_document" && name == "statement" && run_.workspace.for_proof)
-    run_.estate.picks.insert(stable_hash(display(document(thing).text)));
+    run_.model.picks.insert(stable_hash(display(document(thing).text)));
   if (type == "aws_partition" && name != "reverse_dns_prefix")
     return maker_.string(name == "dns_suffix" ? suffix : scope.partition, span);
   if (type == "aws_region" && (name == "name" || name == "id" || name == "region") &&

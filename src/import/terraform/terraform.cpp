@@ -26,7 +26,7 @@ Value root_inputs(const Module& module, Evaluation& run, Span span) {
   for (const SourcePtr& given : run.workspace.variable_files) files.push_back(given->fresh_copy());
   for (const SourcePtr& source : files) {
     if (source) source->conceal();
-    const std::optional<hcl::Block> file = source ? parse_source(source, run.estate) : std::nullopt;
+    const std::optional<hcl::Block> file = source ? parse_source(source, run.model) : std::nullopt;
     for (const hcl::Attribute& attribute :
          file ? std::span(file->attributes) : std::span<const hcl::Attribute>())
       inputs.push_back(keyed(attribute.name, constants.evaluate(attribute.value, nullptr)));
@@ -144,24 +144,24 @@ void Instance::read_provider() {
 
 namespace rolecall {
 
-void import_terraform(const SourcePtr& file, const Workspace& workspace, Estate& estate) {
+void import_terraform(const SourcePtr& file, const Workspace& workspace, Model& model) {
   using namespace terraform;
   Evaluation run{workspace,
-                 estate,
-                 Maker(scratch_for(*file, estate)),
+                 model,
+                 Maker(scratch_for(*file, model)),
                  {.scope = scope_for(workspace.scope, "${region}", "${account}")}};
   run.root_folder = file->path().folder();
   Module module{.folder = run.root_folder};
   if (!iends_with(file->path().name(), ".hcl")) {
-    module = load_module(run.root_folder, workspace, estate, file);
-  } else if (std::optional<hcl::Block> body = parse_source(file, estate)) {
+    module = load_module(run.root_folder, workspace, model, file);
+  } else if (std::optional<hcl::Block> body = parse_source(file, model)) {
     module.add(std::move(*body));
     mark_secrets(module);
   }
   Instance root(run, module, nullptr, root_inputs(module, run, file->span(0, 0)));
   root.read_provider();
   root.declare();
-  map_stack(run.stack, run.maker, estate);
+  map_stack(run.stack, run.maker, model);
   if (!workspace.for_proof) return;
   root.evaluate_everything();
   // Evaluating may add instances.

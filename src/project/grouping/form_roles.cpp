@@ -41,12 +41,12 @@ Folder::Sketches members_with(const Sketch& sketch, const Claim& claim, const Fo
 /// Forms the roles that one file is part of.
 class RoleFormer {
  public:
-  RoleFormer(const Surroundings& surroundings, const FileSystem& files, Estate& estate)
+  RoleFormer(const Surroundings& surroundings, const FileSystem& files, Model& model)
       : surroundings_(surroundings),
         files_(files),
-        estate_(estate),
-        own_documents_(estate.documents.size()),
-        declared_roles_(estate.roles.size()) {}
+        model_(model),
+        own_documents_(model.documents.size()),
+        declared_roles_(model.roles.size()) {}
 
   /// `folder` must hold this file's sketches.
   void form_roles(const Folder& folder);
@@ -70,7 +70,7 @@ class RoleFormer {
 
   const Surroundings& surroundings_;
   const FileSystem& files_;
-  Estate& estate_;
+  Model& model_;
   size_t own_documents_;
   size_t declared_roles_;
   std::map<Path, std::pair<size_t, size_t>>
@@ -78,14 +78,14 @@ class RoleFormer {
 };
 
 RoleFormer::Documents RoleFormer::documents_of(const Path& path) {
-  if (path == estate_.sources[0]->path()) return std::span(estate_.documents).first(own_documents_);
-  const auto [entry, is_new] = loaded_.try_emplace(path, estate_.documents.size(), 0);
+  if (path == model_.sources[0]->path()) return std::span(model_.documents).first(own_documents_);
+  const auto [entry, is_new] = loaded_.try_emplace(path, model_.documents.size(), 0);
   auto& [first, count] = entry->second;
   if (is_new) {
-    import_file(read_source(files_, path), estate_);
-    count = estate_.documents.size() - first;
+    import_file(read_source(files_, path), model_);
+    count = model_.documents.size() - first;
   }
-  const Documents documents = std::span(estate_.documents).subspan(first, count);
+  const Documents documents = std::span(model_.documents).subspan(first, count);
   for (const auto& document : documents) document->evidence = true;
   return documents;
 }
@@ -98,8 +98,8 @@ const Policy* RoleFormer::policy_of(const Sketch& sketch) {
 }
 
 Role& RoleFormer::add_stated_role(const Policies& policies) {
-  Role& role = surroundings_.add_role(estate_, policies);
-  role.service_accounts = estate_.service_accounts;
+  Role& role = surroundings_.add_role(model_, policies);
+  role.service_accounts = model_.service_accounts;
   role.stated = surroundings_.options().stated;
   return role;
 }
@@ -108,14 +108,14 @@ void RoleFormer::form_stated_role(const RoleSection& section) {
   Policies policies;
   bool whole = !section.partial;
   for (const Path& path : section.files) {
-    const size_t known = count_role_parts(estate_);
+    const size_t known = count_role_parts(model_);
     const Documents documents = documents_of(path);
     for (const auto& document : documents) policies.push_back(&document->policy);
     // A file that does not parse may hold the grant that seems to be missing.
-    whole = whole && (!documents.empty() || known < count_role_parts(estate_));
+    whole = whole && (!documents.empty() || known < count_role_parts(model_));
   }
   for (const Value& name : section.managed)
-    policies.push_back(import_managed_policy(name.text, name.span, estate_));
+    policies.push_back(import_managed_policy(name.text, name.span, model_));
   Role& role = add_stated_role(policies);
   role.name = section.name;
   if (whole) role.gaps.resolve(Gap::Kind::LoosePolicies);
@@ -123,12 +123,11 @@ void RoleFormer::form_stated_role(const RoleSection& section) {
 
 Role& RoleFormer::role_with(const Policies& identity, const Policy* trust) {
   const Policies trusts = trust == nullptr ? Policies() : Policies{trust};
-  Role* role =
-      find_first(std::span(estate_.roles).subspan(declared_roles_), [&](const Role& other) {
-        return other.layers.identity == identity &&
-               (!identity.empty() || other.layers.resource == trusts);
-      });
-  if (role == nullptr) role = &surroundings_.add_role(estate_, identity);
+  Role* role = find_first(std::span(model_.roles).subspan(declared_roles_), [&](const Role& other) {
+    return other.layers.identity == identity &&
+           (!identity.empty() || other.layers.resource == trusts);
+  });
+  if (role == nullptr) role = &surroundings_.add_role(model_, identity);
   if (trust != nullptr) role->layers.resource = trusts;
   return *role;
 }
@@ -137,7 +136,7 @@ void RoleFormer::add_accounts(Role& role, const std::vector<AccountPairing>& acc
   role.service_accounts.clear();
   for (const AccountPairing& paired : accounts) {
     documents_of(paired.file->path);
-    for (const ServiceAccount& account : estate_.service_accounts) {
+    for (const ServiceAccount& account : model_.service_accounts) {
       const bool same = account.name == paired.account->name &&
                         account.name_space == paired.account->name_space &&
                         account.span.source->path() == paired.file->path;
@@ -156,7 +155,7 @@ bool RoleFormer::form_role(const Sketch& sketch, const Claim& claim, const Folde
   // counts against it: as the whole role, or else as a part that only adds access.
   const bool stray = members.empty() && claim.stated;
   const bool fragment = stray && folder.has_lead(*claim.profile);
-  if (stray && estate_.declared) return false;
+  if (stray && model_.declared) return false;
   if (fragment && claim.profile->dedicated && claim.profile->forbidden.empty()) return false;
   if (stray) members = {&sketch};
   if (members.empty()) return false;
@@ -209,7 +208,7 @@ void RoleFormer::form_roles_of_evidence(const Sketch& evidence, const Folder& fo
 }
 
 void RoleFormer::form_roles(const Folder& folder) {
-  for (const Sketch& sketch : folder.sketches_of(estate_.sources[0]->path())) {
+  for (const Sketch& sketch : folder.sketches_of(model_.sources[0]->path())) {
     for (const Claim& claim : sketch.claims) form_role(sketch, claim, folder);
     if (sketch.kind == Sketch::Kind::Trust) form_roles_of_trust(sketch, folder);
     if (sketch.kind == Sketch::Kind::Evidence) form_roles_of_evidence(sketch, folder);
@@ -218,29 +217,29 @@ void RoleFormer::form_roles(const Folder& folder) {
 
 }  // namespace
 
-size_t count_role_parts(const Estate& estate) {
-  return estate.documents.size() + estate.service_accounts.size() + estate.resources.size();
+size_t count_role_parts(const Model& model) {
+  return model.documents.size() + model.service_accounts.size() + model.resources.size();
 }
 
-bool form_roles(const UnitSpec& spec, const FileSystem& files, LooseFile& loose, Estate& estate) {
-  RoleFormer former(*spec.surroundings, files, estate);
-  if (estate.declared) {
-    former.form_roles(Folder(sketch(estate, *spec.surroundings)));
+bool form_roles(const UnitSpec& spec, const FileSystem& files, LooseFile& loose, Model& model) {
+  RoleFormer former(*spec.surroundings, files, model);
+  if (model.declared) {
+    former.form_roles(Folder(sketch(model, *spec.surroundings)));
   } else if (spec.role != nullptr) {
     former.form_stated_role(*spec.role);
   } else if (spec.grouping == Grouping::OneRole) {
     Policies policies;
-    for (const auto& document : estate.documents) policies.push_back(&document->policy);
+    for (const auto& document : model.documents) policies.push_back(&document->policy);
     former.add_stated_role(policies);
   } else if (spec.grouping == Grouping::EachPolicy) {
-    for (const auto& document : estate.documents) {
+    for (const auto& document : model.documents) {
       if (document->policy.kind == Policy::Kind::Identity)
         former.add_stated_role({&document->policy});
     }
   } else if (loose.neighbours != nullptr) {
     former.form_roles(*loose.neighbours);
   } else {
-    loose.sketches = sketch(estate, *spec.surroundings);
+    loose.sketches = sketch(model, *spec.surroundings);
     const bool needs_more = needs_folder(loose.sketches);
     if (needs_more && loose.may_wait) return false;
     const auto fits_a_workload = [](const Sketch& each) { return !each.claims.empty(); };

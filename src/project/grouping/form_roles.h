@@ -15,11 +15,11 @@ struct LooseFile {
   const Folder* neighbours = nullptr;  // once they are known
 };
 
-/// Adds those roles to `estate`, which holds the unit's own files, and imports the other files that
+/// Adds those roles to `model`, which holds the unit's own files, and imports the other files that
 /// belong to them. Returns false, with no role formed, if the file must wait for its neighbours.
-bool form_roles(const UnitSpec& spec, const FileSystem& files, LooseFile& loose, Estate& estate);
+bool form_roles(const UnitSpec& spec, const FileSystem& files, LooseFile& loose, Model& model);
 
 /// The policies, service accounts and resources in it. A file that adds none is no part of a role.
-size_t count_role_parts(const Estate& estate);
+size_t count_role_parts(const Model& model);
 
 }  // namespace rolecall

@@ -13,7 +13,7 @@ namespace {
 /// The policy's answers on its own, with no boundary and no described resource.
 Claim claim_of(const Policy& policy, const Profile& profile, const WorkloadOptions& options) {
   const Role role{.layers = {.identity = {&policy}}};
-  const Estate nothing;
+  const Model nothing;
   const Roll roll = take_granted_roll(profile, role, nothing, options);
   Claim claim{.profile = &profile, .complete = true, .cluster = roll.setting.scope.cluster};
   claim.granted.resize(profile.calls.size());
@@ -83,17 +83,17 @@ const Claim* Sketch::claim_on(const Profile& profile) const {
   return find_first(claims, [&](const Claim& claim) { return claim.profile == &profile; });
 }
 
-std::vector<Sketch> sketch(const Estate& estate, const Surroundings& surroundings) {
+std::vector<Sketch> sketch(const Model& model, const Surroundings& surroundings) {
   std::vector<Sketch> sketches;
-  const Path& path = estate.sources[0]->path();
+  const Path& path = model.sources[0]->path();
   std::set<const Policy*> placed;  // in a role that the code declares
-  for (const Role& role : estate.roles)
+  for (const Role& role : model.roles)
     for_each_policy(role.layers,
                     [&](Layer /*layer*/, const Policy& policy) { placed.insert(&policy); });
-  for (size_t i = 0; i < estate.documents.size(); ++i) {
-    const Document& document = *estate.documents[i];
-    if (estate.declared && (placed.contains(&document.policy) || document.evidence ||
-                            document.policy.kind == Policy::Kind::Trust))
+  for (size_t i = 0; i < model.documents.size(); ++i) {
+    const Document& document = *model.documents[i];
+    if (model.declared && (placed.contains(&document.policy) || document.evidence ||
+                           document.policy.kind == Policy::Kind::Trust))
       continue;
     if (document.policy.kind == Policy::Kind::Trust) {
       sketches.push_back(trust_sketch(document, path, i));
@@ -102,10 +102,10 @@ std::vector<Sketch> sketch(const Estate& estate, const Surroundings& surrounding
                           claims_of(document.policy, surroundings.options())});
     }
   }
-  if (!estate.declared && (!estate.service_accounts.empty() || !estate.resources.empty())) {
+  if (!model.declared && (!model.service_accounts.empty() || !model.resources.empty())) {
     Sketch& evidence =
-        sketches.emplace_back(Sketch{path, estate.documents.size(), Sketch::Kind::Evidence});
-    evidence.accounts = estate.service_accounts;
+        sketches.emplace_back(Sketch{path, model.documents.size(), Sketch::Kind::Evidence});
+    evidence.accounts = model.service_accounts;
     for (ServiceAccount& account : evidence.accounts) account.span = {};
   }
   return sketches;

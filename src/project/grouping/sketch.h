@@ -36,7 +36,7 @@ struct Sketch {
   const Claim* claim_on(const Profile& profile) const;
 };
 
-/// Of an estate that holds one file.
-std::vector<Sketch> sketch(const Estate& estate, const Surroundings& surroundings);
+/// Of a model that holds one file.
+std::vector<Sketch> sketch(const Model& model, const Surroundings& surroundings);
 
 }  // namespace rolecall

@@ -8,11 +8,11 @@
 #include <string>
 #include <vector>
 
-#include "rolecall/estate/access.h"
-#include "rolecall/estate/gap.h"
-#include "rolecall/estate/resource.h"
-#include "rolecall/estate/workload_instance.h"
 #include "rolecall/eval/decide.h"
+#include "rolecall/model/access.h"
+#include "rolecall/model/gap.h"
+#include "rolecall/model/resource.h"
+#include "rolecall/model/workload_instance.h"
 
 namespace rolecall {
 
@@ -76,7 +76,7 @@ struct Flaw {
 };
 
 /// One unit of analysis. It owns the sources that its parts view.
-struct Estate {
+struct Model {
   std::vector<SourcePtr> sources;
   std::vector<SourcePtr> evidence;
   std::vector<SourcePtr> scratch;  // the memory of evaluated values

@@ -1,6 +1,6 @@
 // What each kind of gap could hide.
 
-#include "rolecall/estate/gap.h"
+#include "rolecall/model/gap.h"
 
 #include "rolecall/text/strings.h"
 

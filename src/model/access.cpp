@@ -1,6 +1,6 @@
 #include <utility>
 
-#include "rolecall/estate/estate.h"
+#include "rolecall/model/model.h"
 #include "rolecall/text/glob.h"
 #include "rolecall/text/strings.h"
 #include "rolecall/text/symbol.h"
@@ -27,21 +27,21 @@ std::string_view role_name_in(std::string_view reference) {
   return has(reference, ":user/") ? reference : after_last(reference, '/');
 }
 
-const Role* Estate::role_named(std::string_view reference) const {
+const Role* Model::role_named(std::string_view reference) const {
   const auto found = declared_roles.find(role_name_in(reference));
   return found == declared_roles.end() ? nullptr : &roles[found->second];
 }
 
-Role* Estate::role_named(std::string_view reference) {
+Role* Model::role_named(std::string_view reference) {
   return const_cast<Role*>(std::as_const(*this).role_named(reference));
 }
 
-bool Estate::is_told_apart(std::string_view a, std::string_view b) const {
+bool Model::is_told_apart(std::string_view a, std::string_view b) const {
   return a != b && ((!has_symbol(a) && !has_symbol(b)) ||
                     (cluster_named(a) != nullptr && cluster_named(b) != nullptr));
 }
 
-const Cluster* Estate::cluster_named(std::string_view name) const {
+const Cluster* Model::cluster_named(std::string_view name) const {
   return find_first(clusters, [&](const Cluster& cluster) { return cluster.name == name; });
 }
 

@@ -1,4 +1,4 @@
-#include "rolecall/estate/resource.h"
+#include "rolecall/model/resource.h"
 
 #include <array>
 
