@@ -13,8 +13,8 @@ constexpr auto kEntryTypes =
     std::to_array<std::string_view>({"STANDARD", "EC2", "EC2_LINUX", "EC2_WINDOWS", "FARGATE_LINUX",
                                      "HYBRID_LINUX", "HYPERPOD_LINUX"});
 
-Finding& refuse(Findings& findings, const Option& setting, std::string message, std::string help) {
-  return findings.add("invalid-access-entry", setting.span, std::move(message))
+Finding& refuse(Findings& findings, const Option& workload, std::string message, std::string help) {
+  return findings.add("invalid-access-entry", workload.span, std::move(message))
       .advise(std::move(help));
 }
 
@@ -49,10 +49,10 @@ void check_identity_of(const AccessEntry& entry, Findings& findings) {
            "correct the type");
   const bool of_nodes =
       contains(kEntryTypes, type) && type.ends_with("_LINUX") ? true : type == "EC2_WINDOWS";
-  for (const Option* setting : {&entry.groups, &entry.username}) {
-    if (of_nodes && type != "HYPERPOD_LINUX" && setting->given && !setting->value.empty() &&
-        !has_symbol(setting->value)) {
-      refuse(findings, *setting, say("an entry of type {} cannot have {}", type, setting->name),
+  for (const Option* workload : {&entry.groups, &entry.username}) {
+    if (of_nodes && type != "HYPERPOD_LINUX" && workload->given && !workload->value.empty() &&
+        !has_symbol(workload->value)) {
+      refuse(findings, *workload, say("an entry of type {} cannot have {}", type, workload->name),
              "remove it; EKS sets a node's name and groups itself");
       return;
     }

@@ -49,7 +49,7 @@ void check_entry_type(const AccessEntry& entry, const Analysis& analysis, Findin
   // A role that no group is seen to use, and that is given rights of its own, may be a bastion's.
   const bool is_bare = type == "STANDARD" && entry.policies.empty() && !entry.groups.given;
   if (wanted.empty() && roll != nullptr && (is_bare || type == "EC2_LINUX"))
-    wanted = {roll->setting.mode->entry_type};
+    wanted = {roll->workload.mode->entry_type};
 
   if (!wanted.empty() && !contains(wanted, type)) {
     Finding& finding = findings.add(
@@ -172,7 +172,7 @@ void check_admission(const Analysis& analysis, Findings& findings) {
   for (const Role& role : model.clusters.empty() ? std::span<const Role>() : model.roles) {
     const Roll* roll = node_roll(&role, analysis);
     if (roll == nullptr || role.arn.empty() || !types_for(role.name, model).empty()) continue;
-    const bool automatic = roll->setting.mode->pool == NodePool::Kind::AutoMode &&
+    const bool automatic = roll->workload.mode->pool == NodePool::Kind::AutoMode &&
                            model.clusters[0].auto_mode.is("true") == Truth::Yes;
     check_admitted({automatic ? NodePool::Kind::AutoMode : NodePool::Kind::SelfManaged,
                     {},

@@ -48,7 +48,7 @@ void report_denial(const Group& group, const Roll& roll, const Analysis& analysi
                    Findings& findings) {
   const Answer& first = *group[0];
   const Statement& statement = *first.diagnosis.statement;
-  const Explanation told = explain(first, roll.setting);
+  const Explanation told = explain(first, roll.workload);
   std::vector<std::string> actions;
   std::vector<std::string> elsewhere;
   const bool has_unread_policy = roll.role->gaps.could_hide(Hidden::AttachedPolicy);
@@ -75,7 +75,7 @@ void report_denial(const Group& group, const Roll& roll, const Analysis& analysi
       finding.at(Severity::Error);
   }
   finding.also(told.span, told.label).also(first.target.resource.span, "described here");
-  if (!is_certain(first)) finding.assume(default_assumed(first, roll.setting));
+  if (!is_certain(first)) finding.assume(default_assumed(first, roll.workload));
   if (has_unread_policy) finding.assume("the role's policies that cannot be read do not grant it");
   offer_split(finding, *first.diagnosis.policy, statement, analysis);
 }

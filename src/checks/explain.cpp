@@ -58,15 +58,15 @@ Explanation never_passes(const Answer& answer, const Condition& condition) {
 
 /// Adds what is known about why a tag is absent.
 void explain_absence(Explanation& told, const Answer& answer, const TagKey& tag,
-                     const Setting& setting) {
-  const TagTemplate* own = find_template(answer.target.shape, tag.key, setting.scope);
-  const ResourceTemplate* group = setting.template_of("group");
-  const TagTemplate* on_group = find_template(group, tag.key, setting.scope);
-  if (own != nullptr && !own->releases.include(setting.version)) {
+                     const WorkloadContext& workload) {
+  const TagTemplate* own = find_template(answer.target.shape, tag.key, workload.scope);
+  const ResourceTemplate* group = workload.template_of("group");
+  const TagTemplate* on_group = find_template(group, tag.key, workload.scope);
+  if (own != nullptr && !own->releases.include(workload.version)) {
     told.label = own->releases.until.empty() ? say("{} sets this tag only from release {}",
-                                                   setting.profile->title, own->releases.since)
+                                                   workload.profile->title, own->releases.since)
                                              : say("{} set this tag only up to release {}",
-                                                   setting.profile->title, own->releases.until);
+                                                   workload.profile->title, own->releases.until);
     told.help = "use the tags of the release that you run, or name it with --workload-version";
   } else if (has(tag.key, "*")) {
     told.label = "a key cannot hold a wildcard";
@@ -78,7 +78,7 @@ void explain_absence(Explanation& told, const Answer& answer, const TagKey& tag,
 }
 
 Explanation condition_fails(const Answer& answer, const Condition& condition,
-                            const Setting& setting) {
+                            const WorkloadContext& workload) {
   const auto tag = as_tag_key(condition.key);
   const bool on_resource = tag && tag->of == TagKey::Of::Resource;
   const std::string holder = on_resource ? answer.target.description() : "the request";
@@ -100,7 +100,7 @@ Explanation condition_fails(const Answer& answer, const Condition& condition,
   if (actual == nullptr || actual->values.empty()) {
     told.reason = say("{}{} lacks the {}", holder, place, subject);
     told.label = say("{} has no such {}", holder, tag ? "tag" : "key");
-    if (tag) explain_absence(told, answer, *tag, setting);
+    if (tag) explain_absence(told, answer, *tag, workload);
     return told;
   }
   std::vector<std::string> values;
@@ -119,7 +119,7 @@ Explanation condition_fails(const Answer& answer, const Condition& condition,
   return told;
 }
 
-Explanation resource_mismatch(const Answer& answer, const Setting& setting) {
+Explanation resource_mismatch(const Answer& answer, const WorkloadContext& workload) {
   const Element<Operand>& resources = answer.diagnosis.statement->resources;
   const Value& first = *resources.items[0].node;
   Explanation told{.span = first.span};
@@ -137,7 +137,7 @@ Explanation resource_mismatch(const Answer& answer, const Setting& setting) {
     const bool usual = answer.target.shape != nullptr && !answer.target.described();
     told.help =
         say("use a Resource like {}",
-            usual ? arn_pattern(*answer.target.shape, setting.scope) : answer.request.resource);
+            usual ? arn_pattern(*answer.target.shape, workload.scope) : answer.request.resource);
     if (is_read(answer) && !answer.target.described())
       told.help = move_it_out(answer) + ", or " + told.help;
   }
@@ -171,13 +171,13 @@ Explanation blocked(const Answer& answer) {
 
 }  // namespace
 
-Explanation explain(const Answer& answer, const Setting& setting) {
+Explanation explain(const Answer& answer, const WorkloadContext& workload) {
   const Diagnosis& diagnosis = answer.diagnosis;
   switch (diagnosis.cause) {
     case Cause::NeverPasses: return never_passes(answer, *diagnosis.failed[0]);
     case Cause::TagMissing:
-    case Cause::ConditionFails: return condition_fails(answer, *diagnosis.failed[0], setting);
-    case Cause::ResourceMismatch: return resource_mismatch(answer, setting);
+    case Cause::ConditionFails: return condition_fails(answer, *diagnosis.failed[0], workload);
+    case Cause::ResourceMismatch: return resource_mismatch(answer, workload);
     case Cause::Blocked: return blocked(answer);
     default:
       return {.reason = diagnosis.statement == nullptr
@@ -187,18 +187,18 @@ Explanation explain(const Answer& answer, const Setting& setting) {
   }
 }
 
-std::string default_assumed(const Answer& answer, const Setting& setting) {
+std::string default_assumed(const Answer& answer, const WorkloadContext& workload) {
   const ResourceTemplate* shape = answer.target.shape;
   if (shape == nullptr || answer.target.described()) return {};
   if (answer.target.resource.partial)
     return say("the tags of {} that the files leave open do not help", answer.target.description());
   if (contains(std::array<std::string_view, 2>{"group", "nodegroup"}, shape->kind)) {
     return say("{} with default tags (--resources gives the real ones)",
-               setting.provisioner->title);
+               workload.provisioner->title);
   }
-  return setting.version ? say("the default names and tags of {}", setting.profile->title)
-                         : say("the newest release of {} (--workload-version names another)",
-                               setting.profile->title);
+  return workload.version ? say("the default names and tags of {}", workload.profile->title)
+                          : say("the newest release of {} (--workload-version names another)",
+                                workload.profile->title);
 }
 
 }  // namespace rolecall

@@ -24,8 +24,8 @@ Severity severity_of(const Answer& answer, const Roll& roll) {
   if (!roll.role->gaps.could_hide(Hidden::FurtherPolicies))
     return answer.need == Need::Always ? Severity::Error : Severity::Warning;
   // A whole part is usually granted by another policy, which a loose file cannot show.
-  return part_absent && !contains(roll.setting.features, answer.call->feature) ? Severity::Note
-                                                                               : Severity::Warning;
+  return part_absent && !contains(roll.workload.features, answer.call->feature) ? Severity::Note
+                                                                                : Severity::Warning;
 }
 
 /// The user's own policy for the workload; null if a declared role has none.

@@ -25,14 +25,14 @@ const Statement* voided_statement(const Call& call, const Roll& roll) {
   return nullptr;
 }
 
-std::string advice(const Answer& answer, const Setting& setting) {
+std::string advice(const Answer& answer, const WorkloadContext& workload) {
   const TagTemplate* fence = find_first(answer.target.shape->tags, [&](const TagTemplate& tag) {
-    return tag.fence && tag.releases.include(setting.version) &&
+    return tag.fence && tag.releases.include(workload.version) &&
            has(std::string(tag.key).append(tag.value), "{cluster}");
   });
   if (fence == nullptr) return "limit the statement to this cluster's resources";
   const auto shown = [&](std::string_view text) {
-    return with_stand_ins(fill_scope(text, setting.scope));
+    return with_stand_ins(fill_scope(text, workload.scope));
   };
   return say(R"(require the cluster's tag: "StringEquals": {{"aws:ResourceTag/{}": "{}"}})",
              shown(fence->key), shown(fence->value));
@@ -48,7 +48,7 @@ std::string advice_apart(const std::vector<std::string>& actions, const Answer& 
   return (shared ? say("give {} a statement of {} own, and there ",
                        actions.size() == 1 ? "it" : "them", actions.size() == 1 ? "its" : "their")
                  : "") +
-         advice(answer, roll.setting);
+         advice(answer, roll.workload);
 }
 
 std::string victim_of(const std::vector<const Answer*>& group) {

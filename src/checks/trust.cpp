@@ -207,10 +207,10 @@ const Principal* wrong_principal(const Policy& trust, bool by_service) {
 void check_principal(const Roll& roll, const std::vector<Entrance>& entrances, Findings& findings) {
   const Role& role = *roll.role;
   const Policy& trust = *role.layers.resource[0];
-  const bool by_service = roll.setting.mode != nullptr && !roll.setting.mode->services.empty();
+  const bool by_service = roll.workload.mode != nullptr && !roll.workload.mode->services.empty();
   if (!by_service && roll.profile().service_accounts.empty()) return;
   std::vector<std::string_view> services =
-      by_service ? roll.setting.mode->services : std::vector{kPodIdentity};
+      by_service ? roll.workload.mode->services : std::vector{kPodIdentity};
   // A controller may borrow the role of any kind of node.
   for (const Mode& mode : by_service ? std::span<const Mode>() : ProfileRegistry::of_nodes().modes)
     services.insert(services.end(), mode.services.begin(), mode.services.end());
@@ -239,9 +239,9 @@ void check_partition_name(const Roll& roll, const std::vector<Entrance>& entranc
   };
   const Entrance* global = named(kEc2);
   const Entrance* china = named("ec2.amazonaws.com.cn");
-  const std::string& partition = roll.setting.stated.partition;
-  if (roll.setting.mode == nullptr || !contains(roll.setting.mode->services, kEc2)) return;
-  if (roll.setting.scope.partition == "aws-cn" && global != nullptr && china == nullptr) {
+  const std::string& partition = roll.workload.stated.partition;
+  if (roll.workload.mode == nullptr || !contains(roll.workload.mode->services, kEc2)) return;
+  if (roll.workload.scope.partition == "aws-cn" && global != nullptr && china == nullptr) {
     findings
         .add("trust-names-another", global->principal->id.node->span,
              "in China, EKS may refuse a node role that does not trust ec2.amazonaws.com.cn")

@@ -11,22 +11,22 @@ namespace rolecall {
 namespace {
 
 /// What a generated grant takes for granted about the resource.
-void remark_on_target(const Target& target, const Setting& setting,
+void remark_on_target(const Target& target, const WorkloadContext& workload,
                       std::vector<std::string>& remarks) {
   const ResourceTemplate& shape = *target.shape;
   if (shape.describable && shape.tags.empty() && !shape.name.empty() && !target.described()) {
     add_unique(remarks, say("the {} is taken to be {}; --resources gives the real one", shape.noun,
-                            arn_pattern(shape, setting.scope)));
+                            arn_pattern(shape, workload.scope)));
   }
   for (const TagTemplate& tag : shape.tags) {
     if (!tag.fence || !tag.optional) continue;
     const std::string subject =
-        contains(setting.features, kClusterTagFeature)
+        contains(workload.features, kClusterTagFeature)
             ? "it"
             : say("it reaches other clusters; with --feature {} it", kClusterTagFeature);
     add_unique(remarks,
                say("{} requires the tag {}, which {} sets only if it is told the cluster's name",
-                   subject, fill_scope(tag.key, setting.scope), setting.profile->title));
+                   subject, fill_scope(tag.key, workload.scope), workload.profile->title));
   }
 }
 
@@ -39,7 +39,7 @@ Generated generate_policy(const Surroundings& surroundings) {
   if (role.stated.empty()) throw Error("generate needs --workload NAME");
   bind_workloads(model.roles, model, surroundings.options());
   const std::vector<Roll> rolls = take_rolls({&role, 1}, model, surroundings.options());
-  if (rolls[0].setting.scope.cluster.empty())
+  if (rolls[0].workload.scope.cluster.empty())
     throw Error("generate needs --cluster NAME, to scope the policy to");
 
   Generated result{to_json(least_policy(rolls))};
@@ -51,7 +51,7 @@ Generated generate_policy(const Surroundings& surroundings) {
       if (answer.need == Need::OptIn && !answer.call->feature.empty())
         add_unique(features, answer.call->feature);
       if (answer.need != Need::OptIn && answer.target.shape != nullptr)
-        remark_on_target(answer.target, roll.setting, result.remarks);
+        remark_on_target(answer.target, roll.workload, result.remarks);
     }
   }
   if (!any_needed) throw Error("the workload needs no call, so there is no policy to write");

@@ -61,19 +61,20 @@ std::string pattern_of(std::string_view text, const Scope& scope) {
 }
 
 /// Pins what the call is known to send, so that the grant serves no other purpose.
-void add_pins(Draft& statement, const Call& call, const Setting& setting) {
+void add_pins(Draft& statement, const Call& call, const WorkloadContext& workload) {
   for (const Value& entry :
        call.context == nullptr ? std::span<const Value>() : call.context->items()) {
     if (!contains(call.pins, entry.key)) continue;
     std::vector<std::string> values;
     for (const Value& value : entry.as_list())
-      values.push_back(pattern_of(value.text, setting.scope));
+      values.push_back(pattern_of(value.text, workload.scope));
     add_condition(statement, "", entry.key, values);
   }
   if (!contains(call.pins, "aws:TagKeys")) return;
   std::vector<std::string> keys;
   for (const TagTemplate& tag : call.sends) {
-    if (tag.releases.include(setting.version)) add_unique(keys, pattern_of(tag.key, setting.scope));
+    if (tag.releases.include(workload.version))
+      add_unique(keys, pattern_of(tag.key, workload.scope));
   }
   add_condition(statement, "ForAllValues:", "aws:TagKeys", keys);
 }
@@ -108,15 +109,15 @@ void join_grants(std::vector<Grant>& grants, std::vector<std::string> Grant::* s
 
 /// Adds the conditions that keep the answer's call inside its cluster. A tag that the workload sets
 /// only on request is required only if the user says that it is set.
-void add_fence(Draft& statement, const Answer& answer, const Setting& setting) {
+void add_fence(Draft& statement, const Answer& answer, const WorkloadContext& workload) {
   const ResourceTemplate* shape = answer.target.shape;
   if (shape == nullptr) return;
   for (const TagTemplate& tag : shape->tags) {
-    const bool is_set = !tag.optional || contains(setting.features, kClusterTagFeature);
-    if (!tag.fence || !is_set || !tag.releases.include(setting.version)) continue;
+    const bool is_set = !tag.optional || contains(workload.features, kClusterTagFeature);
+    if (!tag.fence || !is_set || !tag.releases.include(workload.version)) continue;
     const std::string key = (shape->created ? "aws:RequestTag/" : "aws:ResourceTag/") +
-                            with_stand_ins(fill_scope(tag.key, setting.scope));
-    add_condition(statement, "", key, {pattern_of(tag.value, setting.scope)});
+                            with_stand_ins(fill_scope(tag.key, workload.scope));
+    add_condition(statement, "", key, {pattern_of(tag.value, workload.scope)});
   }
 }
 
@@ -124,7 +125,7 @@ void add_fence(Draft& statement, const Answer& answer, const Setting& setting) {
 
 std::vector<std::string> narrowest_resources(const Answer& answer, const Roll& roll,
                                              const Statement* beside) {
-  const Setting& setting = roll.setting;
+  const WorkloadContext& workload = roll.workload;
   const Target& target = answer.target;
   if (target.shape == nullptr && target.open_arn.empty()) return {"*"};
 
@@ -133,16 +134,16 @@ std::vector<std::string> narrowest_resources(const Answer& answer, const Roll& r
   const bool evaluated = std::ranges::any_of(policies, [](const Policy* policy) {
     return policy->evaluated && is_editable(*policy->node);
   });
-  Scope scope = evaluated ? Scope{.cluster = setting.stated.cluster} : setting.stated;
+  Scope scope = evaluated ? Scope{.cluster = workload.stated.cluster} : workload.stated;
   if (evaluated) beside = nullptr;
   scope.fill_from({shared_field(beside, &Arn::partition), shared_field(beside, &Arn::region),
                    shared_field(beside, &Arn::account)});
   // The partition is only assumed, unless the policy names another; a new policy needs some.
-  if (policies.empty() || (setting.scope.partition != "aws" && !evaluated))
-    scope.fill_from({setting.scope.partition});
+  if (policies.empty() || (workload.scope.partition != "aws" && !evaluated))
+    scope.fill_from({workload.scope.partition});
   std::vector<std::string> clusters = clusters_named(policies, roll.profile());
-  if (!scope.cluster.empty() || !contains(clusters, setting.scope.cluster))
-    clusters = {setting.scope.cluster};
+  if (!scope.cluster.empty() || !contains(clusters, workload.scope.cluster))
+    clusters = {workload.scope.cluster};
 
   std::vector<std::string> patterns;
   for (const std::string& cluster : clusters) {
@@ -167,8 +168,8 @@ std::vector<Draft> least_statements(const std::vector<const Answer*>& answers, c
                 {std::string(call.action)},
                 narrowest_resources(*answer, roll)};
     // Many reads carry no tag keys, so a tag would block them.
-    if (!grant.reads) add_fence(grant.limits, *answer, roll.setting);
-    add_pins(grant.limits, call, roll.setting);
+    if (!grant.reads) add_fence(grant.limits, *answer, roll.workload);
+    add_pins(grant.limits, call, roll.workload);
     grant.limits_text = to_json(grant.limits);
     grants.push_back(std::move(grant));
   }

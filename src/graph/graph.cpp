@@ -35,7 +35,7 @@ class GraphBuilder {
     std::vector<size_t> starts;
     for (const auto& [role, rolls] : rolls_) {
       starts.push_back(role_node(*role));
-      homes_[starts.back()] = rolls[0]->setting.scope.cluster;
+      homes_[starts.back()] = rolls[0]->workload.scope.cluster;
       add_users(*role);
       for (const Roll* roll : rolls) add_calls(*roll);
     }

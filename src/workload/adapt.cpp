@@ -42,13 +42,13 @@ std::optional<std::string> common_arn(const std::string& pattern, const std::str
 }
 
 /// From the most that is known about the ARN to the least.
-std::vector<std::string> forms_of(const Target& target, const Setting& setting) {
+std::vector<std::string> forms_of(const Target& target, const WorkloadContext& workload) {
   std::vector<std::string> forms;
   const bool has_choices = target.shape != nullptr && !target.shape->choices.empty();
   for (const std::string_view choice :
        has_choices ? target.shape->choices : std::vector<std::string_view>(1)) {
     const std::string form = replace_all(target.open_arn, "{choice}", choice);
-    Scope place = setting.scope;
+    Scope place = workload.scope;
     place.cluster.clear();
     add_unique(forms, fill_scope(form, place));
     add_unique(forms, form);
@@ -57,12 +57,12 @@ std::vector<std::string> forms_of(const Target& target, const Setting& setting) 
 }
 
 bool adapt_arn(Target& target, const Statement& statement, const Request& request,
-               const Setting& setting) {
+               const WorkloadContext& workload) {
   const bool lists_wanted = statement.allows != statement.resources.negated;
   const Truth matches = resource_matches(statement, request.resource, request.context);
   if (!has_hole(target.open_arn) || !lists_wanted || matches == truth(statement.allows))
     return false;
-  for (const std::string& form : forms_of(target, setting)) {
+  for (const std::string& form : forms_of(target, workload)) {
     for (const Operand& resource : statement.resources.items) {
       const auto pattern = expand(resource, request.context, true);
       if (auto arn = pattern ? common_arn(*pattern, form) : std::nullopt) {
@@ -89,22 +89,23 @@ std::optional<std::string> wanted_value(const Condition& condition, const Contex
 }
 
 /// Whether the resource could carry this tag although its defaults do not.
-bool may_carry(const Tag& tag, const std::vector<TagTemplate>& templates, const Setting& setting) {
+bool may_carry(const Tag& tag, const std::vector<TagTemplate>& templates,
+               const WorkloadContext& workload) {
   bool any_tag = false;
   for (const TagTemplate& known : templates) {
     any_tag = any_tag || known.key == "*";
-    if (!known.releases.include(setting.version) ||
-        !iequals(fill_scope(known.key, setting.scope), tag.key))
+    if (!known.releases.include(workload.version) ||
+        !iequals(fill_scope(known.key, workload.scope), tag.key))
       continue;
-    return glob(with_stars(fill_scope(known.value, setting.scope)), tag.value);
+    return glob(with_stars(fill_scope(known.value, workload.scope)), tag.value);
   }
-  return any_tag || !setting.is_reserved(tag.key);
+  return any_tag || !workload.is_reserved(tag.key);
 }
 
 /// Where manifests list a resource's custom tags, it has no others.
-bool is_listed(const Tag& tag, const ResourceTemplate& shape, const Setting& setting) {
-  if (shape.tags_from.empty() || setting.is_reserved(tag.key)) return true;
-  return std::ranges::all_of(setting.own, [&](const Resource* resource) {
+bool is_listed(const Tag& tag, const ResourceTemplate& shape, const WorkloadContext& workload) {
+  if (shape.tags_from.empty() || workload.is_reserved(tag.key)) return true;
+  return std::ranges::all_of(workload.own, [&](const Resource* resource) {
     const auto is_it = [&](const Tag& own) {
       return match(escaped(own.key), tag.key, Case::Ignore) != Truth::No;
     };
@@ -113,7 +114,7 @@ bool is_listed(const Tag& tag, const ResourceTemplate& shape, const Setting& set
 }
 
 bool adapt_tag(Target& target, const Condition& condition, const Request& request, const Call& call,
-               const Setting& setting) {
+               const WorkloadContext& workload) {
   const auto key = as_tag_key(condition.key);
   const auto value = wanted_value(condition, request.context);
   if (!key || !value || has(key->key, "*")) return false;
@@ -121,13 +122,13 @@ bool adapt_tag(Target& target, const Condition& condition, const Request& reques
   std::vector<Tag>& tags = sent ? target.resource.request_tags : target.resource.tags;
   if (tags.size() >= kMostTags || (sent ? tags.empty() : target.shape->created)) return false;
   const Tag wanted{std::string(key->key), *value};
-  if (!is_listed(wanted, *target.shape, setting)) return false;
+  if (!is_listed(wanted, *target.shape, workload)) return false;
   const auto& templates = sent && !target.shape->created ? call.sends : target.shape->tags;
   // What the call itself sets is fixed.
   const auto fixed = [&](const TagTemplate& tag) {
     return iequals(tag.key, wanted.key) && tag.value.empty();
   };
-  if ((sent && std::ranges::any_of(call.sends, fixed)) || !may_carry(wanted, templates, setting))
+  if ((sent && std::ranges::any_of(call.sends, fixed)) || !may_carry(wanted, templates, workload))
     return false;
   std::erase_if(tags, [&](const Tag& old) { return iequals(old.key, wanted.key); });
   tags.push_back(wanted);
@@ -138,16 +139,17 @@ bool adapt_tag(Target& target, const Condition& condition, const Request& reques
 
 }  // namespace
 
-bool adapt(Target& target, const Statement& statement, const Call& call, const Setting& setting) {
-  const Request request = request_for(call, target, setting);
-  bool changed = adapt_arn(target, statement, request, setting);
+bool adapt(Target& target, const Statement& statement, const Call& call,
+           const WorkloadContext& workload) {
+  const Request request = request_for(call, target, workload);
+  bool changed = adapt_arn(target, statement, request, workload);
   if (target.shape == nullptr || target.described() || target.neighbour) return changed;
   for (const Condition& condition : statement.conditions) {
     const bool is_null = condition.op.family == Operator::Family::Null;
     const bool wants_tag =
         is_null ? holds_when_absent(condition) != statement.allows : demands(statement, condition);
     if (wants_tag && condition_holds(condition, request.context) != truth(statement.allows)) {
-      changed = adapt_tag(target, condition, request, call, setting) || changed;
+      changed = adapt_tag(target, condition, request, call, workload) || changed;
     }
   }
   return changed;

@@ -2,7 +2,7 @@
 
 // What policies and described resources reveal about where a workload runs.
 
-#include "rolecall/workload/setting.h"
+#include "rolecall/workload/context.h"
 
 namespace rolecall {
 

@@ -10,26 +10,26 @@ namespace {
 
 class RollTaker {
  public:
-  RollTaker(const Role& role, Setting setting)
-      : layers_(role.layers), roll_{&role, std::move(setting)} {}
+  RollTaker(const Role& role, WorkloadContext workload)
+      : layers_(role.layers), roll_{&role, std::move(workload)} {}
 
   Roll take(bool only_granted) && {
-    const Setting& setting = roll_.setting;
+    const WorkloadContext& workload = roll_.workload;
     for (const Call& call : roll_.profile().calls) {
-      const auto need = setting.need_of(call);
+      const auto need = workload.need_of(call);
       if (!need ||
           (only_granted && call.known != nullptr && !grants(layers_.identity, *call.known)))
         continue;
-      for (const Target& target : own_targets(call, setting)) {
+      for (const Target& target : own_targets(call, workload)) {
         roll_.answers.push_back(best_answer(call, target));
         roll_.answers.back().need = *need;
       }
       if (!call.confined || only_granted) continue;
-      for (const Target& target : neighbour_targets(call, setting)) try_neighbour(call, target);
+      for (const Target& target : neighbour_targets(call, workload)) try_neighbour(call, target);
     }
     for (const Call& call : roll_.profile().forbidden) {
-      if (!setting.need_of(call) || only_granted) continue;
-      for (const Target& target : own_targets(call, setting))
+      if (!workload.need_of(call) || only_granted) continue;
+      for (const Target& target : own_targets(call, workload))
         roll_.forbidden.push_back(best_answer(call, target));
     }
     return std::move(roll_);
@@ -38,7 +38,7 @@ class RollTaker {
  private:
   Answer ask(const Call& call, const Target& target) const {
     Answer answer{
-        .call = &call, .target = target, .request = request_for(call, target, roll_.setting)};
+        .call = &call, .target = target, .request = request_for(call, target, roll_.workload)};
     answer.decision = decide_own_call(layers_, answer.request);
     answer.diagnosis = diagnose(layers_, answer.request, answer.decision, target.resource.type);
     return answer;
@@ -65,7 +65,7 @@ class RollTaker {
          ++round) {
       Target target = answer.target;
       const Statement* limit = answer.decision.statement;
-      if (limit == nullptr || !adapt(target, *limit, *answer.call, roll_.setting)) break;
+      if (limit == nullptr || !adapt(target, *limit, *answer.call, roll_.workload)) break;
       Answer next = ask(*answer.call, target);
       if (distance(next) > distance(answer)) break;
       answer = std::move(next);
@@ -78,7 +78,7 @@ class RollTaker {
     for_each_grant(call, [&](const Policy& /*policy*/, const Statement& statement) {
       if (distance(best) == 0) return;
       Target adapted = target;
-      if (!adapt(adapted, statement, call, roll_.setting)) return;
+      if (!adapt(adapted, statement, call, roll_.workload)) return;
       Answer answer = past_limits(ask(call, adapted));
       if (distance(answer) < distance(best)) best = std::move(answer);
     });
@@ -92,8 +92,8 @@ class RollTaker {
       };
       if (std::ranges::any_of(roll_.trespasses, reported)) return;
       Target target = neighbour;
-      adapt(target, statement, call, roll_.setting);
-      Answer answer{.call = &call, .request = request_for(call, target, roll_.setting)};
+      adapt(target, statement, call, roll_.workload);
+      Answer answer{.call = &call, .request = request_for(call, target, roll_.workload)};
       if (!lets_through(statement, answer.request) ||
           decide_own_call(layers_, answer.request).denied())
         return;
@@ -114,10 +114,10 @@ size_t denials(const Roll& roll) {
 }
 
 /// A policy that names several clusters is judged for the one that it suits best.
-Roll best_roll(const Role& role, std::vector<Setting> settings, bool only_granted) {
+Roll best_roll(const Role& role, std::vector<WorkloadContext> contexts, bool only_granted) {
   Roll best;
-  for (Setting& setting : settings) {
-    Roll roll = RollTaker(role, std::move(setting)).take(only_granted);
+  for (WorkloadContext& workload : contexts) {
+    Roll roll = RollTaker(role, std::move(workload)).take(only_granted);
     if (best.role == nullptr || denials(roll) < denials(best)) best = std::move(roll);
     if (denials(best) == 0) break;
   }
@@ -144,7 +144,7 @@ bool lets_through(const Statement& statement, const Request& request) {
 Roll take_granted_roll(const Profile& profile, const Role& role, const Model& model,
                        const WorkloadOptions& options) {
   return best_roll(role,
-                   possible_settings(instance_of(profile, role, model, options), role, model,
+                   possible_contexts(instance_of(profile, role, model, options), role, model,
                                      members_of(model, profile), options),
                    true);
 }
@@ -154,11 +154,11 @@ std::vector<Roll> take_rolls(std::span<const Role> roles, const Model& model,
   std::vector<Roll> rolls;
   std::map<const Profile*, std::vector<Member>> members;
   for (const Role& role : roles) {
-    for (const WorkloadInstance& workload : role.workloads) {
-      const auto [known, is_new] = members.try_emplace(workload.profile);
-      if (is_new) known->second = members_of(model, *workload.profile);
+    for (const WorkloadInstance& instance : role.workloads) {
+      const auto [known, is_new] = members.try_emplace(instance.profile);
+      if (is_new) known->second = members_of(model, *instance.profile);
       rolls.push_back(
-          best_roll(role, possible_settings(workload, role, model, known->second, options), false));
+          best_roll(role, possible_contexts(instance, role, model, known->second, options), false));
     }
   }
   return rolls;

@@ -12,9 +12,9 @@ std::string concrete(std::string_view text, const Scope& scope) {
 }
 
 void set_tags(std::vector<Tag>& tags, const std::vector<TagTemplate>& templates,
-              const Setting& setting, const Scope& scope) {
+              const WorkloadContext& workload, const Scope& scope) {
   for (const TagTemplate& tag : templates) {
-    if (tag.optional || !tag.releases.include(setting.version)) continue;
+    if (tag.optional || !tag.releases.include(workload.version)) continue;
     std::string key = concrete(tag.key, scope);
     std::erase_if(tags, [&](const Tag& old) { return old.key == key; });
     tags.push_back({std::move(key), concrete(tag.value, scope)});
@@ -27,13 +27,14 @@ std::string usual_arn(const ResourceTemplate& shape) {
   return shape.name.empty() ? arn : replace_all(arn, "{name}", shape.name);
 }
 
-Target default_target(const ResourceTemplate& shape, const Setting& setting, const Scope& scope) {
+Target default_target(const ResourceTemplate& shape, const WorkloadContext& workload,
+                      const Scope& scope) {
   Target target{.shape = &shape, .resource = {.arn = concrete(usual_arn(shape), scope)}};
-  Scope fixed = setting.stated;
+  Scope fixed = workload.stated;
   fixed.cluster = scope.cluster;
   target.open_arn = fill_scope(shape.arn, fixed);
-  set_tags(shape.created ? target.resource.request_tags : target.resource.tags, shape.tags, setting,
-           scope);
+  set_tags(shape.created ? target.resource.request_tags : target.resource.tags, shape.tags,
+           workload, scope);
   return target;
 }
 
@@ -44,36 +45,36 @@ bool is_of_shape(const Resource& resource, const ResourceTemplate& shape) {
 }
 
 void add_described(std::vector<Target>& targets, const std::vector<const Resource*>& resources,
-                   const ResourceTemplate& shape, const Setting& setting) {
+                   const ResourceTemplate& shape, const WorkloadContext& workload) {
   for (const Resource* resource : resources) {
     if (!is_of_shape(*resource, shape)) continue;
     Target& target = targets.emplace_back(Target{.shape = &shape, .resource = *resource});
     if (!resource->arn.empty()) continue;
-    Scope fixed = setting.stated;
-    fixed.cluster = resource->cluster.empty() ? setting.scope.cluster : resource->cluster;
+    Scope fixed = workload.stated;
+    fixed.cluster = resource->cluster.empty() ? workload.scope.cluster : resource->cluster;
     const ResourceTemplate named{
         .arn = shape.arn, .name = resource->name, .choices = shape.choices};
     target.open_arn = fill_scope(replace_all(shape.arn, "{name}", resource->name), fixed);
-    target.resource.arn = concrete(fill_scope(usual_arn(named), fixed), setting.scope);
+    target.resource.arn = concrete(fill_scope(usual_arn(named), fixed), workload.scope);
   }
 }
 
 /// Described groups show whether there are node groups behind them.
-bool is_ruled_out(const ResourceTemplate& shape, const Setting& setting) {
-  const ResourceTemplate* group = setting.template_of("group");
+bool is_ruled_out(const ResourceTemplate& shape, const WorkloadContext& workload) {
+  const ResourceTemplate* group = workload.template_of("group");
   if (shape.implied_by.empty() || group == nullptr) return false;
   bool any_group = false;
-  for (const Resource* resource : setting.own) {
+  for (const Resource* resource : workload.own) {
     if (find_tag(resource->tags, shape.implied_by) != nullptr) return false;
     any_group = any_group || is_of_shape(*resource, *group);
   }
   return any_group;
 }
 
-void finish(std::vector<Target>& targets, const Call& call, const Setting& setting) {
+void finish(std::vector<Target>& targets, const Call& call, const WorkloadContext& workload) {
   for (Target& target : targets) {
     if (target.shape != nullptr) target.resource.type = target.shape->type;
-    set_tags(target.resource.request_tags, call.sends, setting, setting.scope);
+    set_tags(target.resource.request_tags, call.sends, workload, workload.scope);
   }
 }
 
@@ -95,38 +96,38 @@ std::string Target::description() const {
   return say("the {}", shape->noun);
 }
 
-std::vector<Target> own_targets(const Call& call, const Setting& setting) {
+std::vector<Target> own_targets(const Call& call, const WorkloadContext& workload) {
   std::vector<Target> targets;
   if (call.on.empty()) targets.push_back({.resource = {.arn = "*"}});
   for (const std::string_view kind : call.on) {
     if (kind == "*" || kind.starts_with("arn:")) {
-      targets.push_back({.resource = {.arn = concrete(kind, setting.scope)},
-                         .open_arn = fill_scope(kind, setting.stated)});
+      targets.push_back({.resource = {.arn = concrete(kind, workload.scope)},
+                         .open_arn = fill_scope(kind, workload.stated)});
       continue;
     }
-    const ResourceTemplate* shape = setting.template_of(kind);
+    const ResourceTemplate* shape = workload.template_of(kind);
     if (shape == nullptr) continue;  // this provisioner makes none
     const size_t count = targets.size();
-    add_described(targets, setting.own, *shape, setting);
-    if (targets.size() == count && !is_ruled_out(*shape, setting)) {
-      targets.push_back(default_target(*shape, setting, setting.scope));
+    add_described(targets, workload.own, *shape, workload);
+    if (targets.size() == count && !is_ruled_out(*shape, workload)) {
+      targets.push_back(default_target(*shape, workload, workload.scope));
     }
   }
-  finish(targets, call, setting);
+  finish(targets, call, workload);
   return targets;
 }
 
-std::vector<Target> neighbour_targets(const Call& call, const Setting& setting) {
+std::vector<Target> neighbour_targets(const Call& call, const WorkloadContext& workload) {
   std::vector<Target> targets;
-  Scope elsewhere = setting.scope;
+  Scope elsewhere = workload.scope;
   elsewhere.cluster = "<another-cluster>";
   for (const std::string_view kind : call.on) {
-    const ResourceTemplate* shape = setting.template_of(kind);
+    const ResourceTemplate* shape = workload.template_of(kind);
     if (shape == nullptr || shape->created) continue;
-    add_described(targets, setting.others, *shape, setting);
-    Target& imagined = targets.emplace_back(default_target(*shape, setting, elsewhere));
+    add_described(targets, workload.others, *shape, workload);
+    Target& imagined = targets.emplace_back(default_target(*shape, workload, elsewhere));
     // It may lie in any region and account that the policy names, but has no name that it names.
-    Scope fixed = setting.stated;
+    Scope fixed = workload.stated;
     fixed.cluster = elsewhere.cluster;
     std::string arn = with_stand_ins(fill_scope(usual_arn(*shape), fixed));
     for (const std::string_view hole : {"partition", "region", "account"}) {
@@ -135,24 +136,24 @@ std::vector<Target> neighbour_targets(const Call& call, const Setting& setting) 
     imagined.open_arn = arn;
   }
   for (Target& target : targets) target.neighbour = true;
-  finish(targets, call, setting);
+  finish(targets, call, workload);
   return targets;
 }
 
-Request request_for(const Call& call, const Target& target, const Setting& setting) {
-  Scope scope = setting.scope;
+Request request_for(const Call& call, const Target& target, const WorkloadContext& workload) {
+  Scope scope = workload.scope;
   scope.fill_from({.region = "<region>", .account = "<account>", .cluster = "<cluster>"});
   scope.region = region_of(call, scope.region);
   Request request = request_for(call.action, target.resource, scope);
   request.context.distinct_symbols = target.neighbour;
   // A policy that asks for this tag is written for Pod Identity, which sets it.
-  if (setting.session_tags)
+  if (workload.session_tags)
     request.context.set("aws:PrincipalTag/eks-cluster-name", {scope.cluster});
   if (call.context == nullptr) return request;
   for (const Value& entry : call.context->items()) {
     std::vector<std::string> values;
     for (const Value& value : entry.as_list())
-      values.push_back(with_symbols(fill_scope(value.text, setting.scope)));
+      values.push_back(with_symbols(fill_scope(value.text, workload.scope)));
     request.context.set(entry.key, std::move(values));
   }
   return request;

@@ -15,10 +15,10 @@ struct Explanation {
   std::string help;
 };
 
-/// For any denied answer. `setting` is that of its roll.
-Explanation explain(const Answer& answer, const Setting& setting);
+/// For any denied answer. `workload` is that of its roll.
+Explanation explain(const Answer& answer, const WorkloadContext& workload);
 
 /// What a verdict on this answer takes for granted; empty if it rests on described facts alone.
-std::string default_assumed(const Answer& answer, const Setting& setting);
+std::string default_assumed(const Answer& answer, const WorkloadContext& workload);
 
 }  // namespace rolecall

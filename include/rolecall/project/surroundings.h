@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "rolecall/fs/file_system.h"
-#include "rolecall/workload/setting.h"
+#include "rolecall/workload/context.h"
 
 namespace rolecall {
 

@@ -19,14 +19,14 @@ struct Answer {
 
 struct Roll {
   const Role* role = nullptr;
-  Setting setting;
+  WorkloadContext workload;
   std::vector<Answer> answers;
   /// Confined calls that succeed in another cluster: one for each statement that lets them.
   std::vector<Answer> trespasses;
   /// The answers to the calls that the profile forbids.
   std::vector<Answer> forbidden;
 
-  const Profile& profile() const { return *setting.profile; }
+  const Profile& profile() const { return *workload.profile; }
   /// The gap that probably hides the workload's own grants, if there is one.
   const Gap* blinding_gap() const;
   bool is_blind() const { return blinding_gap() != nullptr; }

@@ -2,7 +2,7 @@
 
 // The resources that a call is made on, and the request that it makes on each.
 
-#include "rolecall/workload/setting.h"
+#include "rolecall/workload/context.h"
 
 namespace rolecall {
 
@@ -18,15 +18,16 @@ struct Target {
   std::string description() const;
 };
 
-std::vector<Target> own_targets(const Call& call, const Setting& setting);
+std::vector<Target> own_targets(const Call& call, const WorkloadContext& workload);
 /// The same kinds of resource in other clusters of the account.
-std::vector<Target> neighbour_targets(const Call& call, const Setting& setting);
+std::vector<Target> neighbour_targets(const Call& call, const WorkloadContext& workload);
 
-Request request_for(const Call& call, const Target& target, const Setting& setting);
+Request request_for(const Call& call, const Target& target, const WorkloadContext& workload);
 
 /// Takes a name or a custom tag that `statement` asks for to exist, where nothing says otherwise.
 /// Returns whether the target changed.
-bool adapt(Target& target, const Statement& statement, const Call& call, const Setting& setting);
+bool adapt(Target& target, const Statement& statement, const Call& call,
+           const WorkloadContext& workload);
 
 /// The narrowest pattern that covers every resource of this kind in the cluster.
 std::string arn_pattern(const ResourceTemplate& shape, const Scope& scope);

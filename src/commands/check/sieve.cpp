@@ -57,10 +57,10 @@ class Sieve {
 
   bool keep_rule(Finding& finding) {
     const auto& severities = config_of(finding).severities;
-    const auto setting = severities.find(finding.rule);
-    if (setting == severities.end()) return true;
-    finding.severity = setting->second.value_or(finding.severity);
-    return setting->second.has_value();
+    const auto workload = severities.find(finding.rule);
+    if (workload == severities.end()) return true;
+    finding.severity = workload->second.value_or(finding.severity);
+    return workload->second.has_value();
   }
 
   bool is_ignored_inline(const Finding& finding) {

@@ -28,7 +28,7 @@ std::set<std::string_view> unknowns_known_to(const Policy& policy, const Analysi
   std::set<std::string_view> unknowns;
   add_unknowns(*policy.node, unknowns);
   for (const Roll* roll : analysis.rolls_with(policy)) {
-    const Scope& scope = roll->setting.scope;
+    const Scope& scope = roll->workload.scope;
     for (const std::string* text :
          {&scope.partition, &scope.region, &scope.account, &scope.cluster})
       add_unknowns({.text = *text}, unknowns);

@@ -12,7 +12,7 @@ RollTable::Row row_of(const Answer& answer, const Roll& roll) {
                      .resource = say("{}", answer.request.resource),
                      .verdict = decision.verdict};
   if (decision.denied()) {
-    const Explanation told = explain(answer, roll.setting);
+    const Explanation told = explain(answer, roll.workload);
     row.place = place_of(told.span);
     row.remark = told.reason;
   } else if (decision.condition != nullptr && decision.verdict == Verdict::Unknown) {
@@ -33,12 +33,12 @@ std::string place_of(Span span) {
 }
 
 RollTable tabulate(const Roll& roll) {
-  const Setting& setting = roll.setting;
+  const WorkloadContext& workload = roll.workload;
   RollTable table{.title = std::string(roll.profile().title)};
-  if (setting.mode != nullptr) table.title += say(" ({})", setting.mode->name);
+  if (workload.mode != nullptr) table.title += say(" ({})", workload.mode->name);
   if (!roll.role->address.empty()) table.title += say(" as {}", roll.role->address);
-  if (!setting.scope.cluster.empty())
-    table.title += say(" in the cluster {}", setting.scope.cluster);
+  if (!workload.scope.cluster.empty())
+    table.title += say(" in the cluster {}", workload.scope.cluster);
   if (const Policies& policies = roll.role->layers.identity; !policies.empty()) {
     table.path = policies[0]->node->span.source->path().shown();
   }
@@ -46,7 +46,7 @@ RollTable tabulate(const Roll& roll) {
     RollTable::Row& row = table.rows.emplace_back(row_of(answer, roll));
     row.wrong = answer.decision.denied() && answer.need != Need::OptIn;
     if (answer.decision.denied() && !row.wrong) row.remark = "optional; " + row.remark;
-    add_unique(table.assumptions, default_assumed(answer, setting));
+    add_unique(table.assumptions, default_assumed(answer, workload));
     for (const std::string& assumption : answer.target.assumptions)
       add_unique(table.assumptions, assumption);
   }

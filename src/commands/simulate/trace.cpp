@@ -48,7 +48,7 @@ Request derive_request(const Model& model, const Question& question,
     if (answer == nullptr) continue;
     Target target = answer->target;
     if (!tags.empty()) target.resource.tags = tags;
-    return request_for(*answer->call, target, roll.setting);
+    return request_for(*answer->call, target, roll.workload);
   }
 
   const Resource* described = find_first(model.resources, [&](const Resource& r) {

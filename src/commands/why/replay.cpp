@@ -39,11 +39,11 @@ WorkloadOptions options_for(const Denial& denial, WorkloadOptions options) {
 }
 
 Answer ask_again(const Call& call, Target target, const Denial& denial, const Role& role,
-                 const Setting& setting) {
+                 const WorkloadContext& workload) {
   if (split_arn(denial.resource) && (target.shape != nullptr || !target.open_arn.empty() ||
                                      call.known == nullptr || call.on.empty()))
     target.resource.arn = denial.resource;
-  Answer answer{.call = &call, .request = request_for(call, target, setting)};
+  Answer answer{.call = &call, .request = request_for(call, target, workload)};
   answer.decision = decide_own_call(role.layers, answer.request);
   answer.diagnosis = diagnose(role.layers, answer.request, answer.decision, target.resource.type);
   answer.target = std::move(target);
@@ -63,7 +63,7 @@ std::optional<Answer> workload_answer(const Denial& denial, const Roll& roll) {
           (target.resource.name.empty() || !has(denial.resource, target.resource.name)))
         continue;
     }
-    Answer answer = ask_again(*usual.call, std::move(target), denial, *roll.role, roll.setting);
+    Answer answer = ask_again(*usual.call, std::move(target), denial, *roll.role, roll.workload);
     if (!best || (answer.decision.denied() && !best->decision.denied())) best = std::move(answer);
   }
   return best;
@@ -98,15 +98,16 @@ void tell_allowed(Account& account, const Answer& answer) {
            "resource's own (--boundary and --scp add the first two)");
 }
 
-void tell_denied(Account& account, const Answer& answer, const Role& role, const Setting& setting) {
-  const Explanation told = explain(answer, setting);
+void tell_denied(Account& account, const Answer& answer, const Role& role,
+                 const WorkloadContext& workload) {
+  const Explanation told = explain(answer, workload);
   account.reason = told.reason;
   const Statement* statement = answer.diagnosis.statement;
   if (statement != nullptr) point(account, statement->span_for(answer.call->known), "granted here");
   point(account, told.span, told.label);
   if (account.places.empty())
     point(account, role.layers.identity[0]->anchor(), "not in this policy");
-  remark(account, "assumed", default_assumed(answer, setting));
+  remark(account, "assumed", default_assumed(answer, workload));
   if (answer.target.shape == nullptr && answer.diagnosis.cause == Diagnosis::Cause::TagMissing)
     remark(account, "assumed", "the resource lacks the tag, as nothing describes it");
   remark(account, "effect", std::string(answer.call->effect));
@@ -120,14 +121,14 @@ Replay replay_call(const Denial& denial, const Role& role, const Model& model,
                    const WorkloadOptions& options) {
   const std::vector<Roll> rolls = take_rolls({&role, 1}, model, options);
   const Profile none;
-  Setting setting =
-      possible_settings({.profile = &none}, role, model, members_of(model, none), options)[0];
+  WorkloadContext workload =
+      possible_contexts({.profile = &none}, role, model, members_of(model, none), options)[0];
   const Call call{.action = denial.action, .known = catalog::find_action(denial.action)};
   std::optional<Answer> answer;
   for (const Roll& roll : rolls) {
     if (answer) break;
     answer = workload_answer(denial, roll);
-    if (answer) setting = roll.setting;
+    if (answer) workload = roll.workload;
   }
   Replay replay{.account = {.denial = denial}, .fit = {0, answer ? 1 : 0, 0}};
   if (!answer) {
@@ -135,12 +136,12 @@ Replay replay_call(const Denial& denial, const Role& role, const Model& model,
       return !r.arn.empty() && (r.arn == denial.resource);
     });
     answer = ask_again(call, {.resource = described == nullptr ? Resource{.arn = "*"} : *described},
-                       denial, role, setting);
+                       denial, role, workload);
   }
   Account& account = replay.account;
   account.verdict = answer->decision.verdict;
   if (answer->decision.denied()) {
-    tell_denied(account, *answer, role, setting);
+    tell_denied(account, *answer, role, workload);
     replay.fit[2] = answer->diagnosis.statement == nullptr ? 0 : 2;
   } else {
     tell_allowed(account, *answer);
@@ -155,7 +156,7 @@ Replay replay_call(const Denial& denial, const Role& role, const Model& model,
                denial.by_deny ? "a Deny in" : "the limits of", denial.layer));
   }
   if (after_last(denial.principal, '/').starts_with("i-") && replay.fit[1] == 1 &&
-      setting.profile->dedicated && !setting.profile->on_node_role_by_default) {
+      workload.profile->dedicated && !workload.profile->on_node_role_by_default) {
     remark(account, "note",
            "the session is an instance's, so the pod used its node's role; if it should have its "
            "own, check IRSA or Pod Identity");

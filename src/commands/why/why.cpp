@@ -78,10 +78,10 @@ Accounts explain_denials(const ProjectOptions& options, const FileSystem& files,
   if (denials.empty()) throw Error(std::string(kShapes));
 
   std::vector<std::optional<Replay>> best(denials.size());
-  const auto consider = [&](const Analysis& analysis, const WorkloadOptions& workload) {
+  const auto consider = [&](const Analysis& analysis, const WorkloadOptions& workload_options) {
     for (size_t i = 0; i < denials.size(); ++i) {
       if (denials[i].kind != Denial::Kind::Call) continue;
-      for (Replay& replay : replay_denial(denials[i], analysis, workload)) {
+      for (Replay& replay : replay_denial(denials[i], analysis, workload_options)) {
         if (!best[i] || replay.fit > best[i]->fit) best[i] = std::move(replay);
       }
     }
@@ -89,8 +89,8 @@ Accounts explain_denials(const ProjectOptions& options, const FileSystem& files,
   if (names_one_role(project, files)) {
     const Unit unit = load_one(project, files, project.inputs(), Grouping::OneRole);
     unit.require_sound();
-    const WorkloadOptions& workload = project.main_surroundings().options();
-    consider(analyse(unit.model, workload), workload);
+    const WorkloadOptions& workload_options = project.main_surroundings().options();
+    consider(analyse(unit.model, workload_options), workload_options);
   } else {
     for_each_analysis(options, files, consider);
   }

@@ -15,12 +15,12 @@ Claim claim_of(const Policy& policy, const Profile& profile, const WorkloadOptio
   const Role role{.layers = {.identity = {&policy}}};
   const Model nothing;
   const Roll roll = take_granted_roll(profile, role, nothing, options);
-  Claim claim{.profile = &profile, .complete = true, .cluster = roll.setting.scope.cluster};
+  Claim claim{.profile = &profile, .complete = true, .cluster = roll.workload.scope.cluster};
   claim.granted.resize(profile.calls.size());
   claim.working.resize(profile.calls.size());
   for (const Call& call : profile.calls) {
     const bool absent = call.known != nullptr && !grants(role.layers.identity, *call.known);
-    if (absent && roll.setting.need_of(call).value_or(Need::OptIn) != Need::OptIn)
+    if (absent && roll.workload.need_of(call).value_or(Need::OptIn) != Need::OptIn)
       claim.complete = false;
   }
   for (const Answer& answer : roll.answers) {

@@ -1,4 +1,4 @@
-#include "rolecall/workload/setting.h"
+#include "rolecall/workload/context.h"
 
 #include "clues.h"
 #include "rolecall/text/arn.h"
@@ -21,10 +21,10 @@ const Provisioner& choose_provisioner(const Role& role, const WorkloadOptions& o
   return found == nullptr ? provisioner_named("eks") : *found;
 }
 
-std::vector<std::string> candidate_clusters(const Setting& setting, const Role& role,
+std::vector<std::string> candidate_clusters(const WorkloadContext& workload, const Role& role,
                                             const std::vector<Member>& members) {
-  if (!setting.stated.cluster.empty()) return {setting.stated.cluster};
-  std::vector<std::string> named = clusters_named(role.layers.identity, *setting.profile);
+  if (!workload.stated.cluster.empty()) return {workload.stated.cluster};
+  std::vector<std::string> named = clusters_named(role.layers.identity, *workload.profile);
   std::vector<std::string> described;
   for (const Member& member : members) {
     if (!member.clusters.empty()) add_unique(described, member.clusters[0]);
@@ -34,7 +34,7 @@ std::vector<std::string> candidate_clusters(const Setting& setting, const Role& 
   if (!both.empty()) return both;
   // A policy that names none of the described clusters has a wrong name, or none.
   if (!described.empty()) return described;
-  if (named.empty()) named = clusters_named(role.layers.boundary, *setting.profile);
+  if (named.empty()) named = clusters_named(role.layers.boundary, *workload.profile);
   return named.empty() ? std::vector<std::string>{""} : named;
 }
 
@@ -45,9 +45,10 @@ bool seems_own(const Resource& resource, const std::string& cluster) {
 
 /// An untagged resource is the cluster's unless the list also holds tagged ones, as an account's
 /// does.
-void sort_members(Setting& setting, const std::vector<Member>& members, const Model& model) {
-  const std::string& cluster = setting.scope.cluster;
-  const std::vector<std::string> told = setting.features;  // the user's word beats the files'
+void sort_members(WorkloadContext& workload, const std::vector<Member>& members,
+                  const Model& model) {
+  const std::string& cluster = workload.scope.cluster;
+  const std::vector<std::string> told = workload.features;  // the user's word beats the files'
   const bool some_tagged = std::ranges::any_of(members, [&](const Member& member) {
     return member.resource->kind != "nodegroup" && contains(member.clusters, cluster);
   });
@@ -59,29 +60,29 @@ void sort_members(Setting& setting, const std::vector<Member>& members, const Mo
       return !model.is_told_apart(name, cluster);
     };
     if (!own && std::ranges::any_of(clusters, may_be_own)) continue;
-    (own ? setting.own : setting.others).push_back(resource);
+    (own ? workload.own : workload.others).push_back(resource);
     if (!own) continue;
-    if (!resource->arn.empty()) setting.stated.fill_from(place_of(resource->arn));
+    if (!resource->arn.empty()) workload.stated.fill_from(place_of(resource->arn));
     for (const std::string& feature : resource->features) {
-      if (!contains(told, "no-" + feature)) add_unique(setting.features, feature);
+      if (!contains(told, "no-" + feature)) add_unique(workload.features, feature);
     }
   }
 }
 
-void complete_scope(Setting& setting, const Scope& suggested) {
+void complete_scope(WorkloadContext& workload, const Scope& suggested) {
   const auto add_partition = [](Scope& scope) {
     if (!scope.region.empty()) scope.fill_from({std::string(partition_of_region(scope.region))});
   };
-  add_partition(setting.stated);
-  setting.scope.fill_from(setting.stated);
-  setting.scope.fill_from(suggested);
-  add_partition(setting.scope);
-  setting.scope.fill_from({.partition = "aws"});
+  add_partition(workload.stated);
+  workload.scope.fill_from(workload.stated);
+  workload.scope.fill_from(suggested);
+  add_partition(workload.scope);
+  workload.scope.fill_from({.partition = "aws"});
 }
 
 }  // namespace
 
-std::optional<Need> Setting::need_of(const Call& call) const {
+std::optional<Need> WorkloadContext::need_of(const Call& call) const {
   const std::string_view partition =
       contains(partitions(), scope.partition) ? std::string_view(scope.partition) : "aws";
   if (!call.releases.include(version) ||
@@ -94,13 +95,13 @@ std::optional<Need> Setting::need_of(const Call& call) const {
   return contains(features, call.feature) ? Need::Always : call.need;
 }
 
-const ResourceTemplate* Setting::template_of(std::string_view kind) const {
+const ResourceTemplate* WorkloadContext::template_of(std::string_view kind) const {
   const auto is_it = [&](const ResourceTemplate& resource) { return resource.kind == kind; };
   const ResourceTemplate* found = find_first(profile->resources, is_it);
   return found != nullptr ? found : find_first(provisioner->resources, is_it);
 }
 
-bool Setting::is_reserved(std::string_view key) const {
+bool WorkloadContext::is_reserved(std::string_view key) const {
   bool reserved = false;
   for_each_known_tag(*profile, [&](const TagTemplate& tag) {
     const bool generic = tag.key == "Name" || tag.key == "*";
@@ -117,15 +118,16 @@ std::vector<Member> members_of(const Model& model, const Profile& profile) {
   return members;
 }
 
-std::vector<Setting> possible_settings(const WorkloadInstance& workload, const Role& role,
-                                       const Model& model, const std::vector<Member>& members,
-                                       const WorkloadOptions& options) {
-  Setting base{.profile = workload.profile,
-               .provisioner = &choose_provisioner(role, options),
-               .mode = workload.mode,
-               .version = parse_version(workload.release),
-               .features = workload.features,
-               .stated = options.scope};
+std::vector<WorkloadContext> possible_contexts(const WorkloadInstance& instance, const Role& role,
+                                               const Model& model,
+                                               const std::vector<Member>& members,
+                                               const WorkloadOptions& options) {
+  WorkloadContext base{.profile = instance.profile,
+                       .provisioner = &choose_provisioner(role, options),
+                       .mode = instance.mode,
+                       .version = parse_version(instance.release),
+                       .features = instance.features,
+                       .stated = options.scope};
   base.session_tags = role.layers.resource.empty() || role.trust_guessed ||
                       trusts_service(role.layers.resource, kPodIdentity);
   base.stated.fill_from({.cluster = role.cluster});
@@ -133,15 +135,15 @@ std::vector<Setting> possible_settings(const WorkloadInstance& workload, const R
   base.features.insert(base.features.end(), base.provisioner->features.begin(),
                        base.provisioner->features.end());
   const Scope suggested = place_of(role.layers);
-  std::vector<Setting> settings;
+  std::vector<WorkloadContext> contexts;
   for (const std::string& cluster : candidate_clusters(base, role, members)) {
-    Setting& setting = settings.emplace_back(base);
-    setting.scope.cluster = cluster;
-    sort_members(setting, members, model);
-    complete_scope(setting, suggested);
-    if (settings.size() == kMostClusters) break;
+    WorkloadContext& workload = contexts.emplace_back(base);
+    workload.scope.cluster = cluster;
+    sort_members(workload, members, model);
+    complete_scope(workload, suggested);
+    if (contexts.size() == kMostClusters) break;
   }
-  return settings;
+  return contexts;
 }
 
 }  // namespace rolecall

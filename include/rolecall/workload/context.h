@@ -7,7 +7,7 @@
 
 namespace rolecall {
 
-struct Setting {
+struct WorkloadContext {
   const Profile* profile = nullptr;
   const Provisioner* provisioner = nullptr;
   const Mode* mode = nullptr;  // null if the workload has none
@@ -36,9 +36,10 @@ struct Member {
 std::vector<Member> members_of(const Model& model, const Profile& profile);
 
 /// One setting for each cluster that the role could be meant for; never none.
-std::vector<Setting> possible_settings(const WorkloadInstance& workload, const Role& role,
-                                       const Model& model, const std::vector<Member>& members,
-                                       const WorkloadOptions& options);
+std::vector<WorkloadContext> possible_contexts(const WorkloadInstance& instance, const Role& role,
+                                               const Model& model,
+                                               const std::vector<Member>& members,
+                                               const WorkloadOptions& options);
 
 /// The clusters that the tags and ARNs in `policies` name.
 std::vector<std::string> clusters_named(const Policies& policies, const Profile& profile);
