@@ -55,7 +55,7 @@ resource "helm_release" "v{}" {{
 /// Each role of main.tf with its workloads, as "role: workload release mode (evidence)".
 std::string bindings(std::vector<std::string> workloads = {}) {
   const Disk disk;
-  Project project({.paths = {"main.tf"}, .facts = {.workloads = std::move(workloads)}}, disk);
+  Project project({.paths = {"main.tf"}, .settings = {.workloads = std::move(workloads)}}, disk);
   const Unit unit = load_one(project, disk, project.inputs(), Grouping::OneRole);
   constexpr std::array kEvidence = {"policy", "deployment", "configuration"};
   std::vector<std::string> lines;

@@ -155,10 +155,10 @@ TEST_CASE("a generated policy passes, and misses each of its actions") {
     settings.push_back(say("cluster-autoscaler --provisioner {}", provisioner.name));
   for (const std::string& setting : settings) {
     INFO(setting);
-    const std::string facts = "--cluster shop --workload " + setting;
-    const Result result = run_line("generate " + facts);
+    const std::string flags = "--cluster shop --workload " + setting;
+    const Result result = run_line("generate " + flags);
     REQUIRE(result.status == 0);
-    CHECK(verdict_on(result.out, facts).empty());
+    CHECK(verdict_on(result.out, flags).empty());
     const TestPolicy generated(result.out);
     for (size_t i = 0; i < generated.policy.statements.size(); ++i) {
       const auto& actions = generated.policy.statements[i].actions.items;
@@ -168,7 +168,7 @@ TEST_CASE("a generated policy passes, and misses each of its actions") {
         std::erase_if(statements[i]["Action"].items,
                       [&](const Draft& item) { return item.origin == action.node; });
         if (actions.size() == 1) statements.erase(statements.begin() + static_cast<ptrdiff_t>(i));
-        CHECK_MESSAGE(!verdict_on(to_json(draft), facts).empty(), action.text);
+        CHECK_MESSAGE(!verdict_on(to_json(draft), flags).empty(), action.text);
       }
     }
   }

@@ -36,14 +36,14 @@ CLI::Option* choice(CLI::App& app, const std::string& name, std::string& value,
   });
 }
 
-void add_facts(CLI::App& app, ProjectOptions& options) {
+void add_settings(CLI::App& app, ProjectOptions& options) {
   auto* config = single(app, "--config", options.config, "FILE",
                         "Use this, and not the nearest .rolecall.yaml");
   app.add_flag("--no-config", options.no_config, "Use no configuration")->excludes(config);
-  Facts& facts = options.facts;
-  WorkloadOptions& workload = facts.workload;
+  Settings& settings = options.settings;
+  WorkloadOptions& workload = settings.workload;
   app.option_defaults()->group("What the files do not say");
-  repeatable(app, "--workload", facts.workloads, "NAME|FILE",
+  repeatable(app, "--workload", settings.workloads, "NAME|FILE",
              "The workload, if it is not recognised, or a profile of your own");
   repeatable(app, "--workload-version", workload.versions, "[NAME=]V",
              "Its release (default: the newest)");
@@ -55,12 +55,12 @@ void add_facts(CLI::App& app, ProjectOptions& options) {
   single(app, "--partition", workload.scope.partition, "NAME", "Such as aws-cn");
   single(app, "--region", workload.scope.region, "NAME", "The cluster's region");
   single(app, "--account", workload.scope.account, "ID", "The cluster's account");
-  repeatable(app, "--resources", facts.resources, "FILE", "The real resources and their tags");
-  single(app, "--boundary", facts.boundary, "FILE", "The role's permissions boundary");
-  repeatable(app, "--scp", facts.scp, "FILE", "A service control policy; each is one level");
-  repeatable(app, "--var", facts.variables, "NAME=VALUE",
+  repeatable(app, "--resources", settings.resources, "FILE", "The real resources and their tags");
+  single(app, "--boundary", settings.boundary, "FILE", "The role's permissions boundary");
+  repeatable(app, "--scp", settings.scp, "FILE", "A service control policy; each is one level");
+  repeatable(app, "--var", settings.variables, "NAME=VALUE",
              "A variable of a Terraform root module, or a template's parameter");
-  repeatable(app, "--var-file", facts.variable_files, "FILE", "A Terraform variable file");
+  repeatable(app, "--var-file", settings.variable_files, "FILE", "A Terraform variable file");
 }
 
 void add_check(CLI::App& app, Arguments& args) {
@@ -86,7 +86,7 @@ void add_check(CLI::App& app, Arguments& args) {
          "The file that standard input stands for");
   app.add_option("-j,--jobs", args.check.project.jobs, "Threads (default: one for each core)")
       ->type_name("N");
-  add_facts(app, args.check.project);
+  add_settings(app, args.check.project);
 }
 
 void add_simulate(CLI::App& app, Arguments& args) {
@@ -108,7 +108,7 @@ void add_simulate(CLI::App& app, Arguments& args) {
       ->excludes(action)
       ->excludes(policies);
   choice(app, "--format", args.format, "text|json", "The output's format");
-  add_facts(app, args.check.project);
+  add_settings(app, args.check.project);
 }
 
 void add_split(CLI::App& app, Arguments& args) {
@@ -120,7 +120,7 @@ void add_split(CLI::App& app, Arguments& args) {
   auto* folder = single(app, "--out-dir", args.out_dir, "DIR",
                         "Write NAME-read.json and NAME-write.json there");
   app.add_flag("--force", args.force, "Overwrite them")->needs(folder);
-  add_facts(app, args.check.project);
+  add_settings(app, args.check.project);
 }
 
 void add_diff(CLI::App& app, Arguments& args) {
@@ -130,10 +130,10 @@ void add_diff(CLI::App& app, Arguments& args) {
       ->required();
   app.add_option("new", args.check.project.paths[1], "Likewise")->type_name("NEW")->required();
   choice(app, "--format", args.format, "text|json", "The output's format");
-  add_facts(app, args.check.project);
+  add_settings(app, args.check.project);
 }
 
-void add_generate(CLI::App& app, Arguments& args) { add_facts(app, args.check.project); }
+void add_generate(CLI::App& app, Arguments& args) { add_settings(app, args.check.project); }
 
 void add_why(CLI::App& app, Arguments& args) {
   app.add_option("paths", args.check.project.paths,
@@ -144,14 +144,14 @@ void add_why(CLI::App& app, Arguments& args) {
          "A controller's log or CloudTrail records; - is standard input")
       ->excludes(message);
   choice(app, "--format", args.format, "text|json", "The output's format");
-  add_facts(app, args.check.project);
+  add_settings(app, args.check.project);
 }
 
 void add_graph(CLI::App& app, Arguments& args) {
   app.add_option("paths", args.check.project.paths, "Files and folders (default: this folder)")
       ->type_name("PATH");
   choice(app, "--format", args.format, "dot|mermaid|json", "The output's format");
-  add_facts(app, args.check.project);
+  add_settings(app, args.check.project);
 }
 
 void add_rules(CLI::App& app, Arguments& args) {
@@ -195,15 +195,15 @@ bool wants_colour(std::string_view when, const Console& console) {
 void refuse_links_out(const Arguments& args, const FileSystem& files) {
   const auto refuse = [&](std::string_view path) { refuse_link_out_of_repository(files, path); };
   const CheckOptions& check = args.check;
-  const Facts& facts = check.project.facts;
+  const Settings& settings = check.project.settings;
   for (const auto* paths :
-       {&check.project.paths, &facts.resources, &facts.scp, &facts.variable_files})
+       {&check.project.paths, &settings.resources, &settings.scp, &settings.variable_files})
     std::ranges::for_each(*paths, refuse);
-  for (const std::string& name : facts.workloads) {
+  for (const std::string& name : settings.workloads) {
     if (names_profile_file(name)) refuse(name);
   }
   for (const auto* path : {&check.project.config, &check.baseline, &check.write_baseline,
-                           &facts.boundary, &args.output, &args.out_dir, &args.batch, &args.log})
+                           &settings.boundary, &args.output, &args.out_dir, &args.batch, &args.log})
     refuse(*path);
   for (const std::string& report : args.reports) refuse(after(report, "="));
 }

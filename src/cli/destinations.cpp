@@ -40,7 +40,7 @@ bool may_be_input(const FileSystem& files, const Path& file, bool was_read) {
 /// The files that the flags and the configuration give to the run, with links resolved.
 std::set<Path> given_files(const CheckOptions& options, const FileSystem& files) {
   Project project(options.project, files);
-  std::vector<Path> paths = project.main_surroundings().given_files();
+  std::vector<Path> paths = project.main_settings().given_files();
   append(paths, project.inputs());
   for (const std::string& path : {options.project.config, options.baseline, options.write_baseline})
     paths.push_back(files.path(path));

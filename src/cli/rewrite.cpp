@@ -71,7 +71,7 @@ int run_split(const Arguments& arguments, const FileSystem& files, const Console
 
 int run_generate(const Arguments& arguments, const FileSystem& files, const Console& console) {
   const Generated generated =
-      generate_policy(Project(arguments.check.project, files).main_surroundings());
+      generate_policy(Project(arguments.check.project, files).main_settings());
   console.out << generated.policy;
   remark(console, generated.remarks);
   return kClean;

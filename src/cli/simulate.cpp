@@ -31,12 +31,11 @@ int run_simulate(const Arguments& arguments, const FileSystem& files, const Cons
   const bool json = arguments.format == "json";
 
   if (!arguments.question.action.empty()) {
-    const Trace trace =
-        simulate_request(unit.model, arguments.question, spec.surroundings->options());
+    const Trace trace = simulate_request(unit.model, arguments.question, spec.settings->options());
     console.out << (json ? json_report(trace) : text_report(trace));
     return trace.verdict == Verdict::Allow ? kClean : kFindings;
   }
-  const std::vector<RollTable> tables = simulate_roll(unit.model, spec.surroundings->options());
+  const std::vector<RollTable> tables = simulate_roll(unit.model, spec.settings->options());
   console.out << (json ? json_report(tables) : text_report(tables, arguments.colour));
   const auto fails = [](const RollTable& table) {
     return std::ranges::any_of(table.rows, &RollTable::Row::wrong);

@@ -20,9 +20,9 @@ void for_each_analysis(ProjectOptions options, const FileSystem& files,
     for (const Flaw& flaw : unit.model.faults) {
       if (flaw.rule == "syntax-error" && spec.named) throw error_at(flaw.span, flaw.message);
     }
-    Analysis analysis = analyse(unit.model, spec.surroundings->options());
-    analysis.limits = spec.surroundings->limits();
-    visit(analysis, spec.surroundings->options());
+    Analysis analysis = analyse(unit.model, spec.settings->options());
+    analysis.limits = spec.settings->limits();
+    visit(analysis, spec.settings->options());
   });
   if (!found.errors.empty()) throw Error(found.errors[0]);
   // A broken file that the configuration ignores does not stop these commands either.

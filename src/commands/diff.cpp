@@ -31,7 +31,7 @@ class Side {
 
   /// Both sides are loaded under the settings of one of them.
   Unit load(Project& project, const Side& with_settings_of) {
-    spec_.surroundings = with_settings_of.spec_.surroundings;
+    spec_.settings = with_settings_of.spec_.settings;
     Unit unit = Loader(project, *files_).load(spec_);
     unit.require_parsed();
     if (unit.model.documents.empty() && !unit.model.declared)

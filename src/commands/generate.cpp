@@ -32,13 +32,13 @@ void remark_on_target(const Target& target, const WorkloadContext& workload,
 
 }  // namespace
 
-Generated generate_policy(const Surroundings& surroundings) {
+Generated generate_policy(const ResolvedSettings& settings) {
   Model model;
-  Role& role = surroundings.add_role(model, {});
-  role.stated = surroundings.options().named;
+  Role& role = settings.add_role(model, {});
+  role.stated = settings.options().named;
   if (role.stated.empty()) throw Error("generate needs --workload NAME");
-  bind_workloads(model.roles, model, surroundings.options());
-  const std::vector<Roll> rolls = take_rolls({&role, 1}, model, surroundings.options());
+  bind_workloads(model.roles, model, settings.options());
+  const std::vector<Roll> rolls = take_rolls({&role, 1}, model, settings.options());
   if (rolls[0].workload.scope.cluster.empty())
     throw Error("generate needs --cluster NAME, to scope the policy to");
 

@@ -174,7 +174,7 @@ SplitResult split_file(const ProjectOptions& options, const FileSystem& files, b
   const SourcePtr source = model.sources[0];
   if (std::vector<Finding> faults = errors_in(model); !faults.empty())
     return {.faults = std::move(faults)};
-  const Analysis analysis = analyse(model, spec.surroundings->options());
+  const Analysis analysis = analyse(model, spec.settings->options());
   if (auto edited = model.declared && !in_two
                         ? split_in_place(source, model, analysis, project, files)
                         : std::nullopt)

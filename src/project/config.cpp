@@ -11,7 +11,7 @@
 namespace rolecall {
 namespace {
 
-constexpr auto kFactKeys = std::to_array<std::string_view>(
+constexpr auto kSettingKeys = std::to_array<std::string_view>(
     {"workload", "workload-version", "features", "cluster", "provisioner", "partition", "region",
      "account", "resources", "boundary", "scp", "vars", "var-files"});
 
@@ -40,9 +40,9 @@ class ConfigReader {
 
   Config read() && {
     const Value root = parse_settings(*config_.source);
-    config_.facts = facts(root, {"version", "fail-on", "baseline", "exclude", "select", "rules",
-                                 "paths", "roles", "ignore"});
-    config_.facts.workloads_are_general = true;
+    config_.settings = read_settings(root, {"version", "fail-on", "baseline", "exclude", "select",
+                                            "rules", "paths", "roles", "ignore"});
+    config_.settings.workloads_are_general = true;
     expect_choice(root["version"], {"1"});
     expect_choice(root["fail-on"], {"warning", "error", "note", "never"});
     config_.fail_on = root["fail-on"].text;
@@ -50,7 +50,7 @@ class ConfigReader {
     config_.exclude = read_patterns(root["exclude"]);
     read_rules(root["select"], root["rules"]);
     for (const Value& node : root["paths"].as_list()) {
-      config_.paths.push_back({read_patterns(node["match"]), facts(node, {"match"})});
+      config_.paths.push_back({read_patterns(node["match"]), read_settings(node, {"match"})});
       if (config_.paths.back().match.empty()) throw error_at(node.span, "\"match\" is missing");
     }
     for (const Value& node : root["roles"].as_list()) read_role(node);
@@ -91,23 +91,23 @@ class ConfigReader {
     return spellings;
   }
 
-  Facts facts(const Value& node, std::vector<std::string_view> other_keys) {
-    other_keys.insert(other_keys.end(), kFactKeys.begin(), kFactKeys.end());
+  Settings read_settings(const Value& node, std::vector<std::string_view> other_keys) {
+    other_keys.insert(other_keys.end(), kSettingKeys.begin(), kSettingKeys.end());
     expect_keys_among(node, other_keys);
     const auto text = [&](std::string_view key) { return std::string(text_or(node[key], "")); };
-    Facts facts{.workload = {.provisioner = text("provisioner"),
-                             .scope = {text("partition"), text("region"), text("account"),
-                                       text("cluster")}},
-                .resources = given(node["resources"]),
-                .scp = given(node["scp"]),
-                .variable_files = given(node["var-files"])};
+    Settings settings{.workload = {.provisioner = text("provisioner"),
+                                   .scope = {text("partition"), text("region"), text("account"),
+                                             text("cluster")}},
+                      .resources = given(node["resources"]),
+                      .scp = given(node["scp"]),
+                      .variable_files = given(node["var-files"])};
     for (const Value& variable : expect_members(node["vars"]))
-      facts.variables.push_back(say("{}={}", variable.key, text_or(variable, "")));
-    if (!text("boundary").empty()) facts.boundary = given(node["boundary"])[0];
-    WorkloadOptions& workload = facts.workload;
+      settings.variables.push_back(say("{}={}", variable.key, text_or(variable, "")));
+    if (!text("boundary").empty()) settings.boundary = given(node["boundary"])[0];
+    WorkloadOptions& workload = settings.workload;
     for (const Value& name : node["workload"].as_list()) {
-      facts.workloads.push_back(names_profile_file(text_or(name, "")) ? given(name)[0]
-                                                                      : std::string(name.text));
+      settings.workloads.push_back(names_profile_file(text_or(name, "")) ? given(name)[0]
+                                                                         : std::string(name.text));
     }
     const Value& versions = node["workload-version"];
     for (const Value& entry : versions.is_object() ? versions.items() : versions.as_list()) {
@@ -117,7 +117,7 @@ class ConfigReader {
     for (const std::string_view feature : expect_texts(node["features"]))
       workload.features.emplace_back(feature);
     try {
-      for (const std::string& name : facts.workloads) {
+      for (const std::string& name : settings.workloads) {
         if (!names_profile_file(name)) ProfileRegistry::builtin(name);
       }
       // Features and releases may belong to a profile that another section names.
@@ -125,7 +125,7 @@ class ConfigReader {
     } catch (const Error& error) {
       throw error_at(node.span, error.what());
     }
-    return facts;
+    return settings;
   }
 
   void read_rules(const Value& selected, const Value& settings) {
@@ -143,7 +143,8 @@ class ConfigReader {
   }
 
   void read_role(const Value& node) {
-    RoleSection role{.facts = facts(node, {"name", "files", "managed-policies", "partial"})};
+    RoleSection role{.settings =
+                         read_settings(node, {"name", "files", "managed-policies", "partial"})};
     role.name = text_or(node["name"], "");
     role.files = existing_files(node["files"]);
     role.partial = expect_bool(node["partial"]);

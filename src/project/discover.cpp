@@ -14,9 +14,9 @@ namespace {
 /// How many folders, from a file's own upwards, may hold a module that reads the file.
 constexpr int kReaderLevels = 3;
 
-UnitSpec spec_for(Project& project, const Path& path, const Surroundings& surroundings) {
+UnitSpec spec_for(Project& project, const Path& path, const ResolvedSettings& settings) {
   return {.path = path,
-          .surroundings = &surroundings,
+          .settings = &settings,
           .bound = project.bound_of(path),
           .is_module = is_terraform_code(path.name())};
 }
@@ -88,7 +88,7 @@ class TreeSearch {
     if (roles.empty()) roles = {nullptr};
     for (const RoleSection* role : roles) {
       UnitSpec& spec =
-          found_.units.emplace_back(spec_for(project_, path, project_.surroundings_of(path, role)));
+          found_.units.emplace_back(spec_for(project_, path, project_.settings_of(path, role)));
       spec.grouping = has_folder ? Grouping::ByFolder : Grouping::ByFile;
       spec.named = named;
       spec.role = role;
@@ -102,7 +102,7 @@ class TreeSearch {
     const auto [entry, is_new] = modules_.try_emplace(std::string(code.folder_key()));
     UnitSpec& spec = entry->second;
     if (is_new) {
-      spec = spec_for(project_, code, project_.surroundings_of(code, nullptr));
+      spec = spec_for(project_, code, project_.settings_of(code, nullptr));
       spec.named = spec.on_behalf = true;
     }
     spec.on_behalf = spec.on_behalf && on_behalf;
@@ -172,7 +172,7 @@ Path file_standing_for(const FileSystem& files, const Path& path) {
 Discovery discover(Project& project, const FileSystem& files, std::span<const Path> paths,
                    Grouping grouping) {
   if (grouping == Grouping::ByFolder) {
-    project.main_surroundings();  // a wrong flag is wrong even if no file is found
+    project.main_settings();  // a wrong flag is wrong even if no file is found
     return TreeSearch(project, files).run(paths);
   }
   Discovery found;
@@ -182,8 +182,7 @@ Discovery discover(Project& project, const FileSystem& files, std::span<const Pa
       found.units[0].files.push_back(file);
       continue;
     }
-    UnitSpec& spec =
-        found.units.emplace_back(spec_for(project, file, project.surroundings_of(file)));
+    UnitSpec& spec = found.units.emplace_back(spec_for(project, file, project.settings_of(file)));
     spec.grouping = grouping;
     spec.named = true;
   }

@@ -120,7 +120,7 @@ class Loader::Schedule {
     Model model;
     import_file(source, model);
     return model.declared ? std::vector<Sketch>()
-                          : sketch(model, project_.surroundings_of(path, nullptr));
+                          : sketch(model, project_.settings_of(path, nullptr));
   } catch (const Error&) {
     return {};
   }

@@ -148,17 +148,17 @@ void Loader::complete_declared(const UnitSpec& spec, Model& model) {
         import_manifests(read_source(files_, path), model);
     }
   }
-  spec.surroundings->surround(model);
+  spec.settings->apply_to(model);
   connect(model);
 }
 
 std::optional<Unit> Loader::load(const UnitSpec& spec, const SourcePtr& source, LooseFile& loose) {
-  const Surroundings& surroundings = *spec.surroundings;
+  const ResolvedSettings& settings = *spec.settings;
   const Workspace workspace{files_,
                             spec.bound,
-                            surroundings.options().scope,
-                            surroundings.facts().variables,
-                            surroundings.variable_files(),
+                            settings.options().scope,
+                            settings.unresolved().variables,
+                            settings.variable_files(),
                             purpose_ == Purpose::Proof};
   const bool expected = spec.grouping != Grouping::ByFolder || spec.role != nullptr;
   Unit unit;
@@ -172,7 +172,7 @@ std::optional<Unit> Loader::load(const UnitSpec& spec, const SourcePtr& source, 
     loose.source = source->fresh_copy();
     return std::nullopt;
   }
-  bind_workloads(unit.model.roles, unit.model, surroundings.options());
+  bind_workloads(unit.model.roles, unit.model, settings.options());
   for (Role& role : unit.model.roles) own_attachments(role, unit.model);
   if (spec.is_module) unit.policy_files = policy_files_of(unit.model);
   return unit;

@@ -21,8 +21,8 @@ Project::Project(ProjectOptions options, const FileSystem& files)
   for (const std::string& path : options_.paths)
     inputs_.push_back(path == "-" ? piped_file_ : files.path(path));
   const auto is_folder = [&](const Path& path) { return files.kind(path) == FileKind::Folder; };
-  options_.facts.workloads_are_general =
-      !options_.facts.workloads.empty() && std::ranges::any_of(inputs_, is_folder);
+  options_.settings.workloads_are_general =
+      !options_.settings.workloads.empty() && std::ranges::any_of(inputs_, is_folder);
   configs_.push_back(options_.config.empty() ? Config()
                                              : read_config(files, files.argument(options_.config)));
 }
@@ -90,7 +90,7 @@ bool Project::is_left_out(const Path& path, bool is_folder) {
 bool Project::is_given(const Path& file) {
   const Config& config = config_of(file);
   return contains(config.given, file) || (config.source && config.source->path() == file) ||
-         contains(surroundings_of(file, nullptr).given_files(), file);
+         contains(settings_of(file, nullptr).given_files(), file);
 }
 
 std::vector<const RoleSection*> Project::roles_of(const Path& file) {
@@ -101,28 +101,27 @@ std::vector<const RoleSection*> Project::roles_of(const Path& file) {
   return roles;
 }
 
-const Surroundings& Project::surroundings_of(const Path& path, const RoleSection* role) {
+const ResolvedSettings& Project::settings_of(const Path& path, const RoleSection* role) {
   const Path& first = role != nullptr ? role->files[0] : path;  // so all its files see the same
   const Config& config = config_of(first);
-  std::vector<const Facts*> layers = {&config.facts};
+  std::vector<const Settings*> layers = {&config.settings};
   for (const PathSection& section : config.paths) {
-    if (section.match.cover(relative_path(first))) layers.push_back(&section.facts);
+    if (section.match.cover(relative_path(first))) layers.push_back(&section.settings);
   }
-  if (role != nullptr) layers.push_back(&role->facts);
-  if (const auto known = surroundings_.find(layers); known != surroundings_.end())
-    return known->second;
-  Facts facts = options_.facts;
-  for (const Facts* layer : std::views::reverse(layers)) facts.fill_from(*layer);
-  return surroundings_.try_emplace(layers, std::move(facts), files_, profile_files_).first->second;
+  if (role != nullptr) layers.push_back(&role->settings);
+  if (const auto known = resolved_.find(layers); known != resolved_.end()) return known->second;
+  Settings settings = options_.settings;
+  for (const Settings* layer : std::views::reverse(layers)) settings.fill_from(*layer);
+  return resolved_.try_emplace(layers, std::move(settings), files_, profile_files_).first->second;
 }
 
-const Surroundings& Project::surroundings_of(const Path& path) {
+const ResolvedSettings& Project::settings_of(const Path& path) {
   const std::vector<const RoleSection*> roles = roles_of(path);
-  return surroundings_of(path, roles.empty() ? nullptr : roles[0]);
+  return settings_of(path, roles.empty() ? nullptr : roles[0]);
 }
 
-const Surroundings& Project::main_surroundings() {
-  return surroundings_of(inputs_.empty() ? files_.working_folder() : inputs_[0]);
+const ResolvedSettings& Project::main_settings() {
+  return settings_of(inputs_.empty() ? files_.working_folder() : inputs_[0]);
 }
 
 bool Project::has_baseline() const {

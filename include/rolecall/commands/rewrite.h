@@ -24,6 +24,6 @@ struct Generated {
 };
 
 /// Throws `Error`.
-Generated generate_policy(const Surroundings& surroundings);
+Generated generate_policy(const ResolvedSettings& settings);
 
 }  // namespace rolecall

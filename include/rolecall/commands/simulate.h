@@ -5,7 +5,7 @@
 #include <functional>
 
 #include "rolecall/finding/finding.h"
-#include "rolecall/project/surroundings.h"
+#include "rolecall/project/settings.h"
 #include "rolecall/workload/roll.h"
 
 namespace rolecall {

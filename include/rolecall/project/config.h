@@ -6,14 +6,14 @@
 
 #include "rolecall/finding/finding.h"
 #include "rolecall/fs/file_system.h"
-#include "rolecall/project/surroundings.h"
+#include "rolecall/project/settings.h"
 #include "rolecall/text/path_patterns.h"
 
 namespace rolecall {
 
 struct PathSection {
   PathPatterns match;
-  Facts facts;
+  Settings settings;
 };
 
 struct RoleSection {
@@ -21,7 +21,7 @@ struct RoleSection {
   std::vector<Path> files;
   std::span<const Value> managed;  // AWS's policies, by name
   bool partial = false;
-  Facts facts;
+  Settings settings;
 };
 
 struct IgnoreEntry {
@@ -34,7 +34,7 @@ struct IgnoreEntry {
 
 struct Config {
   SourcePtr source;  // null for the defaults
-  Facts facts;
+  Settings settings;
   std::string fail_on;
   Path baseline;
   PathPatterns exclude;

@@ -20,7 +20,7 @@ enum class Grouping : uint8_t {
 /// All that `Loader::load` needs to know. It points into the `Project`.
 struct UnitSpec {
   Path path;  // of a Terraform module, any one of its files
-  const Surroundings* surroundings = nullptr;
+  const ResolvedSettings* settings = nullptr;
   Path bound;  // see `Project::bound_of`
   Grouping grouping = Grouping::ByFolder;
   bool named = false;  // by the user, and not found by a walk

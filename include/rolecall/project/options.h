@@ -4,14 +4,14 @@
 
 #include <functional>
 
-#include "rolecall/project/surroundings.h"
+#include "rolecall/project/settings.h"
 
 namespace rolecall {
 
 struct ProjectOptions {
   std::vector<std::string> paths;  // as the user spelt them; "-" is standard input
   std::string stdin_filename;
-  Facts facts;
+  Settings settings;
   unsigned jobs = 0;   // zero: one for each core
   std::string config;  // empty: the nearest to each file
   bool no_config = false;

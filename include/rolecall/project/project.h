@@ -44,11 +44,11 @@ class Project {
   /// The roles of the configuration that list this file.
   std::vector<const RoleSection*> roles_of(const Path& file);
   /// The flags, over the role's facts, over those for the path, over the configuration's own.
-  const Surroundings& surroundings_of(const Path& path, const RoleSection* role);
+  const ResolvedSettings& settings_of(const Path& path, const RoleSection* role);
   /// The same with the first role that lists the file, if any does.
-  const Surroundings& surroundings_of(const Path& path);
+  const ResolvedSettings& settings_of(const Path& path);
   /// Those of the first input, or with none, of the working folder.
-  const Surroundings& main_surroundings();
+  const ResolvedSettings& main_settings();
 
   /// Whether a configuration that has been read so far names a baseline.
   bool has_baseline() const;
@@ -73,7 +73,7 @@ class Project {
   ProfileFiles profile_files_;
   std::deque<Config> configs_;  // the first is the defaults, or the one that was named
   std::map<std::string, Node, std::less<>> nodes_;
-  std::map<std::vector<const Facts*>, Surroundings> surroundings_;
+  std::map<std::vector<const Settings*>, ResolvedSettings> resolved_;
 };
 
 }  // namespace rolecall

@@ -54,10 +54,10 @@ UnitResult judge(const Unit& unit, const UnitSpec& spec, const CheckOptions& opt
   if (unit.is_empty()) return result;
   add_files(unit, spec, result);
 
-  Analysis analysis = analyse(unit.model, spec.surroundings->options());
+  Analysis analysis = analyse(unit.model, spec.settings->options());
   analysis.with_fixes = options.with_fixes;
   analysis.with_grants = has_baseline;
-  analysis.limits = spec.surroundings->limits();
+  analysis.limits = spec.settings->limits();
   CheckResults checked = run_checks(analysis);
   result.findings = std::move(checked.findings);
   if (unit.imported.fault) result.findings.push_back(parse_finding(unit.imported));

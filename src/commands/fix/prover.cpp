@@ -18,7 +18,7 @@ class Prover::UnitProof {
         spec_(discover(prover.project_, prover.overlay_, {&path, 1}, Grouping::EachPolicy)
                   .units.at(0)),
         model_(load()),
-        analysis_(analyse(model_, spec_.surroundings->options())),
+        analysis_(analyse(model_, spec_.settings->options())),
         findings_(model_.declared ? run_checks(analysis_).findings : std::vector<Finding>()) {
     for (const SourcePtr& source : model_.sources) note_secret_lines(*source);
   }
@@ -78,8 +78,8 @@ class Prover::UnitProof {
     std::string found = objection_to_meaning(analysis_, after, gains);
     if (found.empty()) found = objection_to_size(model_, after);
     if (found.empty() && after.declared)
-      found = objection_to_findings(
-          findings_, run_checks(analyse(after, spec_.surroundings->options())).findings);
+      found = objection_to_findings(findings_,
+                                    run_checks(analyse(after, spec_.settings->options())).findings);
     return found;
   } catch (const Error&) {
     return "the result could not be read";

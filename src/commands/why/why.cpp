@@ -68,7 +68,7 @@ bool names_one_role(Project& project, const FileSystem& files) {
 Accounts explain_denials(const ProjectOptions& options, const FileSystem& files,
                          const std::string& message, const std::string& log) {
   Project project(options, files);
-  DenialScanner scanner(log_hints(project.main_surroundings().options().profiles));
+  DenialScanner scanner(log_hints(project.main_settings().options().profiles));
   if (log.empty()) {
     scanner.feed(unwrapped(message));
   } else {
@@ -89,7 +89,7 @@ Accounts explain_denials(const ProjectOptions& options, const FileSystem& files,
   if (names_one_role(project, files)) {
     const Unit unit = load_one(project, files, project.inputs(), Grouping::OneRole);
     unit.require_sound();
-    const WorkloadOptions& workload_options = project.main_surroundings().options();
+    const WorkloadOptions& workload_options = project.main_settings().options();
     consider(analyse(unit.model, workload_options), workload_options);
   } else {
     for_each_analysis(options, files, consider);

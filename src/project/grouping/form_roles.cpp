@@ -41,8 +41,8 @@ Folder::Sketches members_with(const Sketch& sketch, const Claim& claim, const Fo
 /// Forms the roles that one file is part of.
 class RoleFormer {
  public:
-  RoleFormer(const Surroundings& surroundings, const FileSystem& files, Model& model)
-      : surroundings_(surroundings),
+  RoleFormer(const ResolvedSettings& settings, const FileSystem& files, Model& model)
+      : settings_(settings),
         files_(files),
         model_(model),
         own_documents_(model.documents.size()),
@@ -68,7 +68,7 @@ class RoleFormer {
   void form_roles_of_evidence(const Sketch& evidence, const Folder& folder);
   void add_accounts(Role& role, const std::vector<AccountPairing>& accounts);
 
-  const Surroundings& surroundings_;
+  const ResolvedSettings& settings_;
   const FileSystem& files_;
   Model& model_;
   size_t own_documents_;
@@ -98,9 +98,9 @@ const Policy* RoleFormer::policy_of(const Sketch& sketch) {
 }
 
 Role& RoleFormer::add_stated_role(const Policies& policies) {
-  Role& role = surroundings_.add_role(model_, policies);
+  Role& role = settings_.add_role(model_, policies);
   role.service_accounts = model_.service_accounts;
-  role.stated = surroundings_.options().stated;
+  role.stated = settings_.options().stated;
   return role;
 }
 
@@ -127,7 +127,7 @@ Role& RoleFormer::role_with(const Policies& identity, const Policy* trust) {
     return other.layers.identity == identity &&
            (!identity.empty() || other.layers.resource == trusts);
   });
-  if (role == nullptr) role = &surroundings_.add_role(model_, identity);
+  if (role == nullptr) role = &settings_.add_role(model_, identity);
   if (trust != nullptr) role->layers.resource = trusts;
   return *role;
 }
@@ -190,8 +190,8 @@ void RoleFormer::form_roles_of_trust(const Sketch& trust, const Folder& folder) 
   Role& role = role_with({}, policy_of(trust));
   role.gaps.add(Gap::Kind::Fragment, {}, "the main policy");
   std::optional<Claim> stated;
-  if (folder.trusts().size() == 1 && !surroundings_.options().stated.empty()) {
-    stated = Claim{.profile = surroundings_.options().stated[0], .stated = true};
+  if (folder.trusts().size() == 1 && !settings_.options().stated.empty()) {
+    stated = Claim{.profile = settings_.options().stated[0], .stated = true};
     add_unique(role.stated, stated->profile);
   }
   add_accounts(role, folder.accounts_of(trust, nullptr, stated ? &*stated : nullptr));
@@ -222,9 +222,9 @@ size_t count_role_parts(const Model& model) {
 }
 
 bool form_roles(const UnitSpec& spec, const FileSystem& files, LooseFile& loose, Model& model) {
-  RoleFormer former(*spec.surroundings, files, model);
+  RoleFormer former(*spec.settings, files, model);
   if (model.declared) {
-    former.form_roles(Folder(sketch(model, *spec.surroundings)));
+    former.form_roles(Folder(sketch(model, *spec.settings)));
   } else if (spec.role != nullptr) {
     former.form_stated_role(*spec.role);
   } else if (spec.grouping == Grouping::OneRole) {
@@ -239,7 +239,7 @@ bool form_roles(const UnitSpec& spec, const FileSystem& files, LooseFile& loose,
   } else if (loose.neighbours != nullptr) {
     former.form_roles(*loose.neighbours);
   } else {
-    loose.sketches = sketch(model, *spec.surroundings);
+    loose.sketches = sketch(model, *spec.settings);
     const bool needs_more = needs_folder(loose.sketches);
     if (needs_more && loose.may_wait) return false;
     const auto fits_a_workload = [](const Sketch& each) { return !each.claims.empty(); };

@@ -83,7 +83,7 @@ const Claim* Sketch::claim_on(const Profile& profile) const {
   return find_first(claims, [&](const Claim& claim) { return claim.profile == &profile; });
 }
 
-std::vector<Sketch> sketch(const Model& model, const Surroundings& surroundings) {
+std::vector<Sketch> sketch(const Model& model, const ResolvedSettings& settings) {
   std::vector<Sketch> sketches;
   const Path& path = model.sources[0]->path();
   std::set<const Policy*> placed;  // in a role that the code declares
@@ -99,7 +99,7 @@ std::vector<Sketch> sketch(const Model& model, const Surroundings& surroundings)
       sketches.push_back(trust_sketch(document, path, i));
     } else if (document.policy.kind == Policy::Kind::Identity) {
       sketches.push_back({path, i, Sketch::Kind::Identity, document.role,
-                          claims_of(document.policy, surroundings.options())});
+                          claims_of(document.policy, settings.options())});
     }
   }
   if (!model.declared && (!model.service_accounts.empty() || !model.resources.empty())) {

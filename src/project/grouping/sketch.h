@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "rolecall/project/surroundings.h"
+#include "rolecall/project/settings.h"
 
 namespace rolecall {
 
@@ -37,6 +37,6 @@ struct Sketch {
 };
 
 /// Of a model that holds one file.
-std::vector<Sketch> sketch(const Model& model, const Surroundings& surroundings);
+std::vector<Sketch> sketch(const Model& model, const ResolvedSettings& settings);
 
 }  // namespace rolecall

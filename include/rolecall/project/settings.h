@@ -10,14 +10,14 @@
 
 namespace rolecall {
 
-struct Facts {
+struct Settings {
   std::vector<std::string> workloads;  // names, and files of profiles
   /// `workloads` was given for a whole tree, and not for certain files or roles. A profile of the
   /// user's that can be recognised is then only looked for.
   bool workloads_are_general = false;
   /// The general `workloads` of a layer below, which are still looked for.
   std::vector<std::string> overridden_workloads;
-  WorkloadOptions workload;  // its profiles are filled in by `Surroundings`
+  WorkloadOptions workload;  // its profiles are filled in by `ResolvedSettings`
   std::vector<std::string> resources;
   std::string boundary;
   std::vector<std::string> scp;
@@ -25,24 +25,24 @@ struct Facts {
   std::vector<std::string> variable_files;
 
   /// Takes from `other` what is still empty.
-  void fill_from(const Facts& other);
+  void fill_from(const Settings& other);
 };
 
-/// `Facts` with their files read. Threads may share it.
-class Surroundings {
+/// `Settings` with their files read. Threads may share it.
+class ResolvedSettings {
  public:
   /// `profile_files` must outlive it. Throws `Error`.
-  Surroundings(Facts facts, const FileSystem& files, ProfileFiles& profile_files);
+  ResolvedSettings(Settings settings, const FileSystem& files, ProfileFiles& profile_files);
 
-  const WorkloadOptions& options() const { return facts_.workload; }
-  const Facts& facts() const { return facts_; }
+  const WorkloadOptions& options() const { return settings_.workload; }
+  const Settings& unresolved() const { return settings_; }
   const Layers& limits() const { return limits_; }
 
   /// Adds a role of `policies` to `model`, with the boundary, SCPs and resources that were given.
   Role& add_role(Model& model, const Policies& policies) const;
 
   /// Gives the same to the roles that a model declares, where they have none of their own.
-  void surround(Model& model) const;
+  void apply_to(Model& model) const;
   const std::vector<SourcePtr>& variable_files() const { return variable_files_; }
 
   /// The files that the facts name. They play that part only, and are not checked.
@@ -51,7 +51,7 @@ class Surroundings {
  private:
   void resolve_profiles(const FileSystem& files, ProfileFiles& profile_files);
 
-  Facts facts_;
+  Settings settings_;
   Model given_;
   Layers limits_;
   std::vector<SourcePtr> variable_files_;

@@ -1,4 +1,4 @@
-#include "rolecall/project/surroundings.h"
+#include "rolecall/project/settings.h"
 
 #include "rolecall/import/import.h"
 #include "rolecall/text/strings.h"
@@ -16,20 +16,22 @@ bool allows_anything(const Policy* policy) {
 
 }  // namespace
 
-Surroundings::Surroundings(Facts facts, const FileSystem& files, ProfileFiles& profile_files)
-    : facts_(std::move(facts)) {
+ResolvedSettings::ResolvedSettings(Settings settings, const FileSystem& files,
+                                   ProfileFiles& profile_files)
+    : settings_(std::move(settings)) {
   resolve_profiles(files, profile_files);
-  facts_.workload.validate();
+  settings_.workload.validate();
   const auto read = [&](const std::string& path) {
     return read_source(files, given_files_.emplace_back(files.argument(path)));
   };
-  for (const std::string& path : facts_.resources) import_resources(read(path), given_);
-  for (const std::string& path : facts_.variable_files) variable_files_.push_back(read(path));
-  for (const std::string& text : facts_.variables) {
+  for (const std::string& path : settings_.resources) import_resources(read(path), given_);
+  for (const std::string& path : settings_.variable_files) variable_files_.push_back(read(path));
+  for (const std::string& text : settings_.variables) {
     if (!has(text, "=")) throw Error("each --var must be of the form NAME=VALUE");
   }
-  if (!facts_.boundary.empty()) limits_.boundary = import_policies(read(facts_.boundary), given_);
-  for (const std::string& path : facts_.scp) {
+  if (!settings_.boundary.empty())
+    limits_.boundary = import_policies(read(settings_.boundary), given_);
+  for (const std::string& path : settings_.scp) {
     Policies& level = limits_.scp.emplace_back(import_policies(read(path), given_));
     if (std::ranges::none_of(level, allows_anything)) {
       level.push_back(import_policies(
@@ -38,14 +40,14 @@ Surroundings::Surroundings(Facts facts, const FileSystem& files, ProfileFiles& p
   }
 }
 
-void Surroundings::resolve_profiles(const FileSystem& files, ProfileFiles& profile_files) {
-  WorkloadOptions& options = facts_.workload;
-  for (const std::string& name : facts_.overridden_workloads) {
+void ResolvedSettings::resolve_profiles(const FileSystem& files, ProfileFiles& profile_files) {
+  WorkloadOptions& options = settings_.workload;
+  for (const std::string& name : settings_.overridden_workloads) {
     if (!names_profile_file(name)) continue;
     const Profile& profile = profile_files.named(name, files);
     if (profile.is_recognisable()) options.profiles.add(profile);
   }
-  for (const std::string& name : facts_.workloads) {
+  for (const std::string& name : settings_.workloads) {
     const Profile& profile = profile_files.named(name, files);
     const bool is_own = names_profile_file(name);
     if (is_own) {
@@ -53,12 +55,12 @@ void Surroundings::resolve_profiles(const FileSystem& files, ProfileFiles& profi
       options.profiles.add(profile);
     }
     add_unique(options.named, &profile);
-    if (!is_own || !facts_.workloads_are_general || !profile.is_recognisable())
+    if (!is_own || !settings_.workloads_are_general || !profile.is_recognisable())
       add_unique(options.stated, &profile);
   }
 }
 
-void Surroundings::surround(Model& model) const {
+void ResolvedSettings::apply_to(Model& model) const {
   // What is really there takes the place of what the code says.
   std::erase_if(model.resources, [&](const Resource& own) {
     return std::ranges::count(given_.resources, own.kind, &Resource::kind) > 0;
@@ -72,8 +74,8 @@ void Surroundings::surround(Model& model) const {
   }
 }
 
-Role& Surroundings::add_role(Model& model, const Policies& policies) const {
-  if (model.roles.empty() && !model.declared) surround(model);
+Role& ResolvedSettings::add_role(Model& model, const Policies& policies) const {
+  if (model.roles.empty() && !model.declared) apply_to(model);
   Role& role = model.roles.emplace_back(Role{.layers = limits_, .grouped = true});
   role.gaps.add(Gap::Kind::LoosePolicies, {}, "other policies");
   for (const Policy* policy : policies) {
@@ -83,7 +85,7 @@ Role& Surroundings::add_role(Model& model, const Policies& policies) const {
   return role;
 }
 
-void Facts::fill_from(const Facts& other) {
+void Settings::fill_from(const Settings& other) {
   const auto fill = [](auto& own, const auto& theirs) {
     if (own.empty()) own = theirs;
   };
