@@ -110,10 +110,10 @@ TEST_CASE("the policies that other projects ship") {
   SUBCASE("terraform-aws-eks-blueprints 4.32") {
     const std::string reads =
         reads_without({"as:DescribeScalingActivities", "eks:DescribeNodegroup", kAttributeReads});
-    const std::string scope = replace_all(kOwned, "aws:", "autoscaling:");
+    const std::string location = replace_all(kOwned, "aws:", "autoscaling:");
     CHECK(verdict_on(policy(
-              {allow(reads), allow(kScaling, "*", scope),
-               allow("eks:DescribeNodegroup", "arn:aws:eks:*:*:nodegroup/shop/*", scope)})) ==
+              {allow(reads), allow(kScaling, "*", location),
+               allow("eks:DescribeNodegroup", "arn:aws:eks:*:*:nodegroup/shop/*", location)})) ==
           "error condition-never-passes, warning call-not-granted");
   }
 }

@@ -13,7 +13,8 @@ constexpr auto kEntryTypes =
     std::to_array<std::string_view>({"STANDARD", "EC2", "EC2_LINUX", "EC2_WINDOWS", "FARGATE_LINUX",
                                      "HYBRID_LINUX", "HYPERPOD_LINUX"});
 
-Finding& refuse(Findings& findings, const Option& workload, std::string message, std::string help) {
+Finding& refuse(Findings& findings, const Attribute& workload, std::string message,
+                std::string help) {
   return findings.add("invalid-access-entry", workload.span, std::move(message))
       .advise(std::move(help));
 }
@@ -49,7 +50,7 @@ void check_identity_of(const AccessEntry& entry, Findings& findings) {
            "correct the type");
   const bool of_nodes =
       contains(kEntryTypes, type) && type.ends_with("_LINUX") ? true : type == "EC2_WINDOWS";
-  for (const Option* workload : {&entry.groups, &entry.username}) {
+  for (const Attribute* workload : {&entry.groups, &entry.username}) {
     if (of_nodes && type != "HYPERPOD_LINUX" && workload->given && !workload->value.empty() &&
         !has_symbol(workload->value)) {
       refuse(findings, *workload, say("an entry of type {} cannot have {}", type, workload->name),
@@ -149,7 +150,7 @@ void check_access_entries(const Analysis& analysis, Findings& findings) {
     const Cluster* cluster = model.cluster_named(entry.cluster);
     if (cluster != nullptr && cluster->authentication_mode.value == "CONFIG_MAP" &&
         entry.exists == Truth::Yes) {
-      const Option& mode = cluster->authentication_mode;
+      const Attribute& mode = cluster->authentication_mode;
       refuse(findings, entry.principal,
              say("the cluster takes no access entry, as its {} is CONFIG_MAP{}", mode.name,
                  mode.given ? "" : " by default"),

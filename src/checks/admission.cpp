@@ -115,7 +115,7 @@ bool may_be(std::string_view reference, std::string_view role) {
 /// `pool.role` need not be declared. `seen`: a group is known to use it.
 void check_admitted(const NodePool& pool, bool seen, const Model& model, Findings& findings) {
   const Cluster* cluster =
-      model.cluster_named(pool.cluster.empty() ? model.scope.cluster : pool.cluster);
+      model.cluster_named(pool.cluster.empty() ? model.location.cluster : pool.cluster);
   if (cluster == nullptr || pool.admitted || pool.role.empty() ||
       has_symbol(cluster->authentication_mode.value))
     return;

@@ -103,7 +103,7 @@ void check_partitions(const std::vector<std::pair<Arn, const Operand*>>& arns,
 void check_arns(const Document& document, const Analysis& analysis, Findings& findings) {
   std::vector<std::pair<Arn, const Operand*>> arns;
   std::set<std::string> said;
-  bool all_usual = analysis.scope.partition.empty();
+  bool all_usual = analysis.location.partition.empty();
   for (const Statement& statement : document.policy.statements) {
     for (const Operand& resource : statement.resources.items) {
       if (resource.text == "*") continue;
@@ -124,7 +124,7 @@ void check_arns(const Document& document, const Analysis& analysis, Findings& fi
       }
     }
   }
-  if (!arns.empty() && !all_usual) check_partitions(arns, analysis.scope.partition, findings);
+  if (!arns.empty() && !all_usual) check_partitions(arns, analysis.location.partition, findings);
 }
 
 }  // namespace rolecall

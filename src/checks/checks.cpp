@@ -56,10 +56,10 @@ std::vector<const Roll*> Analysis::rolls_of(const Role& role) const {
 }
 
 Analysis analyse(const Model& model, const WorkloadOptions& options) {
-  Analysis analysis{.model = model, .profiles = options.profiles, .scope = options.scope};
-  analysis.scope.fill_from(model.scope);
-  if (!analysis.scope.region.empty() && !has_symbol(analysis.scope.region))
-    analysis.scope.fill_from({std::string(partition_of_region(analysis.scope.region))});
+  Analysis analysis{.model = model, .profiles = options.profiles, .location = options.location};
+  analysis.location.fill_from(model.location);
+  if (!analysis.location.region.empty() && !has_symbol(analysis.location.region))
+    analysis.location.fill_from({std::string(partition_of_region(analysis.location.region))});
   analysis.rolls = take_rolls(model.roles, model, options);
   for (const auto& document : model.documents)
     analysis.uses[&document->policy].document = document.get();

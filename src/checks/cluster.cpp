@@ -9,9 +9,9 @@ namespace rolecall {
 namespace {
 
 void check_endpoint(const Cluster& cluster, Findings& findings) {
-  const Option& open = cluster.public_access;
-  const Option& inside = cluster.private_access;
-  const Option& cidrs = cluster.public_cidrs;
+  const Attribute& open = cluster.public_access;
+  const Attribute& inside = cluster.private_access;
+  const Attribute& cidrs = cluster.public_cidrs;
   const bool to_all = std::ranges::any_of(
       split(cidrs.value, ','), [](std::string_view cidr) { return trim(cidr) == "0.0.0.0/0"; });
   if (open.is("true") == Truth::Yes && to_all) {
@@ -59,8 +59,8 @@ bool may_have_admin(const Cluster& cluster, const Model& model) {
 }
 
 void check_administration(const Cluster& cluster, const Model& model, Findings& findings) {
-  const Option& flag = cluster.creator_admin;
-  const Option& mode = cluster.authentication_mode;
+  const Attribute& flag = cluster.creator_admin;
+  const Attribute& mode = cluster.authentication_mode;
   if (mode.value == "CONFIG_MAP" && cluster.auto_mode.is("true") == Truth::Yes) {
     findings
         .add("invalid-template", mode.span,
@@ -94,7 +94,7 @@ void check_administration(const Cluster& cluster, const Model& model, Findings& 
 void check_replacement(const Cluster& cluster, Findings& findings) {
   if (!cluster.replaced_for) return;
   const std::vector<std::string>& causes = *cluster.replaced_for;
-  const Option& flag = cluster.creator_admin;
+  const Attribute& flag = cluster.creator_admin;
   const bool by_flag = cluster.replaced_for_creator_admin;
   Finding& finding =
       findings.add("cluster-replaced", by_flag ? flag.span : cluster.span,
@@ -117,7 +117,7 @@ void check_clusters(const Analysis& analysis, Findings& findings) {
     check_replacement(cluster, findings);
   }
   for (const IdentityProvider& provider : model.providers) {
-    const Option& audiences = provider.audiences;
+    const Attribute& audiences = provider.audiences;
     const auto is_sts = [](std::string_view audience) {
       return trim(audience) == "sts.amazonaws.com";
     };

@@ -31,10 +31,10 @@ std::string move_it_out(const Answer& answer) {
 }
 
 const TagTemplate* find_template(const ResourceTemplate* shape, std::string_view key,
-                                 const Scope& scope) {
+                                 const AwsLocation& location) {
   if (shape == nullptr) return nullptr;
   return find_first(shape->tags, [&](const TagTemplate& tag) {
-    return iequals(fill_scope(tag.key, scope), key);
+    return iequals(fill_location(tag.key, location), key);
   });
 }
 
@@ -59,9 +59,9 @@ Explanation never_passes(const Answer& answer, const Condition& condition) {
 /// Adds what is known about why a tag is absent.
 void explain_absence(Explanation& told, const Answer& answer, const TagKey& tag,
                      const WorkloadContext& workload) {
-  const TagTemplate* own = find_template(answer.target.shape, tag.key, workload.scope);
+  const TagTemplate* own = find_template(answer.target.shape, tag.key, workload.location);
   const ResourceTemplate* group = workload.template_of("group");
-  const TagTemplate* on_group = find_template(group, tag.key, workload.scope);
+  const TagTemplate* on_group = find_template(group, tag.key, workload.location);
   if (own != nullptr && !own->releases.include(workload.version)) {
     told.label = own->releases.until.empty() ? say("{} sets this tag only from release {}",
                                                    workload.profile->title, own->releases.since)
@@ -137,7 +137,7 @@ Explanation resource_mismatch(const Answer& answer, const WorkloadContext& workl
     const bool usual = answer.target.shape != nullptr && !answer.target.described();
     told.help =
         say("use a Resource like {}",
-            usual ? arn_pattern(*answer.target.shape, workload.scope) : answer.request.resource);
+            usual ? arn_pattern(*answer.target.shape, workload.location) : answer.request.resource);
     if (is_read(answer) && !answer.target.described())
       told.help = move_it_out(answer) + ", or " + told.help;
   }

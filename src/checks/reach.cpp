@@ -32,7 +32,7 @@ std::string advice(const Answer& answer, const WorkloadContext& workload) {
   });
   if (fence == nullptr) return "limit the statement to this cluster's resources";
   const auto shown = [&](std::string_view text) {
-    return with_stand_ins(fill_scope(text, workload.scope));
+    return with_stand_ins(fill_location(text, workload.location));
   };
   return say(R"(require the cluster's tag: "StringEquals": {{"aws:ResourceTag/{}": "{}"}})",
              shown(fence->key), shown(fence->value));

@@ -241,7 +241,7 @@ void check_partition_name(const Roll& roll, const std::vector<Entrance>& entranc
   const Entrance* china = named("ec2.amazonaws.com.cn");
   const std::string& partition = roll.workload.stated.partition;
   if (roll.workload.mode == nullptr || !contains(roll.workload.mode->services, kEc2)) return;
-  if (roll.workload.scope.partition == "aws-cn" && global != nullptr && china == nullptr) {
+  if (roll.workload.location.partition == "aws-cn" && global != nullptr && china == nullptr) {
     findings
         .add("trust-names-another", global->principal->id.node->span,
              "in China, EKS may refuse a node role that does not trust ec2.amazonaws.com.cn")

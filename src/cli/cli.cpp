@@ -49,12 +49,12 @@ void add_settings(CLI::App& app, ProjectOptions& options) {
              "Its release (default: the newest)");
   repeatable(app, "--feature", workload.features, "NAME",
              "A mode or feature in use; no-NAME for one that is off");
-  single(app, "--cluster", workload.scope.cluster, "NAME", "The cluster's name");
+  single(app, "--cluster", workload.location.cluster, "NAME", "The cluster's name");
   single(app, "--provisioner", workload.provisioner, "NAME",
          "What made the node groups, and so their tags (default: eks)");
-  single(app, "--partition", workload.scope.partition, "NAME", "Such as aws-cn");
-  single(app, "--region", workload.scope.region, "NAME", "The cluster's region");
-  single(app, "--account", workload.scope.account, "ID", "The cluster's account");
+  single(app, "--partition", workload.location.partition, "NAME", "Such as aws-cn");
+  single(app, "--region", workload.location.region, "NAME", "The cluster's region");
+  single(app, "--account", workload.location.account, "ID", "The cluster's account");
   repeatable(app, "--resources", settings.resources, "FILE", "The real resources and their tags");
   single(app, "--boundary", settings.boundary, "FILE", "The role's permissions boundary");
   repeatable(app, "--scp", settings.scp, "FILE", "A service control policy; each is one level");

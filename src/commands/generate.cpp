@@ -16,7 +16,7 @@ void remark_on_target(const Target& target, const WorkloadContext& workload,
   const ResourceTemplate& shape = *target.shape;
   if (shape.describable && shape.tags.empty() && !shape.name.empty() && !target.described()) {
     add_unique(remarks, say("the {} is taken to be {}; --resources gives the real one", shape.noun,
-                            arn_pattern(shape, workload.scope)));
+                            arn_pattern(shape, workload.location)));
   }
   for (const TagTemplate& tag : shape.tags) {
     if (!tag.fence || !tag.optional) continue;
@@ -26,7 +26,7 @@ void remark_on_target(const Target& target, const WorkloadContext& workload,
             : say("it reaches other clusters; with --feature {} it", kClusterTagFeature);
     add_unique(remarks,
                say("{} requires the tag {}, which {} sets only if it is told the cluster's name",
-                   subject, fill_scope(tag.key, workload.scope), workload.profile->title));
+                   subject, fill_location(tag.key, workload.location), workload.profile->title));
   }
 }
 
@@ -39,7 +39,7 @@ Generated generate_policy(const ResolvedSettings& settings) {
   if (role.stated.empty()) throw Error("generate needs --workload NAME");
   bind_workloads(model.roles, model, settings.options());
   const std::vector<Roll> rolls = take_rolls({&role, 1}, model, settings.options());
-  if (rolls[0].workload.scope.cluster.empty())
+  if (rolls[0].workload.location.cluster.empty())
     throw Error("generate needs --cluster NAME, to scope the policy to");
 
   Generated result{to_json(least_policy(rolls))};

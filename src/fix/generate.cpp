@@ -56,8 +56,8 @@ void add_condition(Draft& statement, std::string_view qualifier, std::string_vie
       key, Draft::strings(values));
 }
 
-std::string pattern_of(std::string_view text, const Scope& scope) {
-  return without_stand_ins(fill_scope(text, scope));
+std::string pattern_of(std::string_view text, const AwsLocation& location) {
+  return without_stand_ins(fill_location(text, location));
 }
 
 /// Pins what the call is known to send, so that the grant serves no other purpose.
@@ -67,14 +67,14 @@ void add_pins(Draft& statement, const Call& call, const WorkloadContext& workloa
     if (!contains(call.pins, entry.key)) continue;
     std::vector<std::string> values;
     for (const Value& value : entry.as_list())
-      values.push_back(pattern_of(value.text, workload.scope));
+      values.push_back(pattern_of(value.text, workload.location));
     add_condition(statement, "", entry.key, values);
   }
   if (!contains(call.pins, "aws:TagKeys")) return;
   std::vector<std::string> keys;
   for (const TagTemplate& tag : call.sends) {
     if (tag.releases.include(workload.version))
-      add_unique(keys, pattern_of(tag.key, workload.scope));
+      add_unique(keys, pattern_of(tag.key, workload.location));
   }
   add_condition(statement, "ForAllValues:", "aws:TagKeys", keys);
 }
@@ -116,8 +116,8 @@ void add_fence(Draft& statement, const Answer& answer, const WorkloadContext& wo
     const bool is_set = !tag.optional || contains(workload.features, kClusterTagFeature);
     if (!tag.fence || !is_set || !tag.releases.include(workload.version)) continue;
     const std::string key = (shape->created ? "aws:RequestTag/" : "aws:ResourceTag/") +
-                            with_stand_ins(fill_scope(tag.key, workload.scope));
-    add_condition(statement, "", key, {pattern_of(tag.value, workload.scope)});
+                            with_stand_ins(fill_location(tag.key, workload.location));
+    add_condition(statement, "", key, {pattern_of(tag.value, workload.location)});
   }
 }
 
@@ -134,27 +134,28 @@ std::vector<std::string> narrowest_resources(const Answer& answer, const Roll& r
   const bool evaluated = std::ranges::any_of(policies, [](const Policy* policy) {
     return policy->evaluated && is_editable(*policy->node);
   });
-  Scope scope = evaluated ? Scope{.cluster = workload.stated.cluster} : workload.stated;
+  AwsLocation location =
+      evaluated ? AwsLocation{.cluster = workload.stated.cluster} : workload.stated;
   if (evaluated) beside = nullptr;
-  scope.fill_from({shared_field(beside, &Arn::partition), shared_field(beside, &Arn::region),
-                   shared_field(beside, &Arn::account)});
+  location.fill_from({shared_field(beside, &Arn::partition), shared_field(beside, &Arn::region),
+                      shared_field(beside, &Arn::account)});
   // The partition is only assumed, unless the policy names another; a new policy needs some.
-  if (policies.empty() || (workload.scope.partition != "aws" && !evaluated))
-    scope.fill_from({workload.scope.partition});
+  if (policies.empty() || (workload.location.partition != "aws" && !evaluated))
+    location.fill_from({workload.location.partition});
   std::vector<std::string> clusters = clusters_named(policies, roll.profile());
-  if (!scope.cluster.empty() || !contains(clusters, workload.scope.cluster))
-    clusters = {workload.scope.cluster};
+  if (!location.cluster.empty() || !contains(clusters, workload.location.cluster))
+    clusters = {workload.location.cluster};
 
   std::vector<std::string> patterns;
   for (const std::string& cluster : clusters) {
-    scope.cluster = evaluated ? spelling_of(cluster, policies) : cluster;
+    location.cluster = evaluated ? spelling_of(cluster, policies) : cluster;
     // One that was described has its real name, not the usual one.
     if (target.shape == nullptr ||
         (target.described() && !evaluated && !target.shape->name.empty() &&
          std::ranges::none_of(target.shape->tags, &TagTemplate::fence))) {
-      add_unique(patterns, pattern_of(target.open_arn, scope));
+      add_unique(patterns, pattern_of(target.open_arn, location));
     } else {
-      add_unique(patterns, without_stand_ins(arn_pattern(*target.shape, scope)));
+      add_unique(patterns, without_stand_ins(arn_pattern(*target.shape, location)));
     }
   }
   return patterns;

@@ -35,7 +35,7 @@ class GraphBuilder {
     std::vector<size_t> starts;
     for (const auto& [role, rolls] : rolls_) {
       starts.push_back(role_node(*role));
-      homes_[starts.back()] = rolls[0]->workload.scope.cluster;
+      homes_[starts.back()] = rolls[0]->workload.location.cluster;
       add_users(*role);
       for (const Roll* roll : rolls) add_calls(*roll);
     }
@@ -112,8 +112,8 @@ class GraphBuilder {
                 admin != nullptr, admin != nullptr ? admin->arn.span : entry.principal.span);
     }
     for (const AuthMapping& mapping : model_.mappings)
-      add_entry(mapping.arn, model_.scope.cluster, "aws-auth", mapping.grants_admin() == Truth::Yes,
-                mapping.span);
+      add_entry(mapping.arn, model_.location.cluster, "aws-auth",
+                mapping.grants_admin() == Truth::Yes, mapping.span);
     for (const NodePool& pool : model_.pools) {
       const auto is_mapped = [&](const AuthMapping& mapping) { return mapping.arn == pool.role; };
       if (pool.admitted && !pool.role.empty() && std::ranges::none_of(model_.mappings, is_mapped) &&

@@ -16,7 +16,7 @@ void connect(Model& model) {
       role->service_accounts.push_back(account);
   }
   for (const AddOn& add_on : model.add_ons) place(add_on.role, add_on.cluster);
-  if (model.clusters.size() == 1) model.scope.fill_from({.cluster = model.clusters[0].name});
+  if (model.clusters.size() == 1) model.location.fill_from({.cluster = model.clusters[0].name});
 }
 
 }  // namespace rolecall

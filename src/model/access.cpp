@@ -7,7 +7,7 @@
 
 namespace rolecall {
 
-Truth Option::is(std::string_view wanted) const {
+Truth Attribute::is(std::string_view wanted) const {
   return match(escaped(value), wanted, Case::Ignore);
 }
 

@@ -19,10 +19,10 @@ constexpr std::array<std::string_view, 12> kNeverSent = {
     "aws:CalledViaFirst", "aws:CalledViaLast",        "aws:TagKeys"};
 
 /// IAM has one endpoint in each partition.
-std::string region_of_call(std::string_view action, const Scope& scope) {
-  if (!istarts_with(action, "iam:")) return scope.region;
-  if (scope.partition == "aws-cn") return "cn-north-1";
-  return scope.partition == "aws-us-gov" ? "us-gov-west-1" : "us-east-1";
+std::string region_of_call(std::string_view action, const AwsLocation& location) {
+  if (!istarts_with(action, "iam:")) return location.region;
+  if (location.partition == "aws-cn") return "cn-north-1";
+  return location.partition == "aws-us-gov" ? "us-gov-west-1" : "us-east-1";
 }
 
 void add_tags(Context& context, std::string_view prefix, const std::vector<Tag>& tags) {
@@ -48,8 +48,9 @@ void add_tag_keys(Context& context, const catalog::Action* action, const Resourc
 
 }  // namespace
 
-void Scope::fill_from(const Scope& other) {
-  for (const auto field : {&Scope::partition, &Scope::region, &Scope::account, &Scope::cluster}) {
+void AwsLocation::fill_from(const AwsLocation& other) {
+  for (const auto field : {&AwsLocation::partition, &AwsLocation::region, &AwsLocation::account,
+                           &AwsLocation::cluster}) {
     if ((this->*field).empty()) this->*field = other.*field;
   }
 }
@@ -77,7 +78,8 @@ bool is_caller_key(std::string_view key) {
          catalog::find_global_key(key) != nullptr;
 }
 
-Request request_for(std::string_view action, const Resource& resource, const Scope& scope) {
+Request request_for(std::string_view action, const Resource& resource,
+                    const AwsLocation& location) {
   const catalog::Action* known = catalog::find_action(action);
   Request request{.action = std::string(action), .resource = resource.arn};
   Context& context = request.context;
@@ -88,9 +90,9 @@ Request request_for(std::string_view action, const Resource& resource, const Sco
   const auto add_known = [&](std::string_view key, std::string_view value) {
     if (!value.empty()) context.entries.push_back({std::string(key), {std::string(value)}});
   };
-  add_known("aws:RequestedRegion", region_of_call(action, scope));
-  add_known("aws:PrincipalAccount", scope.account);
-  if (istarts_with(action, "ec2:")) add_known("ec2:Region", scope.region);
+  add_known("aws:RequestedRegion", region_of_call(action, location));
+  add_known("aws:PrincipalAccount", location.account);
+  if (istarts_with(action, "ec2:")) add_known("ec2:Region", location.region);
   if (const auto arn = split_arn(resource.arn)) add_known("aws:ResourceAccount", arn->account);
   add_tag_keys(context, known, resource);
   context.is_open = [known, type = resource.type](std::string_view key) {

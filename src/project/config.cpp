@@ -96,8 +96,8 @@ class ConfigReader {
     expect_keys_among(node, other_keys);
     const auto text = [&](std::string_view key) { return std::string(text_or(node[key], "")); };
     Settings settings{.workload = {.provisioner = text("provisioner"),
-                                   .scope = {text("partition"), text("region"), text("account"),
-                                             text("cluster")}},
+                                   .location = {text("partition"), text("region"), text("account"),
+                                                text("cluster")}},
                       .resources = given(node["resources"]),
                       .scp = given(node["scp"]),
                       .variable_files = given(node["var-files"])};
@@ -121,7 +121,8 @@ class ConfigReader {
         if (!names_profile_file(name)) ProfileRegistry::builtin(name);
       }
       // Features and releases may belong to a profile that another section names.
-      WorkloadOptions{.provisioner = workload.provisioner, .scope = workload.scope}.validate();
+      WorkloadOptions{.provisioner = workload.provisioner, .location = workload.location}
+          .validate();
     } catch (const Error& error) {
       throw error_at(node.span, error.what());
     }

@@ -156,7 +156,7 @@ std::optional<Unit> Loader::load(const UnitSpec& spec, const SourcePtr& source, 
   const ResolvedSettings& settings = *spec.settings;
   const Workspace workspace{files_,
                             spec.bound,
-                            settings.options().scope,
+                            settings.options().location,
                             settings.unresolved().variables,
                             settings.variable_files(),
                             purpose_ == Purpose::Proof};

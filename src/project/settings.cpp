@@ -66,7 +66,7 @@ void ResolvedSettings::apply_to(Model& model) const {
     return std::ranges::count(given_.resources, own.kind, &Resource::kind) > 0;
   });
   model.resources.insert(model.resources.end(), given_.resources.begin(), given_.resources.end());
-  model.scope.fill_from(given_.scope);
+  model.location.fill_from(given_.location);
   for (Role& role : model.roles) {
     if (role.layers.boundary.empty()) role.layers.boundary = limits_.boundary;
     if (!role.layers.boundary.empty()) role.gaps.resolve(Gap::Kind::UnreadBoundary);
@@ -105,7 +105,7 @@ void Settings::fill_from(const Settings& other) {
   // The last release that is given for a workload counts.
   workload.versions.insert(workload.versions.begin(), other.workload.versions.begin(),
                            other.workload.versions.end());
-  workload.scope.fill_from(other.workload.scope);
+  workload.location.fill_from(other.workload.location);
 }
 
 }  // namespace rolecall

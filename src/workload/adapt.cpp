@@ -48,9 +48,9 @@ std::vector<std::string> forms_of(const Target& target, const WorkloadContext& w
   for (const std::string_view choice :
        has_choices ? target.shape->choices : std::vector<std::string_view>(1)) {
     const std::string form = replace_all(target.open_arn, "{choice}", choice);
-    Scope place = workload.scope;
+    AwsLocation place = workload.location;
     place.cluster.clear();
-    add_unique(forms, fill_scope(form, place));
+    add_unique(forms, fill_location(form, place));
     add_unique(forms, form);
   }
   return forms;
@@ -95,9 +95,9 @@ bool may_carry(const Tag& tag, const std::vector<TagTemplate>& templates,
   for (const TagTemplate& known : templates) {
     any_tag = any_tag || known.key == "*";
     if (!known.releases.include(workload.version) ||
-        !iequals(fill_scope(known.key, workload.scope), tag.key))
+        !iequals(fill_location(known.key, workload.location), tag.key))
       continue;
-    return glob(with_stars(fill_scope(known.value, workload.scope)), tag.value);
+    return glob(with_stars(fill_location(known.value, workload.location)), tag.value);
   }
   return any_tag || !workload.is_reserved(tag.key);
 }

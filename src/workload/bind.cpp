@@ -154,7 +154,7 @@ class Binder {
   /// an add-on that has a role of its own by now; that policy is idle, and any family will do.
   std::string_view ip_family(const Role& role, const Profile& profile) {
     const Cluster* cluster =
-        model_.cluster_named(role.cluster.empty() ? model_.scope.cluster : role.cluster);
+        model_.cluster_named(role.cluster.empty() ? model_.location.cluster : role.cluster);
     const auto is_other = [&](const Role* other) { return other != &role; };
     if (cluster == nullptr || role.grouped ||
         (evidence_[&role].is_given_to_nodes() &&

@@ -47,8 +47,8 @@ void add_from_statement(std::vector<std::string>& names, const Statement& statem
   }
 }
 
-Scope place_demanded(const Statement& statement) {
-  Scope found;
+AwsLocation place_demanded(const Statement& statement) {
+  AwsLocation found;
   for (const Condition& condition : statement.conditions) {
     const bool textual = condition.op.family == Operator::Family::String;
     if (!textual || !demands(statement, condition) || condition.values.empty() ||
@@ -101,7 +101,7 @@ std::vector<std::string> clusters_of(const Resource& resource, const Profile& pr
   return names;
 }
 
-Scope place_of(std::string_view arn) {
+AwsLocation place_of(std::string_view arn) {
   const auto fields = split_arn(arn);
   if (!fields || fields->scheme != "arn") return {};
   const auto exact = [](std::string_view field) {
@@ -113,10 +113,10 @@ Scope place_of(std::string_view arn) {
           own_account ? exact(fields->account) : ""};
 }
 
-Scope place_of(const Layers& layers) {
-  Scope from_arns;
-  Scope from_conditions;
-  Scope from_limits;  // a boundary or an SCP lists where one may run, not where one does
+AwsLocation place_of(const Layers& layers) {
+  AwsLocation from_arns;
+  AwsLocation from_conditions;
+  AwsLocation from_limits;  // a boundary or an SCP lists where one may run, not where one does
   for_each_policy(layers, [&](Layer layer, const Policy& policy) {
     for (const Statement& statement : policy.statements) {
       for (const Operand& resource : statement.resources.items) {

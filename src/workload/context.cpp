@@ -47,7 +47,7 @@ bool seems_own(const Resource& resource, const std::string& cluster) {
 /// does.
 void sort_members(WorkloadContext& workload, const std::vector<Member>& members,
                   const Model& model) {
-  const std::string& cluster = workload.scope.cluster;
+  const std::string& cluster = workload.location.cluster;
   const std::vector<std::string> told = workload.features;  // the user's word beats the files'
   const bool some_tagged = std::ranges::any_of(members, [&](const Member& member) {
     return member.resource->kind != "nodegroup" && contains(member.clusters, cluster);
@@ -69,22 +69,23 @@ void sort_members(WorkloadContext& workload, const std::vector<Member>& members,
   }
 }
 
-void complete_scope(WorkloadContext& workload, const Scope& suggested) {
-  const auto add_partition = [](Scope& scope) {
-    if (!scope.region.empty()) scope.fill_from({std::string(partition_of_region(scope.region))});
+void complete_location(WorkloadContext& workload, const AwsLocation& suggested) {
+  const auto add_partition = [](AwsLocation& location) {
+    if (!location.region.empty())
+      location.fill_from({std::string(partition_of_region(location.region))});
   };
   add_partition(workload.stated);
-  workload.scope.fill_from(workload.stated);
-  workload.scope.fill_from(suggested);
-  add_partition(workload.scope);
-  workload.scope.fill_from({.partition = "aws"});
+  workload.location.fill_from(workload.stated);
+  workload.location.fill_from(suggested);
+  add_partition(workload.location);
+  workload.location.fill_from({.partition = "aws"});
 }
 
 }  // namespace
 
 std::optional<Need> WorkloadContext::need_of(const Call& call) const {
   const std::string_view partition =
-      contains(partitions(), scope.partition) ? std::string_view(scope.partition) : "aws";
+      contains(partitions(), location.partition) ? std::string_view(location.partition) : "aws";
   if (!call.releases.include(version) ||
       (!call.modes.empty() && !contains(call.modes, mode->name)) ||
       (!call.partitions.empty() && !contains(call.partitions, partition)) ||
@@ -127,20 +128,20 @@ std::vector<WorkloadContext> possible_contexts(const WorkloadInstance& instance,
                        .mode = instance.mode,
                        .version = parse_version(instance.release),
                        .features = instance.features,
-                       .stated = options.scope};
+                       .stated = options.location};
   base.session_tags = role.layers.resource.empty() || role.trust_guessed ||
                       trusts_service(role.layers.resource, kPodIdentity);
   base.stated.fill_from({.cluster = role.cluster});
-  base.stated.fill_from(model.scope);
+  base.stated.fill_from(model.location);
   base.features.insert(base.features.end(), base.provisioner->features.begin(),
                        base.provisioner->features.end());
-  const Scope suggested = place_of(role.layers);
+  const AwsLocation suggested = place_of(role.layers);
   std::vector<WorkloadContext> contexts;
   for (const std::string& cluster : candidate_clusters(base, role, members)) {
     WorkloadContext& workload = contexts.emplace_back(base);
-    workload.scope.cluster = cluster;
+    workload.location.cluster = cluster;
     sort_members(workload, members, model);
-    complete_scope(workload, suggested);
+    complete_location(workload, suggested);
     if (contexts.size() == kMostClusters) break;
   }
   return contexts;

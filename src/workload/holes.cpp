@@ -32,13 +32,13 @@ std::string filled(std::string_view text, const Fill& fill) {
 
 }  // namespace
 
-std::string fill_scope(std::string_view text, const Scope& scope) {
+std::string fill_location(std::string_view text, const AwsLocation& location) {
   return filled(text, [&](std::string_view name) {
     std::string value;
-    if (name == "partition") value = scope.partition;
-    if (name == "region") value = scope.region;
-    if (name == "account") value = scope.account;
-    if (name == "cluster") value = scope.cluster;
+    if (name == "partition") value = location.partition;
+    if (name == "region") value = location.region;
+    if (name == "account") value = location.account;
+    if (name == "cluster") value = location.cluster;
     return value.empty() ? "{" + std::string(name) + "}" : value;
   });
 }

@@ -11,15 +11,16 @@
 namespace rolecall {
 namespace {
 
-void validate_scope(const Scope& scope) {
-  if (!scope.partition.empty() && !contains(partitions(), scope.partition)) {
-    throw Error(say("unknown partition \"{}\"{}", scope.partition,
-                    suggestion(scope.partition, partitions())));
+void validate_location(const AwsLocation& location) {
+  if (!location.partition.empty() && !contains(partitions(), location.partition)) {
+    throw Error(say("unknown partition \"{}\"{}", location.partition,
+                    suggestion(location.partition, partitions())));
   }
-  if (!scope.account.empty() && !is_account_id(scope.account)) {
-    throw Error(say("the account \"{}\" is not twelve digits", scope.account));
+  if (!location.account.empty() && !is_account_id(location.account)) {
+    throw Error(say("the account \"{}\" is not twelve digits", location.account));
   }
-  if (has_wildcard(scope.cluster + scope.region) || has_hole(scope.cluster + scope.region)) {
+  if (has_wildcard(location.cluster + location.region) ||
+      has_hole(location.cluster + location.region)) {
     throw Error("the cluster and the region must be plain names, without wildcards or braces");
   }
 }
@@ -28,7 +29,7 @@ void validate_scope(const Scope& scope) {
 
 void WorkloadOptions::validate() const {
   if (!provisioner.empty()) provisioner_named(provisioner);
-  validate_scope(scope);
+  validate_location(location);
   if (versions.empty() && features.empty()) return;
 
   std::vector<std::string_view> names;

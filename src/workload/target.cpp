@@ -7,17 +7,17 @@
 namespace rolecall {
 namespace {
 
-std::string concrete(std::string_view text, const Scope& scope) {
-  return with_stand_ins(fill_scope(text, scope));
+std::string concrete(std::string_view text, const AwsLocation& location) {
+  return with_stand_ins(fill_location(text, location));
 }
 
 void set_tags(std::vector<Tag>& tags, const std::vector<TagTemplate>& templates,
-              const WorkloadContext& workload, const Scope& scope) {
+              const WorkloadContext& workload, const AwsLocation& location) {
   for (const TagTemplate& tag : templates) {
     if (tag.optional || !tag.releases.include(workload.version)) continue;
-    std::string key = concrete(tag.key, scope);
+    std::string key = concrete(tag.key, location);
     std::erase_if(tags, [&](const Tag& old) { return old.key == key; });
-    tags.push_back({std::move(key), concrete(tag.value, scope)});
+    tags.push_back({std::move(key), concrete(tag.value, location)});
   }
 }
 
@@ -28,13 +28,13 @@ std::string usual_arn(const ResourceTemplate& shape) {
 }
 
 Target default_target(const ResourceTemplate& shape, const WorkloadContext& workload,
-                      const Scope& scope) {
-  Target target{.shape = &shape, .resource = {.arn = concrete(usual_arn(shape), scope)}};
-  Scope fixed = workload.stated;
-  fixed.cluster = scope.cluster;
-  target.open_arn = fill_scope(shape.arn, fixed);
+                      const AwsLocation& location) {
+  Target target{.shape = &shape, .resource = {.arn = concrete(usual_arn(shape), location)}};
+  AwsLocation fixed = workload.stated;
+  fixed.cluster = location.cluster;
+  target.open_arn = fill_location(shape.arn, fixed);
   set_tags(shape.created ? target.resource.request_tags : target.resource.tags, shape.tags,
-           workload, scope);
+           workload, location);
   return target;
 }
 
@@ -50,12 +50,12 @@ void add_described(std::vector<Target>& targets, const std::vector<const Resourc
     if (!is_of_shape(*resource, shape)) continue;
     Target& target = targets.emplace_back(Target{.shape = &shape, .resource = *resource});
     if (!resource->arn.empty()) continue;
-    Scope fixed = workload.stated;
-    fixed.cluster = resource->cluster.empty() ? workload.scope.cluster : resource->cluster;
+    AwsLocation fixed = workload.stated;
+    fixed.cluster = resource->cluster.empty() ? workload.location.cluster : resource->cluster;
     const ResourceTemplate named{
         .arn = shape.arn, .name = resource->name, .choices = shape.choices};
-    target.open_arn = fill_scope(replace_all(shape.arn, "{name}", resource->name), fixed);
-    target.resource.arn = concrete(fill_scope(usual_arn(named), fixed), workload.scope);
+    target.open_arn = fill_location(replace_all(shape.arn, "{name}", resource->name), fixed);
+    target.resource.arn = concrete(fill_location(usual_arn(named), fixed), workload.location);
   }
 }
 
@@ -74,7 +74,7 @@ bool is_ruled_out(const ResourceTemplate& shape, const WorkloadContext& workload
 void finish(std::vector<Target>& targets, const Call& call, const WorkloadContext& workload) {
   for (Target& target : targets) {
     if (target.shape != nullptr) target.resource.type = target.shape->type;
-    set_tags(target.resource.request_tags, call.sends, workload, workload.scope);
+    set_tags(target.resource.request_tags, call.sends, workload, workload.location);
   }
 }
 
@@ -101,8 +101,8 @@ std::vector<Target> own_targets(const Call& call, const WorkloadContext& workloa
   if (call.on.empty()) targets.push_back({.resource = {.arn = "*"}});
   for (const std::string_view kind : call.on) {
     if (kind == "*" || kind.starts_with("arn:")) {
-      targets.push_back({.resource = {.arn = concrete(kind, workload.scope)},
-                         .open_arn = fill_scope(kind, workload.stated)});
+      targets.push_back({.resource = {.arn = concrete(kind, workload.location)},
+                         .open_arn = fill_location(kind, workload.stated)});
       continue;
     }
     const ResourceTemplate* shape = workload.template_of(kind);
@@ -110,7 +110,7 @@ std::vector<Target> own_targets(const Call& call, const WorkloadContext& workloa
     const size_t count = targets.size();
     add_described(targets, workload.own, *shape, workload);
     if (targets.size() == count && !is_ruled_out(*shape, workload)) {
-      targets.push_back(default_target(*shape, workload, workload.scope));
+      targets.push_back(default_target(*shape, workload, workload.location));
     }
   }
   finish(targets, call, workload);
@@ -119,7 +119,7 @@ std::vector<Target> own_targets(const Call& call, const WorkloadContext& workloa
 
 std::vector<Target> neighbour_targets(const Call& call, const WorkloadContext& workload) {
   std::vector<Target> targets;
-  Scope elsewhere = workload.scope;
+  AwsLocation elsewhere = workload.location;
   elsewhere.cluster = "<another-cluster>";
   for (const std::string_view kind : call.on) {
     const ResourceTemplate* shape = workload.template_of(kind);
@@ -127,9 +127,9 @@ std::vector<Target> neighbour_targets(const Call& call, const WorkloadContext& w
     add_described(targets, workload.others, *shape, workload);
     Target& imagined = targets.emplace_back(default_target(*shape, workload, elsewhere));
     // It may lie in any region and account that the policy names, but has no name that it names.
-    Scope fixed = workload.stated;
+    AwsLocation fixed = workload.stated;
     fixed.cluster = elsewhere.cluster;
-    std::string arn = with_stand_ins(fill_scope(usual_arn(*shape), fixed));
+    std::string arn = with_stand_ins(fill_location(usual_arn(*shape), fixed));
     for (const std::string_view hole : {"partition", "region", "account"}) {
       arn = replace_all(arn, say("<{}>", hole), say("{{{}}}", hole));
     }
@@ -141,30 +141,30 @@ std::vector<Target> neighbour_targets(const Call& call, const WorkloadContext& w
 }
 
 Request request_for(const Call& call, const Target& target, const WorkloadContext& workload) {
-  Scope scope = workload.scope;
-  scope.fill_from({.region = "<region>", .account = "<account>", .cluster = "<cluster>"});
-  scope.region = region_of(call, scope.region);
-  Request request = request_for(call.action, target.resource, scope);
+  AwsLocation location = workload.location;
+  location.fill_from({.region = "<region>", .account = "<account>", .cluster = "<cluster>"});
+  location.region = region_of(call, location.region);
+  Request request = request_for(call.action, target.resource, location);
   request.context.distinct_symbols = target.neighbour;
   // A policy that asks for this tag is written for Pod Identity, which sets it.
   if (workload.session_tags)
-    request.context.set("aws:PrincipalTag/eks-cluster-name", {scope.cluster});
+    request.context.set("aws:PrincipalTag/eks-cluster-name", {location.cluster});
   if (call.context == nullptr) return request;
   for (const Value& entry : call.context->items()) {
     std::vector<std::string> values;
     for (const Value& value : entry.as_list())
-      values.push_back(with_symbols(fill_scope(value.text, workload.scope)));
+      values.push_back(with_symbols(fill_location(value.text, workload.location)));
     request.context.set(entry.key, std::move(values));
   }
   return request;
 }
 
-std::string arn_pattern(const ResourceTemplate& shape, const Scope& scope) {
+std::string arn_pattern(const ResourceTemplate& shape, const AwsLocation& location) {
   // A tag fences better than a name, which users can change.
   const bool fenced = std::ranges::any_of(shape.tags, &TagTemplate::fence);
   const bool any_choice = shape.choices.size() > 1 && !shape.choices[0].empty();
   const std::string arn = fenced || any_choice ? std::string(shape.arn) : usual_arn(shape);
-  return with_stars(fill_scope(arn, scope));
+  return with_stars(fill_location(arn, location));
 }
 
 }  // namespace rolecall

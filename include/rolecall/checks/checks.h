@@ -14,7 +14,7 @@ struct Analysis {
   const Model& model;
   ProfileRegistry profiles;
   std::vector<Roll> rolls;
-  Scope scope;               // as the user or the code states it
+  AwsLocation location;      // as the user or the code states it
   Layers limits;             // the boundary and the SCPs that were given for every role
   bool with_fixes = false;   // making a fix takes time, so it is done only when one is wanted
   bool with_grants = false;  // likewise: only a baseline needs the grant behind each finding

@@ -15,7 +15,7 @@ const FileSystem& no_files();
 struct Workspace {
   const FileSystem& files = no_files();
   Path bound;  // nothing outside this folder is read
-  Scope scope;
+  AwsLocation location;
   std::span<const std::string> variables;  // NAME=VALUE
   std::span<const SourcePtr> variable_files;
   bool for_proof = false;  // of a fix: also fill `Model::picks`

@@ -12,7 +12,7 @@
 namespace rolecall {
 
 /// One setting, spelt as its format spells it even if it is absent.
-struct Option {
+struct Attribute {
   std::string name;
   std::string value;  // the default, if it is not given; it may hold symbols
   Span span;          // of what lacks it, if it is not given
@@ -24,12 +24,12 @@ struct Option {
 struct Cluster {
   std::string name;
   Span span;
-  Option public_access;
-  Option private_access;
-  Option public_cidrs;  // joined by ", "
-  Option authentication_mode;
-  Option creator_admin;
-  Option auto_mode;
+  Attribute public_access;
+  Attribute private_access;
+  Attribute public_cidrs;  // joined by ", "
+  Attribute authentication_mode;
+  Attribute creator_admin;
+  Attribute auto_mode;
   bool ipv6 = false;
   /// `creator_admin` makes an access entry, so changing it does not replace the cluster.
   bool creator_gets_entry = false;
@@ -39,8 +39,8 @@ struct Cluster {
 };
 
 struct AccessPolicy {
-  Option arn;
-  Option scope;
+  Attribute arn;
+  Attribute scope;
   Truth has_namespaces = Truth::No;
 
   /// Whether it makes its principal an administrator of the whole cluster.
@@ -49,10 +49,10 @@ struct AccessPolicy {
 
 struct AccessEntry {
   std::string cluster;
-  Option principal;
-  Option type;
-  Option username;
-  Option groups;  // joined by ", "
+  Attribute principal;
+  Attribute type;
+  Attribute username;
+  Attribute groups;  // joined by ", "
   std::vector<AccessPolicy> policies;
   bool more_policies = false;  // that cannot be read
   bool declared = true;        // else only policies are associated with it
@@ -98,7 +98,7 @@ struct Chart {
 
 struct IdentityProvider {
   std::string url;
-  Option audiences;  // joined by ", "
+  Attribute audiences;  // joined by ", "
 };
 
 /// The name in a role's ARN, or the text itself if it is no ARN.

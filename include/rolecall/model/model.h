@@ -84,7 +84,7 @@ struct Model {
   std::vector<Role> roles;
   std::vector<Resource> resources;
   std::vector<ServiceAccount> service_accounts;
-  Scope scope;
+  AwsLocation location;
 
   bool declared = false;  // by code or its output, and not pieced together from loose files
   bool has_auth_map = false;

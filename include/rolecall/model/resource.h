@@ -12,14 +12,14 @@
 namespace rolecall {
 
 /// Where a role's workload runs. A field is empty until something tells it.
-struct Scope {
+struct AwsLocation {
   std::string partition;
   std::string region;
   std::string account;
   std::string cluster;
 
   /// Takes from `other` what is still empty.
-  void fill_from(const Scope& other);
+  void fill_from(const AwsLocation& other);
 };
 
 struct Tag {
@@ -66,6 +66,6 @@ bool is_caller_key(std::string_view key);
 
 /// A role's direct call. It holds only the keys that AWS sends for `action` on that resource;
 /// those whose values cannot be known are open.
-Request request_for(std::string_view action, const Resource& resource, const Scope& scope);
+Request request_for(std::string_view action, const Resource& resource, const AwsLocation& location);
 
 }  // namespace rolecall

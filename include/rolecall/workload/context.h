@@ -13,8 +13,8 @@ struct WorkloadContext {
   const Mode* mode = nullptr;  // null if the workload has none
   std::optional<Version> version;
   std::vector<std::string> features;
-  Scope stated;  // certain, so a policy cannot ask for anything else
-  Scope scope;   // with what the policies suggest; a field is empty if nothing does
+  AwsLocation stated;    // certain, so a policy cannot ask for anything else
+  AwsLocation location;  // with what the policies suggest; a field is empty if nothing does
   std::vector<const Resource*> own;  // described resources of this cluster
   std::vector<const Resource*> others;
   bool session_tags = true;  // it may come through Pod Identity, which sets them

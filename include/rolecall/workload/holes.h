@@ -11,8 +11,8 @@
 
 namespace rolecall {
 
-/// Fills the holes that `scope` has a value for, and leaves the rest.
-std::string fill_scope(std::string_view text, const Scope& scope);
+/// Fills the holes that `location` has a value for, and leaves the rest.
+std::string fill_location(std::string_view text, const AwsLocation& location);
 
 /// Shows each hole as `<name>`, which no real name equals.
 std::string with_stand_ins(std::string_view text);

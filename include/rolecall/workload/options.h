@@ -11,7 +11,7 @@ struct WorkloadOptions {
   std::vector<std::string> versions;  // "1.30", or "NAME=1.6" for one workload
   std::vector<std::string> features;  // a mode, a feature, or "no-" and a feature
   std::string provisioner;
-  Scope scope;
+  AwsLocation location;
 
   ProfileRegistry profiles;
   std::vector<const Profile*> named;  // by `--workload`, in order

@@ -30,6 +30,6 @@ bool adapt(Target& target, const Statement& statement, const Call& call,
            const WorkloadContext& workload);
 
 /// The narrowest pattern that covers every resource of this kind in the cluster.
-std::string arn_pattern(const ResourceTemplate& shape, const Scope& scope);
+std::string arn_pattern(const ResourceTemplate& shape, const AwsLocation& location);
 
 }  // namespace rolecall

@@ -28,9 +28,9 @@ std::set<std::string_view> unknowns_known_to(const Policy& policy, const Analysi
   std::set<std::string_view> unknowns;
   add_unknowns(*policy.node, unknowns);
   for (const Roll* roll : analysis.rolls_with(policy)) {
-    const Scope& scope = roll->workload.scope;
+    const AwsLocation& location = roll->workload.location;
     for (const std::string* text :
-         {&scope.partition, &scope.region, &scope.account, &scope.cluster})
+         {&location.partition, &location.region, &location.account, &location.cluster})
       add_unknowns({.text = *text}, unknowns);
   }
   return unknowns;

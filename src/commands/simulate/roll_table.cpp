@@ -37,8 +37,8 @@ RollTable tabulate(const Roll& roll) {
   RollTable table{.title = std::string(roll.profile().title)};
   if (workload.mode != nullptr) table.title += say(" ({})", workload.mode->name);
   if (!roll.role->address.empty()) table.title += say(" as {}", roll.role->address);
-  if (!workload.scope.cluster.empty())
-    table.title += say(" in the cluster {}", workload.scope.cluster);
+  if (!workload.location.cluster.empty())
+    table.title += say(" in the cluster {}", workload.location.cluster);
   if (const Policies& policies = roll.role->layers.identity; !policies.empty()) {
     table.path = policies[0]->node->span.source->path().shown();
   }

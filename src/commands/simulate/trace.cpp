@@ -57,10 +57,10 @@ Request derive_request(const Model& model, const Question& question,
   Resource resource = described == nullptr ? Resource() : *described;
   resource.arn = question.resource.empty() ? "*" : question.resource;
   if (!tags.empty()) resource.tags = tags;
-  Scope scope = options.scope;
+  AwsLocation location = options.location;
   if (const auto arn = split_arn(resource.arn))
-    scope.fill_from({std::string(arn->partition), std::string(arn->region)});
-  return request_for(question.action, resource, scope);
+    location.fill_from({std::string(arn->partition), std::string(arn->region)});
+  return request_for(question.action, resource, location);
 }
 
 std::string describe(const Statement& statement, const Request& request, bool has_boundary) {

@@ -26,15 +26,15 @@ WorkloadOptions options_for(const Denial& denial, WorkloadOptions options) {
   if (const auto arn = split_arn(denial.resource)) {
     const std::string_view cluster =
         arn->service == "eks" ? before(after(arn->resource, "/"), "/") : "";
-    options.scope.fill_from({std::string(arn->partition),
-                             std::string(arn->region),
-                             {},
-                             std::string(has_wildcard(cluster) ? "" : cluster)});
+    options.location.fill_from({std::string(arn->partition),
+                                std::string(arn->region),
+                                {},
+                                std::string(has_wildcard(cluster) ? "" : cluster)});
   }
   if (const auto arn = split_arn(denial.principal))
-    options.scope.fill_from({std::string(arn->partition), {}, std::string(arn->account)});
+    options.location.fill_from({std::string(arn->partition), {}, std::string(arn->account)});
   if (!denial.action.starts_with("pricing:") && !denial.action.starts_with("iam:"))
-    options.scope.fill_from({.region = denial.region});
+    options.location.fill_from({.region = denial.region});
   return options;
 }
 

@@ -8,7 +8,7 @@ namespace rolecall {
 
 void import_account(const Value& root, const Workspace& workspace, Model& model) {
   Maker maker(scratch_for(*root.span.source, model));
-  Stack stack{.scope = scope_for(workspace.scope, "${region}", "${account}"),
+  Stack stack{.location = location_for(workspace.location, "${region}", "${account}"),
 
               .generated = true};
   stack.gaps.add(Gap::Kind::OutsideResources, root.span, "all resources but IAM's");

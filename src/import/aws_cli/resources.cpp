@@ -67,7 +67,7 @@ Resource read_nodegroup(const Value& node) {
 void read_typed(const Value& root, Model& model) {
   expect_keys(root, {"cluster", "groups", "nodegroups", "resources"});
   const std::string cluster = marked(text_or(root["cluster"], ""));
-  model.scope.fill_from({.cluster = cluster});
+  model.location.fill_from({.cluster = cluster});
   for (const std::string_view list : {"groups", "nodegroups", "resources"}) {
     const std::string_view kind = list == "resources" ? "" : list.substr(0, list.size() - 1);
     for (const Value& node : root[list].as_list()) {

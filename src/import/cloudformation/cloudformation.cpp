@@ -121,13 +121,14 @@ Value Template::parameter(const Value& declared, Span span) {
 }
 
 Value Template::reference(std::string_view name, Span span) {
-  const Scope& scope = stack_.scope;
+  const AwsLocation& location = stack_.location;
   if (name == "AWS::NoValue") return {};
-  if (name == "AWS::Partition") return maker_.string(scope.partition, span);
-  if (name == "AWS::Region") return maker_.string(scope.region, span);
-  if (name == "AWS::AccountId") return maker_.string(scope.account, span);
+  if (name == "AWS::Partition") return maker_.string(location.partition, span);
+  if (name == "AWS::Region") return maker_.string(location.region, span);
+  if (name == "AWS::AccountId") return maker_.string(location.account, span);
   if (name == "AWS::URLSuffix")
-    return maker_.string(scope.partition == "aws-cn" ? "amazonaws.com.cn" : "amazonaws.com", span);
+    return maker_.string(location.partition == "aws-cn" ? "amazonaws.com.cn" : "amazonaws.com",
+                         span);
   if (name.starts_with("AWS::")) return maker_.unknown(prefix_ + std::string(name), span);
   if (const Value& declared = root_["Parameters"][name]) return parameter(declared, span);
   return attribute(name, "id", span);
@@ -157,7 +158,7 @@ Value Template::attribute(std::string_view id, std::string_view name, Span span)
   }
   const auto get = [&](std::string_view wanted) { return setting(entry, wanted); };
   const Value derived =
-      Derivation{entry.type, entry.address, get, stack_.scope, maker_, span}.attribute(name);
+      Derivation{entry.type, entry.address, get, stack_.location, maker_, span}.attribute(name);
   return derived ? derived : unknown();
 }
 
@@ -241,7 +242,7 @@ void Template::declare() {
 
 void import_cloudformation(const Value& root, const Workspace& workspace, Model& model) {
   Maker maker(scratch_for(*root.span.source, model));
-  Stack stack{.scope = scope_for(workspace.scope, "${AWS::Region}", "${AWS::AccountId}")};
+  Stack stack{.location = location_for(workspace.location, "${AWS::Region}", "${AWS::AccountId}")};
   Values given;
   for (const std::string_view text : workspace.variables)
     given.push_back(keyed(before(text, "="), maker.string(after(text, "="), root.span)));

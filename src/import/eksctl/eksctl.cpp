@@ -28,9 +28,9 @@ void import_eksctl(const Value& root, const Workspace& workspace, Model& model) 
   using namespace terraform;
   Evaluation run{workspace, model, Maker(scratch_for(*root.span.source, model))};
   const Value config = with_blanks_marked(root, run.maker);
-  Scope scope = workspace.scope;
-  scope.fill_from({.region = std::string(config["metadata"]["region"].text)});
-  run.stack.scope = scope_for(scope, "${region}", "${account}");
+  AwsLocation location = workspace.location;
+  location.fill_from({.region = std::string(config["metadata"]["region"].text)});
+  run.stack.location = location_for(location, "${region}", "${account}");
   const Span anchor = root["metadata"] ? root["metadata"].key_span() : root["apiVersion"].span;
   if (!config["metadata"]["name"])
     model.faults.push_back({"invalid-template", anchor, "the ClusterConfig has no metadata.name"});

@@ -26,11 +26,11 @@ class Program {
  public:
   Program(const Value& root, const Workspace& workspace, Maker& maker, Model& model)
       : root_(root), workspace_(workspace), maker_(maker), model_(model) {
-    Scope scope = workspace.scope;
+    AwsLocation location = workspace.location;
     const Value& region = root["config"]["aws:region"];
-    scope.fill_from(
+    location.fill_from(
         {.region = std::string(region.is_object() ? region["value"].text : region.text)});
-    stack_.scope = scope_for(scope, "${region}", "${account}");
+    stack_.location = location_for(location, "${region}", "${account}");
   }
 
   const Stack& read() {
@@ -74,7 +74,7 @@ class Program {
       const auto get = [&](std::string_view wanted) { return property(settings, wanted); };
       const Value derived =
           Derivation{
-              pulumi_type(resource["type"].text, maker_), name, get, stack_.scope, maker_, span}
+              pulumi_type(resource["type"].text, maker_), name, get, stack_.location, maker_, span}
               .attribute(attribute.empty() ? "id" : attribute);
       return derived ? derived : settings[attribute];
     }
@@ -140,10 +140,11 @@ class Program {
       return result("json",
                     maker_.encoded(policy_document(placed(arguments, span), span, maker_), span));
     if (name == "getPartition")
-      return result("partition", maker_.string(stack_.scope.partition, span));
+      return result("partition", maker_.string(stack_.location.partition, span));
     if (name == "getCallerIdentity")
-      return result("accountId", maker_.string(stack_.scope.account, span));
-    return name == "getRegion" ? result("name", maker_.string(stack_.scope.region, span)) : Value();
+      return result("accountId", maker_.string(stack_.location.account, span));
+    return name == "getRegion" ? result("name", maker_.string(stack_.location.region, span))
+                               : Value();
   }
 
   /// Missing if the result cannot be known.

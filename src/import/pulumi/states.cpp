@@ -16,9 +16,9 @@ class StateReader {
  public:
   StateReader(const Value& root, const Workspace& workspace, Maker& maker)
       : maker_(maker), is_export_(!root["steps"]) {
-    Scope scope = workspace.scope;
-    scope.fill_from({.region = std::string(root["config"]["aws:region"].text)});
-    stack_.scope = scope_for(scope, "${region}", "${account}");
+    AwsLocation location = workspace.location;
+    location.fill_from({.region = std::string(root["config"]["aws:region"].text)});
+    stack_.location = location_for(location, "${region}", "${account}");
     stack_.generated = true;
     for (const Value& step : root["steps"].items()) add_step(step);
     for (const Value& state :
@@ -100,7 +100,7 @@ class StateReader {
     const Value derived = Derivation{pulumi_type((*other->second.node)["type"].text, maker_),
                                      after_last(other->first, ':'),
                                      get,
-                                     stack_.scope,
+                                     stack_.location,
                                      maker_,
                                      input.span}
                               .attribute(wants_arn ? "arn" : wanted);

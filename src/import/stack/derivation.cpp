@@ -53,10 +53,10 @@ std::string arn_of(const Derivation& of, const Naming& naming) {
   const bool global = naming.service == "iam" || naming.service == "s3";
   const Value path = of.setting("path");
   const std::string_view folder = is_set(path) ? path.text : "/";
-  return "arn:" + of.scope.partition + ":" + std::string(naming.service) + ":" +
-         (global ? "" : of.scope.region) + ":" + (naming.service == "s3" ? "" : of.scope.account) +
-         ":" + std::string(naming.resource) + std::string(naming.service == "iam" ? folder : "") +
-         name_of(of, naming);
+  return "arn:" + of.location.partition + ":" + std::string(naming.service) + ":" +
+         (global ? "" : of.location.region) + ":" +
+         (naming.service == "s3" ? "" : of.location.account) + ":" + std::string(naming.resource) +
+         std::string(naming.service == "iam" ? folder : "") + name_of(of, naming);
 }
 
 Value nested(const Derivation& of, std::initializer_list<std::string_view> path, Value value) {
@@ -72,8 +72,8 @@ Value special_attribute(const Derivation& of, std::string_view name) {
   if (of.type == "aws_eks_cluster" && (is("identity") || is("identities") ||
                                        is("OpenIdConnectIssuerUrl") || is("OpenIdConnectIssuer"))) {
     const std::string issuer =
-        "oidc.eks." + of.scope.region +
-        (of.scope.partition == "aws-cn" ? ".amazonaws.com.cn/id/" : ".amazonaws.com/id/") +
+        "oidc.eks." + of.location.region +
+        (of.location.partition == "aws-cn" ? ".amazonaws.com.cn/id/" : ".amazonaws.com/id/") +
         stand_in(of, "issuer_id");
     const Value url =
         of.maker.string((is("OpenIdConnectIssuer") ? "" : "https://") + issuer, of.span);
@@ -86,8 +86,8 @@ Value special_attribute(const Derivation& of, std::string_view name) {
         is_set(url) ? replace_all(url.text, "https://", "") : stand_in(of, "url");
     if (const Value given = of.setting("arn"); !is("url") && is_set(given)) return given;
     return of.maker.string(is("url") ? issuer
-                                     : "arn:" + of.scope.partition + ":iam::" + of.scope.account +
-                                           ":oidc-provider/" + issuer,
+                                     : "arn:" + of.location.partition + ":iam::" +
+                                           of.location.account + ":oidc-provider/" + issuer,
                            of.span);
   }
   if (of.type == "aws_eks_node_group" && is("resources")) {
@@ -101,7 +101,8 @@ Value special_attribute(const Derivation& of, std::string_view name) {
 
 }  // namespace
 
-Scope scope_for(Scope given, std::string_view region_name, std::string_view account_name) {
+AwsLocation location_for(AwsLocation given, std::string_view region_name,
+                         std::string_view account_name) {
   if (has_symbol(given.region)) given.region.clear();
   given.fill_from(
       {std::string(partition_of_region(given.region)), symbol(region_name), symbol(account_name)});

@@ -15,7 +15,7 @@ void Mapper::add_cluster(const Declaration& declaration) {
     return block.key_end == 0 ? Span() : block.key_span();
   };
   const auto setting = [&](const Value& block, std::string_view name, std::string_view otherwise) {
-    return option(declaration, property(block, name), name, otherwise, head_of(block));
+    return attribute(declaration, property(block, name), name, otherwise, head_of(block));
   };
 
   // Terraform's provider, and so Pulumi's, sends false for a flag that its block leaves out.
@@ -52,7 +52,7 @@ void Mapper::add_cluster(const Declaration& declaration) {
 void Mapper::add_entry(const Declaration& declaration) {
   const Value& settings = declaration.properties;
   const auto setting = [&](std::string_view name, std::string_view otherwise = {}) {
-    return option(declaration, property(settings, name), name, otherwise);
+    return attribute(declaration, property(settings, name), name, otherwise);
   };
   AccessEntry entry{.cluster = std::string(property(settings, "cluster_name").text),
                     .principal = setting("principal_arn"),
@@ -86,7 +86,7 @@ void Mapper::add_association(const Declaration& declaration) {
   if (entry == nullptr) {
     entry = &model_.entries.emplace_back(
         AccessEntry{.cluster = std::string(cluster),
-                    .principal = option(declaration, principal, "principal_arn"),
+                    .principal = attribute(declaration, principal, "principal_arn"),
                     .type = {.value = "STANDARD"},
                     .declared = false,
                     .exists = declaration.exists});
@@ -96,8 +96,8 @@ void Mapper::add_association(const Declaration& declaration) {
   entry->more_policies =
       entry->more_policies || has_symbol(after_last(property(settings, "policy_arn").text, '/'));
   entry->policies.push_back(
-      {option(declaration, property(settings, "policy_arn"), "policy_arn"),
-       option(declaration, property(scope, "type"), "type"),
+      {attribute(declaration, property(settings, "policy_arn"), "policy_arn"),
+       attribute(declaration, property(scope, "type"), "type"),
        is_open(namespaces) ? Truth::Maybe : truth(!namespaces.as_list().empty())});
 }
 
@@ -109,8 +109,8 @@ void Mapper::map_access() {
   for (const Declaration* provider : all("aws_iam_openid_connect_provider")) {
     model_.providers.push_back(
         {std::string(property(provider->properties, "url").text),
-         option(*provider, property(provider->properties, "client_id_list", "clientIdLists"),
-                "client_id_list")});
+         attribute(*provider, property(provider->properties, "client_id_list", "clientIdLists"),
+                   "client_id_list")});
   }
   for (const Declaration* link : all("aws_eks_pod_identity_association")) {
     const auto text = [&](std::string_view name) {

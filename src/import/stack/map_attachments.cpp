@@ -59,10 +59,10 @@ void Mapper::check_attachment(const Value& arn) {
          say("\"{}\" is not a policy's ARN (arn:PARTITION:iam::ACCOUNT:policy/NAME){}", arn.text,
              remark)});
   } else if (well_formed && contains(partitions(), fields->partition) &&
-             !model_.scope.region.empty() && fields->partition != stack_.scope.partition) {
+             !model_.location.region.empty() && fields->partition != stack_.location.partition) {
     model_.faults.push_back({"wrong-partition", arn.span,
                              say("{} is in the partition {}, but the role is in {}", arn.text,
-                                 fields->partition, stack_.scope.partition)});
+                                 fields->partition, stack_.location.partition)});
   } else if (auto flaw = well_formed && is_aws_arn(arn.text)
                              ? flaw_in_aws_arn(arn, fields->partition)
                              : std::nullopt) {

@@ -72,17 +72,17 @@ std::span<const Declaration* const> Mapper::all(std::string_view type) const {
 
 std::string Mapper::derived(const Declaration& of, std::string_view attribute) const {
   const auto setting = [&](std::string_view name) { return property(of.properties, name); };
-  return std::string(Derivation{of.type, of.address, setting, stack_.scope, maker_, of.span}
+  return std::string(Derivation{of.type, of.address, setting, stack_.location, maker_, of.span}
                          .attribute(attribute)
                          .text);
 }
 
-Option Mapper::option(const Declaration& of, const Value& value, std::string_view name,
-                      std::string_view otherwise, Span holder) {
+Attribute Mapper::attribute(const Declaration& of, const Value& value, std::string_view name,
+                            std::string_view otherwise, Span holder) {
   // A module's or eksctl's own name for the setting.
   const Value& spelling = of.annotations.spelling[name];
-  Option result{spelling ? std::string(spelling.text) : spelt_in(of.dialect, name),
-                std::string(otherwise), holder ? holder : of.span};
+  Attribute result{spelling ? std::string(spelling.text) : spelt_in(of.dialect, name),
+                   std::string(otherwise), holder ? holder : of.span};
   if (!value || (value.is_array() && value.items().empty())) return result;
   std::vector<std::string_view> texts;
   for (const Value& item : value.as_list()) texts.push_back(item.text);
@@ -95,8 +95,8 @@ Option Mapper::option(const Declaration& of, const Value& value, std::string_vie
 void Mapper::run() {
   model_.declared = true;
   const auto known = [](const std::string& text) { return has_symbol(text) ? "" : text; };
-  model_.scope.fill_from(
-      {.region = known(stack_.scope.region), .account = known(stack_.scope.account)});
+  model_.location.fill_from(
+      {.region = known(stack_.location.region), .account = known(stack_.location.account)});
   map_roles();
   map_access();
   map_kubernetes();

@@ -19,8 +19,8 @@ class Mapper {
   std::span<const Declaration* const> all(std::string_view type) const;
   std::string derived(const Declaration& of, std::string_view attribute) const;
   /// `name` is in snake case.
-  static Option option(const Declaration& of, const Value& value, std::string_view name,
-                       std::string_view otherwise = {}, Span holder = {});
+  static Attribute attribute(const Declaration& of, const Value& value, std::string_view name,
+                             std::string_view otherwise = {}, Span holder = {});
 
   // map_gaps.cpp
   void add_uncompared_grants();

@@ -49,8 +49,8 @@ struct Declaration {
 
 struct Stack {
   std::vector<Declaration> declarations;
-  Values strays;  // further values that may hold policies
-  Scope scope;    // region and account may be symbols
+  Values strays;         // further values that may hold policies
+  AwsLocation location;  // region and account may be symbols
   Value default_tags;
   Gaps gaps;
   Values unread_inputs;    // the values that are passed to code that was not read
@@ -61,7 +61,8 @@ struct Stack {
 };
 
 /// With the partition settled, and symbols for an unknown region and account.
-Scope scope_for(Scope given, std::string_view region_name, std::string_view account_name);
+AwsLocation location_for(AwsLocation given, std::string_view region_name,
+                         std::string_view account_name);
 
 /// Whether the mapping reads resources of this type.
 bool is_mapped(std::string_view type);
@@ -71,7 +72,7 @@ struct Derivation {
   std::string_view type;
   std::string_view address;
   std::function<Value(std::string_view name)> setting;  // missing if it is not set
-  const Scope& scope;
+  const AwsLocation& location;
   Maker& maker;
   Span span;
 

@@ -47,10 +47,10 @@ class PlanReader {
       : root_(root),
         maker_(maker),
         is_state_(!root["resource_changes"] && !root["planned_values"]) {
-    Scope scope = workspace.scope;
+    AwsLocation location = workspace.location;
     const Value& provider = root["configuration"]["provider_config"]["aws"]["expressions"];
-    scope.fill_from({.region = std::string(provider["region"]["constant_value"].text)});
-    stack_.scope = scope_for(scope, "${region}", "${account}");
+    location.fill_from({.region = std::string(provider["region"]["constant_value"].text)});
+    stack_.location = location_for(location, "${region}", "${account}");
     stack_.generated = true;
     if (const Value& complete = root["complete"]; complete.text == "false")
       stack_.gaps.add(Gap::Kind::UnreadCode, complete.span, "the rest of a partial plan");
@@ -200,7 +200,7 @@ class PlanReader {
       return name.ends_with("json") ? settings : Value();
     const auto get = [&](std::string_view wanted) { return property(settings, wanted); };
     const Value derived =
-        Derivation{resource.type, resource.address, get, stack_.scope, maker_, span}.attribute(
+        Derivation{resource.type, resource.address, get, stack_.location, maker_, span}.attribute(
             name);
     return derived ? derived : placed(settings[name], span);
   }

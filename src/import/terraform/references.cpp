@@ -142,9 +142,9 @@ Value Instance::output(std::string_view name) {
 
 Value Instance::data_attribute(Thing& thing, std::string_view name, Span span) {
   const std::string_view type = thing.block->labels[0];
-  const Scope& scope = run_.stack.scope;
+  const AwsLocation& location = run_.stack.location;
   const std::string_view suffix =
-      scope.partition == "aws-cn" ? "amazonaws.com.cn" : "amazonaws.com";
+      location.partition == "aws-cn" ? "amazonaws.com.cn" : "amazonaws.com";
   const auto is_set = [&](std::string_view key) {
     const Value value = setting(thing, key);
     return value && value.kind != Value::Kind::Null;
@@ -154,21 +154,21 @@ Value Instance::data_attribute(Thing& thing, std::string_view name, Span span) {
   if (type == "aws_iam_policy_document" && name == "statement" && run_.workspace.for_proof)
     run_.model.picks.insert(stable_hash(display(document(thing).text)));
   if (type == "aws_partition" && name != "reverse_dns_prefix")
-    return maker_.string(name == "dns_suffix" ? suffix : scope.partition, span);
+    return maker_.string(name == "dns_suffix" ? suffix : location.partition, span);
   if (type == "aws_region" && (name == "name" || name == "id" || name == "region") &&
       !is_set("name") && !is_set("region") && !is_set("provider"))
-    return maker_.string(scope.region, span);
+    return maker_.string(location.region, span);
   if (type == "aws_caller_identity" && (name == "account_id" || name == "id"))
-    return maker_.string(scope.account, span);
+    return maker_.string(location.account, span);
   if (type == "aws_service_principal" && name == "name")
     return maker_.string(std::string(setting(thing, "service_name").text) + ".amazonaws.com", span);
   if (const catalog::ManagedPolicy* known =
           type == "aws_iam_policy" && name == "arn"
               ? catalog::managed_policy(setting(thing, "name").text)
               : nullptr) {
-    return maker_.string(
-        say("arn:{}:iam::aws:policy{}{}", scope.partition, known->path.view(), known->name.view()),
-        span);
+    return maker_.string(say("arn:{}:iam::aws:policy{}{}", location.partition, known->path.view(),
+                             known->name.view()),
+                         span);
   }
   if (type == "template_file" && name == "rendered")
     return file_call("templatestring", {setting(thing, "template"), setting(thing, "vars")}, span);
@@ -183,8 +183,9 @@ Value Instance::attribute(Thing& thing, std::string_view name, Span span) {
     const auto get = [&](std::string_view wanted) { return setting(thing, wanted); };
     if (thing.block->type == "data") value = data_attribute(thing, name, span);
     if (!value)
-      value = Derivation{thing.block->labels[0], thing.address, get, run_.stack.scope, maker_, span}
-                  .attribute(name);
+      value =
+          Derivation{thing.block->labels[0], thing.address, get, run_.stack.location, maker_, span}
+              .attribute(name);
     // A block holds more than was written, and only AWS knows what.
     if (!value && thing.block->find(name) != nullptr) value = setting(thing, name);
     if (value.kind == Value::Kind::Null) value = {};

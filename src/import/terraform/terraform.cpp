@@ -132,10 +132,10 @@ void Instance::declare() {
 
 void Instance::read_provider() {
   const hcl::Block* provider = module_.provider;
-  Scope scope = run_.workspace.scope;
+  AwsLocation location = run_.workspace.location;
   if (const hcl::Attribute* region = provider == nullptr ? nullptr : provider->find("region"))
-    scope.fill_from({.region = std::string(evaluate(region->value, nullptr).text)});
-  run_.stack.scope = scope_for(scope, "${region}", "${account}");
+    location.fill_from({.region = std::string(evaluate(region->value, nullptr).text)});
+  run_.stack.location = location_for(location, "${region}", "${account}");
   if (provider != nullptr)
     run_.stack.default_tags = property(blocks_named(*provider, "default_tags", nullptr), "tags");
 }
@@ -149,7 +149,7 @@ void import_terraform(const SourcePtr& file, const Workspace& workspace, Model& 
   Evaluation run{workspace,
                  model,
                  Maker(scratch_for(*file, model)),
-                 {.scope = scope_for(workspace.scope, "${region}", "${account}")}};
+                 {.location = location_for(workspace.location, "${region}", "${account}")}};
   run.root_folder = file->path().folder();
   Module module{.folder = run.root_folder};
   if (!iends_with(file->path().name(), ".hcl")) {

@@ -15,7 +15,7 @@ Claim claim_of(const Policy& policy, const Profile& profile, const WorkloadOptio
   const Role role{.layers = {.identity = {&policy}}};
   const Model nothing;
   const Roll roll = take_granted_roll(profile, role, nothing, options);
-  Claim claim{.profile = &profile, .complete = true, .cluster = roll.workload.scope.cluster};
+  Claim claim{.profile = &profile, .complete = true, .cluster = roll.workload.location.cluster};
   claim.granted.resize(profile.calls.size());
   claim.working.resize(profile.calls.size());
   for (const Call& call : profile.calls) {
