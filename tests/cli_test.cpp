@@ -98,9 +98,9 @@ TEST_CASE("a finding shows its lines") {
 TEST_CASE("simulate takes the roll, traces one request, or streams a batch") {
   const Workdir dir;
   put("policy.json", story());
-  const Result roll = run_line("simulate policy.json");
-  CHECK(roll.status == 1);
-  CHECK(has(roll.out,
+  const Result simulation = run_line("simulate policy.json");
+  CHECK(simulation.status == 1);
+  CHECK(has(simulation.out,
             "eks:DescribeNodegroup                            implicit-deny  policy.json:25"));
 
   const std::string ask =

@@ -35,12 +35,12 @@ TEST_CASE("simulate --batch agrees with every recorded decision") {
   const Result result = run({"simulate", "--batch", path});
   const std::string recorded = get(path);
   const auto questions = split(trim(recorded), '\n');
-  const auto answers = split(trim(result.out), '\n');
+  const auto results = split(trim(result.out), '\n');
   REQUIRE(questions.size() == 1500);
-  REQUIRE(answers.size() == 1500);
+  REQUIRE(results.size() == 1500);
   for (size_t i = 0; i < questions.size(); ++i) {
     const Parsed question{std::string(questions[i])};
-    CHECK(answers[i] ==
+    CHECK(results[i] ==
           say(R"({{"id":"{}","decision":"{}"}})", question["id"].text, question["expect"].text));
   }
 }

@@ -28,7 +28,7 @@ std::string did_you_mean(const catalog::Resemblance& similar) {
 
 void report_unknown(const Policy& policy, const Statement& statement, const ActionPattern& pattern,
                     const Analysis& analysis, Findings& findings) {
-  const bool of_workload = analysis.roll_of(policy) != nullptr;
+  const bool of_workload = analysis.simulation_of(policy) != nullptr;
   const std::string_view service = before(pattern.text, ":");
   const bool known_service = has_wildcard(service) || catalog::is_service(service);
   const auto similar = pattern.exact ? catalog::resemblance(pattern.text) : catalog::Resemblance();

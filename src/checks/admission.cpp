@@ -12,9 +12,10 @@ std::string_view entry_type_for(const NodePool& pool) {
   return ProfileRegistry::of_nodes().mode_for(pool)->entry_type;
 }
 
-const Roll* node_roll(const Role* role, const Analysis& analysis) {
-  for (const Roll* roll : role == nullptr ? std::vector<const Roll*>() : analysis.rolls_of(*role)) {
-    if (roll->profile().is_node()) return roll;
+const Simulation* node_simulation(const Role* role, const Analysis& analysis) {
+  for (const Simulation* simulation :
+       role == nullptr ? std::vector<const Simulation*>() : analysis.simulations_of(*role)) {
+    if (simulation->profile().is_node()) return simulation;
   }
   return nullptr;
 }
@@ -41,15 +42,15 @@ void check_entry_type(const AccessEntry& entry, const Analysis& analysis, Findin
   const std::string& type = entry.type.value;
   if (!entry.declared || has_symbol(type)) return;
   const Role* role = analysis.model.role_named(entry.principal.value);
-  const Roll* roll = node_roll(role, analysis);
+  const Simulation* simulation = node_simulation(role, analysis);
   const bool for_auto_mode = has_access_policy(entry, "AmazonEKSAutoNodePolicy");
   std::vector<std::string_view> wanted = types_for(entry.principal.value, analysis.model);
   if (wanted.empty() && for_auto_mode) wanted = {"EC2"};
   const bool certain = !wanted.empty();
   // A role that no group is seen to use, and that is given rights of its own, may be a bastion's.
   const bool is_bare = type == "STANDARD" && entry.policies.empty() && !entry.groups.given;
-  if (wanted.empty() && roll != nullptr && (is_bare || type == "EC2_LINUX"))
-    wanted = {roll->workload.mode->entry_type};
+  if (wanted.empty() && simulation != nullptr && (is_bare || type == "EC2_LINUX"))
+    wanted = {simulation->workload.mode->entry_type};
 
   if (!wanted.empty() && !contains(wanted, type)) {
     Finding& finding = findings.add(
@@ -170,9 +171,9 @@ void check_admission(const Analysis& analysis, Findings& findings) {
 
   for (const NodePool& pool : model.pools) check_admitted(pool, true, model, findings);
   for (const Role& role : model.clusters.empty() ? std::span<const Role>() : model.roles) {
-    const Roll* roll = node_roll(&role, analysis);
-    if (roll == nullptr || role.arn.empty() || !types_for(role.name, model).empty()) continue;
-    const bool automatic = roll->workload.mode->pool == NodePool::Kind::AutoMode &&
+    const Simulation* simulation = node_simulation(&role, analysis);
+    if (simulation == nullptr || role.arn.empty() || !types_for(role.name, model).empty()) continue;
+    const bool automatic = simulation->workload.mode->pool == NodePool::Kind::AutoMode &&
                            model.clusters[0].auto_mode.is("true") == Truth::Yes;
     check_admitted({automatic ? NodePool::Kind::AutoMode : NodePool::Kind::SelfManaged,
                     {},

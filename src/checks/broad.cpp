@@ -6,11 +6,12 @@ namespace rolecall {
 
 void check_broad_access(const Document& document, const Analysis& analysis, Findings& findings) {
   const Policy& policy = document.policy;
-  const Roll* roll = analysis.roll_of(policy);
-  const auto is_dedicated = [](const Roll* other) { return other->profile().dedicated; };
+  const Simulation* simulation = analysis.simulation_of(policy);
+  const auto is_dedicated = [](const Simulation* other) { return other->profile().dedicated; };
   // A controller's surplus is told write by write.
   if (policy.kind != Policy::Kind::Identity ||
-      (roll != nullptr && std::ranges::all_of(analysis.rolls_of(*roll->role), is_dedicated)))
+      (simulation != nullptr &&
+       std::ranges::all_of(analysis.simulations_of(*simulation->role), is_dedicated)))
     return;
   Span first;
   std::vector<std::string> names;
@@ -38,7 +39,7 @@ void check_broad_access(const Document& document, const Analysis& analysis, Find
       findings.add("broad-access", first,
                    say("the policy grants {}, with no condition", listed(names, "and", 4)));
   if (names.size() == 1) finding.yields_at = first;
-  finding.at(roll == nullptr ? Severity::Note : Severity::Warning)
+  finding.at(simulation == nullptr ? Severity::Note : Severity::Warning)
       .advise("list the actions and resources that are needed");
   std::erase_if(names, [](const std::string& name) { return has(name, " "); });
   finding.actions = std::move(names);

@@ -15,9 +15,9 @@ constexpr std::array kPolicyChecks = {check_grammar,      check_actions,    chec
                                       check_broad_access, check_mixed};
 constexpr std::array kRoleChecks = {check_role_trust, check_role_dangers, check_node_role,
                                     check_inline_size};
-constexpr std::array kRollChecks = {check_denials,  check_missing_calls,   check_undecided,
-                                    check_reach,    check_unneeded_writes, check_retagging,
-                                    check_forbidden};
+constexpr std::array kSimulationChecks = {check_denials,  check_missing_calls,   check_undecided,
+                                          check_reach,    check_unneeded_writes, check_retagging,
+                                          check_forbidden};
 
 constexpr std::array kModelChecks = {check_clusters, check_access_entries, check_add_ons,
                                      check_admission, check_escalation};
@@ -33,13 +33,13 @@ void record_grants(Findings& findings, const Model& model) {
 
 }  // namespace
 
-const Roll* Analysis::roll_of(const Policy& policy) const {
-  return rolls_with(policy).empty() ? nullptr : rolls_with(policy)[0];
+const Simulation* Analysis::simulation_of(const Policy& policy) const {
+  return simulations_with(policy).empty() ? nullptr : simulations_with(policy)[0];
 }
 
-std::span<const Roll* const> Analysis::rolls_with(const Policy& policy) const {
+std::span<const Simulation* const> Analysis::simulations_with(const Policy& policy) const {
   const auto use = uses.find(&policy);
-  return use == uses.end() ? std::span<const Roll* const>() : use->second.rolls;
+  return use == uses.end() ? std::span<const Simulation* const>() : use->second.simulations;
 }
 
 const Document& Analysis::document_of(const Policy& policy) const {
@@ -48,10 +48,11 @@ const Document& Analysis::document_of(const Policy& policy) const {
   return use == uses.end() || use->second.document == nullptr ? given : *use->second.document;
 }
 
-std::vector<const Roll*> Analysis::rolls_of(const Role& role) const {
-  std::vector<const Roll*> found;
-  for (const Roll& roll : std::ranges::equal_range(rolls, &role, {}, &Roll::role))
-    found.push_back(&roll);
+std::vector<const Simulation*> Analysis::simulations_of(const Role& role) const {
+  std::vector<const Simulation*> found;
+  for (const Simulation& simulation :
+       std::ranges::equal_range(simulations, &role, {}, &Simulation::role))
+    found.push_back(&simulation);
   return found;
 }
 
@@ -60,12 +61,12 @@ Analysis analyse(const Model& model, const WorkloadOptions& options) {
   analysis.location.fill_from(model.location);
   if (!analysis.location.region.empty() && !has_symbol(analysis.location.region))
     analysis.location.fill_from({std::string(partition_of_region(analysis.location.region))});
-  analysis.rolls = take_rolls(model.roles, model, options);
+  analysis.simulations = simulate_workloads(model.roles, model, options);
   for (const auto& document : model.documents)
     analysis.uses[&document->policy].document = document.get();
-  for (const Roll& roll : analysis.rolls) {
-    for (const Policy* policy : roll.role->layers.identity)
-      analysis.uses[policy].rolls.push_back(&roll);
+  for (const Simulation& simulation : analysis.simulations) {
+    for (const Policy* policy : simulation.role->layers.identity)
+      analysis.uses[policy].simulations.push_back(&simulation);
   }
   return analysis;
 }
@@ -80,8 +81,8 @@ CheckResults run_checks(const Analysis& analysis) {
   const size_t flaws = findings.all().size();
   for (const auto check : kModelChecks) check(analysis, findings);
   for (Finding& finding : findings.all() | std::views::drop(flaws)) finding.of_deployment = true;
-  for (const Roll& roll : analysis.rolls) {
-    for (const auto check : kRollChecks) check(roll, analysis, findings);
+  for (const Simulation& simulation : analysis.simulations) {
+    for (const auto check : kSimulationChecks) check(simulation, analysis, findings);
   }
   for (const Role& role : analysis.model.roles) {
     for (const auto check : kRoleChecks) check(role, analysis, findings);

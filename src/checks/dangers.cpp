@@ -77,10 +77,13 @@ uint64_t suspects_in(const Statement& statement) {
 
 class DangerSearch {
  public:
-  /// `rolls` is empty for a role that is none of our workloads.
-  DangerSearch(const Role& role, std::vector<const Roll*> rolls, const Analysis& analysis,
-               Findings& findings)
-      : role_(role), rolls_(std::move(rolls)), analysis_(analysis), findings_(findings) {}
+  /// `simulations` is empty for a role that is none of our workloads.
+  DangerSearch(const Role& role, std::vector<const Simulation*> simulations,
+               const Analysis& analysis, Findings& findings)
+      : role_(role),
+        simulations_(std::move(simulations)),
+        analysis_(analysis),
+        findings_(findings) {}
 
   Span find_admin_grant() const {
     for (const Policy* policy : role_.layers.identity) {
@@ -151,7 +154,7 @@ class DangerSearch {
 
   void try_danger(const Danger& danger, const Policy& policy, const Statement& statement) {
     // Of a role that is none of ours, only the worst is worth a note.
-    if (rolls_.empty() &&
+    if (simulations_.empty() &&
         (danger.severity == Severity::Note || (worst_.danger && worst_.danger <= &danger)))
       return;
     const bool is_moot = said_.contains("privilege-escalation") &&
@@ -160,13 +163,13 @@ class DangerSearch {
     Hit hit{&danger, &policy, &statement};
     for (const Probe& probe : danger.steps[0].probes) {
       if (passes(danger.steps[0], probe, statement)) hit.actions.push_back(probe.action);
-      if (rolls_.empty() && !hit.actions.empty()) break;
+      if (simulations_.empty() && !hit.actions.empty()) break;
     }
     if (hit.actions.empty()) return;
     for (const Step& step : std::span(danger.steps).subspan(1)) {
       if (hit.actions.emplace_back(granted_anywhere(step)) == nullptr) return;
     }
-    if (rolls_.empty()) {
+    if (simulations_.empty()) {
       worst_ = std::move(hit);
       return;
     }
@@ -177,10 +180,11 @@ class DangerSearch {
 
   /// A node's role is the node's, whatever controllers borrow it.
   std::string_view holder() const {
-    if (rolls_.empty()) return "the policy's holder";
-    const auto* shared =
-        find_first(rolls_, [](const Roll* roll) { return !roll->profile().dedicated; });
-    return (shared != nullptr ? *shared : rolls_[0])->profile().title;
+    if (simulations_.empty()) return "the policy's holder";
+    const auto* shared = find_first(simulations_, [](const Simulation* simulation) {
+      return !simulation->profile().dedicated;
+    });
+    return (shared != nullptr ? *shared : simulations_[0])->profile().title;
   }
 
   void report(const Hit& hit) const {
@@ -199,10 +203,11 @@ class DangerSearch {
         say("{} may call {}{}{}{}, so {}", holder(), listed(std::span(names).first(own)), through,
             origin_of(*hit.policy, analysis_), rest, hit.danger->effect));
     finding
-        .at(rolls_.empty() ? Severity::Note
-                           : std::min(hit.danger->severity, role_.gaps.could_hide(Hidden::Boundary)
-                                                                ? Severity::Warning
-                                                                : Severity::Error))
+        .at(simulations_.empty()
+                ? Severity::Note
+                : std::min(hit.danger->severity, role_.gaps.could_hide(Hidden::Boundary)
+                                                     ? Severity::Warning
+                                                     : Severity::Error))
         .assume(role_.gaps.could_hide(Hidden::Boundary)
                     ? "the role's boundary, which cannot be read, allows it"
                     : "")
@@ -213,7 +218,7 @@ class DangerSearch {
   }
 
   const Role& role_;
-  std::vector<const Roll*> rolls_;
+  std::vector<const Simulation*> simulations_;
   const Analysis& analysis_;
   Findings& findings_;
   std::set<std::string_view> said_;         // rules, for the statement in hand
@@ -231,15 +236,15 @@ Span admin_grant(const Role& role, const Analysis& analysis) {
 }
 
 void check_role_dangers(const Role& role, const Analysis& analysis, Findings& findings) {
-  std::vector<const Roll*> rolls = analysis.rolls_of(role);
-  if (rolls.empty()) return;
-  DangerSearch search(role, std::move(rolls), analysis, findings);
+  std::vector<const Simulation*> simulations = analysis.simulations_of(role);
+  if (simulations.empty()) return;
+  DangerSearch search(role, std::move(simulations), analysis, findings);
   for (const Policy* policy : role.layers.identity) search.search(*policy);
 }
 
 void check_policy_dangers(const Document& document, const Analysis& analysis, Findings& findings) {
   const Policy& policy = document.policy;
-  if (policy.kind != Policy::Kind::Identity || analysis.roll_of(policy) != nullptr) return;
+  if (policy.kind != Policy::Kind::Identity || analysis.simulation_of(policy) != nullptr) return;
   const Role alone{.layers = {.identity = {&policy},
                               .boundary = analysis.limits.boundary,
                               .scp = analysis.limits.scp}};

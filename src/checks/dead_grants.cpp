@@ -96,11 +96,13 @@ class DeadGrants {
  private:
   using Patterns = std::vector<const ActionPattern*>;
 
-  bool is_judged_by_roll(const Action& action) const {
-    return std::ranges::any_of(analysis_.rolls_with(policy_), [&](const Roll* roll) {
-      return std::ranges::any_of(
-          roll->answers, [&](const Answer& answer) { return answer.call->known == &action; });
-    });
+  bool is_simulated(const Action& action) const {
+    return std::ranges::any_of(
+        analysis_.simulations_with(policy_), [&](const Simulation* simulation) {
+          return std::ranges::any_of(simulation->results, [&](const CallResult& result) {
+            return result.call->known == &action;
+          });
+        });
   }
 
   bool is_granted_elsewhere(const Action& action, const Statement& here) const {
@@ -126,7 +128,7 @@ class DeadGrants {
       if (holds_for_all(pattern, [&](const Action& action) {
             return is_dead(action) &&
                    (!statement.allows ||
-                    (!is_judged_by_roll(action) && !is_granted_elsewhere(action, statement)));
+                    (!is_simulated(action) && !is_granted_elsewhere(action, statement)));
           })) {
         dead.push_back(&pattern);
       }
@@ -155,12 +157,12 @@ class DeadGrants {
     std::vector<std::string> names;
     bool core = false;
     bool idle = true;  // a workload's usual grants, which this release never calls
-    const Roll* roll = analysis_.roll_of(policy_);
+    const Simulation* simulation = analysis_.simulation_of(policy_);
     for (const ActionPattern* pattern : dead) {
       names.emplace_back(pattern->text);
       core = core || catalog::is_core_service(before(pattern->text, ":"));
-      idle = idle && roll != nullptr && pattern->exact &&
-             roll->profile().knows(pattern->candidates[0]);
+      idle = idle && simulation != nullptr && pattern->exact &&
+             simulation->profile().knows(pattern->candidates[0]);
     }
     Finding& finding = findings_.add(rule, dead[0]->node->span,
                                      say("the grant of {} {} no effect: {}", listed(names),
@@ -168,7 +170,7 @@ class DeadGrants {
     finding.actions = std::move(names);
     if (!core) finding.assume("AWS's catalog is complete for this service");
     if (idle)
-      finding.message += say("; {} does not call it in this release", roll->profile().title);
+      finding.message += say("; {} does not call it in this release", simulation->profile().title);
     return finding.at(core && !idle ? Severity::Warning : Severity::Note);
   }
 

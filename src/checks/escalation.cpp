@@ -5,13 +5,13 @@
 namespace rolecall {
 
 AccessGraph access_graph(const Analysis& analysis) {
-  return build_graph(analysis.model, analysis.rolls,
+  return build_graph(analysis.model, analysis.simulations,
                      [&](const Role& role) { return admin_grant(role, analysis); });
 }
 
 void check_escalation(const Analysis& analysis, Findings& findings) {
   using Goal = AccessGraph::Path::Goal;
-  if (!analysis.model.declared || analysis.rolls.empty()) return;
+  if (!analysis.model.declared || analysis.simulations.empty()) return;
   const AccessGraph graph = access_graph(analysis);
   const auto words = [&](const AccessGraph::Edge& step) {
     return say("{} {}", step.label, graph.nodes[step.to].label);

@@ -21,13 +21,13 @@ std::string wanted_by(const Condition& condition) {
   return listed(values, "or", 3);
 }
 
-bool is_read(const Answer& answer) {
-  return answer.call->known != nullptr && answer.call->known->is_read();
+bool is_read(const CallResult& result) {
+  return result.call->known != nullptr && result.call->known->is_read();
 }
 
-std::string move_it_out(const Answer& answer) {
+std::string move_it_out(const CallResult& result) {
   return say("move the read out of this statement ({})",
-             mend_command(*answer.diagnosis.policy, answer.call->metadata ? "--fix" : "--diff"));
+             mend_command(*result.diagnosis.policy, result.call->metadata ? "--fix" : "--diff"));
 }
 
 const TagTemplate* find_template(const ResourceTemplate* shape, std::string_view key,
@@ -38,28 +38,28 @@ const TagTemplate* find_template(const ResourceTemplate* shape, std::string_view
   });
 }
 
-Explanation never_passes(const Answer& answer, const Condition& condition) {
+Explanation never_passes(const CallResult& result, const Condition& condition) {
   Explanation told{.reason = say("the request never carries the key {}", condition.key),
                    .span = condition.node->key_span(),
                    .label = "so this condition can never pass",
                    .help = "remove the condition, or use a key that the action carries"};
   const auto tag = as_tag_key(condition.key);
   const std::string general = tag ? "aws:" + std::string(after(condition.key, ":")) : "";
-  if (is_read(answer)) {
-    told.help = move_it_out(answer);
-  } else if (tag && catalog::carries(*answer.call->known, general)) {
+  if (is_read(result)) {
+    told.help = move_it_out(result);
+  } else if (tag && catalog::carries(*result.call->known, general)) {
     told.help = say("spell the key {}", general);
   } else if (tag &&
-             answer.request.context.find("aws:ResourceTag/" + std::string(tag->key)) != nullptr) {
+             result.request.context.find("aws:ResourceTag/" + std::string(tag->key)) != nullptr) {
     told.help = say("test the tag that the resource has, with aws:ResourceTag/{}", tag->key);
   }
   return told;
 }
 
 /// Adds what is known about why a tag is absent.
-void explain_absence(Explanation& told, const Answer& answer, const TagKey& tag,
+void explain_absence(Explanation& told, const CallResult& result, const TagKey& tag,
                      const WorkloadContext& workload) {
-  const TagTemplate* own = find_template(answer.target.shape, tag.key, workload.location);
+  const TagTemplate* own = find_template(result.target.shape, tag.key, workload.location);
   const ResourceTemplate* group = workload.template_of("group");
   const TagTemplate* on_group = find_template(group, tag.key, workload.location);
   if (own != nullptr && !own->releases.include(workload.version)) {
@@ -71,41 +71,41 @@ void explain_absence(Explanation& told, const Answer& answer, const TagKey& tag,
   } else if (has(tag.key, "*")) {
     told.label = "a key cannot hold a wildcard";
     told.help = "name the tag in full";
-  } else if (own == nullptr && on_group != nullptr && answer.target.shape != nullptr &&
-             answer.target.shape->kind == "nodegroup") {
+  } else if (own == nullptr && on_group != nullptr && result.target.shape != nullptr &&
+             result.target.shape->kind == "nodegroup") {
     told.label = "EKS puts this tag on the Auto Scaling group, not on the node group";
   }
 }
 
-Explanation condition_fails(const Answer& answer, const Condition& condition,
+Explanation condition_fails(const CallResult& result, const Condition& condition,
                             const WorkloadContext& workload) {
   const auto tag = as_tag_key(condition.key);
   const bool on_resource = tag && tag->of == TagKey::Of::Resource;
-  const std::string holder = on_resource ? answer.target.description() : "the request";
+  const std::string holder = on_resource ? result.target.description() : "the request";
   const std::string subject = tag ? say("tag {}", tag->key) : say("key {}", condition.key);
   const std::string place =
-      on_resource || answer.target.shape == nullptr ? "" : " on " + answer.target.description();
+      on_resource || result.target.shape == nullptr ? "" : " on " + result.target.description();
   // A resource that never has tags, such as a name that is not yet in use, cannot be given one.
-  const ResourceTemplate* shape = answer.target.shape;
+  const ResourceTemplate* shape = result.target.shape;
   const bool taggable =
       on_resource && (shape == nullptr || shape->describable || !shape->tags.empty());
   Explanation told{
       .span = condition.node->span,
       .help = taggable ? say("tag {}, or correct the condition", holder) : "correct the condition"};
   told.span.begin = std::min(told.span.begin, condition.node->key_span().begin);
-  if (is_read(answer) && tag)
-    told.help = move_it_out(answer) + (taggable ? ", or tag " + holder : "");
+  if (is_read(result) && tag)
+    told.help = move_it_out(result) + (taggable ? ", or tag " + holder : "");
 
-  const Context::Entry* actual = answer.request.context.find(condition.key);
+  const Context::Entry* actual = result.request.context.find(condition.key);
   if (actual == nullptr || actual->values.empty()) {
     told.reason = say("{}{} lacks the {}", holder, place, subject);
     told.label = say("{} has no such {}", holder, tag ? "tag" : "key");
-    if (tag) explain_absence(told, answer, *tag, workload);
+    if (tag) explain_absence(told, result, *tag, workload);
     return told;
   }
   std::vector<std::string> values;
   for (const std::string& value : actual->values) {
-    if (value_passes(condition, value, answer.request.context) != Truth::Yes)
+    if (value_passes(condition, value, result.request.context) != Truth::Yes)
       values.push_back(say("\"{}\"", value));
   }
   const std::string found = values.empty() ? "several values" : listed(values);
@@ -119,33 +119,33 @@ Explanation condition_fails(const Answer& answer, const Condition& condition,
   return told;
 }
 
-Explanation resource_mismatch(const Answer& answer, const WorkloadContext& workload) {
-  const Element<Operand>& resources = answer.diagnosis.statement->resources;
+Explanation resource_mismatch(const CallResult& result, const WorkloadContext& workload) {
+  const Element<Operand>& resources = result.diagnosis.statement->resources;
   const Value& first = *resources.items[0].node;
   Explanation told{.span = first.span};
   if (resources.negated) {
-    told.reason = say("NotResource excludes {}", answer.request.resource);
+    told.reason = say("NotResource excludes {}", result.request.resource);
     told.label = "excluded here";
     told.help = "narrow NotResource";
-  } else if (answer.request.resource == "*") {
+  } else if (result.request.resource == "*") {
     told.reason = say("it takes no resource, so only \"*\" can match, not {}", first.text);
     told.label = "cannot match";
-    told.help = is_read(answer) ? move_it_out(answer) : "grant it on \"*\"";
+    told.help = is_read(result) ? move_it_out(result) : "grant it on \"*\"";
   } else {
-    told.reason = say("{} does not match {}", first.text, answer.target.description());
-    told.label = say("the request is for {}", answer.request.resource);
-    const bool usual = answer.target.shape != nullptr && !answer.target.described();
+    told.reason = say("{} does not match {}", first.text, result.target.description());
+    told.label = say("the request is for {}", result.request.resource);
+    const bool usual = result.target.shape != nullptr && !result.target.described();
     told.help =
         say("use a Resource like {}",
-            usual ? arn_pattern(*answer.target.shape, workload.location) : answer.request.resource);
-    if (is_read(answer) && !answer.target.described())
-      told.help = move_it_out(answer) + ", or " + told.help;
+            usual ? arn_pattern(*result.target.shape, workload.location) : result.request.resource);
+    if (is_read(result) && !result.target.described())
+      told.help = move_it_out(result) + ", or " + told.help;
   }
   return told;
 }
 
-Explanation blocked(const Answer& answer) {
-  const Decision& decision = answer.decision;
+Explanation blocked(const CallResult& result) {
+  const Decision& decision = result.decision;
   const std::string where =
       decision.policy == nullptr ? "" : " " + decision.policy->node->span.source->path().shown();
   const std::string layer = say("the {}{}", name_of(decision.layer), where);
@@ -158,11 +158,11 @@ Explanation blocked(const Answer& answer) {
     return told;
   }
   Explanation told{.reason = say("a Deny in {} cancels the grant", layer),
-                   .span = decision.statement->span_for(answer.call->known),
+                   .span = decision.statement->span_for(result.call->known),
                    .label = "denied here",
                    .help = "exempt the call from that Deny"};
   for (const Condition& condition : decision.statement->conditions) {
-    const Context::Entry* actual = answer.request.context.find(condition.key);
+    const Context::Entry* actual = result.request.context.find(condition.key);
     told.label += actual == nullptr ? say("; the request has no {}", condition.key)
                                     : say("; {} is {}", condition.key, listed(actual->values));
   }
@@ -171,27 +171,27 @@ Explanation blocked(const Answer& answer) {
 
 }  // namespace
 
-Explanation explain(const Answer& answer, const WorkloadContext& workload) {
-  const Diagnosis& diagnosis = answer.diagnosis;
+Explanation explain(const CallResult& result, const WorkloadContext& workload) {
+  const Diagnosis& diagnosis = result.diagnosis;
   switch (diagnosis.cause) {
-    case Cause::NeverPasses: return never_passes(answer, *diagnosis.failed[0]);
+    case Cause::NeverPasses: return never_passes(result, *diagnosis.failed[0]);
     case Cause::TagMissing:
-    case Cause::ConditionFails: return condition_fails(answer, *diagnosis.failed[0], workload);
-    case Cause::ResourceMismatch: return resource_mismatch(answer, workload);
-    case Cause::Blocked: return blocked(answer);
+    case Cause::ConditionFails: return condition_fails(result, *diagnosis.failed[0], workload);
+    case Cause::ResourceMismatch: return resource_mismatch(result, workload);
+    case Cause::Blocked: return blocked(result);
     default:
       return {.reason = diagnosis.statement == nullptr
                             ? "no statement grants it"
-                            : "no statement grants it on " + answer.target.description(),
+                            : "no statement grants it on " + result.target.description(),
               .help = "grant it"};
   }
 }
 
-std::string default_assumed(const Answer& answer, const WorkloadContext& workload) {
-  const ResourceTemplate* shape = answer.target.shape;
-  if (shape == nullptr || answer.target.described()) return {};
-  if (answer.target.resource.partial)
-    return say("the tags of {} that the files leave open do not help", answer.target.description());
+std::string default_assumed(const CallResult& result, const WorkloadContext& workload) {
+  const ResourceTemplate* shape = result.target.shape;
+  if (shape == nullptr || result.target.described()) return {};
+  if (result.target.resource.partial)
+    return say("the tags of {} that the files leave open do not help", result.target.description());
   if (contains(std::array<std::string_view, 2>{"group", "nodegroup"}, shape->kind)) {
     return say("{} with default tags (--resources gives the real ones)",
                workload.provisioner->title);

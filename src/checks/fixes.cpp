@@ -71,7 +71,7 @@ bool only_reads(const Policy& policy) {
 
 void show_correction(Finding& finding, const Policy& policy, const Statement& statement,
                      const Analysis& analysis) {
-  const std::vector<Freeing> freed = freeings_of(statement, analysis.rolls_with(policy));
+  const std::vector<Freeing> freed = freeings_of(statement, analysis.simulations_with(policy));
   if (freed.empty()) return;
   Revision revision(policy);
   std::vector<Draft> drafts;
@@ -91,7 +91,7 @@ void offer_split(Finding& finding, const Policy& policy, const Statement& statem
   if (analysis.document_of(policy).generated && finding.rule->category == "breaks")
     show_correction(finding, policy, statement, analysis);
   if (!wants_fix(finding, policy, analysis)) return;
-  const std::vector<Freeing> all = freeings_of(statement, analysis.rolls_with(policy));
+  const std::vector<Freeing> all = freeings_of(statement, analysis.simulations_with(policy));
   std::vector<Freeing> safe = all;
   std::erase_if(safe, [](const Freeing& freeing) { return !freeing.metadata; });
   const auto helps = [&](const Freeing& freeing) {
@@ -103,52 +103,54 @@ void offer_split(Finding& finding, const Policy& policy, const Statement& statem
     offer_parts(finding, policy, statement, all);
 }
 
-void offer_grants(Finding& finding, const std::vector<const Answer*>& missing, const Policy& home,
-                  const Roll& roll, const Analysis& analysis) {
+void offer_grants(Finding& finding, const std::vector<const CallResult*>& missing,
+                  const Policy& home, const Simulation& simulation, const Analysis& analysis) {
   for (const bool safe : {true, false}) {
-    std::vector<const Answer*> answers = missing;
-    std::erase_if(answers, [&](const Answer* answer) { return answer->call->metadata != safe; });
-    if (answers.empty()) continue;
+    std::vector<const CallResult*> results = missing;
+    std::erase_if(results,
+                  [&](const CallResult* result) { return result->call->metadata != safe; });
+    if (results.empty()) continue;
     // Of a loose role that is split in two, reads go to the half that has only reads.
-    const auto* half = find_first(roll.role->layers.identity, [&](const Policy* policy) {
-      return !roll.role->span && can_edit(*policy) && only_reads(*policy) == safe;
+    const auto* half = find_first(simulation.role->layers.identity, [&](const Policy* policy) {
+      return !simulation.role->span && can_edit(*policy) && only_reads(*policy) == safe;
     });
     const Policy& policy = half != nullptr ? **half : home;
     if (!wants_fix(finding, policy, analysis)) continue;
     Revision revision(policy);
-    for (Draft& statement : least_statements(answers, roll)) revision.add(std::move(statement));
+    for (Draft& statement : least_statements(results, simulation))
+      revision.add(std::move(statement));
     Fix fix{.safe = safe};
-    for (const Answer* answer : answers) add_unique(fix.gains, answer->call->action);
+    for (const CallResult* result : results) add_unique(fix.gains, result->call->action);
     fix.title = say("grant {}", listed(fix.gains));
     offer(finding, policy, revision, std::move(fix));
   }
 }
 
-void offer_fence(Finding& finding, const std::vector<const Answer*>& trespasses, const Roll& roll,
-                 const Analysis& analysis) {
-  const Policy& policy = *trespasses[0]->decision.policy;
-  const Statement& statement = *trespasses[0]->decision.statement;
+void offer_fence(Finding& finding, const std::vector<const CallResult*>& cross_cluster,
+                 const Simulation& simulation, const Analysis& analysis) {
+  const Policy& policy = *cross_cluster[0]->decision.policy;
+  const Statement& statement = *cross_cluster[0]->decision.statement;
   if (statement.actions.negated || !wants_fix(finding, policy, analysis)) return;
-  std::vector<const Answer*> own;
-  for (const Answer& answer : roll.answers) {
-    if (contains(finding.actions, answer.call->action) && answer.decision.statement == &statement)
-      own.push_back(&answer);
+  std::vector<const CallResult*> own;
+  for (const CallResult& result : simulation.results) {
+    if (contains(finding.actions, result.call->action) && result.decision.statement == &statement)
+      own.push_back(&result);
   }
   const auto is_other = [&](const ActionPattern& pattern) {
     return !contains_ignoring_case(finding.actions, pattern.text);
   };
   // A wildcard would go on granting them.
-  const auto by_name = [&](const Answer* answer) {
-    const catalog::Action* action = answer->call->known;
+  const auto by_name = [&](const CallResult* result) {
+    const catalog::Action* action = result->call->known;
     const ActionPattern* pattern = action == nullptr ? nullptr : statement.pattern_for(*action);
     return pattern != nullptr && pattern->exact;
   };
-  if (!std::ranges::all_of(trespasses, by_name)) return;
+  if (!std::ranges::all_of(cross_cluster, by_name)) return;
 
   std::vector<Draft> parts;
   if (Draft rest = Draft::of(*statement.node); keep_actions(rest, statement, is_other))
     parts.push_back(std::move(rest));
-  for (Draft& fenced : least_statements(own, roll)) {
+  for (Draft& fenced : least_statements(own, simulation)) {
     for (const Condition& condition : statement.conditions) {
       if (is_caller_key(condition.key))
         fenced["Condition"][condition.block->key].set(condition.node->key,

@@ -14,12 +14,12 @@ void offer_split(Finding& finding, const Policy& policy, const Statement& statem
                  const Analysis& analysis);
 
 /// `home` is the user's own policy for the workload. Reads of metadata are a fix of their own.
-void offer_grants(Finding& finding, const std::vector<const Answer*>& missing, const Policy& home,
-                  const Roll& roll, const Analysis& analysis);
+void offer_grants(Finding& finding, const std::vector<const CallResult*>& missing,
+                  const Policy& home, const Simulation& simulation, const Analysis& analysis);
 
 /// Moves the calls that reach another cluster to statements of their own, under the cluster's tag.
-void offer_fence(Finding& finding, const std::vector<const Answer*>& trespasses, const Roll& roll,
-                 const Analysis& analysis);
+void offer_fence(Finding& finding, const std::vector<const CallResult*>& cross_cluster,
+                 const Simulation& simulation, const Analysis& analysis);
 
 /// Replaces each of `patterns` with `names`, which may be none.
 void offer_actions(Finding& finding, const Policy& policy, const Statement& statement,

@@ -18,22 +18,23 @@ bool mixes(const Statement& statement) {
 /// Why the mix does harm in a workload's policy, or nothing.
 std::string_view harm_of(const Statement& statement, const Policy& policy,
                          const Analysis& analysis) {
-  for (const Roll* each : analysis.rolls_with(policy)) {
-    const Roll& roll = *each;
+  for (const Simulation* each : analysis.simulations_with(policy)) {
+    const Simulation& simulation = *each;
     const auto on_tag = [](const Condition& condition) {
       return as_tag_key(condition.key).has_value();
     };
     if (std::ranges::any_of(statement.conditions, on_tag)) return "under one tag condition";
-    const auto blocked = [&](const Answer& answer) {
-      return answer.diagnosis.statement == &statement &&
-             answer.diagnosis.cause == Diagnosis::Cause::ResourceMismatch &&
-             answer.call->known != nullptr && answer.call->known->is_read();
+    const auto blocked = [&](const CallResult& result) {
+      return result.diagnosis.statement == &statement &&
+             result.diagnosis.cause == Diagnosis::Cause::ResourceMismatch &&
+             result.call->known != nullptr && result.call->known->is_read();
     };
-    if (std::ranges::any_of(roll.answers, blocked)) return "on resources that suit only the writes";
-    const auto wide = [&](const Answer& answer) {
-      return answer.decision.statement == &statement && answer.call->confined > Severity::Note;
+    if (std::ranges::any_of(simulation.results, blocked))
+      return "on resources that suit only the writes";
+    const auto wide = [&](const CallResult& result) {
+      return result.decision.statement == &statement && result.call->confined > Severity::Note;
     };
-    if (std::ranges::any_of(roll.trespasses, wide))
+    if (std::ranges::any_of(simulation.cross_cluster, wide))
       return "so the writes cannot be scoped without breaking the reads";
   }
   return {};
@@ -69,15 +70,15 @@ Finding& report_harmful(const Policy& policy, const Statement& statement, std::s
 void check_mixed(const Document& document, const Analysis& analysis, Findings& findings) {
   const Policy& policy = document.policy;
   if (policy.kind != Policy::Kind::Identity) return;
-  const Roll* roll = analysis.roll_of(policy);
+  const Simulation* simulation = analysis.simulation_of(policy);
   std::vector<const Statement*> harmless;
   for (const Statement& statement : policy.statements) {
     if (!mixes(statement)) continue;
-    const std::string_view harm = roll == nullptr ? "" : harm_of(statement, policy, analysis);
+    const std::string_view harm = simulation == nullptr ? "" : harm_of(statement, policy, analysis);
     if (harm.empty()) {
       harmless.push_back(&statement);
     } else {
-      offer_split(report_harmful(policy, statement, harm, roll->profile(), findings), policy,
+      offer_split(report_harmful(policy, statement, harm, simulation->profile(), findings), policy,
                   statement, analysis);
     }
   }

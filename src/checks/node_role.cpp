@@ -7,16 +7,16 @@
 namespace rolecall {
 namespace {
 
-void report_inherited(const Roll& roll, Span trusted, const Analysis& analysis,
+void report_inherited(const Simulation& simulation, Span trusted, const Analysis& analysis,
                       Findings& findings) {
-  const Answer* first = nullptr;
+  const CallResult* first = nullptr;
   std::vector<std::string> writes;
-  for (const Answer& answer : roll.answers) {
-    if (answer.decision.verdict != Verdict::Allow || answer.call->known == nullptr ||
-        answer.call->known->is_read())
+  for (const CallResult& result : simulation.results) {
+    if (result.decision.verdict != Verdict::Allow || result.call->known == nullptr ||
+        result.call->known->is_read())
       continue;
-    if (first == nullptr) first = &answer;
-    add_unique(writes, answer.call->action);
+    if (first == nullptr) first = &result;
+    add_unique(writes, result.call->action);
   }
   if (first == nullptr) return;
   const Span grant = first->decision.statement->span_for(first->call->known);
@@ -24,21 +24,23 @@ void report_inherited(const Roll& roll, Span trusted, const Analysis& analysis,
       findings.add("controller-on-node-role", trusted ? trusted : grant,
                    say("the node role holds the permissions of {}{}, so every pod that reaches the "
                        "instance metadata may call {}",
-                       roll.profile().title, origin_of(*first->decision.policy, analysis),
+                       simulation.profile().title, origin_of(*first->decision.policy, analysis),
                        listed(writes, "and", 3)));
-  finding.at(roll.profile().on_node_role_by_default ? Severity::Note : Severity::Warning)
+  finding.at(simulation.profile().on_node_role_by_default ? Severity::Note : Severity::Warning)
       .also(grant, "granted here")
       .advise("give it a role of its own, through Pod Identity or IRSA");
-  if (trusted && roll.role->trust_guessed) finding.assume("these files describe one role");
+  if (trusted && simulation.role->trust_guessed) finding.assume("these files describe one role");
   finding.actions = std::move(writes);
 }
 
 }  // namespace
 
 void check_node_role(const Role& role, const Analysis& analysis, Findings& findings) {
-  const std::vector<const Roll*> rolls = analysis.rolls_of(role);
+  const std::vector<const Simulation*> simulations = analysis.simulations_of(role);
   Span trusted;
-  if (std::ranges::none_of(rolls, [](const Roll* roll) { return roll->profile().is_node(); })) {
+  if (std::ranges::none_of(simulations, [](const Simulation* simulation) {
+        return simulation->profile().is_node();
+      })) {
     // Without a node's own policies, only a trust in EC2 alone shows that it is a node's.
     const std::vector<Entrance> entrances = role.layers.resource.empty()
                                                 ? std::vector<Entrance>()
@@ -48,8 +50,8 @@ void check_node_role(const Role& role, const Analysis& analysis, Findings& findi
       return;
     trusted = entrances[0].principal->id.node->span;
   }
-  for (const Roll* roll : rolls) {
-    if (roll->profile().dedicated) report_inherited(*roll, trusted, analysis, findings);
+  for (const Simulation* simulation : simulations) {
+    if (simulation->profile().dedicated) report_inherited(*simulation, trusted, analysis, findings);
   }
 }
 

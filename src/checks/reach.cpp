@@ -6,10 +6,12 @@ namespace rolecall {
 namespace {
 
 /// A statement that would confine `call`, were it not for a wider one.
-const Statement* voided_statement(const Call& call, const Roll& roll) {
-  for (const Policy* policy : roll.role->layers.identity) {
+const Statement* voided_statement(const Call& call, const Simulation& simulation) {
+  for (const Policy* policy : simulation.role->layers.identity) {
     for (const Statement& statement : policy->statements) {
-      const auto wide = [&](const Answer& other) { return other.decision.statement == &statement; };
+      const auto wide = [&](const CallResult& other) {
+        return other.decision.statement == &statement;
+      };
       const auto on_tag = [](const Condition& condition) {
         const auto tag = as_tag_key(condition.key);
         return tag && tag->of == TagKey::Of::Resource;
@@ -17,7 +19,7 @@ const Statement* voided_statement(const Call& call, const Roll& roll) {
       const bool limited =
           std::ranges::any_of(statement.conditions, on_tag) || !statement.on_every_resource();
       if (statement.allows && call.known != nullptr && statement.covers(*call.known) && limited &&
-          std::ranges::none_of(roll.trespasses, wide)) {
+          std::ranges::none_of(simulation.cross_cluster, wide)) {
         return &statement;
       }
     }
@@ -25,8 +27,8 @@ const Statement* voided_statement(const Call& call, const Roll& roll) {
   return nullptr;
 }
 
-std::string advice(const Answer& answer, const WorkloadContext& workload) {
-  const TagTemplate* fence = find_first(answer.target.shape->tags, [&](const TagTemplate& tag) {
+std::string advice(const CallResult& result, const WorkloadContext& workload) {
+  const TagTemplate* fence = find_first(result.target.shape->tags, [&](const TagTemplate& tag) {
     return tag.fence && tag.releases.include(workload.version) &&
            has(std::string(tag.key).append(tag.value), "{cluster}");
   });
@@ -39,48 +41,48 @@ std::string advice(const Answer& answer, const WorkloadContext& workload) {
 }
 
 /// The tag would shut out the statement's other calls, which act on resources that lack it.
-std::string advice_apart(const std::vector<std::string>& actions, const Answer& answer,
-                         const Roll& roll) {
-  const Statement* statement = answer.decision.statement;
-  const bool shared = std::ranges::any_of(roll.answers, [&](const Answer& other) {
+std::string advice_apart(const std::vector<std::string>& actions, const CallResult& result,
+                         const Simulation& simulation) {
+  const Statement* statement = result.decision.statement;
+  const bool shared = std::ranges::any_of(simulation.results, [&](const CallResult& other) {
     return other.decision.statement == statement && !contains(actions, other.call->action);
   });
   return (shared ? say("give {} a statement of {} own, and there ",
                        actions.size() == 1 ? "it" : "them", actions.size() == 1 ? "its" : "their")
                  : "") +
-         advice(answer, roll.workload);
+         advice(result, simulation.workload);
 }
 
-std::string victim_of(const std::vector<const Answer*>& group) {
+std::string victim_of(const std::vector<const CallResult*>& group) {
   const Target& first = group[0]->target;
   if (first.described()) return first.description() + ", which is not this cluster's";
   std::vector<std::string_view> nouns;
-  for (const Answer* answer : group) add_unique(nouns, answer->target.shape->noun);
+  for (const CallResult* result : group) add_unique(nouns, result->target.shape->noun);
   return "another cluster's " + listed(nouns, "or");
 }
 
-void report_reach(const std::vector<const Answer*>& group, const Roll& roll,
+void report_reach(const std::vector<const CallResult*>& group, const Simulation& simulation,
                   const Analysis& analysis, Findings& findings) {
-  const Answer& first = *group[0];
+  const CallResult& first = *group[0];
   const Statement& statement = *first.decision.statement;
   std::vector<std::string> actions;
   Severity severity = Severity::Note;
-  for (const Answer* answer : group) {
-    add_unique(actions, answer->call->action);
-    severity = std::max(severity, answer->call->confined.value_or(Severity::Note));
+  for (const CallResult* result : group) {
+    add_unique(actions, result->call->action);
+    severity = std::max(severity, result->call->confined.value_or(Severity::Note));
   }
   Finding& finding = findings.add(
       "reaches-other-cluster", statement.span_for(first.call->known),
-      say("{} may call {} on {}", roll.profile().title, listed(actions), victim_of(group)));
+      say("{} may call {} on {}", simulation.profile().title, listed(actions), victim_of(group)));
   finding.at(severity)
-      .advise(advice_apart(actions, first, roll))
+      .advise(advice_apart(actions, first, simulation))
       .also(first.target.resource.span, "described here");
   finding.actions = std::move(actions);
-  offer_fence(finding, group, roll, analysis);
+  offer_fence(finding, group, simulation, analysis);
 
   const Condition* on_tag = find_first(
       statement.conditions, [](const Condition& c) { return as_tag_key(c.key).has_value(); });
-  if (const Statement* voided = voided_statement(*first.call, roll)) {
+  if (const Statement* voided = voided_statement(*first.call, simulation)) {
     finding.message += ": this statement voids the scoping of another";
     finding.also(voided->span_for(first.call->known), "scoped here, to no avail")
         .advise("take the writes out of this statement");
@@ -97,20 +99,20 @@ void report_reach(const std::vector<const Answer*>& group, const Roll& roll,
   if (const std::string& stock = analysis.document_of(*first.decision.policy).name; !stock.empty())
     finding.advise(
         say("replace {} with a policy of your own; rolecall generate --workload {} prints one",
-            stock, roll.profile().argument));
+            stock, simulation.profile().argument));
 }
 
 }  // namespace
 
-void check_reach(const Roll& roll, const Analysis& analysis, Findings& findings) {
-  std::vector<std::vector<const Answer*>> groups;
-  for (const Answer& answer : roll.trespasses) {
+void check_reach(const Simulation& simulation, const Analysis& analysis, Findings& findings) {
+  std::vector<std::vector<const CallResult*>> groups;
+  for (const CallResult& result : simulation.cross_cluster) {
     auto* group = find_first(groups, [&](const auto& other) {
-      return other[0]->decision.statement == answer.decision.statement;
+      return other[0]->decision.statement == result.decision.statement;
     });
-    (group != nullptr ? *group : groups.emplace_back()).push_back(&answer);
+    (group != nullptr ? *group : groups.emplace_back()).push_back(&result);
   }
-  for (const auto& group : groups) report_reach(group, roll, analysis, findings);
+  for (const auto& group : groups) report_reach(group, simulation, analysis, findings);
 }
 
 }  // namespace rolecall

@@ -23,8 +23,8 @@ std::vector<Tag> demanded_tags(const Statement& statement) {
   return tags;
 }
 
-void try_retagging(const Answer& guarded, const Roll& roll, const Analysis& analysis,
-                   Findings& findings) {
+void try_retagging(const CallResult& guarded, const Simulation& simulation,
+                   const Analysis& analysis, Findings& findings) {
   static const Value no_creation = [] {
     static const Value entry{.kind = Value::Kind::Null, .key = "ec2:CreateAction"};
     return Value{.kind = Value::Kind::Object, .first_item = &entry, .item_count = 1};
@@ -39,13 +39,13 @@ void try_retagging(const Answer& guarded, const Roll& roll, const Analysis& anal
       .resource = std::string(before(arn->resource, "/")) + "/<another>",
       .sent_tags = tags,
       .context = &no_creation};
-  for (const Policy* policy : roll.role->layers.identity) {
+  for (const Policy* policy : simulation.role->layers.identity) {
     for (const Statement& statement : policy->statements) {
-      if (!lets_probe_through(statement, probe, roll.role->layers)) continue;
+      if (!lets_probe_through(statement, probe, simulation.role->layers)) continue;
       findings
           .add("tag-condition-defeated", statement.span_for(probe.action),
                say("{} may call {} on any {}{}, and so pass the condition on {} that guards {}",
-                   roll.profile().title, probe.action->name(), guarded.target.shape->noun,
+                   simulation.profile().title, probe.action->name(), guarded.target.shape->noun,
                    origin_of(*policy, analysis), tags[0].key, guarded.call->action))
           .at(origin_of(*policy, analysis).empty() ? Severity::Warning : Severity::Note)
           .about(probe.action->name())
@@ -59,21 +59,22 @@ void try_retagging(const Answer& guarded, const Roll& roll, const Analysis& anal
 
 }  // namespace
 
-void check_retagging(const Roll& roll, const Analysis& analysis, Findings& findings) {
+void check_retagging(const Simulation& simulation, const Analysis& analysis, Findings& findings) {
   std::vector<const ResourceTemplate*> tried;
-  for (const Answer& answer : roll.answers) {
-    const ResourceTemplate* shape = answer.target.shape;
-    if (!answer.call->confined || answer.decision.verdict != Verdict::Allow || shape == nullptr ||
+  for (const CallResult& result : simulation.results) {
+    const ResourceTemplate* shape = result.target.shape;
+    if (!result.call->confined || result.decision.verdict != Verdict::Allow || shape == nullptr ||
         contains(tried, shape))
       continue;
     // The stock policies of some workloads reach other clusters anyway.
-    const auto open = [&](const Answer& trespass) { return trespass.call == answer.call; };
-    if (demanded_tags(*answer.decision.statement).empty() ||
-        (answer.call->confined == Severity::Note && roll.profile().on_node_role_by_default) ||
-        (answer.call->confined > Severity::Note && std::ranges::any_of(roll.trespasses, open)))
+    const auto open = [&](const CallResult& cross_call) { return cross_call.call == result.call; };
+    if (demanded_tags(*result.decision.statement).empty() ||
+        (result.call->confined == Severity::Note && simulation.profile().on_node_role_by_default) ||
+        (result.call->confined > Severity::Note &&
+         std::ranges::any_of(simulation.cross_cluster, open)))
       continue;
     tried.push_back(shape);
-    try_retagging(answer, roll, analysis, findings);
+    try_retagging(result, simulation, analysis, findings);
   }
 }
 

@@ -63,18 +63,20 @@ void check_node_role(const Role& role, const Analysis& analysis, Findings& findi
 void check_inline_size(const Role& role, const Analysis& analysis, Findings& findings);
 
 // On each workload of each role.
-void check_retagging(const Roll& roll, const Analysis& analysis, Findings& findings);
-void check_forbidden(const Roll& roll, const Analysis& analysis, Findings& findings);
-void check_denials(const Roll& roll, const Analysis& analysis, Findings& findings);
-void check_missing_calls(const Roll& roll, const Analysis& analysis, Findings& findings);
-void check_undecided(const Roll& roll, const Analysis& analysis, Findings& findings);
-void check_reach(const Roll& roll, const Analysis& analysis, Findings& findings);
-void check_unneeded_writes(const Roll& roll, const Analysis& analysis, Findings& findings);
+void check_retagging(const Simulation& simulation, const Analysis& analysis, Findings& findings);
+void check_forbidden(const Simulation& simulation, const Analysis& analysis, Findings& findings);
+void check_denials(const Simulation& simulation, const Analysis& analysis, Findings& findings);
+void check_missing_calls(const Simulation& simulation, const Analysis& analysis,
+                         Findings& findings);
+void check_undecided(const Simulation& simulation, const Analysis& analysis, Findings& findings);
+void check_reach(const Simulation& simulation, const Analysis& analysis, Findings& findings);
+void check_unneeded_writes(const Simulation& simulation, const Analysis& analysis,
+                           Findings& findings);
 
 /// Where the role is granted what makes it an administrator of the account; no span if it is not.
 Span admin_grant(const Role& role, const Analysis& analysis);
 
 /// Whether the answer is best told as "not granted" and not as a fault in some statement.
-bool counts_as_missing(const Answer& answer, const Roll& roll);
+bool counts_as_missing(const CallResult& result, const Simulation& simulation);
 
 }  // namespace rolecall

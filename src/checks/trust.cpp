@@ -164,7 +164,7 @@ void check_service_account(const ServiceAccount& account, const Role& role, Find
 }
 
 /// With no manifest to go by, only a name that is plainly another controller's is a fault.
-void check_subjects(const Roll& roll, const std::vector<Entrance>& entrances,
+void check_subjects(const Simulation& simulation, const std::vector<Entrance>& entrances,
                     const ProfileRegistry& profiles, Findings& findings) {
   const Operand* foreign = nullptr;
   for (const Entrance& entrance : entrances) {
@@ -177,15 +177,15 @@ void check_subjects(const Roll& roll, const std::vector<Entrance>& entrances,
                          std::ranges::any_of(profiles.all(), [&](const Profile* other) {
                            return other->runs_as(name) != Truth::No;
                          });
-      if (!known || roll.profile().runs_as(name) != Truth::No) return;
+      if (!known || simulation.profile().runs_as(name) != Truth::No) return;
       foreign = subject;
     }
   }
-  if (foreign == nullptr || roll.profile().service_accounts.empty()) return;
+  if (foreign == nullptr || simulation.profile().service_accounts.empty()) return;
   findings
       .add("trust-names-another", foreign->node->span,
-           say("the role is {}'s, but trusts only {}", roll.profile().title, foreign->text))
-      .assume(say("{} does not run under that name", roll.profile().title))
+           say("the role is {}'s, but trusts only {}", simulation.profile().title, foreign->text))
+      .assume(say("{} does not run under that name", simulation.profile().title))
       .advise("trust its own service account");
 }
 
@@ -204,13 +204,15 @@ const Principal* wrong_principal(const Policy& trust, bool by_service) {
   return first;
 }
 
-void check_principal(const Roll& roll, const std::vector<Entrance>& entrances, Findings& findings) {
-  const Role& role = *roll.role;
+void check_principal(const Simulation& simulation, const std::vector<Entrance>& entrances,
+                     Findings& findings) {
+  const Role& role = *simulation.role;
   const Policy& trust = *role.layers.resource[0];
-  const bool by_service = roll.workload.mode != nullptr && !roll.workload.mode->services.empty();
-  if (!by_service && roll.profile().service_accounts.empty()) return;
+  const bool by_service =
+      simulation.workload.mode != nullptr && !simulation.workload.mode->services.empty();
+  if (!by_service && simulation.profile().service_accounts.empty()) return;
   std::vector<std::string_view> services =
-      by_service ? roll.workload.mode->services : std::vector{kPodIdentity};
+      by_service ? simulation.workload.mode->services : std::vector{kPodIdentity};
   // A controller may borrow the role of any kind of node.
   for (const Mode& mode : by_service ? std::span<const Mode>() : ProfileRegistry::of_nodes().modes)
     services.insert(services.end(), mode.services.begin(), mode.services.end());
@@ -223,7 +225,8 @@ void check_principal(const Roll& roll, const std::vector<Entrance>& entrances, F
     return;
   Finding& finding = findings.add(
       "trust-names-another", named->id.node->span,
-      say("{} cannot assume the role: it trusts {}, not {}", roll.profile().title, named->id.text,
+      say("{} cannot assume the role: it trusts {}, not {}", simulation.profile().title,
+          named->id.text,
           by_service ? listed(services, "or") : say("{} or an OIDC provider", kPodIdentity)));
   finding.at(role.trust_guessed ? Severity::Warning : Severity::Error)
       .advise("correct the principal");
@@ -231,7 +234,7 @@ void check_principal(const Roll& roll, const std::vector<Entrance>& entrances, F
 }
 
 /// EC2 has a second name in China, which CreateNodegroup has been seen to demand.
-void check_partition_name(const Roll& roll, const std::vector<Entrance>& entrances,
+void check_partition_name(const Simulation& simulation, const std::vector<Entrance>& entrances,
                           Findings& findings) {
   const auto named = [&](std::string_view service) {
     return find_first(entrances,
@@ -239,9 +242,10 @@ void check_partition_name(const Roll& roll, const std::vector<Entrance>& entranc
   };
   const Entrance* global = named(kEc2);
   const Entrance* china = named("ec2.amazonaws.com.cn");
-  const std::string& partition = roll.workload.stated.partition;
-  if (roll.workload.mode == nullptr || !contains(roll.workload.mode->services, kEc2)) return;
-  if (roll.workload.location.partition == "aws-cn" && global != nullptr && china == nullptr) {
+  const std::string& partition = simulation.workload.stated.partition;
+  if (simulation.workload.mode == nullptr || !contains(simulation.workload.mode->services, kEc2))
+    return;
+  if (simulation.workload.location.partition == "aws-cn" && global != nullptr && china == nullptr) {
     findings
         .add("trust-names-another", global->principal->id.node->span,
              "in China, EKS may refuse a node role that does not trust ec2.amazonaws.com.cn")
@@ -275,14 +279,16 @@ void check_role_trust(const Role& role, const Analysis& analysis, Findings& find
   for (const ServiceAccount& account : role.service_accounts)
     check_service_account(account, role, findings);
   const std::vector<Entrance> entrances = entrances_of(*role.layers.resource[0]);
-  const std::vector<const Roll*> rolls = analysis.rolls_of(role);
-  for (const Roll* roll : rolls) {
-    check_partition_name(*roll, entrances, findings);
+  const std::vector<const Simulation*> simulations = analysis.simulations_of(role);
+  for (const Simulation* simulation : simulations) {
+    check_partition_name(*simulation, entrances, findings);
     // Controllers on a node's role come in as the node does.
-    if (!role.service_accounts.empty() || (rolls.size() > 1 && roll->profile().dedicated)) continue;
-    check_principal(*roll, entrances, findings);
+    if (!role.service_accounts.empty() ||
+        (simulations.size() > 1 && simulation->profile().dedicated))
+      continue;
+    check_principal(*simulation, entrances, findings);
     if (std::ranges::all_of(entrances, &Entrance::is_for_pods))
-      check_subjects(*roll, entrances, analysis.profiles, findings);
+      check_subjects(*simulation, entrances, analysis.profiles, findings);
   }
 }
 

@@ -4,26 +4,27 @@
 
 namespace rolecall {
 
-void check_undecided(const Roll& roll, const Analysis& /*analysis*/, Findings& findings) {
-  std::map<std::pair<const Policy*, const Statement*>, std::vector<const Answer*>> groups;
-  for (const Answer& answer : roll.answers) {
-    const Decision& decision = answer.decision;
+void check_undecided(const Simulation& simulation, const Analysis& /*analysis*/,
+                     Findings& findings) {
+  std::map<std::pair<const Policy*, const Statement*>, std::vector<const CallResult*>> groups;
+  for (const CallResult& result : simulation.results) {
+    const Decision& decision = result.decision;
     // A policy with faults has findings enough.
     if (decision.verdict != Verdict::Unknown || !decision.policy->faults.empty()) continue;
-    groups[{decision.policy, decision.statement}].push_back(&answer);
+    groups[{decision.policy, decision.statement}].push_back(&result);
   }
-  for (const auto& [place, answers] : groups) {
+  for (const auto& [place, results] : groups) {
     const auto [policy, statement] = place;
     std::vector<std::string> actions;
-    for (const Answer* answer : answers) add_unique(actions, answer->call->action);
-    const Condition* condition = answers[0]->decision.condition;
-    const Policies& own = roll.role->layers.identity;
+    for (const CallResult* result : results) add_unique(actions, result->call->action);
+    const Condition* condition = results[0]->decision.condition;
+    const Policies& own = simulation.role->layers.identity;
     Span cause =
-        statement == nullptr ? policy->anchor() : statement->span_for(answers[0]->call->known);
+        statement == nullptr ? policy->anchor() : statement->span_for(results[0]->call->known);
     if (condition != nullptr) cause = condition->node->key_span();
     findings
         .add("call-undecided", contains(own, policy) || own.empty() ? cause : own[0]->anchor(),
-             say("whether {} is allowed {} depends on {}", roll.profile().title,
+             say("whether {} is allowed {} depends on {}", simulation.profile().title,
                  listed(actions, "and", 3),
                  condition == nullptr ? "a placeholder" : say("the value of {}", condition->key)))
         .also(cause, "undecided here")

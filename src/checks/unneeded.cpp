@@ -9,7 +9,8 @@ namespace {
 class Surplus {
  public:
   Surplus(const Role& role, const Analysis& analysis) {
-    for (const Roll* roll : analysis.rolls_of(role)) profiles_.push_back(&roll->profile());
+    for (const Simulation* simulation : analysis.simulations_of(role))
+      profiles_.push_back(&simulation->profile());
     for_each_policy(role.layers, [&](Layer layer, const Policy& policy) {
       for (const Statement& statement : policy.statements) {
         const bool outright =
@@ -93,12 +94,14 @@ void report_surplus(const Policy& policy, const Statement& statement, const Surp
 
 }  // namespace
 
-void check_unneeded_writes(const Roll& roll, const Analysis& analysis, Findings& findings) {
-  const Surplus surplus(*roll.role, analysis);
+void check_unneeded_writes(const Simulation& simulation, const Analysis& analysis,
+                           Findings& findings) {
+  const Surplus surplus(*simulation.role, analysis);
   const auto& profiles = surplus.profiles();
   // Once for each role, and not for a role that is meant to be shared, as a node's is.
-  if (profiles[0] != &roll.profile() || !std::ranges::all_of(profiles, &Profile::dedicated)) return;
-  for (const Policy* policy : roll.role->layers.identity) {
+  if (profiles[0] != &simulation.profile() || !std::ranges::all_of(profiles, &Profile::dedicated))
+    return;
+  for (const Policy* policy : simulation.role->layers.identity) {
     const Severity severity = is_shared(*policy, surplus) ? Severity::Note : Severity::Warning;
     for (const Statement& statement : policy->statements) {
       if (statement.allows)

@@ -28,9 +28,9 @@ std::string render(const Outcome& outcome, std::string_view format, bool colour,
 CheckOptions check_options(const Arguments& arguments, const std::vector<Destination>& reports,
                            const Console& console) {
   CheckOptions options = arguments.check;
-  options.with_rolls = std::ranges::count(reports, "markdown", &Destination::format) > 0;
+  options.with_roll_tables = std::ranges::count(reports, "markdown", &Destination::format) > 0;
   options.with_fixes =
-      options.with_rolls || std::ranges::count(reports, "sarif", &Destination::format) > 0;
+      options.with_roll_tables || std::ranges::count(reports, "sarif", &Destination::format) > 0;
   if (console.err_is_terminal) {
     options.project.progress = [&console](size_t done, size_t total) {
       console.err << "\r\x1b[K" << (total == 0 ? "" : say("Checked {} of {} files", done, total))

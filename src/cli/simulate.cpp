@@ -35,7 +35,7 @@ int run_simulate(const Arguments& arguments, const FileSystem& files, const Cons
     console.out << (json ? json_report(trace) : text_report(trace));
     return trace.verdict == Verdict::Allow ? kClean : kFindings;
   }
-  const std::vector<RollTable> tables = simulate_roll(unit.model, spec.settings->options());
+  const std::vector<RollTable> tables = roll_call(unit.model, spec.settings->options());
   console.out << (json ? json_report(tables) : text_report(tables, arguments.colour));
   const auto fails = [](const RollTable& table) {
     return std::ranges::any_of(table.rows, &RollTable::Row::wrong);

@@ -38,20 +38,21 @@ Generated generate_policy(const ResolvedSettings& settings) {
   role.stated = settings.options().named;
   if (role.stated.empty()) throw Error("generate needs --workload NAME");
   bind_workloads(model.roles, model, settings.options());
-  const std::vector<Roll> rolls = take_rolls({&role, 1}, model, settings.options());
-  if (rolls[0].workload.location.cluster.empty())
+  const std::vector<Simulation> simulations =
+      simulate_workloads({&role, 1}, model, settings.options());
+  if (simulations[0].workload.location.cluster.empty())
     throw Error("generate needs --cluster NAME, to scope the policy to");
 
-  Generated result{to_json(least_policy(rolls))};
+  Generated result{to_json(least_policy(simulations))};
   std::vector<std::string_view> features;
   bool any_needed = false;
-  for (const Roll& roll : rolls) {
-    for (const Answer& answer : roll.answers) {
-      any_needed = any_needed || answer.need != Need::OptIn;
-      if (answer.need == Need::OptIn && !answer.call->feature.empty())
-        add_unique(features, answer.call->feature);
-      if (answer.need != Need::OptIn && answer.target.shape != nullptr)
-        remark_on_target(answer.target, roll.workload, result.remarks);
+  for (const Simulation& simulation : simulations) {
+    for (const CallResult& call_result : simulation.results) {
+      any_needed = any_needed || call_result.need != Need::OptIn;
+      if (call_result.need == Need::OptIn && !call_result.call->feature.empty())
+        add_unique(features, call_result.call->feature);
+      if (call_result.need != Need::OptIn && call_result.target.shape != nullptr)
+        remark_on_target(call_result.target, simulation.workload, result.remarks);
     }
   }
   if (!any_needed) throw Error("the workload needs no call, so there is no policy to write");

@@ -16,11 +16,13 @@ std::vector<AccessGraph> draw_graphs(const ProjectOptions& options, const FileSy
       options, files, [&](const Analysis& analysis, const WorkloadOptions& /*workload*/) {
         const Model& model = analysis.model;
         AccessGraph graph = access_graph(analysis);
-        const std::string& path =
-            model.declared || analysis.rolls.empty() ||
-                    analysis.rolls[0].role->layers.identity.empty()
-                ? model.sources[0]->path().shown()
-                : analysis.rolls[0].role->layers.identity[0]->node->span.source->path().shown();
+        const std::string& path = model.declared || analysis.simulations.empty() ||
+                                          analysis.simulations[0].role->layers.identity.empty()
+                                      ? model.sources[0]->path().shown()
+                                      : analysis.simulations[0]
+                                            .role->layers.identity[0]
+                                            ->node->span.source->path()
+                                            .shown();
         graph.title = is_terraform_code(path) ? path.substr(0, path.rfind('/') + 1) + "*.tf" : path;
         for (AccessGraph::Edge& edge : graph.edges) edge.span = {};
         for (AccessGraph::Node& node : graph.nodes) node.span = {};

@@ -91,7 +91,7 @@ std::optional<SplitResult> split_in_place(const SourcePtr& source, const Model& 
   std::set<std::string> freed;
   bool any_editable = false;
   for (const Policy* policy : own_policies(model, *source)) {
-    const Split split = split_policy(*policy, analysis.rolls_with(*policy));
+    const Split split = split_policy(*policy, analysis.simulations_with(*policy));
     const bool editable =
         !analysis.document_of(*policy).generated && is_editable(*policy->node) && !policy->partial;
     const std::optional<Edit> edit = editable ? edit_for(split.whole) : std::nullopt;
@@ -149,7 +149,7 @@ const Policy& policy_to_split(const Model& model, const Analysis& analysis, cons
   const size_t count = found.size();
   if (count > 1)
     std::erase_if(found,
-                  [&](const Policy* policy) { return analysis.roll_of(*policy) == nullptr; });
+                  [&](const Policy* policy) { return analysis.simulation_of(*policy) == nullptr; });
   if (found.size() != 1)
     throw Error(
         say("{} holds {} policies, so there is no one to print; rolecall check shows what to "
@@ -180,7 +180,7 @@ SplitResult split_file(const ProjectOptions& options, const FileSystem& files, b
                         : std::nullopt)
     return std::move(*edited);
   const Policy& policy = policy_to_split(model, analysis, *source);
-  const Split split = split_policy(policy, analysis.rolls_with(policy));
+  const Split split = split_policy(policy, analysis.simulations_with(policy));
 
   SplitResult result;
   Policies outputs;

@@ -14,41 +14,42 @@ bool may_drop(const Condition& condition, const Call& call) {
          (call.regions != nullptr || call.action.starts_with("iam:"));
 }
 
-bool is_blocked_read(const Answer& answer, const Statement& statement) {
+bool is_blocked_read(const CallResult& result, const Statement& statement) {
   using enum Diagnosis::Cause;
-  const Diagnosis& diagnosis = answer.diagnosis;
+  const Diagnosis& diagnosis = result.diagnosis;
   const auto droppable = [&](const Condition* condition) {
-    return may_drop(*condition, *answer.call);
+    return may_drop(*condition, *result.call);
   };
   return diagnosis.statement == &statement && diagnosis.cause != NotGranted &&
-         diagnosis.cause != Blocked && answer.decision.verdict == Verdict::ImplicitDeny &&
-         answer.call->known != nullptr && answer.call->known->is_read() &&
+         diagnosis.cause != Blocked && result.decision.verdict == Verdict::ImplicitDeny &&
+         result.call->known != nullptr && result.call->known->is_read() &&
          std::ranges::all_of(diagnosis.failed, droppable);
 }
 
-void add_freeing(std::vector<Freeing>& all, const Answer& answer, const Roll& roll,
+void add_freeing(std::vector<Freeing>& all, const CallResult& result, const Simulation& simulation,
                  const Statement& statement) {
   Freeing* freeing =
-      find_first(all, [&](const Freeing& old) { return old.action == answer.call->known; });
+      find_first(all, [&](const Freeing& old) { return old.action == result.call->known; });
   if (freeing == nullptr)
-    freeing = &all.emplace_back(Freeing{.action = answer.call->known, .metadata = true});
-  freeing->metadata = freeing->metadata && answer.call->metadata;
-  for (const Condition* condition : answer.diagnosis.failed)
+    freeing = &all.emplace_back(Freeing{.action = result.call->known, .metadata = true});
+  freeing->metadata = freeing->metadata && result.call->metadata;
+  for (const Condition* condition : result.diagnosis.failed)
     add_unique(freeing->dropped, condition);
   // A Resource that the user chose, and that fits, is at least as narrow as ours.
-  if (!answer.diagnosis.resource_fails && !statement.on_every_resource()) return;
-  for (const std::string& arn : narrowest_resources(answer, roll, &statement))
+  if (!result.diagnosis.resource_fails && !statement.on_every_resource()) return;
+  for (const std::string& arn : narrowest_resources(result, simulation, &statement))
     add_unique(freeing->resources, arn);
 }
 
 }  // namespace
 
-std::vector<Freeing> freeings_of(const Statement& statement, std::span<const Roll* const> rolls) {
+std::vector<Freeing> freeings_of(const Statement& statement,
+                                 std::span<const Simulation* const> simulations) {
   std::vector<Freeing> all;
   if (statement.actions.negated || statement.uncertain) return all;
-  for (const Roll* roll : rolls) {
-    for (const Answer& answer : roll->answers) {
-      if (is_blocked_read(answer, statement)) add_freeing(all, answer, *roll, statement);
+  for (const Simulation* simulation : simulations) {
+    for (const CallResult& result : simulation->results) {
+      if (is_blocked_read(result, statement)) add_freeing(all, result, *simulation, statement);
     }
   }
   for (Freeing& freeing : all) {

@@ -109,8 +109,8 @@ void join_grants(std::vector<Grant>& grants, std::vector<std::string> Grant::* s
 
 /// Adds the conditions that keep the answer's call inside its cluster. A tag that the workload sets
 /// only on request is required only if the user says that it is set.
-void add_fence(Draft& statement, const Answer& answer, const WorkloadContext& workload) {
-  const ResourceTemplate* shape = answer.target.shape;
+void add_fence(Draft& statement, const CallResult& result, const WorkloadContext& workload) {
+  const ResourceTemplate* shape = result.target.shape;
   if (shape == nullptr) return;
   for (const TagTemplate& tag : shape->tags) {
     const bool is_set = !tag.optional || contains(workload.features, kClusterTagFeature);
@@ -123,14 +123,14 @@ void add_fence(Draft& statement, const Answer& answer, const WorkloadContext& wo
 
 }  // namespace
 
-std::vector<std::string> narrowest_resources(const Answer& answer, const Roll& roll,
+std::vector<std::string> narrowest_resources(const CallResult& result, const Simulation& simulation,
                                              const Statement* beside) {
-  const WorkloadContext& workload = roll.workload;
-  const Target& target = answer.target;
+  const WorkloadContext& workload = simulation.workload;
+  const Target& target = result.target;
   if (target.shape == nullptr && target.open_arn.empty()) return {"*"};
 
   // In a template, a region or an account that came from a variable must not be written out.
-  const Policies& policies = roll.role->layers.identity;
+  const Policies& policies = simulation.role->layers.identity;
   const bool evaluated = std::ranges::any_of(policies, [](const Policy* policy) {
     return policy->evaluated && is_editable(*policy->node);
   });
@@ -142,7 +142,7 @@ std::vector<std::string> narrowest_resources(const Answer& answer, const Roll& r
   // The partition is only assumed, unless the policy names another; a new policy needs some.
   if (policies.empty() || (workload.location.partition != "aws" && !evaluated))
     location.fill_from({workload.location.partition});
-  std::vector<std::string> clusters = clusters_named(policies, roll.profile());
+  std::vector<std::string> clusters = clusters_named(policies, simulation.profile());
   if (!location.cluster.empty() || !contains(clusters, workload.location.cluster))
     clusters = {workload.location.cluster};
 
@@ -161,16 +161,17 @@ std::vector<std::string> narrowest_resources(const Answer& answer, const Roll& r
   return patterns;
 }
 
-std::vector<Draft> least_statements(const std::vector<const Answer*>& answers, const Roll& roll) {
+std::vector<Draft> least_statements(const std::vector<const CallResult*>& results,
+                                    const Simulation& simulation) {
   std::vector<Grant> grants;
-  for (const Answer* answer : answers) {
-    const Call& call = *answer->call;
+  for (const CallResult* result : results) {
+    const Call& call = *result->call;
     Grant grant{call.known != nullptr && call.known->is_read(),
                 {std::string(call.action)},
-                narrowest_resources(*answer, roll)};
+                narrowest_resources(*result, simulation)};
     // Many reads carry no tag keys, so a tag would block them.
-    if (!grant.reads) add_fence(grant.limits, *answer, roll.workload);
-    add_pins(grant.limits, call, roll.workload);
+    if (!grant.reads) add_fence(grant.limits, *result, simulation.workload);
+    add_pins(grant.limits, call, simulation.workload);
     grant.limits_text = to_json(grant.limits);
     grants.push_back(std::move(grant));
   }
@@ -197,15 +198,15 @@ std::vector<Draft> least_statements(const std::vector<const Answer*>& answers, c
   return statements;
 }
 
-Draft least_policy(const std::vector<Roll>& rolls) {
+Draft least_policy(const std::vector<Simulation>& simulations) {
   std::set<std::string> sids;
   std::vector<Draft> statements;
-  for (const Roll& roll : rolls) {
-    std::vector<const Answer*> needed;
-    for (const Answer& answer : roll.answers) {
-      if (answer.need != Need::OptIn) needed.push_back(&answer);
+  for (const Simulation& simulation : simulations) {
+    std::vector<const CallResult*> needed;
+    for (const CallResult& result : simulation.results) {
+      if (result.need != Need::OptIn) needed.push_back(&result);
     }
-    for (Draft& statement : least_statements(needed, roll)) {
+    for (Draft& statement : least_statements(needed, simulation)) {
       const Draft& actions = statement["Action"];
       const std::string_view first =
           after(actions.items.empty() ? actions.text : actions.items[0].text, ":");

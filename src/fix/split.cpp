@@ -90,8 +90,8 @@ std::vector<std::string> reads_within(const ActionPattern& pattern) {
 
 class Splitter {
  public:
-  Splitter(const Policy& policy, std::span<const Roll* const> rolls)
-      : rolls_(rolls), whole_(policy), reads_(policy), writes_(policy) {}
+  Splitter(const Policy& policy, std::span<const Simulation* const> simulations)
+      : simulations_(simulations), whole_(policy), reads_(policy), writes_(policy) {}
 
   void add(const Statement& statement) {
     std::vector<Part> parts = statement.allows
@@ -123,7 +123,7 @@ class Splitter {
 
  private:
   std::vector<Part> divide(const Statement& statement) {
-    std::vector<Freeing> freed = freeings_of(statement, rolls_);
+    std::vector<Freeing> freed = freeings_of(statement, simulations_);
     for (const Freeing& freeing : freed) {
       if (freeing.metadata) {
         add_unique(split_.freed, freeing.action->name());
@@ -164,7 +164,7 @@ class Splitter {
     if (!statement.sid.empty()) whole_.name(copy, std::string(statement.sid) + "Read");
   }
 
-  std::span<const Roll* const> rolls_;
+  std::span<const Simulation* const> simulations_;
   Revision whole_;
   Revision reads_;
   Revision writes_;
@@ -205,8 +205,8 @@ std::vector<Part> parts_of(const Statement& statement, const std::vector<Freeing
   return parts;
 }
 
-Split split_policy(const Policy& policy, std::span<const Roll* const> rolls) {
-  Splitter splitter(policy, rolls);
+Split split_policy(const Policy& policy, std::span<const Simulation* const> simulations) {
+  Splitter splitter(policy, simulations);
   for (const Statement& statement : policy.statements) splitter.add(statement);
   return std::move(splitter).finish();
 }

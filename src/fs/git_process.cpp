@@ -17,15 +17,15 @@ extern "C" char** environ;  // NOLINT(readability-redundant-declaration): macOS 
 namespace rolecall {
 
 void Git::start(const std::string& name) {
-  std::array<int, 2> answers{};
-  if (pipe(requests_.data()) != 0 || pipe(answers.data()) != 0)
+  std::array<int, 2> results{};
+  if (pipe(requests_.data()) != 0 || pipe(results.data()) != 0)
     throw Error("cannot run git: no pipe could be made");
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, requests_[0], STDIN_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, answers[1], STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, results[1], STDOUT_FILENO);
   posix_spawn_file_actions_addclose(&actions, requests_[1]);
-  posix_spawn_file_actions_addclose(&actions, answers[0]);
+  posix_spawn_file_actions_addclose(&actions, results[0]);
   posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
   std::array<std::string, 3> words = {"git", "cat-file", "--batch"};
   std::array<char*, 4> argv = {words[0].data(), words[1].data(), words[2].data(), nullptr};
@@ -33,8 +33,8 @@ void Git::start(const std::string& name) {
   posix_spawn_file_actions_destroy(&actions);
   // We keep the reading end of the requests open, so that writing to a git that has exited
   // raises no SIGPIPE.
-  close(answers[1]);
-  answers_ = fdopen(answers[0], "r");
+  close(results[1]);
+  answers_ = fdopen(results[0], "r");
   if (failure != 0) throw Error(say("cannot read {}: git is not installed", name));
 }
 

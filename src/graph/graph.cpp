@@ -25,28 +25,30 @@ std::string label_of(const std::string& name, const std::string& address) {
 
 class GraphBuilder {
  public:
-  GraphBuilder(const Model& model, const std::vector<Roll>& rolls, const AdminTest& admin_grant)
+  GraphBuilder(const Model& model, const std::vector<Simulation>& simulations,
+               const AdminTest& admin_grant)
       : model_(model), admin_grant_(admin_grant) {
-    for (const Roll& roll : rolls) rolls_[roll.role].push_back(&roll);
+    for (const Simulation& simulation : simulations)
+      simulations_[simulation.role].push_back(&simulation);
   }
 
   AccessGraph build() && {
     add_access();
     std::vector<size_t> starts;
-    for (const auto& [role, rolls] : rolls_) {
+    for (const auto& [role, simulations] : simulations_) {
       starts.push_back(role_node(*role));
-      homes_[starts.back()] = rolls[0]->workload.location.cluster;
+      homes_[starts.back()] = simulations[0]->workload.location.cluster;
       add_users(*role);
-      for (const Roll* roll : rolls) add_calls(*roll);
+      for (const Simulation* simulation : simulations) add_calls(*simulation);
     }
     const HopFinder finder(
         model_,
         [&](const Role& role) { return cluster_admins_.contains(&role) || admin_span(role); },
-        [&](const Role& role) { return rolls_.contains(&role); });
+        [&](const Role& role) { return simulations_.contains(&role); });
     std::set<const Role*> explored;
     std::vector<const Role*> waiting;
-    waiting.reserve(rolls_.size());
-    for (const auto& [role, rolls] : rolls_) waiting.push_back(role);
+    waiting.reserve(simulations_.size());
+    for (const auto& [role, simulations] : simulations_) waiting.push_back(role);
     while (!waiting.empty()) {
       const Role* role = waiting.back();
       waiting.pop_back();
@@ -68,7 +70,8 @@ class GraphBuilder {
     if (!is_new) return entry->second;
     std::string label = label_of(role.name, role.address);
     if (label.empty())
-      label = rolls_.contains(&role) ? say("for {}", rolls_[&role][0]->profile().title) : "unnamed";
+      label = simulations_.contains(&role) ? say("for {}", simulations_[&role][0]->profile().title)
+                                           : "unnamed";
     graph_.nodes.push_back({NodeKind::Role, label, role.span});
     return entry->second;
   }
@@ -159,21 +162,21 @@ class GraphBuilder {
     return start > 1 && start != std::string::npos ? name.substr(0, start) + "*" : display(name);
   }
 
-  void add_calls(const Roll& roll) {
-    const size_t from = role_node(*roll.role);
+  void add_calls(const Simulation& simulation) {
+    const size_t from = role_node(*simulation.role);
     std::map<std::pair<size_t, bool>, std::vector<std::string_view>> calls;
-    for (const Answer& answer : roll.answers) {
-      const bool denied = answer.decision.denied();
-      const bool on_group = answer.target.shape != nullptr && answer.target.shape->kind == "group";
-      if (denied ? answer.need == Need::OptIn || roll.is_blind() : !on_group) continue;
-      const std::string group = answer.target.resource.name.empty()
+    for (const CallResult& result : simulation.results) {
+      const bool denied = result.decision.denied();
+      const bool on_group = result.target.shape != nullptr && result.target.shape->kind == "group";
+      if (denied ? result.need == Need::OptIn || simulation.is_blind() : !on_group) continue;
+      const std::string group = result.target.resource.name.empty()
                                     ? "the cluster's groups"
-                                    : short_name(answer.target.resource.name);
+                                    : short_name(result.target.resource.name);
       add_unique(
           calls[{on_group ? node(NodeKind::Group, group)
-                          : node(NodeKind::Service, std::string(before(answer.call->action, ":"))),
+                          : node(NodeKind::Service, std::string(before(result.call->action, ":"))),
                  denied}],
-          after(answer.call->action, ":"));
+          after(result.call->action, ":"));
     }
     for (const auto& [target, actions] : calls) {
       const bool scales = graph_.nodes[target.first].kind == NodeKind::Group;
@@ -182,13 +185,13 @@ class GraphBuilder {
            target.second ? listed(actions, "and", 2) : "scales")
           .denied = target.second;
     }
-    const Answer* trespass = find_first(roll.trespasses, [](const Answer& answer) {
-      return answer.call->confined > Severity::Note;
-    });
-    if (trespass != nullptr)
+    const CallResult* cross_call =
+        find_first(simulation.cross_cluster,
+                   [](const CallResult& result) { return result.call->confined > Severity::Note; });
+    if (cross_call != nullptr)
       edge(EdgeKind::Scale, from,
-           node(NodeKind::Group, trespass->target.described()
-                                     ? short_name(trespass->target.resource.name)
+           node(NodeKind::Group, cross_call->target.described()
+                                     ? short_name(cross_call->target.resource.name)
                                      : "another cluster's nodes"),
            "can change")
           .dangerous = true;
@@ -256,7 +259,7 @@ class GraphBuilder {
   const Model& model_;
   const AdminTest& admin_grant_;
   AccessGraph graph_;
-  std::map<const Role*, std::vector<const Roll*>> rolls_;
+  std::map<const Role*, std::vector<const Simulation*>> simulations_;
   std::map<std::pair<NodeKind, std::string>, size_t> nodes_;
   std::map<const Role*, size_t> role_nodes_;
   std::map<const Role*, Span> admins_;
@@ -281,9 +284,9 @@ std::string_view name_of(EdgeKind kind) {
   return kNames[static_cast<size_t>(kind)];
 }
 
-AccessGraph build_graph(const Model& model, const std::vector<Roll>& rolls,
+AccessGraph build_graph(const Model& model, const std::vector<Simulation>& simulations,
                         const AdminTest& admin_grant) {
-  return GraphBuilder(model, rolls, admin_grant).build();
+  return GraphBuilder(model, simulations, admin_grant).build();
 }
 
 }  // namespace rolecall

@@ -100,7 +100,7 @@ std::string markdown_report(const Outcome& outcome) {
   for (const Finding& finding : outcome.findings) {
     for (const Fix& fix : finding.fixes) summary.fix(fix);
   }
-  for (const RollTable& table : outcome.rolls) summary.roll(table);
+  for (const RollTable& table : outcome.roll_tables) summary.roll(table);
   if (!outcome.skipped.empty()) summary.add("\n### Not read\n\n| File | Why |\n|---|---|\n");
   for (const Skipped& file : outcome.skipped)
     summary.add(say("| {} | {} |\n", as_text(file.path.shown()), as_text(file.reason)));

@@ -37,7 +37,7 @@ struct OneFile {
 
 void check_as(const std::string& name, std::string_view text) {
   OneFile input(name, text);
-  input.options.with_rolls = input.options.with_fixes = true;
+  input.options.with_roll_tables = input.options.with_fixes = true;
   const Outcome outcome = check(input.options, input.files);
   expect_safe(json_report(outcome), text_report(outcome, false) + markdown_report(outcome));
   if (!outcome.findings.empty())

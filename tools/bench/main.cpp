@@ -16,7 +16,7 @@
 #include "rolecall/project/loader.h"
 #include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
-#include "rolecall/workload/roll.h"
+#include "rolecall/workload/simulation.h"
 
 namespace rolecall {
 namespace {
@@ -33,17 +33,19 @@ void time_decisions(const std::string& path) {
   const Disk disk;
   Project project({.paths = {path}}, disk);
   const Model model = load_one(project, disk, project.inputs(), Grouping::OneRole).model;
-  const Roll roll = take_rolls(model.roles, model, {}).at(0);
+  const Simulation simulation = simulate_workloads(model.roles, model, {}).at(0);
   size_t allowed = 0;
   const double start = cpu_seconds();
   for (size_t i = 0; i < kRounds; ++i) {
-    for (const Answer& answer : roll.answers) {
-      allowed += decide(model.roles[0].layers, answer.request).verdict == Verdict::Allow ? 1 : 0;
+    for (const CallResult& call_result : simulation.results) {
+      allowed +=
+          decide(model.roles[0].layers, call_result.request).verdict == Verdict::Allow ? 1 : 0;
     }
   }
-  const auto total = static_cast<double>(kRounds * roll.answers.size());
+  const auto total = static_cast<double>(kRounds * simulation.results.size());
   std::cout << say("decisions on one core: {:.1f} million/s ({} of {} calls allowed)\n",
-                   total / (cpu_seconds() - start) / 1e6, allowed / kRounds, roll.answers.size());
+                   total / (cpu_seconds() - start) / 1e6, allowed / kRounds,
+                   simulation.results.size());
 }
 
 /// The time of a pair includes reading and parsing both files.

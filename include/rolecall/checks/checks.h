@@ -5,7 +5,7 @@
 
 #include "rolecall/finding/finding.h"
 #include "rolecall/graph/graph.h"
-#include "rolecall/workload/roll.h"
+#include "rolecall/workload/simulation.h"
 
 namespace rolecall {
 
@@ -13,7 +13,7 @@ namespace rolecall {
 struct Analysis {
   const Model& model;
   ProfileRegistry profiles;
-  std::vector<Roll> rolls;
+  std::vector<Simulation> simulations;
   AwsLocation location;      // as the user or the code states it
   Layers limits;             // the boundary and the SCPs that were given for every role
   bool with_fixes = false;   // making a fix takes time, so it is done only when one is wanted
@@ -22,15 +22,15 @@ struct Analysis {
 
   struct Use {
     const Document* document = nullptr;
-    std::vector<const Roll*> rolls;  // of the roles that it is attached to
+    std::vector<const Simulation*> simulations;  // of the roles that it is attached to
   };
   std::unordered_map<const Policy*, Use> uses;
 
   const Document& document_of(const Policy& policy) const;
-  std::span<const Roll* const> rolls_with(const Policy& policy) const;
+  std::span<const Simulation* const> simulations_with(const Policy& policy) const;
   /// The first roll of a role that has `policy`, or null if it serves none of our workloads.
-  const Roll* roll_of(const Policy& policy) const;
-  std::vector<const Roll*> rolls_of(const Role& role) const;
+  const Simulation* simulation_of(const Policy& policy) const;
+  std::vector<const Simulation*> simulations_of(const Role& role) const;
 };
 
 Analysis analyse(const Model& model, const WorkloadOptions& options);

@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "rolecall/workload/roll.h"
+#include "rolecall/workload/simulation.h"
 
 namespace rolecall {
 
@@ -16,9 +16,9 @@ struct Explanation {
 };
 
 /// For any denied answer. `workload` is that of its roll.
-Explanation explain(const Answer& answer, const WorkloadContext& workload);
+Explanation explain(const CallResult& result, const WorkloadContext& workload);
 
 /// What a verdict on this answer takes for granted; empty if it rests on described facts alone.
-std::string default_assumed(const Answer& answer, const WorkloadContext& workload);
+std::string default_assumed(const CallResult& result, const WorkloadContext& workload);
 
 }  // namespace rolecall

@@ -14,7 +14,7 @@ namespace rolecall {
 struct CheckOptions {
   ProjectOptions project;
   bool with_fixes = false;
-  bool with_rolls = false;
+  bool with_roll_tables = false;
   std::string fail_on;  // empty: as configured
   std::string baseline;
   std::string write_baseline;
@@ -31,7 +31,7 @@ struct Outcome {
   size_t ignored = 0;
   size_t baselined = 0;
   bool fails = false;
-  std::vector<RollTable> rolls;
+  std::vector<RollTable> roll_tables;
   std::vector<Path> read_files;  // that were read although their names do not suggest it
   // For a baseline that is to be written: its findings, and the files that they are all of.
   std::vector<Finding> accepted;

@@ -6,7 +6,7 @@
 
 #include "rolecall/finding/finding.h"
 #include "rolecall/project/settings.h"
-#include "rolecall/workload/roll.h"
+#include "rolecall/workload/simulation.h"
 
 namespace rolecall {
 
@@ -27,10 +27,10 @@ struct RollTable {
   std::vector<Row> rows;
 };
 
-RollTable tabulate(const Roll& roll);
+RollTable tabulate(const Simulation& simulation);
 
 /// Throws `Error` if the role serves no known workload.
-std::vector<RollTable> simulate_roll(const Model& model, const WorkloadOptions& options);
+std::vector<RollTable> roll_call(const Model& model, const WorkloadOptions& options);
 
 struct Question {
   std::string action;

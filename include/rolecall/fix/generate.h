@@ -3,7 +3,7 @@
 // The least grants for a workload's calls.
 
 #include "rolecall/syntax/draft.h"
-#include "rolecall/workload/roll.h"
+#include "rolecall/workload/simulation.h"
 
 namespace rolecall {
 
@@ -12,13 +12,14 @@ inline constexpr std::string_view kClusterTagFeature = "cluster-tag";
 
 /// The narrowest patterns that cover the resources of the answer's call in the role's clusters.
 /// The ARNs of `beside`, if it is given, may tell the region and the account.
-std::vector<std::string> narrowest_resources(const Answer& answer, const Roll& roll,
+std::vector<std::string> narrowest_resources(const CallResult& result, const Simulation& simulation,
                                              const Statement* beside = nullptr);
 
 /// Statements that allow these calls and as little else as they can; reads first, and apart.
-std::vector<Draft> least_statements(const std::vector<const Answer*>& answers, const Roll& roll);
+std::vector<Draft> least_statements(const std::vector<const CallResult*>& results,
+                                    const Simulation& simulation);
 
 /// For every call that each roll's workload needs. The rolls may be of a role with no policy.
-Draft least_policy(const std::vector<Roll>& rolls);
+Draft least_policy(const std::vector<Simulation>& simulations);
 
 }  // namespace rolecall

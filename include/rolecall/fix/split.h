@@ -3,7 +3,7 @@
 // Parts reads from writes, and frees the reads that a workload needs from what blocks them.
 
 #include "rolecall/fix/revision.h"
-#include "rolecall/workload/roll.h"
+#include "rolecall/workload/simulation.h"
 
 namespace rolecall {
 
@@ -15,7 +15,8 @@ struct Freeing {
   bool metadata = false;               // else it reads data, and freeing it needs a decision
 };
 
-std::vector<Freeing> freeings_of(const Statement& statement, std::span<const Roll* const> rolls);
+std::vector<Freeing> freeings_of(const Statement& statement,
+                                 std::span<const Simulation* const> simulations);
 
 struct Part {
   enum class Side : uint8_t { Read, Write };
@@ -37,6 +38,6 @@ struct Split {
 };
 
 /// Every Deny goes into both `reads` and `writes`.
-Split split_policy(const Policy& policy, std::span<const Roll* const> rolls);
+Split split_policy(const Policy& policy, std::span<const Simulation* const> simulations);
 
 }  // namespace rolecall

@@ -4,7 +4,7 @@
 
 #include <functional>
 
-#include "rolecall/workload/roll.h"
+#include "rolecall/workload/simulation.h"
 
 namespace rolecall {
 
@@ -55,7 +55,7 @@ std::string_view name_of(AccessGraph::Edge::Kind kind);
 using AdminTest = std::function<Span(const Role&)>;
 
 /// Of the roles that serve a workload or enter a cluster, and those that they can reach.
-AccessGraph build_graph(const Model& model, const std::vector<Roll>& rolls,
+AccessGraph build_graph(const Model& model, const std::vector<Simulation>& simulations,
                         const AdminTest& admin_grant);
 
 }  // namespace rolecall

@@ -29,7 +29,7 @@ Outcome check(const CheckOptions& options, const FileSystem& files) {
   Judged judged;
   for (size_t index = 0; index < results.size(); ++index) {
     UnitResult& result = results[index];
-    append(outcome.rolls, std::move(result.rolls));
+    append(outcome.roll_tables, std::move(result.roll_tables));
     outcome.roles += result.roles;
     outcome.undecided += result.undecided;
     // What is left after the merge are the files that an earlier unit has too.

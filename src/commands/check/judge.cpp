@@ -28,13 +28,15 @@ void add_files(const Unit& unit, const UnitSpec& spec, UnitResult& result) {
   }
 }
 
-void add_roles(const Unit& unit, const Analysis& analysis, bool with_rolls, UnitResult& result) {
+void add_roles(const Unit& unit, const Analysis& analysis, bool with_roll_tables,
+               UnitResult& result) {
   for (const Role& role : unit.model.roles) result.roles += unit.leads(role) ? 1 : 0;
-  for (const Roll& roll : analysis.rolls) {
-    if (!unit.leads(*roll.role)) continue;
-    if (with_rolls && !roll.is_blind()) result.rolls.push_back(tabulate(roll));
-    for (const Answer& answer : roll.answers)
-      result.undecided += answer.decision.verdict == Verdict::Unknown ? 1 : 0;
+  for (const Simulation& simulation : analysis.simulations) {
+    if (!unit.leads(*simulation.role)) continue;
+    if (with_roll_tables && !simulation.is_blind())
+      result.roll_tables.push_back(tabulate(simulation));
+    for (const CallResult& call_result : simulation.results)
+      result.undecided += call_result.decision.verdict == Verdict::Unknown ? 1 : 0;
   }
 }
 
@@ -69,7 +71,7 @@ UnitResult judge(const Unit& unit, const UnitSpec& spec, const CheckOptions& opt
   }
   if (spec.on_behalf) return result;
   result.undecided = checked.undecided;
-  add_roles(unit, analysis, options.with_rolls, result);
+  add_roles(unit, analysis, options.with_roll_tables, result);
   return result;
 }
 

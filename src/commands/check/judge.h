@@ -11,7 +11,7 @@ namespace rolecall {
 /// What is kept of a unit once it has been checked. It views none of the unit's memory.
 struct UnitResult {
   std::vector<Finding> findings;
-  std::vector<RollTable> rolls;
+  std::vector<RollTable> roll_tables;
   std::vector<std::string> errors;
   Judged judged;          // each file that was read for it
   bool declared = false;  // it is a template or a module, and may include others

@@ -27,8 +27,8 @@ void add_unknowns(const Value& value, std::set<std::string_view>& unknowns) {
 std::set<std::string_view> unknowns_known_to(const Policy& policy, const Analysis& analysis) {
   std::set<std::string_view> unknowns;
   add_unknowns(*policy.node, unknowns);
-  for (const Roll* roll : analysis.rolls_with(policy)) {
-    const AwsLocation& location = roll->workload.location;
+  for (const Simulation* simulation : analysis.simulations_with(policy)) {
+    const AwsLocation& location = simulation->workload.location;
     for (const std::string* text :
          {&location.partition, &location.region, &location.account, &location.cluster})
       add_unknowns({.text = *text}, unknowns);

@@ -40,15 +40,17 @@ Request derive_request(const Model& model, const Question& question,
   std::vector<Tag> tags;
   tags.reserve(question.tags.size());
   for (const std::string& text : question.tags) tags.push_back(read_pair(text));
-  for (const Roll& roll : question.resource.empty()
-                              ? take_rolls({&role_in_question(model, question), 1}, model, options)
-                              : std::vector<Roll>()) {
-    const Answer* answer = find_first(
-        roll.answers, [&](const Answer& a) { return iequals(a.call->action, question.action); });
-    if (answer == nullptr) continue;
-    Target target = answer->target;
+  for (const Simulation& simulation :
+       question.resource.empty()
+           ? simulate_workloads({&role_in_question(model, question), 1}, model, options)
+           : std::vector<Simulation>()) {
+    const CallResult* call_result = find_first(simulation.results, [&](const CallResult& a) {
+      return iequals(a.call->action, question.action);
+    });
+    if (call_result == nullptr) continue;
+    Target target = call_result->target;
     if (!tags.empty()) target.resource.tags = tags;
-    return request_for(*answer->call, target, roll.workload);
+    return request_for(*call_result->call, target, simulation.workload);
   }
 
   const Resource* described = find_first(model.resources, [&](const Resource& r) {

@@ -38,22 +38,22 @@ WorkloadOptions options_for(const Denial& denial, WorkloadOptions options) {
   return options;
 }
 
-Answer ask_again(const Call& call, Target target, const Denial& denial, const Role& role,
-                 const WorkloadContext& workload) {
+CallResult ask_again(const Call& call, Target target, const Denial& denial, const Role& role,
+                     const WorkloadContext& workload) {
   if (split_arn(denial.resource) && (target.shape != nullptr || !target.open_arn.empty() ||
                                      call.known == nullptr || call.on.empty()))
     target.resource.arn = denial.resource;
-  Answer answer{.call = &call, .request = request_for(call, target, workload)};
-  answer.decision = decide_own_call(role.layers, answer.request);
-  answer.diagnosis = diagnose(role.layers, answer.request, answer.decision, target.resource.type);
-  answer.target = std::move(target);
-  return answer;
+  CallResult result{.call = &call, .request = request_for(call, target, workload)};
+  result.decision = decide_own_call(role.layers, result.request);
+  result.diagnosis = diagnose(role.layers, result.request, result.decision, target.resource.type);
+  result.target = std::move(target);
+  return result;
 }
 
 /// Of the workload's calls of that action on that kind of resource, a denied one if there is any.
-std::optional<Answer> workload_answer(const Denial& denial, const Roll& roll) {
-  std::optional<Answer> best;
-  for (const Answer& usual : roll.answers) {
+std::optional<CallResult> workload_result(const Denial& denial, const Simulation& simulation) {
+  std::optional<CallResult> best;
+  for (const CallResult& usual : simulation.results) {
     if (!iequals(usual.call->action, denial.action)) continue;
     Target target = usual.target;
     if (target.shape != nullptr && split_arn(denial.resource)) {
@@ -63,21 +63,22 @@ std::optional<Answer> workload_answer(const Denial& denial, const Roll& roll) {
           (target.resource.name.empty() || !has(denial.resource, target.resource.name)))
         continue;
     }
-    Answer answer = ask_again(*usual.call, std::move(target), denial, *roll.role, roll.workload);
-    if (!best || (answer.decision.denied() && !best->decision.denied())) best = std::move(answer);
+    CallResult result =
+        ask_again(*usual.call, std::move(target), denial, *simulation.role, simulation.workload);
+    if (!best || (result.decision.denied() && !best->decision.denied())) best = std::move(result);
   }
   return best;
 }
 
-void tell_allowed(Account& account, const Answer& answer) {
+void tell_allowed(Account& account, const CallResult& result) {
   const Denial& denial = account.denial;
-  const Statement* statement = answer.decision.statement;
-  const bool certain = answer.decision.verdict == Verdict::Allow;
+  const Statement* statement = result.decision.statement;
+  const bool certain = result.decision.verdict == Verdict::Allow;
   account.reason =
       certain ? "the files allow this call"
               : "the files may allow this call, depending on a value that they do not give";
   if (statement != nullptr)
-    point(account, statement->span_for(answer.call->known),
+    point(account, statement->span_for(result.call->known),
           certain ? "allowed here" : "undecided here");
   for (const Condition& condition :
        statement == nullptr ? std::span<const Condition>() : statement->conditions) {
@@ -98,57 +99,57 @@ void tell_allowed(Account& account, const Answer& answer) {
            "resource's own (--boundary and --scp add the first two)");
 }
 
-void tell_denied(Account& account, const Answer& answer, const Role& role,
+void tell_denied(Account& account, const CallResult& result, const Role& role,
                  const WorkloadContext& workload) {
-  const Explanation told = explain(answer, workload);
+  const Explanation told = explain(result, workload);
   account.reason = told.reason;
-  const Statement* statement = answer.diagnosis.statement;
-  if (statement != nullptr) point(account, statement->span_for(answer.call->known), "granted here");
+  const Statement* statement = result.diagnosis.statement;
+  if (statement != nullptr) point(account, statement->span_for(result.call->known), "granted here");
   point(account, told.span, told.label);
   if (account.places.empty())
     point(account, role.layers.identity[0]->anchor(), "not in this policy");
-  remark(account, "assumed", default_assumed(answer, workload));
-  if (answer.target.shape == nullptr && answer.diagnosis.cause == Diagnosis::Cause::TagMissing)
+  remark(account, "assumed", default_assumed(result, workload));
+  if (result.target.shape == nullptr && result.diagnosis.cause == Diagnosis::Cause::TagMissing)
     remark(account, "assumed", "the resource lacks the tag, as nothing describes it");
-  remark(account, "effect", std::string(answer.call->effect));
-  const bool absent = answer.diagnosis.cause == Diagnosis::Cause::NotGranted;
+  remark(account, "effect", std::string(result.call->effect));
+  const bool absent = result.diagnosis.cause == Diagnosis::Cause::NotGranted;
   remark(
       account, "help",
-      absent ? say("grant {} on {}", answer.request.action, answer.request.resource) : told.help);
+      absent ? say("grant {} on {}", result.request.action, result.request.resource) : told.help);
 }
 
 Replay replay_call(const Denial& denial, const Role& role, const Model& model,
                    const WorkloadOptions& options) {
-  const std::vector<Roll> rolls = take_rolls({&role, 1}, model, options);
+  const std::vector<Simulation> simulations = simulate_workloads({&role, 1}, model, options);
   const Profile none;
   WorkloadContext workload =
       possible_contexts({.profile = &none}, role, model, members_of(model, none), options)[0];
   const Call call{.action = denial.action, .known = catalog::find_action(denial.action)};
-  std::optional<Answer> answer;
-  for (const Roll& roll : rolls) {
-    if (answer) break;
-    answer = workload_answer(denial, roll);
-    if (answer) workload = roll.workload;
+  std::optional<CallResult> result;
+  for (const Simulation& simulation : simulations) {
+    if (result) break;
+    result = workload_result(denial, simulation);
+    if (result) workload = simulation.workload;
   }
-  Replay replay{.account = {.denial = denial}, .fit = {0, answer ? 1 : 0, 0}};
-  if (!answer) {
+  Replay replay{.account = {.denial = denial}, .fit = {0, result ? 1 : 0, 0}};
+  if (!result) {
     const Resource* described = find_first(model.resources, [&](const Resource& r) {
       return !r.arn.empty() && (r.arn == denial.resource);
     });
-    answer = ask_again(call, {.resource = described == nullptr ? Resource{.arn = "*"} : *described},
+    result = ask_again(call, {.resource = described == nullptr ? Resource{.arn = "*"} : *described},
                        denial, role, workload);
   }
   Account& account = replay.account;
-  account.verdict = answer->decision.verdict;
-  if (answer->decision.denied()) {
-    tell_denied(account, *answer, role, workload);
-    replay.fit[2] = answer->diagnosis.statement == nullptr ? 0 : 2;
+  account.verdict = result->decision.verdict;
+  if (result->decision.denied()) {
+    tell_denied(account, *result, role, workload);
+    replay.fit[2] = result->diagnosis.statement == nullptr ? 0 : 2;
   } else {
-    tell_allowed(account, *answer);
+    tell_allowed(account, *result);
     replay.fit[2] = 1;
   }
   const bool seen_in_files =
-      answer->decision.denied() && has(denial.layer, name_of(answer->decision.layer).substr(0, 8));
+      result->decision.denied() && has(denial.layer, name_of(result->decision.layer).substr(0, 8));
   if (!denial.layer.empty() && !seen_in_files &&
       (denial.layer != "identity-based policy" || denial.by_deny)) {
     remark(account, "note",

@@ -4,7 +4,7 @@
 
 #include "rolecall/text/strings.h"
 #include "rolecall/workload/recognise.h"
-#include "rolecall/workload/roll.h"
+#include "rolecall/workload/simulation.h"
 #include "rolecall/workload/trust.h"
 
 namespace rolecall {
@@ -14,20 +14,21 @@ namespace {
 Claim claim_of(const Policy& policy, const Profile& profile, const WorkloadOptions& options) {
   const Role role{.layers = {.identity = {&policy}}};
   const Model nothing;
-  const Roll roll = take_granted_roll(profile, role, nothing, options);
-  Claim claim{.profile = &profile, .complete = true, .cluster = roll.workload.location.cluster};
+  const Simulation simulation = simulate_granted_calls(profile, role, nothing, options);
+  Claim claim{
+      .profile = &profile, .complete = true, .cluster = simulation.workload.location.cluster};
   claim.granted.resize(profile.calls.size());
   claim.working.resize(profile.calls.size());
   for (const Call& call : profile.calls) {
     const bool absent = call.known != nullptr && !grants(role.layers.identity, *call.known);
-    if (absent && roll.workload.need_of(call).value_or(Need::OptIn) != Need::OptIn)
+    if (absent && simulation.workload.need_of(call).value_or(Need::OptIn) != Need::OptIn)
       claim.complete = false;
   }
-  for (const Answer& answer : roll.answers) {
-    const auto call = static_cast<size_t>(answer.call - profile.calls.data());
-    if (answer.diagnosis.cause != Diagnosis::Cause::NotGranted) claim.granted[call] = true;
-    if (!answer.decision.denied()) claim.working[call] = true;
-    if (answer.decision.denied() && answer.need != Need::OptIn) claim.complete = false;
+  for (const CallResult& result : simulation.results) {
+    const auto call = static_cast<size_t>(result.call - profile.calls.data());
+    if (result.diagnosis.cause != Diagnosis::Cause::NotGranted) claim.granted[call] = true;
+    if (!result.decision.denied()) claim.working[call] = true;
+    if (result.decision.denied() && result.need != Need::OptIn) claim.complete = false;
   }
   return claim;
 }

@@ -8,7 +8,7 @@
 namespace rolecall {
 
 /// One call on one resource.
-struct Answer {
+struct CallResult {
   const Call* call = nullptr;
   Need need = Need::Always;
   Target target;
@@ -17,14 +17,14 @@ struct Answer {
   Diagnosis diagnosis;
 };
 
-struct Roll {
+struct Simulation {
   const Role* role = nullptr;
   WorkloadContext workload;
-  std::vector<Answer> answers;
+  std::vector<CallResult> results;
   /// Confined calls that succeed in another cluster: one for each statement that lets them.
-  std::vector<Answer> trespasses;
+  std::vector<CallResult> cross_cluster;
   /// The answers to the calls that the profile forbids.
-  std::vector<Answer> forbidden;
+  std::vector<CallResult> forbidden;
 
   const Profile& profile() const { return *workload.profile; }
   /// The gap that probably hides the workload's own grants, if there is one.
@@ -34,8 +34,8 @@ struct Roll {
 
 /// A roll of only those calls that some statement names, and without neighbours. Quick for a policy
 /// that has few of them.
-Roll take_granted_roll(const Profile& profile, const Role& role, const Model& model,
-                       const WorkloadOptions& options);
+Simulation simulate_granted_calls(const Profile& profile, const Role& role, const Model& model,
+                                  const WorkloadOptions& options);
 
 /// Whether the Allow applies for certain, but for its conditions on the caller: if the role's own
 /// calls pass those, so does this request.
@@ -43,7 +43,7 @@ bool lets_through(const Statement& statement, const Request& request);
 
 /// A roll for each workload that is bound to each role. They view `roles` and
 /// `model`.
-std::vector<Roll> take_rolls(std::span<const Role> roles, const Model& model,
-                             const WorkloadOptions& options);
+std::vector<Simulation> simulate_workloads(std::span<const Role> roles, const Model& model,
+                                           const WorkloadOptions& options);
 
 }  // namespace rolecall
