@@ -109,7 +109,7 @@ class Loader::Schedule {
   }
 
   /// Of a neighbour that is no unit of this run. One that cannot be read is no evidence.
-  std::vector<Sketch> summarise_neighbour(const FoundFile& file) try {
+  std::vector<PolicySummary> summarise_neighbour(const FoundFile& file) try {
     const Path& path = file.path;
     const bool has_other_use = project_.is_given(path) || !project_.roles_of(path).empty() ||
                                is_terraform_code(path.name());
@@ -119,16 +119,16 @@ class Loader::Schedule {
     if (!source) return {};
     Model model;
     import_file(source, model);
-    return model.declared ? std::vector<Sketch>()
-                          : sketch(model, project_.settings_of(path, nullptr));
+    return model.declared ? std::vector<PolicySummary>()
+                          : summarise(model, project_.settings_of(path, nullptr));
   } catch (const Error&) {
     return {};
   }
 
   /// The folders of the waiting files, by key.
-  std::map<std::string_view, Folder> summarise_folders(const std::vector<size_t>& waiting) {
+  std::map<std::string_view, RoleGrouper> summarise_folders(const std::vector<size_t>& waiting) {
     struct Contents {
-      std::vector<Sketch> sketches;
+      std::vector<PolicySummary> summaries;
       Path unlisted;  // the folder, if a file in it was named, so that no walk may have listed it
       std::set<Path> units;
     };
@@ -144,18 +144,18 @@ class Loader::Schedule {
       if (folder == contents.end()) continue;
       if (folder->second.unlisted) folder->second.units.insert(spec.path);
       if (spec.grouping == Grouping::ByFolder)
-        append(folder->second.sketches, std::move(states_[index].loose.sketches));
+        append(folder->second.summaries, std::move(states_[index].loose.summaries));
     }
     const WalkFilter filter{may_hold_policy, [&](const Path& entry, bool /*is_folder*/) {
                               return project_.is_left_out(entry);
                             }};
-    std::map<std::string_view, Folder> folders;
+    std::map<std::string_view, RoleGrouper> folders;
     for (auto& [key, folder] : contents) {
       for (const FoundFile& file :
            folder.unlisted ? files_in(files_, folder.unlisted, filter) : std::vector<FoundFile>()) {
-        if (!folder.units.contains(file.path)) append(folder.sketches, summarise_neighbour(file));
+        if (!folder.units.contains(file.path)) append(folder.summaries, summarise_neighbour(file));
       }
-      folders.try_emplace(key, std::move(folder.sketches));
+      folders.try_emplace(key, std::move(folder.summaries));
     }
     return folders;
   }

@@ -15,26 +15,28 @@ bool wants_evidence(const Profile& profile) {
 }
 
 /// Most policies can be judged alone.
-bool needs_folder(const std::vector<Sketch>& sketches) {
-  return std::ranges::any_of(sketches, [](const Sketch& sketch) {
-    const auto settled = [](const Claim& claim) { return claim.lead && claim.complete; };
-    const auto curious = [](const Claim& claim) {
-      return claim.lead && wants_evidence(*claim.profile);
+bool needs_folder(const std::vector<PolicySummary>& summaries) {
+  return std::ranges::any_of(summaries, [](const PolicySummary& summary) {
+    const auto settled = [](const ProfileMatch& match) { return match.lead && match.complete; };
+    const auto curious = [](const ProfileMatch& match) {
+      return match.lead && wants_evidence(*match.profile);
     };
-    if (sketch.kind != Sketch::Kind::Identity || std::ranges::any_of(sketch.claims, curious))
+    if (summary.kind != PolicySummary::Kind::Identity ||
+        std::ranges::any_of(summary.matches, curious))
       return true;
-    return !sketch.claims.empty() && !std::ranges::any_of(sketch.claims, settled);
+    return !summary.matches.empty() && !std::ranges::any_of(summary.matches, settled);
   });
 }
 
-Folder::Sketches members_with(const Sketch& sketch, const Claim& claim, const Folder& folder) {
-  Folder::Sketches members =
-      claim.lead && claim.complete ? std::vector{&sketch} : folder.role_of(sketch, claim);
+RoleGrouper::Summaries members_with(const PolicySummary& summary, const ProfileMatch& match,
+                                    const RoleGrouper& grouper) {
+  RoleGrouper::Summaries members =
+      match.lead && match.complete ? std::vector{&summary} : grouper.role_of(summary, match);
   // A part sees the role as its lead does, or not at all.
-  if (!members.empty() && members[0] != &sketch)
-    members = folder.role_of(*members[0], *members[0]->claim_on(*claim.profile));
-  if (!contains(members, &sketch))
-    members = claim.lead ? Folder::Sketches{&sketch} : Folder::Sketches();
+  if (!members.empty() && members[0] != &summary)
+    members = grouper.role_of(*members[0], *members[0]->match_for(*match.profile));
+  if (!contains(members, &summary))
+    members = match.lead ? RoleGrouper::Summaries{&summary} : RoleGrouper::Summaries();
   return members;
 }
 
@@ -48,8 +50,8 @@ class RoleFormer {
         own_documents_(model.documents.size()),
         declared_roles_(model.roles.size()) {}
 
-  /// `folder` must hold this file's sketches.
-  void form_roles(const Folder& folder);
+  /// `grouper` must hold this file's sketches.
+  void form_roles(const RoleGrouper& grouper);
   void form_stated_role(const RoleSection& section);
   /// A role that the user says serves the workloads of the settings.
   Role& add_stated_role(const Policies& policies);
@@ -59,13 +61,13 @@ class RoleFormer {
 
   /// Loads the file as evidence, unless it is the unit's own.
   Documents documents_of(const Path& path);
-  const Policy* policy_of(const Sketch& sketch);
+  const Policy* policy_of(const PolicySummary& summary);
   Role& role_with(const Policies& identity, const Policy* trust);
   /// With `only_with`, the role is formed only if that is its trust policy. Returns whether it was.
-  bool form_role(const Sketch& sketch, const Claim& claim, const Folder& folder,
-                 const Sketch* only_with = nullptr);
-  void form_roles_of_trust(const Sketch& trust, const Folder& folder);
-  void form_roles_of_evidence(const Sketch& evidence, const Folder& folder);
+  bool form_role(const PolicySummary& summary, const ProfileMatch& match,
+                 const RoleGrouper& grouper, const PolicySummary* only_with = nullptr);
+  void form_roles_of_trust(const PolicySummary& trust, const RoleGrouper& grouper);
+  void form_roles_of_evidence(const PolicySummary& evidence, const RoleGrouper& grouper);
   void add_accounts(Role& role, const std::vector<AccountPairing>& accounts);
 
   const ResolvedSettings& settings_;
@@ -90,11 +92,11 @@ RoleFormer::Documents RoleFormer::documents_of(const Path& path) {
   return documents;
 }
 
-const Policy* RoleFormer::policy_of(const Sketch& sketch) {
-  const Documents documents = documents_of(sketch.path);
-  if (sketch.index >= documents.size())
-    throw Error(sketch.path.shown() + " changed while it was read");
-  return &documents[sketch.index]->policy;
+const Policy* RoleFormer::policy_of(const PolicySummary& summary) {
+  const Documents documents = documents_of(summary.path);
+  if (summary.index >= documents.size())
+    throw Error(summary.path.shown() + " changed while it was read");
+  return &documents[summary.index]->policy;
 }
 
 Role& RoleFormer::add_stated_role(const Policies& policies) {
@@ -146,72 +148,73 @@ void RoleFormer::add_accounts(Role& role, const std::vector<AccountPairing>& acc
   }
 }
 
-bool RoleFormer::form_role(const Sketch& sketch, const Claim& claim, const Folder& folder,
-                           const Sketch* only_with) {
-  if (!claim.lead && !claim.stated && std::ranges::any_of(sketch.claims, &Claim::lead))
+bool RoleFormer::form_role(const PolicySummary& summary, const ProfileMatch& match,
+                           const RoleGrouper& grouper, const PolicySummary* only_with) {
+  if (!match.lead && !match.stated && std::ranges::any_of(summary.matches, &ProfileMatch::lead))
     return false;
-  Folder::Sketches members = members_with(sketch, claim, folder);
+  RoleGrouper::Summaries members = members_with(summary, match, grouper);
   // The user says that the folder is the workload's, so a policy that serves it in no way still
   // counts against it: as the whole role, or else as a part that only adds access.
-  const bool stray = members.empty() && claim.stated;
-  const bool fragment = stray && folder.has_lead(*claim.profile);
+  const bool stray = members.empty() && match.stated;
+  const bool fragment = stray && grouper.has_lead(*match.profile);
   if (stray && model_.declared) return false;
-  if (fragment && claim.profile->dedicated && claim.profile->forbidden.empty()) return false;
-  if (stray) members = {&sketch};
+  if (fragment && match.profile->dedicated && match.profile->forbidden.empty()) return false;
+  if (stray) members = {&summary};
   if (members.empty()) return false;
 
-  const bool with_evidence = only_with != nullptr || wants_evidence(*claim.profile);
-  const Pairing pairing = with_evidence && !fragment ? folder.trust_of(members, claim) : Pairing();
+  const bool with_evidence = only_with != nullptr || wants_evidence(*match.profile);
+  const Pairing pairing = with_evidence && !fragment ? grouper.trust_of(members, match) : Pairing();
   if (only_with != nullptr && pairing.trust != only_with) return false;
   Policies policies;
-  for (const Sketch* member : members) policies.push_back(policy_of(*member));
+  for (const PolicySummary* member : members) policies.push_back(policy_of(*member));
   Role& role = role_with(policies, pairing.trust == nullptr ? nullptr : policy_of(*pairing.trust));
-  role.name = sketch.role;
+  role.name = summary.role;
   // A file may be a fragment for one workload, and the main policy for another.
   role.gaps.resolve(Gap::Kind::Fragment);
   if (fragment) role.gaps.add(Gap::Kind::Fragment, {}, "the main policy");
   role.trust_guessed = pairing.guessed;
-  if (claim.stated) add_unique(role.stated, claim.profile);
+  if (match.stated) add_unique(role.stated, match.profile);
   if (pairing.trust != nullptr)
-    add_accounts(role, folder.accounts_of(*pairing.trust, members[0], &claim));
+    add_accounts(role, grouper.accounts_of(*pairing.trust, members[0], &match));
   if (with_evidence) {
-    for (const Sketch* file : nearest(folder.evidence(), *members[0])) documents_of(file->path);
+    for (const PolicySummary* file : nearest(grouper.evidence(), *members[0]))
+      documents_of(file->path);
   }
   return true;
 }
 
-void RoleFormer::form_roles_of_trust(const Sketch& trust, const Folder& folder) {
+void RoleFormer::form_roles_of_trust(const PolicySummary& trust, const RoleGrouper& grouper) {
   bool paired = false;
-  for (const Sketch* policy : nearest(folder.identities(), trust)) {
-    for (const Claim& claim : policy->claims)
-      paired = (claim.lead && form_role(*policy, claim, folder, &trust)) || paired;
+  for (const PolicySummary* policy : nearest(grouper.identities(), trust)) {
+    for (const ProfileMatch& match : policy->matches)
+      paired = (match.lead && form_role(*policy, match, grouper, &trust)) || paired;
   }
   if (paired) return;
   Role& role = role_with({}, policy_of(trust));
   role.gaps.add(Gap::Kind::Fragment, {}, "the main policy");
-  std::optional<Claim> stated;
-  if (folder.trusts().size() == 1 && !settings_.options().stated.empty()) {
-    stated = Claim{.profile = settings_.options().stated[0], .stated = true};
+  std::optional<ProfileMatch> stated;
+  if (grouper.trusts().size() == 1 && !settings_.options().stated.empty()) {
+    stated = ProfileMatch{.profile = settings_.options().stated[0], .stated = true};
     add_unique(role.stated, stated->profile);
   }
-  add_accounts(role, folder.accounts_of(trust, nullptr, stated ? &*stated : nullptr));
+  add_accounts(role, grouper.accounts_of(trust, nullptr, stated ? &*stated : nullptr));
 }
 
-void RoleFormer::form_roles_of_evidence(const Sketch& evidence, const Folder& folder) {
-  for (const Sketch* trust : nearest(folder.trusts(), evidence))
-    form_roles_of_trust(*trust, folder);
-  for (const Sketch* policy : nearest(folder.identities(), evidence)) {
-    for (const Claim& claim : policy->claims) {
-      if (claim.lead && wants_evidence(*claim.profile)) form_role(*policy, claim, folder);
+void RoleFormer::form_roles_of_evidence(const PolicySummary& evidence, const RoleGrouper& grouper) {
+  for (const PolicySummary* trust : nearest(grouper.trusts(), evidence))
+    form_roles_of_trust(*trust, grouper);
+  for (const PolicySummary* policy : nearest(grouper.identities(), evidence)) {
+    for (const ProfileMatch& match : policy->matches) {
+      if (match.lead && wants_evidence(*match.profile)) form_role(*policy, match, grouper);
     }
   }
 }
 
-void RoleFormer::form_roles(const Folder& folder) {
-  for (const Sketch& sketch : folder.sketches_of(model_.sources[0]->path())) {
-    for (const Claim& claim : sketch.claims) form_role(sketch, claim, folder);
-    if (sketch.kind == Sketch::Kind::Trust) form_roles_of_trust(sketch, folder);
-    if (sketch.kind == Sketch::Kind::Evidence) form_roles_of_evidence(sketch, folder);
+void RoleFormer::form_roles(const RoleGrouper& grouper) {
+  for (const PolicySummary& summary : grouper.summaries_of(model_.sources[0]->path())) {
+    for (const ProfileMatch& match : summary.matches) form_role(summary, match, grouper);
+    if (summary.kind == PolicySummary::Kind::Trust) form_roles_of_trust(summary, grouper);
+    if (summary.kind == PolicySummary::Kind::Evidence) form_roles_of_evidence(summary, grouper);
   }
 }
 
@@ -224,7 +227,7 @@ size_t count_role_parts(const Model& model) {
 bool form_roles(const UnitSpec& spec, const FileSystem& files, LooseFile& loose, Model& model) {
   RoleFormer former(*spec.settings, files, model);
   if (model.declared) {
-    former.form_roles(Folder(sketch(model, *spec.settings)));
+    former.form_roles(RoleGrouper(summarise(model, *spec.settings)));
   } else if (spec.role != nullptr) {
     former.form_stated_role(*spec.role);
   } else if (spec.grouping == Grouping::OneRole) {
@@ -239,12 +242,12 @@ bool form_roles(const UnitSpec& spec, const FileSystem& files, LooseFile& loose,
   } else if (loose.neighbours != nullptr) {
     former.form_roles(*loose.neighbours);
   } else {
-    loose.sketches = sketch(model, *spec.settings);
-    const bool needs_more = needs_folder(loose.sketches);
+    loose.summaries = summarise(model, *spec.settings);
+    const bool needs_more = needs_folder(loose.summaries);
     if (needs_more && loose.may_wait) return false;
-    const auto fits_a_workload = [](const Sketch& each) { return !each.claims.empty(); };
-    if (needs_more || std::ranges::any_of(loose.sketches, fits_a_workload))
-      former.form_roles(Folder(loose.sketches));
+    const auto fits_a_workload = [](const PolicySummary& each) { return !each.matches.empty(); };
+    if (needs_more || std::ranges::any_of(loose.summaries, fits_a_workload))
+      former.form_roles(RoleGrouper(loose.summaries));
   }
   return true;
 }

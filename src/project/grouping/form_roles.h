@@ -2,17 +2,17 @@
 
 #pragma once
 
-#include "folder.h"
+#include "role_grouper.h"
 #include "rolecall/project/discover.h"
 
 namespace rolecall {
 
 /// What the passes of `Loader::load_each` keep for one loose file.
 struct LooseFile {
-  bool may_wait = false;         // for its neighbours
-  std::vector<Sketch> sketches;  // of its own policies, which its neighbours may need
+  bool may_wait = false;                 // for its neighbours
+  std::vector<PolicySummary> summaries;  // of its own policies, which its neighbours may need
   SourcePtr source;  // while it waits: a pipe cannot be read twice, and a file may change
-  const Folder* neighbours = nullptr;  // once they are known
+  const RoleGrouper* neighbours = nullptr;  // once they are known
 };
 
 /// Adds those roles to `model`, which holds the unit's own files, and imports the other files that

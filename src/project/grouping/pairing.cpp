@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "folder.h"
+#include "role_grouper.h"
 #include "rolecall/text/strings.h"
 
 namespace rolecall {
@@ -32,14 +32,14 @@ std::set<std::string> name_words(std::string_view name) {
   return words;
 }
 
-bool names_agree(const Sketch& a, const Sketch& b) {
+bool names_agree(const PolicySummary& a, const PolicySummary& b) {
   if (!a.role.empty() && !b.role.empty()) return a.role == b.role;
   const std::set<std::string> words = name_words(a.role.empty() ? a.path.key() : a.role);
   return !words.empty() && words == name_words(b.role.empty() ? b.path.key() : b.role);
 }
 
 /// Whether the trust policy admits the kind of caller that the workload is.
-bool suits(const Sketch& trust, const Profile& profile) {
+bool suits(const PolicySummary& trust, const Profile& profile) {
   const auto admitted = [&](std::string_view service) { return contains(trust.services, service); };
   const auto by_mode = [&](const Mode& mode) {
     return std::ranges::any_of(mode.services, admitted);
@@ -49,60 +49,61 @@ bool suits(const Sketch& trust, const Profile& profile) {
 }
 
 template <typename Items, typename Test>
-const Sketch* only(const Items& sketches, const Test& test) {
-  return std::ranges::count_if(sketches, test) == 1 ? *std::ranges::find_if(sketches, test)
-                                                    : nullptr;
+const PolicySummary* only(const Items& summaries, const Test& test) {
+  return std::ranges::count_if(summaries, test) == 1 ? *std::ranges::find_if(summaries, test)
+                                                     : nullptr;
 }
 
 }  // namespace
 
-Pairing Folder::trust_of(const std::vector<const Sketch*>& members, const Claim& claim) const {
-  const Sketch& lead = *members[0];
-  const Profile& profile = *claim.profile;
+Pairing RoleGrouper::trust_of(const std::vector<const PolicySummary*>& members,
+                              const ProfileMatch& match) const {
+  const PolicySummary& lead = *members[0];
+  const Profile& profile = *match.profile;
   const auto near = nearest(trusts_, lead);
-  const auto names_its_account = [&](const Sketch* trust) {
+  const auto names_its_account = [&](const PolicySummary* trust) {
     return std::ranges::any_of(trust->accounts, [&](const auto& account) {
       return profile.runs_as(account.name) == Truth::Yes;
     });
   };
-  if (const Sketch* named =
-          only(near, [&](const Sketch* trust) { return names_agree(*trust, lead); })) {
+  if (const PolicySummary* named =
+          only(near, [&](const PolicySummary* trust) { return names_agree(*trust, lead); })) {
     // That two files have like names is only a guess at one role.
     const bool confirmed = (!named->role.empty() && !lead.role.empty()) ||
-                           names_its_account(named) || (claim.stated && trusts_.size() == 1);
+                           names_its_account(named) || (match.stated && trusts_.size() == 1);
     return {named, !confirmed};
   }
 
-  const auto is_free = [&](const Sketch* trust) {
+  const auto is_free = [&](const PolicySummary* trust) {
     const bool other_role = !trust->role.empty() && !lead.role.empty();
     return !other_role &&
-           std::ranges::none_of(nearest(identities_, *trust), [&](const Sketch* other) {
+           std::ranges::none_of(nearest(identities_, *trust), [&](const PolicySummary* other) {
              return !contains(members, other) && names_agree(*trust, *other);
            });
   };
-  const auto is_rival = [&](const Sketch* other) {
-    return !contains(members, other) && other->claim_on(profile)->lead;
+  const auto is_rival = [&](const PolicySummary* other) {
+    return !contains(members, other) && other->match_for(profile)->lead;
   };
-  const auto claimants = claimants_.find(&profile);
-  if (claimants != claimants_.end() &&
-      std::ranges::any_of(nearest(claimants->second, lead), is_rival))
+  const auto matching = matching_.find(&profile);
+  if (matching != matching_.end() && std::ranges::any_of(nearest(matching->second, lead), is_rival))
     return {};
 
-  const auto for_its_account = [&](const Sketch* trust) {
+  const auto for_its_account = [&](const PolicySummary* trust) {
     return is_free(trust) && names_its_account(trust);
   };
-  if (const Sketch* found = only(near, for_its_account)) return {found, false};
+  if (const PolicySummary* found = only(near, for_its_account)) return {found, false};
   if (trusts_.size() != 1 || !is_free(trusts_[0])) return {};
-  if (claim.stated) return {trusts_[0], false};
+  if (match.stated) return {trusts_[0], false};
   return identities_.size() == members.size() && suits(*trusts_[0], profile)
              ? Pairing{trusts_[0], true}
              : Pairing();
 }
 
-std::vector<AccountPairing> Folder::accounts_of(const Sketch& trust, const Sketch* lead,
-                                                const Claim* claim) const {
+std::vector<AccountPairing> RoleGrouper::accounts_of(const PolicySummary& trust,
+                                                     const PolicySummary* lead,
+                                                     const ProfileMatch* match) const {
   std::vector<AccountPairing> all;
-  for (const Sketch* file : nearest(evidence_, trust)) {
+  for (const PolicySummary* file : nearest(evidence_, trust)) {
     for (const ServiceAccount& account : file->accounts) all.push_back({file, &account});
   }
   const std::string& role = lead != nullptr && trust.role.empty() ? lead->role : trust.role;
@@ -128,12 +129,12 @@ std::vector<AccountPairing> Folder::accounts_of(const Sketch& trust, const Sketc
   auto found = pick(true, [&](const ServiceAccount& account) {
     return names_agree(trust, {.role = account.role_arn});
   });
-  if (found.empty() && claim != nullptr)
-    found = pick(!claim->stated, [&](const ServiceAccount& account) {
-      return claim->profile->runs_as(account.name) == Truth::Yes;
+  if (found.empty() && match != nullptr)
+    found = pick(!match->stated, [&](const ServiceAccount& account) {
+      return match->profile->runs_as(account.name) == Truth::Yes;
     });
-  if (found.empty() && trusts_.size() == 1 && (trust.for_pods || claim != nullptr) &&
-      identities_.size() <= 1 && (claim == nullptr || claim->profile->dedicated)) {
+  if (found.empty() && trusts_.size() == 1 && (trust.for_pods || match != nullptr) &&
+      identities_.size() <= 1 && (match == nullptr || match->profile->dedicated)) {
     found = pick(true, [](const ServiceAccount& /*account*/) { return true; });
   }
   return for_one_role(found) ? found : std::vector<AccountPairing>();

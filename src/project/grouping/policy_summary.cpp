@@ -1,4 +1,4 @@
-#include "sketch.h"
+#include "policy_summary.h"
 
 #include <set>
 
@@ -11,81 +11,83 @@ namespace rolecall {
 namespace {
 
 /// The policy's answers on its own, with no boundary and no described resource.
-Claim claim_of(const Policy& policy, const Profile& profile, const WorkloadOptions& options) {
+ProfileMatch match_of(const Policy& policy, const Profile& profile,
+                      const WorkloadOptions& options) {
   const Role role{.layers = {.identity = {&policy}}};
   const Model nothing;
   const Simulation simulation = simulate_granted_calls(profile, role, nothing, options);
-  Claim claim{
+  ProfileMatch match{
       .profile = &profile, .complete = true, .cluster = simulation.workload.location.cluster};
-  claim.granted.resize(profile.calls.size());
-  claim.working.resize(profile.calls.size());
+  match.granted.resize(profile.calls.size());
+  match.working.resize(profile.calls.size());
   for (const Call& call : profile.calls) {
     const bool absent = call.known != nullptr && !grants(role.layers.identity, *call.known);
     if (absent && simulation.workload.need_of(call).value_or(Need::OptIn) != Need::OptIn)
-      claim.complete = false;
+      match.complete = false;
   }
   for (const CallResult& result : simulation.results) {
     const auto call = static_cast<size_t>(result.call - profile.calls.data());
-    if (result.diagnosis.cause != Diagnosis::Cause::NotGranted) claim.granted[call] = true;
-    if (!result.decision.denied()) claim.working[call] = true;
-    if (result.decision.denied() && result.need != Need::OptIn) claim.complete = false;
+    if (result.diagnosis.cause != Diagnosis::Cause::NotGranted) match.granted[call] = true;
+    if (!result.decision.denied()) match.working[call] = true;
+    if (result.decision.denied() && result.need != Need::OptIn) match.complete = false;
   }
-  return claim;
+  return match;
 }
 
 /// Many policies could be parts, and few are ever used as one, so their action names must do.
-Claim claim_of_part(const Policy& policy, const Profile& profile) {
-  Claim claim{.profile = &profile};
+ProfileMatch match_of_part(const Policy& policy, const Profile& profile) {
+  ProfileMatch match{.profile = &profile};
   for (const Call& call : profile.calls)
-    claim.granted.push_back(call.known != nullptr && grants({&policy}, *call.known));
-  claim.working = claim.granted;
+    match.granted.push_back(call.known != nullptr && grants({&policy}, *call.known));
+  match.working = match.granted;
   if (const auto clusters = clusters_named({&policy}, profile); clusters.size() == 1)
-    claim.cluster = clusters[0];
-  return claim;
+    match.cluster = clusters[0];
+  return match;
 }
 
-std::vector<Claim> claims_of(const Policy& policy, const WorkloadOptions& options) {
+std::vector<ProfileMatch> matches_of(const Policy& policy, const WorkloadOptions& options) {
   const std::vector<const Profile*>& stated = options.stated;
   std::vector<const Profile*> profiles = stated;
   for (const Profile* profile : options.profiles.all()) add_unique(profiles, profile);
 
   const Policies alone = {&policy};
-  std::vector<Claim> claims;
+  std::vector<ProfileMatch> matches;
   for (const Profile* profile : profiles) {
     const bool recognised = fits(profile->signatures, alone);
     const bool part = could_be_part(policy, *profile, options.features);
     if (!recognised && !part && !contains(stated, profile)) continue;
-    Claim claim = recognised || contains(stated, profile) ? claim_of(policy, *profile, options)
-                                                          : claim_of_part(policy, *profile);
-    claim.stated = contains(stated, profile);
-    claim.lead = recognised || (claim.stated && contains(claim.granted, true));
-    claim.broad = !part;
-    claims.push_back(std::move(claim));
+    ProfileMatch match = recognised || contains(stated, profile)
+                             ? match_of(policy, *profile, options)
+                             : match_of_part(policy, *profile);
+    match.stated = contains(stated, profile);
+    match.lead = recognised || (match.stated && contains(match.granted, true));
+    match.broad = !part;
+    matches.push_back(std::move(match));
   }
-  return claims;
+  return matches;
 }
 
-Sketch trust_sketch(const Document& document, const Path& path, size_t index) {
-  Sketch sketch{path, index, Sketch::Kind::Trust, document.role};
+PolicySummary trust_summary(const Document& document, const Path& path, size_t index) {
+  PolicySummary summary{path, index, PolicySummary::Kind::Trust, document.role};
   for (const Entrance& entrance : entrances_of(document.policy)) {
-    sketch.for_pods = sketch.for_pods || entrance.is_for_pods();
+    summary.for_pods = summary.for_pods || entrance.is_for_pods();
     if (entrance.service != nullptr)
-      sketch.services.push_back(entrance.service->key.ends_with(".cn") ? kEc2
-                                                                       : entrance.service->key);
+      summary.services.push_back(entrance.service->key.ends_with(".cn") ? kEc2
+                                                                        : entrance.service->key);
     for (const Operand* subject : subjects_of(entrance))
-      sketch.accounts.push_back({.name = std::string(after_last(subject->text, ':'))});
+      summary.accounts.push_back({.name = std::string(after_last(subject->text, ':'))});
   }
-  return sketch;
+  return summary;
 }
 
 }  // namespace
 
-const Claim* Sketch::claim_on(const Profile& profile) const {
-  return find_first(claims, [&](const Claim& claim) { return claim.profile == &profile; });
+const ProfileMatch* PolicySummary::match_for(const Profile& profile) const {
+  return find_first(matches, [&](const ProfileMatch& match) { return match.profile == &profile; });
 }
 
-std::vector<Sketch> sketch(const Model& model, const ResolvedSettings& settings) {
-  std::vector<Sketch> sketches;
+std::vector<PolicySummary> summarise(const Model& model, const ResolvedSettings& settings) {
+  std::vector<PolicySummary> summaries;
   const Path& path = model.sources[0]->path();
   std::set<const Policy*> placed;  // in a role that the code declares
   for (const Role& role : model.roles)
@@ -97,19 +99,19 @@ std::vector<Sketch> sketch(const Model& model, const ResolvedSettings& settings)
                            document.policy.kind == Policy::Kind::Trust))
       continue;
     if (document.policy.kind == Policy::Kind::Trust) {
-      sketches.push_back(trust_sketch(document, path, i));
+      summaries.push_back(trust_summary(document, path, i));
     } else if (document.policy.kind == Policy::Kind::Identity) {
-      sketches.push_back({path, i, Sketch::Kind::Identity, document.role,
-                          claims_of(document.policy, settings.options())});
+      summaries.push_back({path, i, PolicySummary::Kind::Identity, document.role,
+                           matches_of(document.policy, settings.options())});
     }
   }
   if (!model.declared && (!model.service_accounts.empty() || !model.resources.empty())) {
-    Sketch& evidence =
-        sketches.emplace_back(Sketch{path, model.documents.size(), Sketch::Kind::Evidence});
+    PolicySummary& evidence = summaries.emplace_back(
+        PolicySummary{path, model.documents.size(), PolicySummary::Kind::Evidence});
     evidence.accounts = model.service_accounts;
     for (ServiceAccount& account : evidence.accounts) account.span = {};
   }
-  return sketches;
+  return summaries;
 }
 
 }  // namespace rolecall

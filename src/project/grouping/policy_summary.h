@@ -10,7 +10,7 @@
 namespace rolecall {
 
 /// What a policy does for one workload. The sets have an entry for each call of the profile.
-struct Claim {
+struct ProfileMatch {
   const Profile* profile = nullptr;
   bool lead = false;      // it is the workload's by itself, not only a possible part
   bool complete = false;  // it needs no other part
@@ -21,22 +21,22 @@ struct Claim {
   std::string cluster;
 };
 
-struct Sketch {
+struct PolicySummary {
   enum class Kind : uint8_t { Identity, Trust, Evidence };
 
   Path path;
   size_t index = 0;  // among the file's documents
   Kind kind = Kind::Identity;
   std::string role;  // where the file names it
-  std::vector<Claim> claims;
+  std::vector<ProfileMatch> matches;
   std::vector<ServiceAccount> accounts;    // that a manifest declares, or a trust policy names
   std::vector<std::string_view> services;  // that a trust policy admits
   bool for_pods = false;
 
-  const Claim* claim_on(const Profile& profile) const;
+  const ProfileMatch* match_for(const Profile& profile) const;
 };
 
 /// Of a model that holds one file.
-std::vector<Sketch> sketch(const Model& model, const ResolvedSettings& settings);
+std::vector<PolicySummary> summarise(const Model& model, const ResolvedSettings& settings);
 
 }  // namespace rolecall
