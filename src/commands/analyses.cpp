@@ -2,7 +2,7 @@
 
 #include "analyses.h"
 
-#include "check/judge.h"
+#include "check/check_unit.h"
 #include "rolecall/text/say.h"
 
 namespace rolecall {
@@ -26,8 +26,8 @@ void for_each_analysis(ProjectOptions options, const FileSystem& files,
   });
   if (!found.errors.empty()) throw Error(found.errors[0]);
   // A broken file that the configuration ignores does not stop these commands either.
-  Judged no_files;
-  sift(unparsed, no_files, project, files, {});
+  CheckedFiles no_files;
+  apply_suppressions(unparsed, no_files, project, files, {});
   for (const Finding& finding : unparsed.findings) {
     const Location& where = finding.primary.where;
     throw Error(say("{}:{}:{}: {}", where.path.shown(), where.begin.line, where.begin.column,

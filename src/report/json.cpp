@@ -107,22 +107,22 @@ std::string json_report(const Comparison& comparison) {
   return dump(json) + "\n";
 }
 
-std::string json_report(const Accounts& accounts) {
-  return dump_with_list({{"version", 1}, {"denials", "@items"}, {"dropped", accounts.dropped}},
-                        accounts.all, [](const Account& account) {
-                          const Denial& denial = account.denial;
+std::string json_report(const DenialExplanations& explanations) {
+  return dump_with_list({{"version", 1}, {"denials", "@items"}, {"dropped", explanations.dropped}},
+                        explanations.all, [](const DenialExplanation& explanation) {
+                          const Denial& denial = explanation.denial;
                           Json json = {{"action", denial.action},
                                        {"resource", denial.resource},
                                        {"principal", denial.principal},
                                        {"count", denial.count},
-                                       {"decision", name_of(account.verdict)},
-                                       {"reason", account.reason},
+                                       {"decision", name_of(explanation.verdict)},
+                                       {"reason", explanation.reason},
                                        {"places", Json::array()},
                                        {"remarks", Json::array()}};
-                          for (const Label& label : account.places)
+                          for (const Label& label : explanation.places)
                             add_place(json["places"].emplace_back(Json{{"message", label.text}}),
                                       label.where);
-                          for (const auto& [kind, text] : account.remarks)
+                          for (const auto& [kind, text] : explanation.remarks)
                             json["remarks"].push_back({{"kind", kind}, {"text", text}});
                           return json;
                         });

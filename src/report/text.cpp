@@ -36,9 +36,9 @@ class Printer {
     out_ += '\n';
   }
 
-  void account(const Account& account) {
-    const Denial& denial = account.denial;
-    const bool denied = Decision{account.verdict}.denied();
+  void explanation(const DenialExplanation& explanation) {
+    const Denial& denial = explanation.denial;
+    const bool denied = Decision{explanation.verdict}.denied();
     const std::string call =
         denial.action.empty()
             ? "a call"
@@ -47,14 +47,15 @@ class Printer {
               say("denied{}: {}", denial.count > 1 ? say(" {} times", denial.count) : "", call)),
           denied ? kRed : kYellow);
     out_ += '\n';
-    paint(printable(say("{}: {}", denied ? "cause" : "no cause found", account.reason)), kBold);
+    paint(printable(say("{}: {}", denied ? "cause" : "no cause found", explanation.reason)), kBold);
     out_ += '\n';
     margin_ = 2;
-    if (!account.places.empty()) {
-      excerpts(account.places[0], std::span(account.places).subspan(1), denied ? kRed : kYellow);
+    if (!explanation.places.empty()) {
+      excerpts(explanation.places[0], std::span(explanation.places).subspan(1),
+               denied ? kRed : kYellow);
       gutter("|\n");
     }
-    for (const auto& [kind, text] : account.remarks) remark(kind, text);
+    for (const auto& [kind, text] : explanation.remarks) remark(kind, text);
     out_ += '\n';
   }
 
@@ -157,14 +158,14 @@ class Printer {
 
 }  // namespace
 
-std::string text_report(const Accounts& accounts, bool colour) {
+std::string text_report(const DenialExplanations& explanations, bool colour) {
   Printer printer(colour);
-  for (const Account& account : accounts.all) printer.account(account);
-  const std::string more = accounts.dropped == 0
+  for (const DenialExplanation& explanation : explanations.all) printer.explanation(explanation);
+  const std::string more = explanations.dropped == 0
                                ? ""
-                               : say("; {} more are past the limit of {} kinds", accounts.dropped,
-                                     DenialScanner::kMostDenials);
-  return printer.finish(say("{}{}.", counted(accounts.all.size(), "distinct denial"), more));
+                               : say("; {} more are past the limit of {} kinds",
+                                     explanations.dropped, DenialScanner::kMostDenials);
+  return printer.finish(say("{}{}.", counted(explanations.all.size(), "distinct denial"), more));
 }
 
 std::string text_report(const Outcome& outcome, bool colour) {

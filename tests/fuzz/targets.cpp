@@ -91,9 +91,9 @@ void fuzz_logs(std::string_view input) {
   const OneFile policy("policy.json", R"({"Statement": {"Effect": "Allow", "Resource": "*",
           "Action": ["autoscaling:*", "eks:DescribeNodegroup"],
           "Condition": {"StringEquals": {"aws:ResourceTag/team": "a"}}}})");
-  const Accounts accounts =
+  const DenialExplanations explanations =
       explain_denials(policy.options.project, policy.files, std::string(input), "");
-  expect_safe(json_report(accounts), text_report(accounts, false));
+  expect_safe(json_report(explanations), text_report(explanations, false));
 }
 
 size_t syntax_errors_in(const Outcome& outcome) {

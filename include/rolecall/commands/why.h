@@ -9,7 +9,7 @@
 
 namespace rolecall {
 
-struct Account {
+struct DenialExplanation {
   Denial denial;
   Verdict verdict = Verdict::Unknown;  // of the files
   std::string reason;
@@ -17,13 +17,13 @@ struct Account {
   std::vector<std::pair<std::string, std::string>> remarks;  // kind and text
 };
 
-struct Accounts {
-  std::vector<Account> all;
+struct DenialExplanations {
+  std::vector<DenialExplanation> all;
   size_t dropped = 0;  // denials past the limit on distinct ones
 };
 
 /// Reads `log` if it is given, else `message`. Throws `Error`, also if neither holds a denial.
-Accounts explain_denials(const ProjectOptions& options, const FileSystem& files,
-                         const std::string& message, const std::string& log);
+DenialExplanations explain_denials(const ProjectOptions& options, const FileSystem& files,
+                                   const std::string& message, const std::string& log);
 
 }  // namespace rolecall

@@ -30,8 +30,8 @@ std::string text_report(const Trace& trace);
 std::string json_report(const Trace& trace);
 std::string json_line(const BatchAnswer& answer);
 
-std::string text_report(const Accounts& accounts, bool colour);
-std::string json_report(const Accounts& accounts);
+std::string text_report(const DenialExplanations& explanations, bool colour);
+std::string json_report(const DenialExplanations& explanations);
 
 std::string text_report(const Comparison& comparison, bool colour);
 std::string json_report(const Comparison& comparison);

@@ -3,7 +3,7 @@
 
 #include "rolecall/commands/check.h"
 
-#include "judge.h"
+#include "check_unit.h"
 #include "rolecall/text/strings.h"
 #include "thin.h"
 
@@ -20,31 +20,31 @@ Outcome check(const CheckOptions& options, const FileSystem& files) {
       project.has_baseline() || !options.baseline.empty() || !options.write_baseline.empty();
   std::vector<UnitResult> results(found.units.size());
   Loader(project, files).load_each(found, [&](size_t index, const Unit& unit) {
-    results[index] = judge(unit, found.units[index], options, has_baseline);
+    results[index] = check_unit(unit, found.units[index], options, has_baseline);
   });
 
   Outcome outcome{.findings = thin_findings(found.units, results),
                   .skipped = std::move(found.skipped),
                   .errors = std::move(found.errors)};
-  Judged judged;
+  CheckedFiles checked_files;
   for (size_t index = 0; index < results.size(); ++index) {
     UnitResult& result = results[index];
     append(outcome.roll_tables, std::move(result.roll_tables));
     outcome.roles += result.roles;
     outcome.undecided += result.undecided;
     // What is left after the merge are the files that an earlier unit has too.
-    judged.merge(result.judged);
-    for (const auto& [path, file] : result.judged)
-      judged[path].is_own = judged[path].is_own || file.is_own;
+    checked_files.merge(result.checked_files);
+    for (const auto& [path, file] : result.checked_files)
+      checked_files[path].is_own = checked_files[path].is_own || file.is_own;
     if (found.units[index].is_repeat) continue;
     append(outcome.errors, std::move(result.errors));
     outcome.files += result.files;
     outcome.policies += result.policies;
   }
-  for (const auto& [path, file] : judged) {
+  for (const auto& [path, file] : checked_files) {
     if (!has_policy_extension(path.name())) outcome.read_files.push_back(files.target(path));
   }
-  sift(outcome, judged, project, files, options);
+  apply_suppressions(outcome, checked_files, project, files, options);
   return outcome;
 }
 

@@ -39,7 +39,7 @@ bool may_fix(const UnitSpec& spec, const Path& path) {
 std::set<Path> called_files(std::span<const UnitSpec> units, std::span<const UnitResult> results) {
   std::set<Path> called;
   for (size_t index = 0; index < units.size(); ++index) {
-    for (const auto& [path, file] : results[index].judged) {
+    for (const auto& [path, file] : results[index].checked_files) {
       if (results[index].declared && !units[index].on_behalf && !file.is_own) called.insert(path);
     }
   }
@@ -51,8 +51,8 @@ bool is_left_to_callers(const Finding& finding, const UnitResult& result,
                         const std::set<Path>& called) {
   const Path& path = finding.primary.where.path;
   if (!finding.of_deployment || !called.contains(path)) return false;
-  const auto file = result.judged.find(path);
-  return file != result.judged.end() && file->second.is_own;
+  const auto file = result.checked_files.find(path);
+  return file != result.checked_files.end() && file->second.is_own;
 }
 
 bool at_one_place(const Finding& a, const Finding& b) {

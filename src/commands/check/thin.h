@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "judge.h"
+#include "check_unit.h"
 
 namespace rolecall {
 

@@ -17,7 +17,7 @@ constexpr size_t kMostPasses = 50;
 
 /// The fixes that one pass tries on one file.
 struct Attempt {
-  std::vector<Candidate*> candidates;
+  std::vector<FixCandidate*> candidates;
   std::string before;
 };
 
@@ -33,7 +33,7 @@ std::span<const Finding> findings_in(const Outcome& outcome, const Path& path) {
 std::string objection_to_outcome(const Attempt& attempt, const Outcome& before,
                                  const Outcome& after) {
   std::set<Path> paths;
-  for (const Candidate* candidate : attempt.candidates) {
+  for (const FixCandidate* candidate : attempt.candidates) {
     paths.insert(candidate->fix->where.path);
     for (const Finding* finding : candidate->mended) {
       const Path& path = finding->primary.where.path;
@@ -63,21 +63,21 @@ std::string key_of(const Fix& fix) {
 std::map<Path, Attempt> plan(const Outcome& outcome,
                              const std::map<std::string, std::string>& tried,
                              const std::set<Path>& singly, const FileSystem& files,
-                             std::deque<Candidate>& candidates) {
+                             std::deque<FixCandidate>& candidates) {
   std::map<Path, Attempt> attempts;
   for (const Finding& finding : outcome.findings) {
     const Fix* fix = find_first(finding.fixes, std::mem_fn(&Fix::safe));
     if (fix == nullptr || tried.contains(key_of(*fix))) continue;
     const Path file = files.target(fix->where.path);
-    std::vector<Candidate*>& chosen = attempts[file].candidates;
-    const auto same = [&](const Candidate* other) { return other->fix->edit == fix->edit; };
-    const auto clashes = [&](const Candidate* other) {
+    std::vector<FixCandidate*>& chosen = attempts[file].candidates;
+    const auto same = [&](const FixCandidate* other) { return other->fix->edit == fix->edit; };
+    const auto clashes = [&](const FixCandidate* other) {
       return singly.contains(file) || overlap(other->fix->edit, fix->edit);
     };
-    if (Candidate* const* known = find_first(chosen, same)) {
+    if (FixCandidate* const* known = find_first(chosen, same)) {
       (*known)->mended.push_back(&finding);
     } else if (std::ranges::none_of(chosen, clashes)) {
-      chosen.push_back(&candidates.emplace_back(Candidate{file, fix, {&finding}}));
+      chosen.push_back(&candidates.emplace_back(FixCandidate{file, fix, {&finding}}));
     }
   }
   return attempts;
@@ -91,7 +91,7 @@ class Fixer {
   Fixed run() && {
     Outcome outcome = check(options_, prover_.files());
     for (size_t pass = 0; pass < kMostPasses; ++pass) {
-      std::deque<Candidate> candidates;
+      std::deque<FixCandidate> candidates;
       std::map<Path, Attempt> attempts =
           plan(outcome, refused_, singly_, prover_.files(), candidates);
       if (attempts.empty()) break;
@@ -108,14 +108,14 @@ class Fixer {
 
  private:
   /// Puts the candidates that are proved into the overlay, and drops the rest.
-  void make(std::map<Path, Attempt>& attempts, std::deque<Candidate>& candidates) {
+  void make(std::map<Path, Attempt>& attempts, std::deque<FixCandidate>& candidates) {
     prover_.prove(candidates);
-    for (const Candidate& candidate : candidates) {
+    for (const FixCandidate& candidate : candidates) {
       if (!candidate.objection.empty()) refused_[key_of(*candidate.fix)] = candidate.objection;
     }
     for (auto& [file, attempt] : attempts) {
       std::erase_if(attempt.candidates,
-                    [](const Candidate* candidate) { return !candidate->objection.empty(); });
+                    [](const FixCandidate* candidate) { return !candidate->objection.empty(); });
       attempt.before = prover_.text_of(file);
       prover_.set_text(file, prover_.text_with(file, attempt.candidates));
     }
@@ -137,7 +137,7 @@ class Fixer {
         files_.try_emplace(file, FixedFile{first.where.path, attempt.before}).first->second;
     fixed.after = prover_.text_of(file);
     fixed.secret_lines = prover_.secret_lines(file);
-    for (const Candidate* candidate : attempt.candidates) {
+    for (const FixCandidate* candidate : attempt.candidates) {
       fixed.titles.push_back(candidate->fix->title);
       fixed.exposure = std::max(fixed.exposure, candidate->fix->exposure);
     }
@@ -175,10 +175,10 @@ void vet_fixes(Outcome& outcome, const ProjectOptions& options, const FileSystem
   std::map<std::string, std::string> objections;  // by the fix's key; empty if it is proved
   // Fixes that overlap are tried in turn.
   for (size_t pass = 0; pass < kMostPasses; ++pass) {
-    std::deque<Candidate> candidates;
+    std::deque<FixCandidate> candidates;
     if (plan(outcome, objections, {}, files, candidates).empty()) break;
     prover.prove(candidates);
-    for (const Candidate& candidate : candidates)
+    for (const FixCandidate& candidate : candidates)
       objections[key_of(*candidate.fix)] = candidate.objection;
   }
   for (Finding& finding : outcome.findings) {

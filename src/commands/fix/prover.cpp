@@ -24,7 +24,7 @@ class Prover::UnitProof {
   }
 
   /// Halves a set that fails, so one bad fix among many costs only a few loads.
-  void sift(std::span<Candidate* const> candidates) {
+  void apply_suppressions(std::span<FixCandidate* const> candidates) {
     const size_t known = accepted_.size();
     accepted_.insert(accepted_.end(), candidates.begin(), candidates.end());
     std::string found = objection();
@@ -34,8 +34,8 @@ class Prover::UnitProof {
       candidates[0]->objection = std::move(found);
       return;
     }
-    sift(candidates.first(candidates.size() / 2));
-    sift(candidates.subspan(candidates.size() / 2));
+    apply_suppressions(candidates.first(candidates.size() / 2));
+    apply_suppressions(candidates.subspan(candidates.size() / 2));
   }
 
  private:
@@ -57,9 +57,9 @@ class Prover::UnitProof {
 
   /// To the accepted candidates together.
   std::string objection() {
-    std::map<Path, std::vector<Candidate*>> by_file;
+    std::map<Path, std::vector<FixCandidate*>> by_file;
     std::set<std::string> gains;
-    for (Candidate* candidate : accepted_) {
+    for (FixCandidate* candidate : accepted_) {
       by_file[candidate->file].push_back(candidate);
       gains.insert(candidate->fix->gains.begin(), candidate->fix->gains.end());
     }
@@ -90,7 +90,7 @@ class Prover::UnitProof {
   Model model_;
   Analysis analysis_;
   std::vector<Finding> findings_;
-  std::vector<Candidate*> accepted_;
+  std::vector<FixCandidate*> accepted_;
 };
 
 Prover::Prover(const ProjectOptions& options, const FileSystem& files)
@@ -107,26 +107,26 @@ void Prover::set_text(const Path& file, std::string text) {
   texts_[file] = std::move(text);
 }
 
-std::string Prover::text_with(const Path& file, std::span<Candidate* const> candidates) {
+std::string Prover::text_with(const Path& file, std::span<FixCandidate* const> candidates) {
   std::vector<Edit> edits;
-  for (const Candidate* candidate : candidates) {
+  for (const FixCandidate* candidate : candidates) {
     if (candidate->objection.empty()) edits.push_back(candidate->fix->edit);
   }
   std::ranges::sort(edits, {}, &Edit::begin);
   return apply_edits(text_of(file), edits);
 }
 
-bool Prover::is_current(const Candidate& candidate) {
+bool Prover::is_current(const FixCandidate& candidate) {
   const std::string_view text = text_of(candidate.file);
   const Edit& edit = candidate.fix->edit;
   return edit.end <= text.size() &&
          text.substr(edit.begin, edit.end - edit.begin) == candidate.fix->replaced;
 }
 
-void Prover::prove(std::deque<Candidate>& candidates) {
-  std::map<Path, std::vector<Candidate*>> by_unit;
+void Prover::prove(std::deque<FixCandidate>& candidates) {
+  std::map<Path, std::vector<FixCandidate*>> by_unit;
   std::map<Path, std::vector<Path>> units_by_file;
-  for (Candidate& candidate : candidates) {
+  for (FixCandidate& candidate : candidates) {
     if (!is_current(candidate)) candidate.objection = "the file changed after it was read";
     const Path& path = candidate.fix->where.path;
     const auto [units, is_new] = units_by_file.try_emplace(candidate.file);
@@ -135,16 +135,21 @@ void Prover::prove(std::deque<Candidate>& candidates) {
     for (const Path& unit : units->second) by_unit[unit].push_back(&candidate);
   }
   // A rejection changes what the earlier units were proved with, so they are proved again.
-  const auto is_rejected = [](const Candidate* candidate) { return !candidate->objection.empty(); };
-  const auto standing = [&] { return std::ranges::count(candidates, "", &Candidate::objection); };
+  const auto is_rejected = [](const FixCandidate* candidate) {
+    return !candidate->objection.empty();
+  };
+  const auto standing = [&] {
+    return std::ranges::count(candidates, "", &FixCandidate::objection);
+  };
   for (ptrdiff_t before = -1; before != standing();) {
     before = standing();
     for (auto& [unit, its] : by_unit) {
       std::erase_if(its, is_rejected);
       try {
-        if (!its.empty()) UnitProof(*this, unit).sift(its);
+        if (!its.empty()) UnitProof(*this, unit).apply_suppressions(its);
       } catch (const Error&) {
-        for (Candidate* candidate : its) candidate->objection = unit.shown() + " could not be read";
+        for (FixCandidate* candidate : its)
+          candidate->objection = unit.shown() + " could not be read";
       }
     }
   }

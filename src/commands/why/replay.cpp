@@ -13,12 +13,12 @@
 namespace rolecall {
 namespace {
 
-void remark(Account& account, std::string kind, std::string text) {
-  if (!text.empty()) account.remarks.emplace_back(std::move(kind), std::move(text));
+void remark(DenialExplanation& explanation, std::string kind, std::string text) {
+  if (!text.empty()) explanation.remarks.emplace_back(std::move(kind), std::move(text));
 }
 
-void point(Account& account, Span span, std::string text) {
-  if (span) account.places.push_back({locate(span), std::move(text)});
+void point(DenialExplanation& explanation, Span span, std::string text) {
+  if (span) explanation.places.push_back({locate(span), std::move(text)});
 }
 
 /// The flags, then what the message shows.
@@ -70,56 +70,57 @@ std::optional<CallResult> workload_result(const Denial& denial, const Simulation
   return best;
 }
 
-void tell_allowed(Account& account, const CallResult& result) {
-  const Denial& denial = account.denial;
+void tell_allowed(DenialExplanation& explanation, const CallResult& result) {
+  const Denial& denial = explanation.denial;
   const Statement* statement = result.decision.statement;
   const bool certain = result.decision.verdict == Verdict::Allow;
-  account.reason =
+  explanation.reason =
       certain ? "the files allow this call"
               : "the files may allow this call, depending on a value that they do not give";
   if (statement != nullptr)
-    point(account, statement->span_for(result.call->known),
+    point(explanation, statement->span_for(result.call->known),
           certain ? "allowed here" : "undecided here");
   for (const Condition& condition :
        statement == nullptr ? std::span<const Condition>() : statement->conditions) {
     std::vector<std::string_view> values;
     values.reserve(condition.values.size());
     for (const Operand& value : condition.values) values.push_back(value.node->text);
-    point(account, condition.node->key_span(), "only if this holds");
-    remark(account, "check",
+    point(explanation, condition.node->key_span(), "only if this holds");
+    remark(explanation, "check",
            say("that {} is really {} ({}){}", condition.key, listed(values, "or"),
                condition.block->key,
                as_tag_key(condition.key) ? "; --resources gives the real tags" : ""));
   }
-  remark(account, "check",
+  remark(explanation, "check",
          "that the deployed policy equals the files, and is attached to the role in the message");
   if (denial.layer.empty())
-    remark(account, "check",
+    remark(explanation, "check",
            "a permissions boundary, an SCP, a session policy, a VPC endpoint's policy, or the "
            "resource's own (--boundary and --scp add the first two)");
 }
 
-void tell_denied(Account& account, const CallResult& result, const Role& role,
+void tell_denied(DenialExplanation& explanation, const CallResult& result, const Role& role,
                  const WorkloadContext& workload) {
   const Explanation told = explain(result, workload);
-  account.reason = told.reason;
+  explanation.reason = told.reason;
   const Statement* statement = result.diagnosis.statement;
-  if (statement != nullptr) point(account, statement->span_for(result.call->known), "granted here");
-  point(account, told.span, told.label);
-  if (account.places.empty())
-    point(account, role.layers.identity[0]->anchor(), "not in this policy");
-  remark(account, "assumed", default_assumed(result, workload));
+  if (statement != nullptr)
+    point(explanation, statement->span_for(result.call->known), "granted here");
+  point(explanation, told.span, told.label);
+  if (explanation.places.empty())
+    point(explanation, role.layers.identity[0]->anchor(), "not in this policy");
+  remark(explanation, "assumed", default_assumed(result, workload));
   if (result.target.shape == nullptr && result.diagnosis.cause == Diagnosis::Cause::TagMissing)
-    remark(account, "assumed", "the resource lacks the tag, as nothing describes it");
-  remark(account, "effect", std::string(result.call->effect));
+    remark(explanation, "assumed", "the resource lacks the tag, as nothing describes it");
+  remark(explanation, "effect", std::string(result.call->effect));
   const bool absent = result.diagnosis.cause == Diagnosis::Cause::NotGranted;
   remark(
-      account, "help",
+      explanation, "help",
       absent ? say("grant {} on {}", result.request.action, result.request.resource) : told.help);
 }
 
-Replay replay_call(const Denial& denial, const Role& role, const Model& model,
-                   const WorkloadOptions& options) {
+Candidate replay_call(const Denial& denial, const Role& role, const Model& model,
+                      const WorkloadOptions& options) {
   const std::vector<Simulation> simulations = simulate_workloads({&role, 1}, model, options);
   const Profile none;
   WorkloadContext workload =
@@ -131,7 +132,7 @@ Replay replay_call(const Denial& denial, const Role& role, const Model& model,
     result = workload_result(denial, simulation);
     if (result) workload = simulation.workload;
   }
-  Replay replay{.account = {.denial = denial}, .fit = {0, result ? 1 : 0, 0}};
+  Candidate candidate{.explanation = {.denial = denial}, .fit = {0, result ? 1 : 0, 0}};
   if (!result) {
     const Resource* described = find_first(model.resources, [&](const Resource& r) {
       return !r.arn.empty() && (r.arn == denial.resource);
@@ -139,43 +140,44 @@ Replay replay_call(const Denial& denial, const Role& role, const Model& model,
     result = ask_again(call, {.resource = described == nullptr ? Resource{.arn = "*"} : *described},
                        denial, role, workload);
   }
-  Account& account = replay.account;
-  account.verdict = result->decision.verdict;
+  DenialExplanation& explanation = candidate.explanation;
+  explanation.verdict = result->decision.verdict;
   if (result->decision.denied()) {
-    tell_denied(account, *result, role, workload);
-    replay.fit[2] = result->diagnosis.statement == nullptr ? 0 : 2;
+    tell_denied(explanation, *result, role, workload);
+    candidate.fit[2] = result->diagnosis.statement == nullptr ? 0 : 2;
   } else {
-    tell_allowed(account, *result);
-    replay.fit[2] = 1;
+    tell_allowed(explanation, *result);
+    candidate.fit[2] = 1;
   }
   const bool seen_in_files =
       result->decision.denied() && has(denial.layer, name_of(result->decision.layer).substr(0, 8));
   if (!denial.layer.empty() && !seen_in_files &&
       (denial.layer != "identity-based policy" || denial.by_deny)) {
-    remark(account, "note",
+    remark(explanation, "note",
            say("AWS blames {} a {} that the files do not show",
                denial.by_deny ? "a Deny in" : "the limits of", denial.layer));
   }
-  if (after_last(denial.principal, '/').starts_with("i-") && replay.fit[1] == 1 &&
+  if (after_last(denial.principal, '/').starts_with("i-") && candidate.fit[1] == 1 &&
       workload.profile->dedicated && !workload.profile->on_node_role_by_default) {
-    remark(account, "note",
+    remark(explanation, "note",
            "the session is an instance's, so the pod used its node's role; if it should have its "
            "own, check IRSA or Pod Identity");
   }
-  return replay;
+  return candidate;
 }
 
-std::vector<Replay> replay_assumption(const Denial& denial, const Analysis& analysis) {
-  std::vector<Replay> replays;
+std::vector<Candidate> replay_assumption(const Denial& denial, const Analysis& analysis) {
+  std::vector<Candidate> candidates;
   for (const Finding& finding : run_checks(analysis).findings) {
     if (!finding.rule->id.starts_with("trust-")) continue;
-    Account account{.denial = denial,
-                    .verdict = Verdict::ImplicitDeny,
-                    .reason = finding.message,
-                    .places = {finding.primary}};
-    account.places.insert(account.places.end(), finding.related.begin(), finding.related.end());
-    remark(account, "help", finding.help);
-    replays.push_back({std::move(account), {0, 1, 2}});
+    DenialExplanation explanation{.denial = denial,
+                                  .verdict = Verdict::ImplicitDeny,
+                                  .reason = finding.message,
+                                  .places = {finding.primary}};
+    explanation.places.insert(explanation.places.end(), finding.related.begin(),
+                              finding.related.end());
+    remark(explanation, "help", finding.help);
+    candidates.push_back({std::move(explanation), {0, 1, 2}});
   }
   for (const auto& document : analysis.model.documents) {
     for (const Entrance& entrance : document->policy.kind == Policy::Kind::Trust
@@ -184,27 +186,27 @@ std::vector<Replay> replay_assumption(const Denial& denial, const Analysis& anal
       if (!entrance.is_for_pods() ||
           (entrance.service == nullptr) != has(denial.action, "WebIdentity"))
         continue;
-      Account account{.denial = denial,
-                      .verdict = Verdict::Allow,
-                      .reason = say("the trust policy admits {}", entrance.title())};
-      point(account, entrance.principal->id.node->span, "from here");
+      DenialExplanation explanation{.denial = denial,
+                                    .verdict = Verdict::Allow,
+                                    .reason = say("the trust policy admits {}", entrance.title())};
+      point(explanation, entrance.principal->id.node->span, "from here");
       for (const Operand* subject : subjects_of(entrance)) {
-        point(account, subject->node->span, "only this");
-        remark(account, "check", say("that the pod runs as {}", subject->text));
+        point(explanation, subject->node->span, "only this");
+        remark(explanation, "check", say("that the pod runs as {}", subject->text));
       }
-      remark(account, "check",
+      remark(explanation, "check",
              "that the issuer is this cluster's, that its provider exists in IAM, and that the "
              "service account names this role");
-      replays.push_back({std::move(account), {0, 1, 1}});
+      candidates.push_back({std::move(explanation), {0, 1, 1}});
     }
   }
-  return replays;
+  return candidates;
 }
 
 }  // namespace
 
-std::vector<Replay> replay_denial(const Denial& denial, const Analysis& analysis,
-                                  const WorkloadOptions& options) {
+std::vector<Candidate> replay_denial(const Denial& denial, const Analysis& analysis,
+                                     const WorkloadOptions& options) {
   const bool by_trust = denial.action == "sts:AssumeRoleWithWebIdentity" ||
                         denial.action == "sts:TagSession" || denial.layer == "role trust policy";
   if (by_trust) return replay_assumption(denial, analysis);
@@ -224,19 +226,19 @@ std::vector<Replay> replay_denial(const Denial& denial, const Analysis& analysis
       bind_workloads({&roles.back(), 1}, analysis.model, options);
     }
   }
-  std::vector<Replay> replays;
+  std::vector<Candidate> candidates;
   for (const Role& role : roles) {
     if (role.layers.identity.empty()) continue;
-    Replay& replay = replays.emplace_back(
+    Candidate& candidate = candidates.emplace_back(
         replay_call(denial, role, analysis.model, options_for(denial, options)));
     if (role.name.empty() || denial.role().empty()) continue;
-    replay.fit[0] = match(escaped(role.name) + "*", denial.role()) != Truth::No ? 1 : -1;
-    if (replay.fit[0] < 0)
-      remark(replay.account, "note",
+    candidate.fit[0] = match(escaped(role.name) + "*", denial.role()) != Truth::No ? 1 : -1;
+    if (candidate.fit[0] < 0)
+      remark(candidate.explanation, "note",
              say("the files are for the role {}, but the call came from {}", role.name,
                  denial.role()));
   }
-  return replays;
+  return candidates;
 }
 
 }  // namespace rolecall

@@ -7,15 +7,15 @@
 
 namespace rolecall {
 
-struct Replay {
-  Account account;
+struct Candidate {
+  DenialExplanation explanation;
   /// How likely the role is the one that was denied: by its name, its workload, then its
   /// statements.
   std::array<int, 3> fit{};
 };
 
 /// One for each role, and for each policy that is in none.
-std::vector<Replay> replay_denial(const Denial& denial, const Analysis& analysis,
-                                  const WorkloadOptions& options);
+std::vector<Candidate> replay_denial(const Denial& denial, const Analysis& analysis,
+                                     const WorkloadOptions& options);
 
 }  // namespace rolecall

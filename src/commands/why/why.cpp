@@ -39,7 +39,7 @@ std::string unwrapped(std::string_view message) {
   return text;
 }
 
-Account unnamed_account(const Denial& denial) {
+DenialExplanation explain_unnamed(const Denial& denial) {
   if (denial.kind == Denial::Kind::NoCredentials) {
     return {.denial = denial,
             .reason = "the pod found no credentials, so no policy was consulted",
@@ -65,8 +65,8 @@ bool names_one_role(Project& project, const FileSystem& files) {
 
 }  // namespace
 
-Accounts explain_denials(const ProjectOptions& options, const FileSystem& files,
-                         const std::string& message, const std::string& log) {
+DenialExplanations explain_denials(const ProjectOptions& options, const FileSystem& files,
+                                   const std::string& message, const std::string& log) {
   Project project(options, files);
   DenialScanner scanner(log_hints(project.main_settings().options().profiles));
   if (log.empty()) {
@@ -77,12 +77,12 @@ Accounts explain_denials(const ProjectOptions& options, const FileSystem& files,
   const std::vector<Denial> denials = scanner.finish();
   if (denials.empty()) throw Error(std::string(kShapes));
 
-  std::vector<std::optional<Replay>> best(denials.size());
+  std::vector<std::optional<Candidate>> best(denials.size());
   const auto consider = [&](const Analysis& analysis, const WorkloadOptions& workload_options) {
     for (size_t i = 0; i < denials.size(); ++i) {
       if (denials[i].kind != Denial::Kind::Call) continue;
-      for (Replay& replay : replay_denial(denials[i], analysis, workload_options)) {
-        if (!best[i] || replay.fit > best[i]->fit) best[i] = std::move(replay);
+      for (Candidate& candidate : replay_denial(denials[i], analysis, workload_options)) {
+        if (!best[i] || candidate.fit > best[i]->fit) best[i] = std::move(candidate);
       }
     }
   };
@@ -95,21 +95,21 @@ Accounts explain_denials(const ProjectOptions& options, const FileSystem& files,
     for_each_analysis(options, files, consider);
   }
 
-  Accounts accounts{.dropped = scanner.dropped()};
+  DenialExplanations explanations{.dropped = scanner.dropped()};
   for (size_t i = 0; i < denials.size(); ++i) {
     const Denial& denial = denials[i];
     if (auto& found = best[i]) {
-      accounts.all.push_back(std::move(found->account));
+      explanations.all.push_back(std::move(found->explanation));
     } else if (denial.kind == Denial::Kind::Call) {
-      accounts.all.push_back(
+      explanations.all.push_back(
           {.denial = denial,
            .reason = "the files hold no policy for it",
            .remarks = {{"help", "name the role's policy files, or their folder"}}});
     } else {
-      accounts.all.push_back(unnamed_account(denial));
+      explanations.all.push_back(explain_unnamed(denial));
     }
   }
-  return accounts;
+  return explanations;
 }
 
 }  // namespace rolecall

@@ -1,6 +1,6 @@
 // Runs the rules on one unit, and counts what they looked at.
 
-#include "judge.h"
+#include "check_unit.h"
 
 #include "rolecall/text/strings.h"
 
@@ -17,7 +17,7 @@ bool is_own_file(const Path& path, const Unit& unit, const UnitSpec& spec) {
 
 void add_files(const Unit& unit, const UnitSpec& spec, UnitResult& result) {
   for (const SourcePtr& source : unit.model.sources) {
-    JudgedFile& file = result.judged[source->path()];
+    CheckedFile& file = result.checked_files[source->path()];
     file.is_own = is_own_file(source->path(), unit, spec);
     if (spec.is_module && file.is_own) ++result.files;
     try {
@@ -49,8 +49,8 @@ Finding parse_finding(const Imported& imported) {
   return finding;
 }
 
-UnitResult judge(const Unit& unit, const UnitSpec& spec, const CheckOptions& options,
-                 bool has_baseline) {
+UnitResult check_unit(const Unit& unit, const UnitSpec& spec, const CheckOptions& options,
+                      bool has_baseline) {
   UnitResult result{.declared = unit.model.declared};
   result.files = unit.imported.skipped.empty() && !spec.is_module ? 1 : 0;
   if (unit.is_empty()) return result;

@@ -4,7 +4,7 @@
 
 #include "rolecall/checks/checks.h"
 #include "rolecall/project/loader.h"
-#include "sieve.h"
+#include "suppressions.h"
 
 namespace rolecall {
 
@@ -13,8 +13,8 @@ struct UnitResult {
   std::vector<Finding> findings;
   std::vector<RollTable> roll_tables;
   std::vector<std::string> errors;
-  Judged judged;          // each file that was read for it
-  bool declared = false;  // it is a template or a module, and may include others
+  CheckedFiles checked_files;  // each file that was read for it
+  bool declared = false;       // it is a template or a module, and may include others
   size_t files = 0;
   size_t policies = 0;
   size_t roles = 0;
@@ -22,8 +22,8 @@ struct UnitResult {
 };
 
 /// `has_baseline`: the run reads or writes one, so each finding needs the grant behind it.
-UnitResult judge(const Unit& unit, const UnitSpec& spec, const CheckOptions& options,
-                 bool has_baseline);
+UnitResult check_unit(const Unit& unit, const UnitSpec& spec, const CheckOptions& options,
+                      bool has_baseline);
 
 /// The finding for a unit whose own file does not parse.
 Finding parse_finding(const Imported& imported);

@@ -8,15 +8,15 @@
 
 namespace rolecall {
 
-struct JudgedFile {
+struct CheckedFile {
   bool is_own = false;  // else it was only evidence, and may have findings that this run lacks
   std::vector<InlineIgnore> ignores;
 };
 
-using Judged = std::map<Path, JudgedFile>;
+using CheckedFiles = std::map<Path, CheckedFile>;
 
 /// Also settles whether the outcome fails. Throws `Error`.
-void sift(Outcome& outcome, Judged& judged, Project& project, const FileSystem& files,
-          const CheckOptions& options);
+void apply_suppressions(Outcome& outcome, CheckedFiles& checked_files, Project& project,
+                        const FileSystem& files, const CheckOptions& options);
 
 }  // namespace rolecall

@@ -1,4 +1,4 @@
-#include "sieve.h"
+#include "suppressions.h"
 
 #include <set>
 #include <utility>
@@ -10,13 +10,13 @@
 namespace rolecall {
 namespace {
 
-class Sieve {
+class Suppressor {
  public:
-  Sieve(Outcome& outcome, Judged& judged, Project& project, const FileSystem& files,
-        const CheckOptions& options)
+  Suppressor(Outcome& outcome, CheckedFiles& checked_files, Project& project,
+             const FileSystem& files, const CheckOptions& options)
       : outcome_(outcome),
         findings_(outcome.findings),
-        judged_(judged),
+        checked_files_(checked_files),
         project_(project),
         files_(files),
         options_(options),
@@ -33,7 +33,7 @@ class Sieve {
     } else {
       outcome_.accepted = std::exchange(findings_, {});
       outcome_.baselined = outcome_.accepted.size();
-      for (const auto& [path, file] : judged_) {
+      for (const auto& [path, file] : checked_files_) {
         if (file.is_own) outcome_.checked_files.push_back(path);
       }
     }
@@ -66,8 +66,8 @@ class Sieve {
   bool is_ignored_inline(const Finding& finding) {
     bool ignored = false;
     const auto look_at = [&](const Label& label) {
-      const auto file = judged_.find(label.where.path);
-      if (file == judged_.end()) return;
+      const auto file = checked_files_.find(label.where.path);
+      if (file == checked_files_.end()) return;
       const uint32_t line = label.where.begin.line;
       for (InlineIgnore& ignore : file->second.ignores) {
         if (ignore.rule == finding.rule && ignore.first_line <= line && line <= ignore.last_line)
@@ -120,8 +120,8 @@ class Sieve {
 
   /// An entry that could serve a file outside this run is left alone.
   bool was_tried(const IgnoreEntry& entry, const Config& config) const {
-    const auto only = judged_.find(entry.only_path);
-    return (only != judged_.end() && only->second.is_own) ||
+    const auto only = checked_files_.find(entry.only_path);
+    return (only != checked_files_.end() && only->second.is_own) ||
            project_.walks(config.source->path().folder());
   }
 
@@ -145,7 +145,7 @@ class Sieve {
   void report_unused() {
     const size_t count = findings_.size();
     std::set<const Config*> configs;
-    for (auto& [path, file] : judged_) {
+    for (auto& [path, file] : checked_files_) {
       if (!file.is_own) continue;
       configs.insert(&project_.config_of(path));
       for (InlineIgnore& ignore : file.ignores) {
@@ -165,7 +165,7 @@ class Sieve {
 
   Outcome& outcome_;
   std::vector<Finding>& findings_;
-  Judged& judged_;
+  CheckedFiles& checked_files_;
   Project& project_;
   const FileSystem& files_;
   const CheckOptions& options_;
@@ -176,9 +176,9 @@ class Sieve {
 
 }  // namespace
 
-void sift(Outcome& outcome, Judged& judged, Project& project, const FileSystem& files,
-          const CheckOptions& options) {
-  Sieve(outcome, judged, project, files, options).run();
+void apply_suppressions(Outcome& outcome, CheckedFiles& checked_files, Project& project,
+                        const FileSystem& files, const CheckOptions& options) {
+  Suppressor(outcome, checked_files, project, files, options).run();
 }
 
 }  // namespace rolecall
