@@ -7,7 +7,7 @@
 #include "rolecall/eval/match.h"
 #include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
-#include "rolecall/workload/holes.h"
+#include "rolecall/workload/template_variables.h"
 
 namespace rolecall {
 namespace {

@@ -1,5 +1,5 @@
 #include "fixes.h"
-#include "rolecall/workload/holes.h"
+#include "rolecall/workload/template_variables.h"
 #include "rules.h"
 
 namespace rolecall {

@@ -33,7 +33,7 @@ bool may_be_input(const FileSystem& files, const Path& file, bool was_read) {
   if (content.empty() || content == "{}" || is_report(content)) return false;
   if (was_read || after_last(path, '/').starts_with(".git")) return true;
   const bool has_structure = content.find_first_of(":={") != std::string_view::npos;
-  return is_terraform_code(path) || looks_like_json(content) || shows_marks(content) ||
+  return is_terraform_code(path) || looks_like_json(content) || shows_known_format(content) ||
          (has_policy_extension(path) && has_structure);
 }
 

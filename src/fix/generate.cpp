@@ -7,7 +7,7 @@
 #include "rolecall/text/glob.h"
 #include "rolecall/text/strings.h"
 #include "rolecall/text/symbol.h"
-#include "rolecall/workload/holes.h"
+#include "rolecall/workload/template_variables.h"
 
 namespace rolecall {
 namespace {

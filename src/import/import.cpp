@@ -1,7 +1,7 @@
 #include "rolecall/import/import.h"
 
+#include "detect_format.h"
 #include "importers.h"
-#include "marks.h"
 #include "rolecall/syntax/parse.h"
 #include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"

@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "marks.h"
+#include "detect_format.h"
 #include "rolecall/text/strings.h"
 
 namespace rolecall {

@@ -93,8 +93,8 @@ class Loader::Schedule {
   /// Skipping a file that plainly holds policies would let a limit hide its findings.
   bool must_be_read(const UnitSpec& spec, const Source* source) const {
     if (spec.named || spec.is_module) return true;
-    return source != nullptr ? shows_marks(source->text())
-                             : shows_marks(files_.read_start(spec.path, size_t{1} << 16));
+    return source != nullptr ? shows_known_format(source->text())
+                             : shows_known_format(files_.read_start(spec.path, size_t{1} << 16));
   }
 
   void report_problem(size_t index) {

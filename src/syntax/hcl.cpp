@@ -6,7 +6,7 @@
 #include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
 #include "rolecall/text/symbol.h"
-#include "slips.h"
+#include "syntax_hints.h"
 
 namespace rolecall::hcl {
 namespace {

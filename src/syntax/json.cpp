@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "json_fault.h"
+#include "json_error.h"
 #include "rolecall/syntax/parse.h"
 #include "rolecall/syntax/placeholder.h"
 #include "rolecall/text/strings.h"
@@ -110,7 +110,7 @@ class Handler {
   Value parse() {
     nlohmann::json::sax_parse(CursorIterator{&cursor_}, CursorIterator{&cursor_}, this);
     // The lexer takes a NUL for the end of the text.
-    if (*cursor_.last == '\0') throw json_fault(source_, cursor_.offset(cursor_.last), {});
+    if (*cursor_.last == '\0') throw json_error(source_, cursor_.offset(cursor_.last), {});
     return tree_.last();
   }
 
@@ -143,7 +143,7 @@ class Handler {
     const bool whole_token = cursor_.in_word || has(error.what(), "unexpected number") ||
                              (*cursor_.last == '"' && !cursor_.in_string);
     const char* place = whole_token ? cursor_.token : cursor_.last;
-    throw json_fault(source_, cursor_.offset(place), error.what());
+    throw json_error(source_, cursor_.offset(place), error.what());
   }
 
  private:

@@ -4,7 +4,7 @@
 
 #include "rolecall/syntax/value.h"
 #include "rolecall/text/say.h"
-#include "slips.h"
+#include "syntax_hints.h"
 
 namespace rolecall {
 

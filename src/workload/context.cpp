@@ -1,11 +1,11 @@
 #include "rolecall/workload/context.h"
 
-#include "clues.h"
+#include "infer_location.h"
 #include "rolecall/text/arn.h"
 #include "rolecall/text/strings.h"
-#include "rolecall/workload/holes.h"
 #include "rolecall/workload/recognise.h"
 #include "rolecall/workload/registry.h"
+#include "rolecall/workload/template_variables.h"
 #include "rolecall/workload/trust.h"
 
 namespace rolecall {
@@ -62,7 +62,7 @@ void sort_members(WorkloadContext& workload, const std::vector<Member>& members,
     if (!own && std::ranges::any_of(clusters, may_be_own)) continue;
     (own ? workload.own : workload.others).push_back(resource);
     if (!own) continue;
-    if (!resource->arn.empty()) workload.stated.fill_from(place_of(resource->arn));
+    if (!resource->arn.empty()) workload.stated.fill_from(infer_location(resource->arn));
     for (const std::string& feature : resource->features) {
       if (!contains(told, "no-" + feature)) add_unique(workload.features, feature);
     }
@@ -135,7 +135,7 @@ std::vector<WorkloadContext> possible_contexts(const WorkloadInstance& instance,
   base.stated.fill_from(model.location);
   base.features.insert(base.features.end(), base.provisioner->features.begin(),
                        base.provisioner->features.end());
-  const AwsLocation suggested = place_of(role.layers);
+  const AwsLocation suggested = infer_location(role.layers);
   std::vector<WorkloadContext> contexts;
   for (const std::string& cluster : candidate_clusters(base, role, members)) {
     WorkloadContext& workload = contexts.emplace_back(base);

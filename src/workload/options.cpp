@@ -6,7 +6,7 @@
 #include "rolecall/text/glob.h"
 #include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
-#include "rolecall/workload/holes.h"
+#include "rolecall/workload/template_variables.h"
 
 namespace rolecall {
 namespace {
@@ -20,7 +20,7 @@ void validate_location(const AwsLocation& location) {
     throw Error(say("the account \"{}\" is not twelve digits", location.account));
   }
   if (has_wildcard(location.cluster + location.region) ||
-      has_hole(location.cluster + location.region)) {
+      has_template_variable(location.cluster + location.region)) {
     throw Error("the cluster and the region must be plain names, without wildcards or braces");
   }
 }

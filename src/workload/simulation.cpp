@@ -66,7 +66,8 @@ class Simulator {
          ++round) {
       Target target = result.target;
       const Statement* limit = result.decision.statement;
-      if (limit == nullptr || !adapt(target, *limit, *result.call, simulation_.workload)) break;
+      if (limit == nullptr || !assume_resource(target, *limit, *result.call, simulation_.workload))
+        break;
       CallResult next = ask(*result.call, target);
       if (distance(next) > distance(result)) break;
       result = std::move(next);
@@ -78,9 +79,9 @@ class Simulator {
     CallResult best = past_limits(ask(call, target));
     for_each_grant(call, [&](const Policy& /*policy*/, const Statement& statement) {
       if (distance(best) == 0) return;
-      Target adapted = target;
-      if (!adapt(adapted, statement, call, simulation_.workload)) return;
-      CallResult result = past_limits(ask(call, adapted));
+      Target assumed = target;
+      if (!assume_resource(assumed, statement, call, simulation_.workload)) return;
+      CallResult result = past_limits(ask(call, assumed));
       if (distance(result) < distance(best)) best = std::move(result);
     });
     return best;
@@ -93,7 +94,7 @@ class Simulator {
       };
       if (std::ranges::any_of(simulation_.cross_cluster, reported)) return;
       Target target = neighbour;
-      adapt(target, statement, call, simulation_.workload);
+      assume_resource(target, statement, call, simulation_.workload);
       CallResult result{.call = &call, .request = request_for(call, target, simulation_.workload)};
       if (!lets_through(statement, result.request) ||
           decide_own_call(layers_, result.request).denied())

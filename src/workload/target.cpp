@@ -2,7 +2,7 @@
 
 #include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
-#include "rolecall/workload/holes.h"
+#include "rolecall/workload/template_variables.h"
 
 namespace rolecall {
 namespace {
@@ -130,8 +130,8 @@ std::vector<Target> neighbour_targets(const Call& call, const WorkloadContext& w
     AwsLocation fixed = workload.stated;
     fixed.cluster = elsewhere.cluster;
     std::string arn = with_stand_ins(fill_location(usual_arn(*shape), fixed));
-    for (const std::string_view hole : {"partition", "region", "account"}) {
-      arn = replace_all(arn, say("<{}>", hole), say("{{{}}}", hole));
+    for (const std::string_view variable : {"partition", "region", "account"}) {
+      arn = replace_all(arn, say("<{}>", variable), say("{{{}}}", variable));
     }
     imagined.open_arn = arn;
   }

@@ -29,7 +29,7 @@ bool may_hold_manifest(std::string_view text);
 void connect(Model& model);
 
 /// Whether text, which need not parse, has the marks of a policy or of a format that we read.
-bool shows_marks(std::string_view text);
+bool shows_known_format(std::string_view text);
 /// Whether a file's name leaves a chance that it is of interest.
 bool may_hold_policy(std::string_view path);
 /// Whether its name promises a format that can hold a policy. If not, only its start can tell.

@@ -26,8 +26,8 @@ Request request_for(const Call& call, const Target& target, const WorkloadContex
 
 /// Takes a name or a custom tag that `statement` asks for to exist, where nothing says otherwise.
 /// Returns whether the target changed.
-bool adapt(Target& target, const Statement& statement, const Call& call,
-           const WorkloadContext& workload);
+bool assume_resource(Target& target, const Statement& statement, const Call& call,
+                     const WorkloadContext& workload);
 
 /// The narrowest pattern that covers every resource of this kind in the cluster.
 std::string arn_pattern(const ResourceTemplate& shape, const AwsLocation& location);

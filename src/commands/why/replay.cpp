@@ -7,7 +7,7 @@
 #include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
 #include "rolecall/workload/bind.h"
-#include "rolecall/workload/holes.h"
+#include "rolecall/workload/template_variables.h"
 #include "rolecall/workload/trust.h"
 
 namespace rolecall {

@@ -2,7 +2,7 @@
 
 #include <re2/re2.h>
 
-#include "../marks.h"
+#include "../detect_format.h"
 #include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
 

@@ -1,7 +1,7 @@
-#include "json_fault.h"
+#include "json_error.h"
 
 #include "rolecall/text/strings.h"
-#include "slips.h"
+#include "syntax_hints.h"
 
 namespace rolecall {
 namespace {
@@ -29,7 +29,7 @@ std::string cause_in(std::string_view report, std::string_view rest) {
 
 }  // namespace
 
-SyntaxError json_fault(const Source& source, size_t offset, std::string_view report) {
+SyntaxError json_error(const Source& source, size_t offset, std::string_view report) {
   const std::string_view text = source.text();
   if (trim(text.substr(source.start())).empty()) return {source.span(0, 0), "the file is empty"};
   const std::string_view rest = text.substr(offset);

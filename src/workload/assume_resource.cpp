@@ -4,13 +4,13 @@
 #include <array>
 #include <map>
 
-#include "clues.h"
+#include "infer_location.h"
 #include "rolecall/eval/match.h"
 #include "rolecall/text/arn.h"
 #include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
-#include "rolecall/workload/holes.h"
 #include "rolecall/workload/target.h"
+#include "rolecall/workload/template_variables.h"
 
 namespace rolecall {
 namespace {
@@ -22,7 +22,7 @@ std::optional<std::string> search_arn(std::string_view pattern, std::string_view
   if (!may_overlap(pattern, with_stars(open_arn))) return std::nullopt;
   // A star for the region could run on into an id that happens to equal the account. None does.
   const Language wanted = glob_language(pattern, Case::Sensitive, split_arn(pattern) ? 4 : 0);
-  const Language possible = language_of_holes(open_arn);
+  const Language possible = language_of_template(open_arn);
   try {
     Budget budget(kSearchSteps);
     return find_text(std::array{&wanted, &possible}, {}, budget);
@@ -56,11 +56,12 @@ std::vector<std::string> forms_of(const Target& target, const WorkloadContext& w
   return forms;
 }
 
-bool adapt_arn(Target& target, const Statement& statement, const Request& request,
-               const WorkloadContext& workload) {
+bool assume_arn(Target& target, const Statement& statement, const Request& request,
+                const WorkloadContext& workload) {
   const bool lists_wanted = statement.allows != statement.resources.negated;
   const Truth matches = resource_matches(statement, request.resource, request.context);
-  if (!has_hole(target.open_arn) || !lists_wanted || matches == truth(statement.allows))
+  if (!has_template_variable(target.open_arn) || !lists_wanted ||
+      matches == truth(statement.allows))
     return false;
   for (const std::string& form : forms_of(target, workload)) {
     for (const Operand& resource : statement.resources.items) {
@@ -113,8 +114,8 @@ bool is_listed(const Tag& tag, const ResourceTemplate& shape, const WorkloadCont
   });
 }
 
-bool adapt_tag(Target& target, const Condition& condition, const Request& request, const Call& call,
-               const WorkloadContext& workload) {
+bool assume_tag(Target& target, const Condition& condition, const Request& request,
+                const Call& call, const WorkloadContext& workload) {
   const auto key = as_tag_key(condition.key);
   const auto value = wanted_value(condition, request.context);
   if (!key || !value || has(key->key, "*")) return false;
@@ -139,17 +140,17 @@ bool adapt_tag(Target& target, const Condition& condition, const Request& reques
 
 }  // namespace
 
-bool adapt(Target& target, const Statement& statement, const Call& call,
-           const WorkloadContext& workload) {
+bool assume_resource(Target& target, const Statement& statement, const Call& call,
+                     const WorkloadContext& workload) {
   const Request request = request_for(call, target, workload);
-  bool changed = adapt_arn(target, statement, request, workload);
+  bool changed = assume_arn(target, statement, request, workload);
   if (target.shape == nullptr || target.described() || target.neighbour) return changed;
   for (const Condition& condition : statement.conditions) {
     const bool is_null = condition.op.family == Operator::Family::Null;
     const bool wants_tag =
         is_null ? holds_when_absent(condition) != statement.allows : demands(statement, condition);
     if (wants_tag && condition_holds(condition, request.context) != truth(statement.allows)) {
-      changed = adapt_tag(target, condition, request, call, workload) || changed;
+      changed = assume_tag(target, condition, request, call, workload) || changed;
     }
   }
   return changed;

@@ -1,6 +1,6 @@
 // What a file's name and text show before it is parsed, or when it does not parse.
 
-#include "marks.h"
+#include "detect_format.h"
 
 #include <array>
 
@@ -80,7 +80,7 @@ bool yaml_matters(std::string_view text) {
          may_hold_manifest(text);
 }
 
-bool shows_marks(std::string_view text) { return shows_policy(text) || shows_stack(text); }
+bool shows_known_format(std::string_view text) { return shows_policy(text) || shows_stack(text); }
 
 bool may_hold_policy(std::string_view path) {
   if (extension(path).starts_with(kTemporaryExtension)) return false;
@@ -95,7 +95,7 @@ bool has_policy_extension(std::string_view path) {
 
 bool starts_promisingly(std::string_view start) {
   return looks_like_json(start) || is_binary_plan(start) ||
-         (!start.starts_with("#!") && shows_marks(without_nuls(start)));
+         (!start.starts_with("#!") && shows_known_format(without_nuls(start)));
 }
 
 bool is_terraform_code(std::string_view path) {
@@ -116,7 +116,7 @@ Imported unparsed(const Source& source, const SyntaxError& error, bool expected)
   const bool policy_by_name = icontains(source.path().name(), "policy") &&
                               iequals(extension(source.path().shown()), "json") &&
                               trim(text).empty();
-  const bool ours = expected || policy_by_name || shows_marks(text);
+  const bool ours = expected || policy_by_name || shows_known_format(text);
   const bool is_template = !named_yaml(source.path().shown())
                                ? false
                                : !contains_ignoring_case(kYaml, extension(source.path().shown()));

@@ -1,9 +1,9 @@
-#include "clues.h"
+#include "infer_location.h"
 
 #include "rolecall/text/arn.h"
 #include "rolecall/text/strings.h"
-#include "rolecall/workload/holes.h"
 #include "rolecall/workload/registry.h"
+#include "rolecall/workload/template_variables.h"
 
 namespace rolecall {
 namespace {
@@ -101,7 +101,7 @@ std::vector<std::string> clusters_of(const Resource& resource, const Profile& pr
   return names;
 }
 
-AwsLocation place_of(std::string_view arn) {
+AwsLocation infer_location(std::string_view arn) {
   const auto fields = split_arn(arn);
   if (!fields || fields->scheme != "arn") return {};
   const auto exact = [](std::string_view field) {
@@ -113,7 +113,7 @@ AwsLocation place_of(std::string_view arn) {
           own_account ? exact(fields->account) : ""};
 }
 
-AwsLocation place_of(const Layers& layers) {
+AwsLocation infer_location(const Layers& layers) {
   AwsLocation from_arns;
   AwsLocation from_conditions;
   AwsLocation from_limits;  // a boundary or an SCP lists where one may run, not where one does
@@ -121,7 +121,7 @@ AwsLocation place_of(const Layers& layers) {
     for (const Statement& statement : policy.statements) {
       for (const Operand& resource : statement.resources.items) {
         if (layer == Layer::Identity && statement.allows && resource.variables.empty()) {
-          from_arns.fill_from(place_of(resource.text));
+          from_arns.fill_from(infer_location(resource.text));
         }
       }
       (layer == Layer::Identity ? from_conditions : from_limits)

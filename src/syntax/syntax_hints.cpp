@@ -1,4 +1,4 @@
-#include "slips.h"
+#include "syntax_hints.h"
 
 #include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
@@ -9,7 +9,7 @@ namespace {
 
 constexpr size_t kMostValues = 10'000'000;
 
-std::string slip_at(std::string_view rest, std::string_view language) {
+std::string hint_at(std::string_view rest, std::string_view language) {
   if (rest.starts_with("```")) return say("a Markdown code fence was pasted with the {}", language);
   if (rest.starts_with("“") || rest.starts_with("”") || rest.starts_with("‘"))
     return say("a curly quote stands where {} needs a straight one (\")", language);
@@ -33,9 +33,9 @@ SyntaxError stopped_at(const Source& source, size_t offset, std::string_view lan
     return {source.span(begin, begin + 7), "a merge conflict is not resolved"};
   }
   const std::string_view rest = text.substr(std::min(offset, text.size()));
-  const std::string slip = slip_at(rest, language);
+  const std::string hint = hint_at(rest, language);
   return {source.span(offset, offset + (rest.empty() ? 0 : unit_size(rest))),
-          slip.empty() ? cause : slip};
+          hint.empty() ? cause : hint};
 }
 
 void limit_values(const Source& source) {

@@ -18,7 +18,7 @@ void for_each_known_tag(const Profile& profile,
 std::vector<std::string> clusters_of(const Resource& resource, const Profile& profile);
 
 /// Partition, region and account.
-AwsLocation place_of(const Layers& layers);
-AwsLocation place_of(std::string_view arn);
+AwsLocation infer_location(const Layers& layers);
+AwsLocation infer_location(std::string_view arn);
 
 }  // namespace rolecall

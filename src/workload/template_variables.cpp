@@ -1,4 +1,4 @@
-#include "rolecall/workload/holes.h"
+#include "rolecall/workload/template_variables.h"
 
 #include <array>
 
@@ -8,14 +8,14 @@
 namespace rolecall {
 namespace {
 
-/// Calls `literal` for the text between holes and `hole` for each hole's name.
-template <typename Literal, typename Hole>
-void walk(std::string_view text, const Literal& literal, const Hole& hole) {
+/// Calls `literal` for the text between holes and `variable` for each hole's name.
+template <typename Literal, typename Variable>
+void walk(std::string_view text, const Literal& literal, const Variable& variable) {
   for (size_t open = 0; (open = text.find('{')) != std::string_view::npos;) {
     const size_t close = text.find('}', open);
     if (close == std::string_view::npos) break;
     literal(text.substr(0, open));
-    hole(text.substr(open + 1, close - open - 1));
+    variable(text.substr(open + 1, close - open - 1));
     text.remove_prefix(close + 1);
   }
   literal(text);
@@ -55,7 +55,7 @@ std::string with_stars(std::string_view text) {
   return filled(text, [](std::string_view /*name*/) { return "*"; });
 }
 
-Language language_of_holes(std::string_view text) {
+Language language_of_template(std::string_view text) {
   static constexpr auto kSingleWords = std::to_array<std::string_view>(
       {"partition", "region", "account", "cluster", "nodegroup", "id", "uid", "hash"});
   Language language;
@@ -71,14 +71,14 @@ Language language_of_holes(std::string_view text) {
   return language;
 }
 
-bool has_hole(std::string_view text) { return has(text, "{"); }
+bool has_template_variable(std::string_view text) { return has(text, "{"); }
 
 std::optional<std::string_view> cluster_in(std::string_view shape, std::string_view text) {
-  constexpr std::string_view kHole = "{cluster}";
-  const std::string_view head = before(shape, kHole);
-  const std::string_view tail = after(shape, kHole);
-  if (!has(shape, kHole) || text.size() <= head.size() + tail.size() || !istarts_with(text, head) ||
-      !iends_with(text, tail)) {
+  constexpr std::string_view kVariable = "{cluster}";
+  const std::string_view head = before(shape, kVariable);
+  const std::string_view tail = after(shape, kVariable);
+  if (!has(shape, kVariable) || text.size() <= head.size() + tail.size() ||
+      !istarts_with(text, head) || !iends_with(text, tail)) {
     return std::nullopt;
   }
   const std::string_view name = text.substr(head.size(), text.size() - head.size() - tail.size());

@@ -1,7 +1,7 @@
 #pragma once
 
-// The `{holes}` in a profile's ARNs and tags. {partition}, {region}, {account} and {cluster} come
-// from the scope. Any other stands for a name or id that the files do not give.
+// The `{variables}` in a profile's ARNs and tags. {partition}, {region}, {account} and {cluster}
+// come from the scope. Any other stands for a name or id that the files do not give.
 
 #include <optional>
 #include <string>
@@ -22,9 +22,9 @@ std::string with_symbols(std::string_view text);
 /// Turns each hole into `*`.
 std::string with_stars(std::string_view text);
 /// Every text that the holes could make. Views `text`.
-Language language_of_holes(std::string_view text);
+Language language_of_template(std::string_view text);
 
-bool has_hole(std::string_view text);
+bool has_template_variable(std::string_view text);
 
 /// What stands for `{cluster}` if `text` has the shape of `shape`, ignoring case.
 std::optional<std::string_view> cluster_in(std::string_view shape, std::string_view text);
