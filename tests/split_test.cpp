@@ -3,7 +3,7 @@
 #include <deque>
 
 #include "rolecall/eval/compare.h"
-#include "rolecall/syntax/draft.h"
+#include "rolecall/syntax/editable_value.h"
 #include "rolecall/workload/registry.h"
 #include "support.h"
 
@@ -163,10 +163,10 @@ TEST_CASE("a generated policy passes, and misses each of its actions") {
     for (size_t i = 0; i < generated.policy.statements.size(); ++i) {
       const auto& actions = generated.policy.statements[i].actions.items;
       for (const ActionPattern& action : actions) {
-        Draft draft = Draft::of(*generated.root);
+        EditableValue draft = EditableValue::of(*generated.root);
         auto& statements = draft["Statement"].items;
         std::erase_if(statements[i]["Action"].items,
-                      [&](const Draft& item) { return item.origin == action.node; });
+                      [&](const EditableValue& item) { return item.origin == action.node; });
         if (actions.size() == 1) statements.erase(statements.begin() + static_cast<ptrdiff_t>(i));
         CHECK_MESSAGE(!verdict_on(to_json(draft), flags).empty(), action.text);
       }

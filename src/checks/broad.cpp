@@ -1,6 +1,6 @@
 // Whole services, and everything but what is listed.
 
-#include "probe.h"
+#include "synthetic_request.h"
 
 namespace rolecall {
 

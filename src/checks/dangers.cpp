@@ -2,15 +2,15 @@
 
 #include <set>
 
-#include "probe.h"
 #include "rolecall/catalog/catalog.h"
 #include "rolecall/syntax/builtin.h"
+#include "synthetic_request.h"
 
 namespace rolecall {
 namespace {
 
 struct Step {
-  std::vector<Probe> probes;
+  std::vector<SyntheticRequest> synthetics;
   bool or_itself = false;
 };
 
@@ -32,11 +32,11 @@ Step read_step(const Value& node) {
   Step step{.or_itself = expect_bool(node["or-itself"])};
   const std::string_view on = node["on"].text;
   for (const Value& action : node["action"].as_list()) {
-    step.probes.push_back({.action = catalog::find_action(action.text),
-                           .service = before(on, ":"),
-                           .resource = replace_all(after(on, ":"), "{name}", "<another>"),
-                           .any_name = expect_bool(node["any-name"]),
-                           .context = &node["context"]});
+    step.synthetics.push_back({.action = catalog::find_action(action.text),
+                               .service = before(on, ":"),
+                               .resource = replace_all(after(on, ":"), "{name}", "<another>"),
+                               .any_name = expect_bool(node["any-name"]),
+                               .context = &node["context"]});
   }
   return step;
 }
@@ -49,8 +49,8 @@ const Dangers& dangers() {
                     severity_named(node["severity"].text).value_or(Severity::Warning),
                     node["effect"].text, expect_bool(node["account-admin"])};
       for (const Value& step : node["steps"].as_list()) danger.steps.push_back(read_step(step));
-      for (const Probe& probe : danger.steps[0].probes)
-        read.triggers.emplace_back(probe.action, uint64_t{1} << read.all.size());
+      for (const SyntheticRequest& synthetic : danger.steps[0].synthetics)
+        read.triggers.emplace_back(synthetic.action, uint64_t{1} << read.all.size());
       read.all.push_back(std::move(danger));
     }
     std::ranges::sort(read.triggers);
@@ -92,13 +92,14 @@ class DangerSearch {
         for (size_t i = 0; suspects != 0 && i < dangers().all.size(); ++i) {
           if (!dangers().all[i].account_admin) continue;
           const Step& step = dangers().all[i].steps[0];
-          const Probe* probe = find_first(
-              step.probes, [&](const Probe& each) { return passes(step, each, statement); });
-          if (probe == nullptr) continue;
+          const SyntheticRequest* synthetic = find_first(
+              step.synthetics,
+              [&](const SyntheticRequest& each) { return passes(step, each, statement); });
+          if (synthetic == nullptr) continue;
           const Attachment* attached = find_first(role_.attachments, [&](const Attachment& each) {
             return each.of_aws && each.policy == policy;
           });
-          return attached != nullptr ? attached->span : statement.span_for(probe->action);
+          return attached != nullptr ? attached->span : statement.span_for(synthetic->action);
         }
       }
     }
@@ -125,15 +126,16 @@ class DangerSearch {
     std::vector<const catalog::Action*> actions;
   };
 
-  bool passes(const Step& step, const Probe& probe, const Statement& statement) const {
-    if (lets_probe_through(statement, probe, role_.layers)) return true;
+  bool passes(const Step& step, const SyntheticRequest& synthetic,
+              const Statement& statement) const {
+    if (lets_synthetic_through(statement, synthetic, role_.layers)) return true;
     if (!step.or_itself || role_.name.empty()) return false;
     const auto reaches = [&](std::string resource) {
-      Probe itself = probe;
+      SyntheticRequest itself = synthetic;
       itself.resource = std::move(resource);
-      return lets_probe_through(statement, itself, role_.layers);
+      return lets_synthetic_through(statement, itself, role_.layers);
     };
-    if (probe.resource.starts_with("role/")) return reaches("role/" + role_.name);
+    if (synthetic.resource.starts_with("role/")) return reaches("role/" + role_.name);
     return std::ranges::any_of(role_.attachments, [&](const Attachment& attached) {
       return analysis_.document_of(*attached.policy).use == Document::Use::Managed &&
              reaches("policy/" + attached.name);
@@ -141,12 +143,12 @@ class DangerSearch {
   }
 
   const catalog::Action* granted_anywhere(const Step& step) const {
-    for (const Probe& probe : step.probes) {
+    for (const SyntheticRequest& synthetic : step.synthetics) {
       for (const Policy* policy : role_.layers.identity) {
         if (std::ranges::any_of(policy->statements, [&](const Statement& statement) {
-              return passes(step, probe, statement);
+              return passes(step, synthetic, statement);
             }))
-          return probe.action;
+          return synthetic.action;
       }
     }
     return nullptr;
@@ -158,11 +160,11 @@ class DangerSearch {
         (danger.severity == Severity::Note || (worst_.danger && worst_.danger <= &danger)))
       return;
     const bool is_moot = said_.contains("privilege-escalation") &&
-                         statement.pattern_for(*danger.steps[0].probes[0].action) == blanket_;
+                         statement.pattern_for(*danger.steps[0].synthetics[0].action) == blanket_;
     if (is_moot || (danger.rule != "dangerous-grant" && said_.contains(danger.rule))) return;
     Hit hit{&danger, &policy, &statement};
-    for (const Probe& probe : danger.steps[0].probes) {
-      if (passes(danger.steps[0], probe, statement)) hit.actions.push_back(probe.action);
+    for (const SyntheticRequest& synthetic : danger.steps[0].synthetics) {
+      if (passes(danger.steps[0], synthetic, statement)) hit.actions.push_back(synthetic.action);
       if (simulations_.empty() && !hit.actions.empty()) break;
     }
     if (hit.actions.empty()) return;

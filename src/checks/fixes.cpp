@@ -35,8 +35,8 @@ bool wants_fix(const Finding& finding, const Policy& policy, const Analysis& ana
          ++analysis.fixes_made[&policy] <= kMostFixes;
 }
 
-void offer(Finding& finding, const Policy& policy, const Revision& revision, Fix fix) {
-  std::optional<Edit> edit = edit_for(revision.draft());
+void offer(Finding& finding, const Policy& policy, const PolicyEdit& policy_edit, Fix fix) {
+  std::optional<Edit> edit = edit_for(policy_edit.draft());
   if (!edit) return;
   const Span span = policy.node->span.source->span(edit->begin, edit->end);
   fix.where = locate(span);
@@ -49,17 +49,17 @@ void offer(Finding& finding, const Policy& policy, const Revision& revision, Fix
 }
 
 void offer_parts(Finding& finding, const Policy& policy, const Statement& statement,
-                 const std::vector<Freeing>& freed) {
-  Revision revision(policy);
-  std::vector<Draft> drafts;
-  for (Part& part : parts_of(statement, freed, revision))
+                 const std::vector<UnblockedRead>& freed) {
+  PolicyEdit policy_edit(policy);
+  std::vector<EditableValue> drafts;
+  for (Part& part : parts_of(statement, freed, policy_edit))
     drafts.push_back(std::move(part.statement));
-  revision.replace(statement, std::move(drafts));
-  Fix fix{.safe = std::ranges::all_of(freed, &Freeing::metadata)};
-  for (const Freeing& freeing : freed) fix.gains.emplace_back(freeing.action->name());
+  policy_edit.replace(statement, std::move(drafts));
+  Fix fix{.safe = std::ranges::all_of(freed, &UnblockedRead::metadata)};
+  for (const UnblockedRead& unblocked : freed) fix.gains.emplace_back(unblocked.action->name());
   fix.title = freed.empty() ? "give the reads a statement of their own"
                             : say("grant {} apart from the writes", listed(fix.gains));
-  offer(finding, policy, revision, std::move(fix));
+  offer(finding, policy, policy_edit, std::move(fix));
 }
 
 bool only_reads(const Policy& policy) {
@@ -71,13 +71,14 @@ bool only_reads(const Policy& policy) {
 
 void show_correction(Finding& finding, const Policy& policy, const Statement& statement,
                      const Analysis& analysis) {
-  const std::vector<Freeing> freed = freeings_of(statement, analysis.simulations_with(policy));
+  const std::vector<UnblockedRead> freed =
+      unblocked_reads_of(statement, analysis.simulations_with(policy));
   if (freed.empty()) return;
-  Revision revision(policy);
-  std::vector<Draft> drafts;
-  for (Part& part : parts_of(statement, freed, revision))
+  PolicyEdit policy_edit(policy);
+  std::vector<EditableValue> drafts;
+  for (Part& part : parts_of(statement, freed, policy_edit))
     drafts.push_back(std::move(part.statement));
-  finding.correction = to_json(Draft::list(std::move(drafts)));
+  finding.correction = to_json(EditableValue::list(std::move(drafts)));
 }
 
 }  // namespace
@@ -91,11 +92,12 @@ void offer_split(Finding& finding, const Policy& policy, const Statement& statem
   if (analysis.document_of(policy).generated && finding.rule->category == "breaks")
     show_correction(finding, policy, statement, analysis);
   if (!wants_fix(finding, policy, analysis)) return;
-  const std::vector<Freeing> all = freeings_of(statement, analysis.simulations_with(policy));
-  std::vector<Freeing> safe = all;
-  std::erase_if(safe, [](const Freeing& freeing) { return !freeing.metadata; });
-  const auto helps = [&](const Freeing& freeing) {
-    return contains(finding.actions, freeing.action->name());
+  const std::vector<UnblockedRead> all =
+      unblocked_reads_of(statement, analysis.simulations_with(policy));
+  std::vector<UnblockedRead> safe = all;
+  std::erase_if(safe, [](const UnblockedRead& unblocked) { return !unblocked.metadata; });
+  const auto helps = [&](const UnblockedRead& unblocked) {
+    return contains(finding.actions, unblocked.action->name());
   };
   const bool is_denial = finding.rule->category == "breaks";
   if (!is_denial || std::ranges::any_of(safe, helps)) offer_parts(finding, policy, statement, safe);
@@ -116,13 +118,13 @@ void offer_grants(Finding& finding, const std::vector<const CallResult*>& missin
     });
     const Policy& policy = half != nullptr ? **half : home;
     if (!wants_fix(finding, policy, analysis)) continue;
-    Revision revision(policy);
-    for (Draft& statement : least_statements(results, simulation))
-      revision.add(std::move(statement));
+    PolicyEdit policy_edit(policy);
+    for (EditableValue& statement : least_statements(results, simulation))
+      policy_edit.add(std::move(statement));
     Fix fix{.safe = safe};
     for (const CallResult* result : results) add_unique(fix.gains, result->call->action);
     fix.title = say("grant {}", listed(fix.gains));
-    offer(finding, policy, revision, std::move(fix));
+    offer(finding, policy, policy_edit, std::move(fix));
   }
 }
 
@@ -147,20 +149,21 @@ void offer_fence(Finding& finding, const std::vector<const CallResult*>& cross_c
   };
   if (!std::ranges::all_of(cross_cluster, by_name)) return;
 
-  std::vector<Draft> parts;
-  if (Draft rest = Draft::of(*statement.node); keep_actions(rest, statement, is_other))
+  std::vector<EditableValue> parts;
+  if (EditableValue rest = EditableValue::of(*statement.node);
+      keep_actions(rest, statement, is_other))
     parts.push_back(std::move(rest));
-  for (Draft& fenced : least_statements(own, simulation)) {
+  for (EditableValue& fenced : least_statements(own, simulation)) {
     for (const Condition& condition : statement.conditions) {
       if (is_caller_key(condition.key))
         fenced["Condition"][condition.block->key].set(condition.node->key,
-                                                      Draft::of(*condition.node));
+                                                      EditableValue::of(*condition.node));
     }
     parts.push_back(std::move(fenced));
   }
-  Revision revision(policy);
-  revision.replace(statement, std::move(parts));
-  offer(finding, policy, revision,
+  PolicyEdit policy_edit(policy);
+  policy_edit.replace(statement, std::move(parts));
+  offer(finding, policy, policy_edit,
         {.title = say("limit {} to the cluster", listed(finding.actions))});
 }
 
@@ -168,21 +171,21 @@ void offer_actions(Finding& finding, const Policy& policy, const Statement& stat
                    const std::vector<const ActionPattern*>& patterns,
                    const std::vector<std::string>& names, const Analysis& analysis) {
   if (statement.actions.negated || !wants_fix(finding, policy, analysis)) return;
-  Draft draft = Draft::of(*statement.node);
+  EditableValue draft = EditableValue::of(*statement.node);
   const bool any_left = keep_actions(draft, statement, [&](const ActionPattern& pattern) {
     return !contains(patterns, &pattern);
   });
-  if (!any_left) draft.set("Action", Draft::strings(names));
+  if (!any_left) draft.set("Action", EditableValue::strings(names));
   for (const std::string& name : any_left ? names : std::vector<std::string>())
-    draft["Action"].items.push_back(Draft::string(name));
+    draft["Action"].items.push_back(EditableValue::string(name));
 
   std::vector<std::string_view> old;
   old.reserve(patterns.size());
   for (const ActionPattern* pattern : patterns) old.push_back(pattern->text);
-  Revision revision(policy);
-  revision.replace(statement,
-                   any_left || !names.empty() ? std::vector{draft} : std::vector<Draft>());
-  offer(finding, policy, revision,
+  PolicyEdit policy_edit(policy);
+  policy_edit.replace(
+      statement, any_left || !names.empty() ? std::vector{draft} : std::vector<EditableValue>());
+  offer(finding, policy, policy_edit,
         {.title = names.empty() ? say("remove {}", listed(old))
                                 : say("replace {} with {}", listed(old), listed(names))});
 }

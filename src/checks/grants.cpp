@@ -10,13 +10,13 @@ namespace rolecall {
 namespace {
 
 /// A copy that outlives the source, with each unknown as a placeholder.
-Draft detached(const Value& value) {
-  Draft draft{value.is_unknown() ? Value::Kind::String : value.kind, display(value.key),
-              display(value.text)};
+EditableValue detached(const Value& value) {
+  EditableValue draft{value.is_unknown() ? Value::Kind::String : value.kind, display(value.key),
+                      display(value.text)};
   for (const Value& item : value.items()) draft.items.push_back(detached(item));
   // Spellings of one meaning get one text, as a grant with an unknown part is compared by that.
   std::ranges::stable_sort(draft.items, {},
-                           [](const Draft& item) { return std::tie(item.key, item.text); });
+                           [](const EditableValue& item) { return std::tie(item.key, item.text); });
   if (value.is_array() && draft.items.size() == 1) {
     draft.items[0].key = draft.key;
     return std::move(draft.items[0]);
@@ -25,9 +25,9 @@ Draft detached(const Value& value) {
 }
 
 /// Nothing if the statement has none of `actions`. No actions means all.
-std::optional<Draft> part_about(const Statement& statement,
-                                const std::vector<std::string>& actions) {
-  Draft draft = detached(*statement.node);
+std::optional<EditableValue> part_about(const Statement& statement,
+                                        const std::vector<std::string>& actions) {
+  EditableValue draft = detached(*statement.node);
   draft.erase("Sid");
   if (actions.empty() || statement.actions.negated) return draft;
   std::vector<std::string> patterns;
@@ -39,15 +39,15 @@ std::optional<Draft> part_about(const Statement& statement,
   }
   if (patterns.empty()) return std::nullopt;
   std::ranges::sort(patterns);
-  draft.set("Action", Draft::strings(patterns));
+  draft.set("Action", EditableValue::strings(patterns));
   return draft;
 }
 
-void add_action_patterns(const Draft& statement, std::vector<std::string>& patterns) {
-  for (const Draft& member : statement.items) {
+void add_action_patterns(const EditableValue& statement, std::vector<std::string>& patterns) {
+  for (const EditableValue& member : statement.items) {
     if (member.key == "NotAction") patterns.emplace_back("*");
     if (member.key != "Action") continue;
-    for (const Draft& pattern : member.items.empty() ? std::span(&member, 1) : member.items)
+    for (const EditableValue& pattern : member.items.empty() ? std::span(&member, 1) : member.items)
       patterns.push_back(pattern.text);
   }
 }
@@ -84,7 +84,7 @@ std::set<const Statement*> GrantIndex::denies_beside(std::set<const Policy*> pol
   return denies;
 }
 
-std::vector<Draft> GrantIndex::grant_behind(const Finding& finding) const {
+std::vector<EditableValue> GrantIndex::grant_behind(const Finding& finding) const {
   std::vector<Span> spans = finding.related_spans;
   spans.push_back(finding.span);
   std::set<const Statement*> statements;
@@ -95,10 +95,10 @@ std::vector<Draft> GrantIndex::grant_behind(const Finding& finding) const {
       policies.insert(next->second.policy);
     }
   }
-  std::vector<Draft> parts;
+  std::vector<EditableValue> parts;
   std::vector<std::string> granted;
   for (const Statement* statement : statements) {
-    std::optional<Draft> part = part_about(*statement, finding.actions);
+    std::optional<EditableValue> part = part_about(*statement, finding.actions);
     if (!part) continue;
     add_action_patterns(*part, granted);
     parts.push_back(std::move(*part));
@@ -107,7 +107,7 @@ std::vector<Draft> GrantIndex::grant_behind(const Finding& finding) const {
        granted.empty() ? std::set<const Statement*>() : denies_beside(policies)) {
     if (auto part = part_about(*deny, granted)) parts.push_back(std::move(*part));
   }
-  std::vector<Draft> grant;
+  std::vector<EditableValue> grant;
   add_statements(grant, std::move(parts));
   return grant;
 }

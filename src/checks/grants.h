@@ -16,7 +16,7 @@ class GrantIndex {
 
   /// The statements that the finding points into, with only those entries of their Action that it
   /// is about, and the Deny statements that cut them.
-  std::vector<Draft> grant_behind(const Finding& finding) const;
+  std::vector<EditableValue> grant_behind(const Finding& finding) const;
 
  private:
   struct Owner {

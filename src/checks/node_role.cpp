@@ -1,8 +1,8 @@
 // What every pod on a node inherits.
 
-#include "probe.h"
 #include "rolecall/workload/recognise.h"
 #include "rolecall/workload/trust.h"
+#include "synthetic_request.h"
 
 namespace rolecall {
 namespace {

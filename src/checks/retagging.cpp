@@ -1,10 +1,10 @@
 // A tag condition protects nothing if the role can put that tag on whatever it likes.
 
-#include "probe.h"
 #include "rolecall/catalog/catalog.h"
 #include "rolecall/eval/match.h"
 #include "rolecall/text/arn.h"
 #include "rolecall/text/glob.h"
+#include "synthetic_request.h"
 
 namespace rolecall {
 namespace {
@@ -32,7 +32,7 @@ void try_retagging(const CallResult& guarded, const Simulation& simulation,
   const auto arn = split_arn(guarded.request.resource);
   const std::vector<Tag> tags = demanded_tags(*guarded.decision.statement);
   if (!arn || tags.empty() || (arn->service != "ec2" && arn->service != "autoscaling")) return;
-  const Probe probe{
+  const SyntheticRequest synthetic{
       .action = catalog::find_action(arn->service == "ec2" ? "ec2:CreateTags"
                                                            : "autoscaling:CreateOrUpdateTags"),
       .service = arn->service,
@@ -41,14 +41,14 @@ void try_retagging(const CallResult& guarded, const Simulation& simulation,
       .context = &no_creation};
   for (const Policy* policy : simulation.role->layers.identity) {
     for (const Statement& statement : policy->statements) {
-      if (!lets_probe_through(statement, probe, simulation.role->layers)) continue;
+      if (!lets_synthetic_through(statement, synthetic, simulation.role->layers)) continue;
       findings
-          .add("tag-condition-defeated", statement.span_for(probe.action),
+          .add("tag-condition-defeated", statement.span_for(synthetic.action),
                say("{} may call {} on any {}{}, and so pass the condition on {} that guards {}",
-                   simulation.profile().title, probe.action->name(), guarded.target.shape->noun,
+                   simulation.profile().title, synthetic.action->name(), guarded.target.shape->noun,
                    origin_of(*policy, analysis), tags[0].key, guarded.call->action))
           .at(origin_of(*policy, analysis).empty() ? Severity::Warning : Severity::Note)
-          .about(probe.action->name())
+          .about(synthetic.action->name())
           .also(guarded.decision.statement->span_for(guarded.call->known), "guarded by that tag")
           .advise(
               "let it tag only what already has the tag, or what it is creating "

@@ -17,7 +17,7 @@ namespace rolecall {
 namespace {
 
 /// A file that is a JSON policy and nothing else keeps its layout.
-std::string text_of(const Draft& draft, const Policy& policy, const Source& source,
+std::string text_of(const EditableValue& draft, const Policy& policy, const Source& source,
                     std::vector<std::string>& remarks) {
   const Span span = policy.node->span;
   const bool bare = span.source == &source &&
@@ -30,7 +30,7 @@ std::string text_of(const Draft& draft, const Policy& policy, const Source& sour
   return edit ? apply_edits(source.text(), {*edit}) : to_json(draft);
 }
 
-bool has_allow(const Draft& draft) {
+bool has_allow(const EditableValue& draft) {
   return (draft.key == "Effect" && draft.text != "Deny") ||
          std::ranges::any_of(draft.items, has_allow);
 }
@@ -185,7 +185,7 @@ SplitResult split_file(const ProjectOptions& options, const FileSystem& files, b
   SplitResult result;
   Policies outputs;
   std::vector<std::string> cautions;
-  const auto output = [&](const Draft& draft, std::string& text, std::string_view name) {
+  const auto output = [&](const EditableValue& draft, std::string& text, std::string_view name) {
     if (in_two && !has_allow(draft)) return;
     text = text_of(draft, policy, *source, cautions);
     remark_on_size(*outputs.emplace_back(parse_again(text, model)), name, cautions);
@@ -200,7 +200,7 @@ SplitResult split_file(const ProjectOptions& options, const FileSystem& files, b
   }
   // Once written out, an evaluator's unknowns are placeholders, so the input must be seen so too.
   const Policy& original =
-      policy.evaluated ? *parse_again(to_json(Draft::of(*policy.node)), model) : policy;
+      policy.evaluated ? *parse_again(to_json(EditableValue::of(*policy.node)), model) : policy;
   result.remarks.push_back(prove(original, outputs, split.freed));
   add_remarks(split, result.remarks);
   if (const Document& document = analysis.document_of(policy); document.generated)

@@ -58,11 +58,11 @@ Finding& Finding::about(std::string_view action) {
   return *this;
 }
 
-void add_statements(std::vector<Draft>& grant, std::vector<Draft> more) {
+void add_statements(std::vector<EditableValue>& grant, std::vector<EditableValue> more) {
   if (more.empty()) return;
-  std::map<std::string, Draft> by_text;
+  std::map<std::string, EditableValue> by_text;
   for (auto* statements : {&grant, &more}) {
-    for (Draft& statement : *statements)
+    for (EditableValue& statement : *statements)
       by_text.try_emplace(to_json(statement), std::move(statement));
   }
   grant.clear();

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "rolecall/fix/revision.h"
+#include "rolecall/fix/policy_edit.h"
 #include "rolecall/text/arn.h"
 #include "rolecall/text/glob.h"
 #include "rolecall/text/strings.h"
@@ -49,11 +49,11 @@ std::string shared_field(const Statement* statement, std::string_view Arn::* fie
   return std::string(values.size() == 1 ? *values.begin() : "");
 }
 
-void add_condition(Draft& statement, std::string_view qualifier, std::string_view key,
+void add_condition(EditableValue& statement, std::string_view qualifier, std::string_view key,
                    const std::vector<std::string>& values) {
   const bool loose = std::ranges::any_of(values, has_wildcard);
   statement["Condition"][std::string(qualifier) + (loose ? "StringLike" : "StringEquals")].set(
-      key, Draft::strings(values));
+      key, EditableValue::strings(values));
 }
 
 std::string pattern_of(std::string_view text, const AwsLocation& location) {
@@ -61,7 +61,7 @@ std::string pattern_of(std::string_view text, const AwsLocation& location) {
 }
 
 /// Pins what the call is known to send, so that the grant serves no other purpose.
-void add_pins(Draft& statement, const Call& call, const WorkloadContext& workload) {
+void add_pins(EditableValue& statement, const Call& call, const WorkloadContext& workload) {
   for (const Value& entry :
        call.context == nullptr ? std::span<const Value>() : call.context->items()) {
     if (!contains(call.pins, entry.key)) continue;
@@ -84,7 +84,7 @@ struct Grant {
   bool reads = false;
   std::vector<std::string> actions;
   std::vector<std::string> resources;
-  Draft limits;
+  EditableValue limits;
   std::string limits_text;
 };
 
@@ -109,7 +109,8 @@ void join_grants(std::vector<Grant>& grants, std::vector<std::string> Grant::* s
 
 /// Adds the conditions that keep the answer's call inside its cluster. A tag that the workload sets
 /// only on request is required only if the user says that it is set.
-void add_fence(Draft& statement, const CallResult& result, const WorkloadContext& workload) {
+void add_fence(EditableValue& statement, const CallResult& result,
+               const WorkloadContext& workload) {
   const ResourceTemplate* shape = result.target.shape;
   if (shape == nullptr) return;
   for (const TagTemplate& tag : shape->tags) {
@@ -161,8 +162,8 @@ std::vector<std::string> narrowest_resources(const CallResult& result, const Sim
   return patterns;
 }
 
-std::vector<Draft> least_statements(const std::vector<const CallResult*>& results,
-                                    const Simulation& simulation) {
+std::vector<EditableValue> least_statements(const std::vector<const CallResult*>& results,
+                                            const Simulation& simulation) {
   std::vector<Grant> grants;
   for (const CallResult* result : results) {
     const Call& call = *result->call;
@@ -187,39 +188,39 @@ std::vector<Draft> least_statements(const std::vector<const CallResult*>& result
   join_grants(grants, &Grant::resources, &Grant::actions);
   std::ranges::stable_partition(grants, &Grant::reads);
 
-  std::vector<Draft> statements;
+  std::vector<EditableValue> statements;
   for (Grant& grant : grants) {
-    Draft& statement = statements.emplace_back();
-    statement.set("Effect", Draft::string("Allow"));
-    statement.set("Action", Draft::strings(grant.actions));
-    statement.set("Resource", Draft::strings(grant.resources));
+    EditableValue& statement = statements.emplace_back();
+    statement.set("Effect", EditableValue::string("Allow"));
+    statement.set("Action", EditableValue::strings(grant.actions));
+    statement.set("Resource", EditableValue::strings(grant.resources));
     std::ranges::move(grant.limits.items, std::back_inserter(statement.items));
   }
   return statements;
 }
 
-Draft least_policy(const std::vector<Simulation>& simulations) {
+EditableValue least_policy(const std::vector<Simulation>& simulations) {
   std::set<std::string> sids;
-  std::vector<Draft> statements;
+  std::vector<EditableValue> statements;
   for (const Simulation& simulation : simulations) {
     std::vector<const CallResult*> needed;
     for (const CallResult& result : simulation.results) {
       if (result.need != Need::OptIn) needed.push_back(&result);
     }
-    for (Draft& statement : least_statements(needed, simulation)) {
-      const Draft& actions = statement["Action"];
+    for (EditableValue& statement : least_statements(needed, simulation)) {
+      const EditableValue& actions = statement["Action"];
       const std::string_view first =
           after(actions.items.empty() ? actions.text : actions.items[0].text, ":");
-      Draft sid = Draft::string(
+      EditableValue sid = EditableValue::string(
           unique_sid(std::string(first) + (actions.items.empty() ? "" : "AndOthers"), sids));
       sid.key = "Sid";
       statement.items.insert(statement.items.begin(), std::move(sid));
       statements.push_back(std::move(statement));
     }
   }
-  Draft policy;
-  policy.set("Version", Draft::string("2012-10-17"));
-  policy.set("Statement", Draft::list(std::move(statements)));
+  EditableValue policy;
+  policy.set("Version", EditableValue::string("2012-10-17"));
+  policy.set("Statement", EditableValue::list(std::move(statements)));
   return policy;
 }
 

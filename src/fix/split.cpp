@@ -14,46 +14,47 @@ bool is_read_only(const ActionPattern& pattern) {
   return mix.reads && !mix.writes;
 }
 
-void drop_conditions(Draft& draft, const std::vector<const Condition*>& dropped) {
+void drop_conditions(EditableValue& draft, const std::vector<const Condition*>& dropped) {
   if (dropped.empty()) return;
-  Draft& blocks = draft["Condition"];
+  EditableValue& blocks = draft["Condition"];
   for (const Condition* condition : dropped)
     blocks[condition->block->key].erase(condition->node->key);
-  std::erase_if(blocks.items, [](const Draft& block) { return block.items.empty(); });
+  std::erase_if(blocks.items, [](const EditableValue& block) { return block.items.empty(); });
   if (blocks.items.empty()) draft.erase("Condition");
 }
 
 /// One statement for reads that are freed in the same way.
-Draft freed_statement(const Statement& statement, const std::vector<const Freeing*>& group) {
-  Draft draft = Draft::of(*statement.node);
+EditableValue freed_statement(const Statement& statement,
+                              const std::vector<const UnblockedRead*>& group) {
+  EditableValue draft = EditableValue::of(*statement.node);
   std::vector<const ActionPattern*> named;
   std::vector<std::string> names;
-  for (const Freeing* freeing : group) {
-    const ActionPattern* pattern = statement.pattern_for(*freeing->action);
+  for (const UnblockedRead* unblocked : group) {
+    const ActionPattern* pattern = statement.pattern_for(*unblocked->action);
     if (pattern != nullptr && pattern->exact && !pattern->node->computed) named.push_back(pattern);
-    names.emplace_back(freeing->action->name());
+    names.emplace_back(unblocked->action->name());
   }
   if (named.size() == names.size()) {
     keep_actions(draft, statement,
                  [&](const ActionPattern& pattern) { return contains(named, &pattern); });
   } else {
-    draft.set("Action", Draft::strings(names));
+    draft.set("Action", EditableValue::strings(names));
   }
   drop_conditions(draft, group[0]->dropped);
   if (!group[0]->resources.empty()) {
     draft.erase("NotResource");
-    draft.set("Resource", Draft::strings(group[0]->resources));
+    draft.set("Resource", EditableValue::strings(group[0]->resources));
   }
   return draft;
 }
 
 /// Whether the old grant adds nothing to the new one. If it does, it stays, so that nothing is
 /// lost.
-bool is_superseded(const ActionPattern& pattern, const std::vector<Freeing>& freed) {
+bool is_superseded(const ActionPattern& pattern, const std::vector<UnblockedRead>& freed) {
   return pattern.exact && !pattern.node->computed &&
-         std::ranges::any_of(freed, [&](const Freeing& freeing) {
-           return pattern.covers(*freeing.action) &&
-                  (freeing.resources.empty() || contains(freeing.resources, "*"));
+         std::ranges::any_of(freed, [&](const UnblockedRead& unblocked) {
+           return pattern.covers(*unblocked.action) &&
+                  (unblocked.resources.empty() || contains(unblocked.resources, "*"));
          });
 }
 
@@ -94,15 +95,15 @@ class Splitter {
       : simulations_(simulations), whole_(policy), reads_(policy), writes_(policy) {}
 
   void add(const Statement& statement) {
-    std::vector<Part> parts = statement.allows
-                                  ? divide(statement)
-                                  : std::vector<Part>{{Side::Write, Draft::of(*statement.node)}};
+    std::vector<Part> parts =
+        statement.allows ? divide(statement)
+                         : std::vector<Part>{{Side::Write, EditableValue::of(*statement.node)}};
     const bool sound_sid =
         statement.sid.empty() || unique_sid(statement.sid, sids_) == statement.sid;
     if (!sound_sid) whole_.name(parts.back().statement, statement.sid);
 
-    std::array<std::vector<Draft>, 2> sides;
-    std::vector<Draft> all;
+    std::array<std::vector<EditableValue>, 2> sides;
+    std::vector<EditableValue> all;
     for (const Part& part : parts) {
       sides[static_cast<size_t>(part.side)].push_back(part.statement);
       all.push_back(part.statement);
@@ -123,21 +124,22 @@ class Splitter {
 
  private:
   std::vector<Part> divide(const Statement& statement) {
-    std::vector<Freeing> freed = freeings_of(statement, simulations_);
-    for (const Freeing& freeing : freed) {
-      if (freeing.metadata) {
-        add_unique(split_.freed, freeing.action->name());
+    std::vector<UnblockedRead> freed = unblocked_reads_of(statement, simulations_);
+    for (const UnblockedRead& unblocked : freed) {
+      if (unblocked.metadata) {
+        add_unique(split_.freed, unblocked.action->name());
         continue;
       }
-      const std::string where = freeing.resources.empty() ? "" : " on " + listed(freeing.resources);
+      const std::string where =
+          unblocked.resources.empty() ? "" : " on " + listed(unblocked.resources);
       std::vector<std::string_view> keys;
-      keys.reserve(freeing.dropped.size());
-      for (const Condition* condition : freeing.dropped) keys.push_back(condition->key);
-      split_.withheld.push_back(say("{}: to free it, grant it{}{}{}", freeing.action->name(), where,
-                                    keys.empty() ? "" : " without the condition on ",
+      keys.reserve(unblocked.dropped.size());
+      for (const Condition* condition : unblocked.dropped) keys.push_back(condition->key);
+      split_.withheld.push_back(say("{}: to free it, grant it{}{}{}", unblocked.action->name(),
+                                    where, keys.empty() ? "" : " without the condition on ",
                                     listed(keys)));
     }
-    std::erase_if(freed, [](const Freeing& freeing) { return !freeing.metadata; });
+    std::erase_if(freed, [](const UnblockedRead& unblocked) { return !unblocked.metadata; });
     if (statement.actions.negated) {
       add_unique(split_.kept_whole,
                  "NotAction: it covers whatever it does not list, which no list of actions equals");
@@ -151,7 +153,7 @@ class Splitter {
   }
 
   /// So that the read policy works on its own. `*` would take thousands of entries.
-  void copy_spanned_reads(const Statement& statement, std::vector<Draft>& reads) {
+  void copy_spanned_reads(const Statement& statement, std::vector<EditableValue>& reads) {
     std::vector<std::string> names;
     for (const ActionPattern& pattern : statement.actions.items) {
       if (pattern.exact || has_wildcard(before(pattern.text, ":")) || !access_of(pattern).writes)
@@ -159,32 +161,32 @@ class Splitter {
       std::ranges::move(reads_within(pattern), std::back_inserter(names));
     }
     if (names.empty()) return;
-    Draft& copy = reads.emplace_back(Draft::of(*statement.node));
-    copy.set("Action", Draft::strings(names));
+    EditableValue& copy = reads.emplace_back(EditableValue::of(*statement.node));
+    copy.set("Action", EditableValue::strings(names));
     if (!statement.sid.empty()) whole_.name(copy, std::string(statement.sid) + "Read");
   }
 
   std::span<const Simulation* const> simulations_;
-  Revision whole_;
-  Revision reads_;
-  Revision writes_;
+  PolicyEdit whole_;
+  PolicyEdit reads_;
+  PolicyEdit writes_;
   std::set<std::string> sids_;
   Split split_;
 };
 
 }  // namespace
 
-std::vector<Part> parts_of(const Statement& statement, const std::vector<Freeing>& freed,
-                           Revision& revision) {
-  const Draft original = Draft::of(*statement.node);
+std::vector<Part> parts_of(const Statement& statement, const std::vector<UnblockedRead>& freed,
+                           PolicyEdit& policy_edit) {
+  const EditableValue original = EditableValue::of(*statement.node);
   if (statement.actions.negated) return {{Side::Write, original}};
 
-  std::vector<std::vector<const Freeing*>> groups;
-  for (const Freeing& freeing : freed) {
+  std::vector<std::vector<const UnblockedRead*>> groups;
+  for (const UnblockedRead& unblocked : freed) {
     auto* group = find_first(groups, [&](const auto& other) {
-      return other[0]->dropped == freeing.dropped && other[0]->resources == freeing.resources;
+      return other[0]->dropped == unblocked.dropped && other[0]->resources == unblocked.resources;
     });
-    (group != nullptr ? *group : groups.emplace_back()).push_back(&freeing);
+    (group != nullptr ? *group : groups.emplace_back()).push_back(&unblocked);
   }
   std::vector<Part> parts;
   parts.reserve(groups.size() + 2);
@@ -193,14 +195,14 @@ std::vector<Part> parts_of(const Statement& statement, const std::vector<Freeing
   const auto is_left_read = [&](const ActionPattern& pattern) {
     return is_read_only(pattern) && !is_superseded(pattern, freed);
   };
-  if (Draft reads = original; keep_actions(reads, statement, is_left_read))
+  if (EditableValue reads = original; keep_actions(reads, statement, is_left_read))
     parts.push_back({Side::Read, std::move(reads)});
-  if (Draft writes = original; keep_actions(writes, statement, std::not_fn(is_read_only)))
+  if (EditableValue writes = original; keep_actions(writes, statement, std::not_fn(is_read_only)))
     parts.push_back({Side::Write, std::move(writes)});
 
   // The last part keeps the Sid, so that an ignore that names it still meets the writes.
   for (size_t i = 0; i + 1 < parts.size() && !statement.sid.empty(); ++i) {
-    revision.name(parts[i].statement, std::string(statement.sid) + "Read");
+    policy_edit.name(parts[i].statement, std::string(statement.sid) + "Read");
   }
   return parts;
 }

@@ -5,7 +5,7 @@
 #include <ranges>
 
 #include "hcl_layout.h"
-#include "rolecall/syntax/draft.h"
+#include "rolecall/syntax/editable_value.h"
 #include "rolecall/text/strings.h"
 
 namespace rolecall {

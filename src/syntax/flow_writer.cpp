@@ -89,7 +89,7 @@ std::string FlowWriter::indent_at(size_t offset) const {
   return std::string(line.substr(0, line.find_first_not_of(" \t")));
 }
 
-std::string FlowWriter::write(const Draft& draft, const std::string& indent) const {
+std::string FlowWriter::write(const EditableValue& draft, const std::string& indent) const {
   if (source_ == nullptr || draft.origin == nullptr) return fresh(draft, indent);
   const Span old = draft.origin->span;
   if (old.source != source_ || (draft.origin->computed && !draft.is_intact())) throw Uneditable();
@@ -99,7 +99,7 @@ std::string FlowWriter::write(const Draft& draft, const std::string& indent) con
   return own == indent ? text : replace_all(text, "\n" + own, "\n" + indent);
 }
 
-std::string FlowWriter::item(const Draft& parent, const Draft& child,
+std::string FlowWriter::item(const EditableValue& parent, const EditableValue& child,
                              const std::string& indent) const {
   if (parent.kind != Value::Kind::Object) return write(child, indent);
   const Value* old = child.origin;
@@ -115,7 +115,7 @@ std::string FlowWriter::item(const Draft& parent, const Draft& child,
          write(child, has(key.text(), "\n") ? indent_at(key.end) : indent);
 }
 
-std::string FlowWriter::fresh(const Draft& draft, const std::string& indent) const {
+std::string FlowWriter::fresh(const EditableValue& draft, const std::string& indent) const {
   using enum Value::Kind;
   if (draft.kind == String || (draft.kind == Unknown && draft.origin != nullptr &&
                                draft.origin->span.text() != display(draft.text)))
@@ -131,7 +131,7 @@ std::string FlowWriter::fresh(const Draft& draft, const std::string& indent) con
   std::string_view comma = one_line_ && colon_ != ":" ? ", " : ",";
   if (writes_hcl() && draft.kind == Object && !one_line_) comma = "";
   std::string text = draft.kind == Array ? "[" : "{";
-  for (const Draft& each : draft.items)
+  for (const EditableValue& each : draft.items)
     text.append(text.size() > 1 ? comma : pad)
         .append(lead)
         .append(item(draft, each, one_line_ ? indent : indent + step_));
@@ -162,7 +162,7 @@ bool takes_commas(const auto& gaps, bool otherwise) {
 
 }  // namespace
 
-std::string FlowWriter::edited(const Draft& draft) const {
+std::string FlowWriter::edited(const EditableValue& draft) const {
   const Value& old = *draft.origin;
   const std::vector<Gap> gaps = gaps_in(old);
   const bool own_lines = has(gaps[0].lead, "\n");
@@ -175,7 +175,7 @@ std::string FlowWriter::edited(const Draft& draft) const {
   std::string text = old.span.text()[0] + std::string(gaps[0].comment);
   std::vector<bool> written(old.item_count);
   bool after_comment = false;
-  for (const Draft& each : draft.items) {
+  for (const EditableValue& each : draft.items) {
     const bool is_own = is_item_of(old, each.origin);
     const size_t index = is_own ? static_cast<size_t>(each.origin - old.first_item) : 0;
     // The comments around an item go with its first copy.
@@ -195,6 +195,6 @@ std::string FlowWriter::edited(const Draft& draft) const {
   return text.append(gaps.back().lead) + old.span.text().back();
 }
 
-std::string to_json(const Draft& draft) { return FlowWriter().write(draft, "") + "\n"; }
+std::string to_json(const EditableValue& draft) { return FlowWriter().write(draft, "") + "\n"; }
 
 }  // namespace rolecall

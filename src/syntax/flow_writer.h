@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "rolecall/syntax/draft.h"
+#include "rolecall/syntax/editable_value.h"
 
 namespace rolecall {
 
@@ -22,7 +22,7 @@ class FlowWriter {
   explicit FlowWriter(const Value& model);
 
   /// `indent` is that of the line on which the value starts.
-  std::string write(const Draft& draft, const std::string& indent) const;
+  std::string write(const EditableValue& draft, const std::string& indent) const;
 
   /// Whether members are written `key = value`.
   bool writes_hcl() const { return colon_ == " = "; }
@@ -31,9 +31,10 @@ class FlowWriter {
   std::string indent_at(size_t offset) const;
 
  private:
-  std::string fresh(const Draft& draft, const std::string& indent) const;
-  std::string edited(const Draft& draft) const;
-  std::string item(const Draft& parent, const Draft& child, const std::string& indent) const;
+  std::string fresh(const EditableValue& draft, const std::string& indent) const;
+  std::string edited(const EditableValue& draft) const;
+  std::string item(const EditableValue& parent, const EditableValue& child,
+                   const std::string& indent) const;
 
   const Source* source_ = nullptr;
   std::string line_end_ = "\n";

@@ -14,8 +14,8 @@ constexpr auto kArguments = std::to_array<std::pair<std::string_view, std::strin
      {"Resource", "resources"},
      {"NotResource", "not_resources"}});
 
-const Draft* member_of(const Draft& draft, std::string_view key) {
-  return find_first(draft.items, [&](const Draft& member) { return member.key == key; });
+const EditableValue* member_of(const EditableValue& draft, std::string_view key) {
+  return find_first(draft.items, [&](const EditableValue& member) { return member.key == key; });
 }
 
 const hcl::Block* block_at(const hcl::Block& parent, Span span) {
@@ -29,22 +29,22 @@ class PolicyBlockWriter {
   explicit PolicyBlockWriter(const Value& model)
       : source_(*model.span.source), text_(source_.text()), flow_(model), end_(flow_.line_end()) {}
 
-  std::string write(const Draft& document) const {
+  std::string write(const EditableValue& document) const {
     const hcl::Block file = hcl::parse_file(source_);
     const hcl::Block* block = block_at(file, document.origin->span);
     if (block == nullptr || !has(block->span.text(), "\n")) throw Uneditable();
-    const std::vector<Draft>& statements = member_of(document, "Statement")->items;
+    const std::vector<EditableValue>& statements = member_of(document, "Statement")->items;
     std::vector<Edit> edits;
     for (const Value& old : (*document.origin)["Statement"].items()) {
-      std::vector<const Draft*> parts;
-      for (const Draft& draft : statements) {
+      std::vector<const EditableValue*> parts;
+      for (const EditableValue& draft : statements) {
         if (draft.origin == &old) parts.push_back(&draft);
       }
       if (parts.size() != 1 || !parts[0]->is_intact())
         edits.push_back(replacement(old, parts, *block));
     }
     std::string added;
-    for (const Draft& draft : statements) {
+    for (const EditableValue& draft : statements) {
       if (draft.origin == nullptr)
         added += end_ + fresh_statement(draft, flow_.indent_at(block->span.begin) + "  ");
     }
@@ -78,30 +78,30 @@ class PolicyBlockWriter {
     return apply_edits(span.text(), edits);
   }
 
-  Edit replacement(const Value& old, const std::vector<const Draft*>& parts,
+  Edit replacement(const Value& old, const std::vector<const EditableValue*>& parts,
                    const hcl::Block& holder) const {
     const hcl::Block* block = old.span.source == &source_ ? block_at(holder, old.span) : nullptr;
     if (block == nullptr || !has(block->span.text(), "\n")) throw Uneditable();
     if (parts.empty()) return removal(block->span.begin, block->span.end);
     std::vector<std::string> texts;
     texts.reserve(parts.size());
-    for (const Draft* part : parts) texts.push_back(statement(*part, *block));
+    for (const EditableValue* part : parts) texts.push_back(statement(*part, *block));
     return {block->span.begin, block->span.end,
             joined(texts, end_ + end_ + flow_.indent_at(block->span.begin))};
   }
 
   /// Terraform takes a list even for one.
-  std::string argument(const Draft& member, const std::string& indent) const {
+  std::string argument(const EditableValue& member, const std::string& indent) const {
     const bool needs_list =
         member.kind == Value::Kind::String && member.key != "Sid" && member.key != "Effect";
     return needs_list ? "[" + in_quotes(member.text) + "]" : flow_.write(member, indent);
   }
 
-  std::string statement(const Draft& draft, const hcl::Block& block) const {
+  std::string statement(const EditableValue& draft, const hcl::Block& block) const {
     const std::string indent = flow_.indent_at(block.span.begin) + "  ";
     std::vector<Edit> edits;
     for (const auto& [key, name] : kArguments) {
-      const Draft* member = member_of(draft, key);
+      const EditableValue* member = member_of(draft, key);
       const hcl::Attribute* attribute = block.find(name);
       if (member != nullptr && member->is_intact()) continue;
       if (attribute != nullptr && member != nullptr) {
@@ -115,9 +115,10 @@ class PolicyBlockWriter {
             {first, first, indent + std::string(name) + " = " + argument(*member, indent) + end_});
       }
     }
-    const Draft* conditions = member_of(draft, "Condition");
+    const EditableValue* conditions = member_of(draft, "Condition");
     for (const Value& test : (*draft.origin)["Condition"].items()) {
-      const Draft* kept = conditions == nullptr ? nullptr : member_of(*conditions, test.key);
+      const EditableValue* kept =
+          conditions == nullptr ? nullptr : member_of(*conditions, test.key);
       for (const Value& key : test.items()) {
         if (kept != nullptr && member_of(*kept, key.key) != nullptr) continue;
         const hcl::Block* inner = find_first(block.blocks, [&](const hcl::Block& each) {
@@ -130,16 +131,17 @@ class PolicyBlockWriter {
     return within(block.span, std::move(edits));
   }
 
-  std::string fresh_statement(const Draft& draft, const std::string& indent) const {
+  std::string fresh_statement(const EditableValue& draft, const std::string& indent) const {
     const std::string inner = indent + "  ";
     std::string text = indent + "statement {" + end_;
     for (const auto& [key, name] : kArguments) {
-      if (const Draft* member = member_of(draft, key))
+      if (const EditableValue* member = member_of(draft, key))
         text.append(inner).append(name).append(" = ").append(argument(*member, inner)).append(end_);
     }
-    const Draft* conditions = member_of(draft, "Condition");
-    for (const Draft& test : conditions == nullptr ? std::span<const Draft>() : conditions->items) {
-      for (const Draft& key : test.items) {
+    const EditableValue* conditions = member_of(draft, "Condition");
+    for (const EditableValue& test :
+         conditions == nullptr ? std::span<const EditableValue>() : conditions->items) {
+      for (const EditableValue& key : test.items) {
         const std::array lines = {inner + "condition {", inner + "  test = " + in_quotes(test.key),
                                   inner + "  variable = " + in_quotes(key.key),
                                   inner + "  values = " + argument(key, inner + "  "), inner + "}"};
@@ -157,7 +159,7 @@ class PolicyBlockWriter {
 
 }  // namespace
 
-std::string write_policy_block(const Draft& document) {
+std::string write_policy_block(const EditableValue& document) {
   return PolicyBlockWriter(*document.origin).write(document);
 }
 

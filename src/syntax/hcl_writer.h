@@ -2,12 +2,12 @@
 
 // Writes changes back to Terraform's files.
 
-#include "rolecall/syntax/draft.h"
+#include "rolecall/syntax/editable_value.h"
 
 namespace rolecall {
 
 /// The new text of the `aws_iam_policy_document` block that `document` comes from. Throws
 /// `Uneditable`.
-std::string write_policy_block(const Draft& document);
+std::string write_policy_block(const EditableValue& document);
 
 }  // namespace rolecall

@@ -31,7 +31,7 @@ class BlockWriter {
   explicit BlockWriter(const Value& model) : text_(model.span.source->text()), flow_(model) {}
 
   /// From the first item's start; later lines are indented to `column`.
-  std::string write(const Draft& draft, size_t column) const {
+  std::string write(const EditableValue& draft, size_t column) const {
     if (draft.origin == nullptr) return items(draft, column, {});
     const Value& old = *draft.origin;
     if (old.span.source->text().data() != text_.data()) throw Uneditable();
@@ -72,10 +72,11 @@ class BlockWriter {
     return comments;
   }
 
-  std::string items(const Draft& draft, size_t column, std::vector<std::string> comments) const {
+  std::string items(const EditableValue& draft, size_t column,
+                    std::vector<std::string> comments) const {
     const std::string indent(column, ' ');
     std::string text;
-    for (const Draft& item : draft.items) {
+    for (const EditableValue& item : draft.items) {
       std::string above;
       const Value* first = comments.empty() ? nullptr : draft.origin->first_item;
       if (first != nullptr && item.origin >= first && item.origin < first + comments.size()) {
@@ -92,11 +93,11 @@ class BlockWriter {
     return text;
   }
 
-  static bool stays_block(const Draft& draft) {
+  static bool stays_block(const EditableValue& draft) {
     return !draft.items.empty() && (draft.origin == nullptr || is_block(*draft.origin));
   }
 
-  std::string member(const Draft& draft, size_t column) const {
+  std::string member(const EditableValue& draft, size_t column) const {
     const Value* old = draft.origin;
     if (old != nullptr && old->key == draft.key) {
       const std::string_view key = text_.substr(old->key_begin, old->span.begin - old->key_begin);
@@ -107,7 +108,7 @@ class BlockWriter {
     return scalar(draft.key) + ":" + gap + value(draft, column + 2);
   }
 
-  std::string value(const Draft& draft, size_t column) const {
+  std::string value(const EditableValue& draft, size_t column) const {
     if (stays_block(draft)) return write(draft, column);
     if (draft.origin == nullptr)
       return draft.kind == Value::Kind::String ? scalar(draft.text) : flow_.write(draft, "");
@@ -160,10 +161,10 @@ bool holds_computed_collection(const Value& value) {
 }
 
 /// With other values of its variables, such a collection has items that we never saw.
-bool drops_computed_collection(const Draft& draft) {
+bool drops_computed_collection(const EditableValue& draft) {
   if (draft.origin != nullptr && draft.is_intact()) return false;
   std::set<const Value*> kept;
-  for (const Draft& item : draft.items) kept.insert(item.origin);
+  for (const EditableValue& item : draft.items) kept.insert(item.origin);
   const auto is_lost = [&](const Value& old) {
     return !kept.contains(&old) && holds_computed_collection(old);
   };
@@ -192,7 +193,7 @@ bool is_editable(const Value& value) {
          !has(source.path().shown(), ".tf.json") && std::ranges::all_of(value.items(), inside);
 }
 
-std::optional<Edit> edit_for(const Draft& draft) try {
+std::optional<Edit> edit_for(const EditableValue& draft) try {
   const Value& old = *draft.origin;
   if (!is_editable(old) || draft.is_intact()) return std::nullopt;
   const Source& source = *old.span.source;

@@ -15,7 +15,7 @@ class Baseline {
     std::string rule;
     Severity severity = Severity::Warning;
     std::vector<std::string> subjects;  // sorted
-    std::vector<Draft> grant;           // empty if none was recorded, as in version 1
+    std::vector<EditableValue> grant;   // empty if none was recorded, as in version 1
     Span span;
     bool used = false;
   };

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "rolecall/finding/rule.h"
-#include "rolecall/syntax/draft.h"
+#include "rolecall/syntax/editable_value.h"
 #include "rolecall/syntax/excerpt.h"
 
 namespace rolecall {
@@ -76,16 +76,16 @@ struct Finding {
   Span span;  // the primary one; cleared once the rules have run, as the source may then go
   std::vector<Span> related_spans;  // likewise
   Span yields_at;  // it is a general remark, and goes if an earlier finding marks this place
-  std::vector<Draft> grant;    // the statements behind an exposure, if a baseline needs them
-  std::string sid;             // of the statement that the finding is in
-  std::string identity;        // what it is about, without any line number
-  std::string subject;         // tells it from others that quote the same text
-  size_t unit = 0;             // the job that found it
+  std::vector<EditableValue> grant;  // the statements behind an exposure, if a baseline needs them
+  std::string sid;                   // of the statement that the finding is in
+  std::string identity;              // what it is about, without any line number
+  std::string subject;               // tells it from others that quote the same text
+  size_t unit = 0;                   // the job that found it
   bool of_deployment = false;  // about a cluster as a whole, which only a module's callers show
 };
 
 /// Adds statements to a finding's grant, which has each once, in the order of their texts.
-void add_statements(std::vector<Draft>& grant, std::vector<Draft> more);
+void add_statements(std::vector<EditableValue>& grant, std::vector<EditableValue> more);
 
 /// The order of every report: by place, then by rule and message.
 bool comes_before(const Finding& a, const Finding& b);

@@ -2,7 +2,7 @@
 
 // The least grants for a workload's calls.
 
-#include "rolecall/syntax/draft.h"
+#include "rolecall/syntax/editable_value.h"
 #include "rolecall/workload/simulation.h"
 
 namespace rolecall {
@@ -16,10 +16,10 @@ std::vector<std::string> narrowest_resources(const CallResult& result, const Sim
                                              const Statement* beside = nullptr);
 
 /// Statements that allow these calls and as little else as they can; reads first, and apart.
-std::vector<Draft> least_statements(const std::vector<const CallResult*>& results,
-                                    const Simulation& simulation);
+std::vector<EditableValue> least_statements(const std::vector<const CallResult*>& results,
+                                            const Simulation& simulation);
 
 /// For every call that each roll's workload needs. The rolls may be of a role with no policy.
-Draft least_policy(const std::vector<Simulation>& simulations);
+EditableValue least_policy(const std::vector<Simulation>& simulations);
 
 }  // namespace rolecall

@@ -25,7 +25,7 @@ Baseline::Entry read_entry(const Value& node) {
                         .span = node["rule"].span};
   std::ranges::sort(entry.subjects);
   for (const Value& statement : node["grant"].as_list())
-    entry.grant.push_back(Draft::of(statement));
+    entry.grant.push_back(EditableValue::of(statement));
   return entry;
 }
 
@@ -59,9 +59,9 @@ bool Baseline::take(const Finding& finding, Fit fit) {
   };
   const auto has_grant = [&](const Entry& old) {
     if (fit == Fit::Outgrown || old.grant.empty()) return true;
-    return fit == Fit::Exact
-               ? to_json(Draft::list(old.grant)) == to_json(Draft::list(finding.grant))
-               : is_no_wider(finding.grant, old.grant);
+    return fit == Fit::Exact ? to_json(EditableValue::list(old.grant)) ==
+                                   to_json(EditableValue::list(finding.grant))
+                             : is_no_wider(finding.grant, old.grant);
   };
   Entry* entry = find_first(entries_of(finding.primary.where.path), [&](const Entry& old) {
     return !old.used && old.rule == finding.rule->id && finding.severity <= old.severity &&
@@ -83,23 +83,23 @@ void Baseline::drop_deleted_files(const FileSystem& files) {
 }
 
 std::string Baseline::text() const {
-  std::vector<Draft> findings;
+  std::vector<EditableValue> findings;
   for (auto [path, entries] : entries_) {
     std::ranges::stable_sort(entries, {}, [](const Entry& entry) {
       return std::tie(entry.rule, entry.subjects, entry.severity);
     });
     for (Entry& entry : entries) {
-      Draft& draft = findings.emplace_back();
-      draft.set("path", Draft::string(path.relative_to(source_->path().folder())));
-      draft.set("rule", Draft::string(entry.rule));
-      draft.set("severity", Draft::string(std::string(name_of(entry.severity))));
-      draft.set("about", Draft::strings(entry.subjects));
-      if (!entry.grant.empty()) draft.set("grant", Draft::list(std::move(entry.grant)));
+      EditableValue& draft = findings.emplace_back();
+      draft.set("path", EditableValue::string(path.relative_to(source_->path().folder())));
+      draft.set("rule", EditableValue::string(entry.rule));
+      draft.set("severity", EditableValue::string(std::string(name_of(entry.severity))));
+      draft.set("about", EditableValue::strings(entry.subjects));
+      if (!entry.grant.empty()) draft.set("grant", EditableValue::list(std::move(entry.grant)));
     }
   }
-  Draft root;
+  EditableValue root;
   root.set("rolecall-baseline", {.kind = Value::Kind::Number, .text = "2"});
-  root.set("findings", Draft::list(std::move(findings)));
+  root.set("findings", EditableValue::list(std::move(findings)));
   return to_json(root);
 }
 

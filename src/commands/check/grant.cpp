@@ -14,12 +14,12 @@ struct Statements {
   std::set<std::string> allows;
   std::set<std::string> denies;
 
-  Statements(const std::vector<Draft>& grant, bool with_principal) {
-    for (const Draft& statement : grant) {
-      const auto is_principal = [](const Draft& member) {
+  Statements(const std::vector<EditableValue>& grant, bool with_principal) {
+    for (const EditableValue& statement : grant) {
+      const auto is_principal = [](const EditableValue& member) {
         return member.key.ends_with("Principal");
       };
-      const auto denying = [](const Draft& member) {
+      const auto denying = [](const EditableValue& member) {
         return member.key == "Effect" && member.text == "Deny";
       };
       if (std::ranges::any_of(statement.items, is_principal) == with_principal)
@@ -49,7 +49,8 @@ bool allow_no_more(const Statements& now, const Statements& old) {
 
 }  // namespace
 
-bool is_no_wider(const std::vector<Draft>& grant, const std::vector<Draft>& recorded) {
+bool is_no_wider(const std::vector<EditableValue>& grant,
+                 const std::vector<EditableValue>& recorded) {
   // A path through several roles has statements of trust policies and of identity policies.
   return allow_no_more({grant, true}, {recorded, true}) &&
          allow_no_more({grant, false}, {recorded, false});

@@ -26,36 +26,37 @@ bool is_blocked_read(const CallResult& result, const Statement& statement) {
          std::ranges::all_of(diagnosis.failed, droppable);
 }
 
-void add_freeing(std::vector<Freeing>& all, const CallResult& result, const Simulation& simulation,
-                 const Statement& statement) {
-  Freeing* freeing =
-      find_first(all, [&](const Freeing& old) { return old.action == result.call->known; });
-  if (freeing == nullptr)
-    freeing = &all.emplace_back(Freeing{.action = result.call->known, .metadata = true});
-  freeing->metadata = freeing->metadata && result.call->metadata;
+void add_unblocked_read(std::vector<UnblockedRead>& all, const CallResult& result,
+                        const Simulation& simulation, const Statement& statement) {
+  UnblockedRead* unblocked =
+      find_first(all, [&](const UnblockedRead& old) { return old.action == result.call->known; });
+  if (unblocked == nullptr)
+    unblocked = &all.emplace_back(UnblockedRead{.action = result.call->known, .metadata = true});
+  unblocked->metadata = unblocked->metadata && result.call->metadata;
   for (const Condition* condition : result.diagnosis.failed)
-    add_unique(freeing->dropped, condition);
+    add_unique(unblocked->dropped, condition);
   // A Resource that the user chose, and that fits, is at least as narrow as ours.
   if (!result.diagnosis.resource_fails && !statement.on_every_resource()) return;
   for (const std::string& arn : narrowest_resources(result, simulation, &statement))
-    add_unique(freeing->resources, arn);
+    add_unique(unblocked->resources, arn);
 }
 
 }  // namespace
 
-std::vector<Freeing> freeings_of(const Statement& statement,
-                                 std::span<const Simulation* const> simulations) {
-  std::vector<Freeing> all;
+std::vector<UnblockedRead> unblocked_reads_of(const Statement& statement,
+                                              std::span<const Simulation* const> simulations) {
+  std::vector<UnblockedRead> all;
   if (statement.actions.negated || statement.uncertain) return all;
   for (const Simulation* simulation : simulations) {
     for (const CallResult& result : simulation->results) {
-      if (is_blocked_read(result, statement)) add_freeing(all, result, *simulation, statement);
+      if (is_blocked_read(result, statement))
+        add_unblocked_read(all, result, *simulation, statement);
     }
   }
-  for (Freeing& freeing : all) {
-    std::ranges::sort(freeing.dropped);
-    if (contains(freeing.resources, "*") && statement.on_every_resource())
-      freeing.resources.clear();
+  for (UnblockedRead& unblocked : all) {
+    std::ranges::sort(unblocked.dropped);
+    if (contains(unblocked.resources, "*") && statement.on_every_resource())
+      unblocked.resources.clear();
   }
   return all;
 }

@@ -6,7 +6,7 @@
 
 namespace rolecall {
 
-struct Probe {
+struct SyntheticRequest {
   const catalog::Action* action = nullptr;
   std::string_view service;  // of the ARN; empty if any resource will do
   std::string resource;      // the ARN's last field
@@ -17,7 +17,8 @@ struct Probe {
 
 /// Whether this Allow lets the probe through, and no other layer stops it. A condition on the
 /// caller is no obstacle, as the role's own calls pass it too.
-bool lets_probe_through(const Statement& statement, const Probe& probe, const Layers& layers);
+bool lets_synthetic_through(const Statement& statement, const SyntheticRequest& synthetic,
+                            const Layers& layers);
 
 /// " (in AmazonSSMManagedInstanceCore)" for a policy of AWS's, else nothing.
 std::string origin_of(const Policy& policy, const Analysis& analysis);

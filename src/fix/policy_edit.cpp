@@ -1,11 +1,11 @@
-#include "rolecall/fix/revision.h"
+#include "rolecall/fix/policy_edit.h"
 
 #include "rolecall/text/strings.h"
 #include "rolecall/text/symbol.h"
 
 namespace rolecall {
 
-Revision::Revision(const Policy& policy) : policy_(policy) {
+PolicyEdit::PolicyEdit(const Policy& policy) : policy_(policy) {
   for (const Statement& statement : policy.statements) sids_.emplace(statement.sid);
 }
 
@@ -20,19 +20,19 @@ std::string unique_sid(std::string_view wanted, std::set<std::string>& taken) {
   return sid;
 }
 
-void Revision::name(Draft& statement, std::string_view wanted) {
-  statement.set("Sid", Draft::string(unique_sid(wanted, sids_)));
+void PolicyEdit::name(EditableValue& statement, std::string_view wanted) {
+  statement.set("Sid", EditableValue::string(unique_sid(wanted, sids_)));
 }
 
-Draft Revision::draft() const {
-  Draft document = Draft::of(*policy_.node);
-  Draft& list = (*policy_.node)["Statement"] ? document["Statement"] : document;
-  std::vector<Draft> statements;
+EditableValue PolicyEdit::draft() const {
+  EditableValue document = EditableValue::of(*policy_.node);
+  EditableValue& list = (*policy_.node)["Statement"] ? document["Statement"] : document;
+  std::vector<EditableValue> statements;
   for (const Value& node : list.origin->as_list()) {
     if (const auto found = replaced_.find(&node); found != replaced_.end()) {
       statements.insert(statements.end(), found->second.begin(), found->second.end());
     } else {
-      statements.push_back(Draft::of(node));
+      statements.push_back(EditableValue::of(node));
     }
   }
   statements.insert(statements.end(), added_.begin(), added_.end());
@@ -40,20 +40,21 @@ Draft Revision::draft() const {
     list.items = std::move(statements);
   } else {
     const std::string key = list.key;
-    list = statements.size() == 1 ? std::move(statements[0]) : Draft::list(std::move(statements));
+    list = statements.size() == 1 ? std::move(statements[0])
+                                  : EditableValue::list(std::move(statements));
     list.key = key;
   }
   return document;
 }
 
-bool keep_actions(Draft& statement, const Statement& original,
+bool keep_actions(EditableValue& statement, const Statement& original,
                   const std::function<bool(const ActionPattern&)>& keep) {
   std::set<const Value*> kept;
   for (const ActionPattern& pattern : original.actions.items) {
     if (keep(pattern)) kept.insert(pattern.node);
   }
   std::erase_if(statement["Action"].items,
-                [&](const Draft& item) { return !kept.contains(item.origin); });
+                [&](const EditableValue& item) { return !kept.contains(item.origin); });
   return !kept.empty();
 }
 

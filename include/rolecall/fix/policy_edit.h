@@ -7,35 +7,35 @@
 #include <set>
 
 #include "rolecall/policy/policy.h"
-#include "rolecall/syntax/draft.h"
+#include "rolecall/syntax/editable_value.h"
 
 namespace rolecall {
 
-class Revision {
+class PolicyEdit {
  public:
-  explicit Revision(const Policy& policy);
+  explicit PolicyEdit(const Policy& policy);
 
-  void replace(const Statement& statement, std::vector<Draft> parts) {
+  void replace(const Statement& statement, std::vector<EditableValue> parts) {
     replaced_[statement.node] = std::move(parts);
   }
-  void add(Draft statement) { added_.push_back(std::move(statement)); }
+  void add(EditableValue statement) { added_.push_back(std::move(statement)); }
 
   /// Gives `statement` a valid Sid like `wanted`, which no other statement has.
-  void name(Draft& statement, std::string_view wanted);
+  void name(EditableValue& statement, std::string_view wanted);
 
   /// The whole document.
-  Draft draft() const;
+  EditableValue draft() const;
 
  private:
   const Policy& policy_;
-  std::map<const Value*, std::vector<Draft>> replaced_;
-  std::vector<Draft> added_;
+  std::map<const Value*, std::vector<EditableValue>> replaced_;
+  std::vector<EditableValue> added_;
   std::set<std::string> sids_;
 };
 
 /// Drops the entries of a statement's Action for which `keep` is false. Returns whether any are
 /// left.
-bool keep_actions(Draft& statement, const Statement& original,
+bool keep_actions(EditableValue& statement, const Statement& original,
                   const std::function<bool(const ActionPattern&)>& keep);
 
 /// `wanted` as a valid Sid that is not in `taken`, to which it is added.
