@@ -8,7 +8,7 @@ std::string faults_in(const std::string& members) {
   const TestPolicy read(say(R"({{"Version": "2012-10-17", "Statement": {{{}}}}})", members));
   std::vector<std::string> messages;
   messages.reserve(read.policy.faults.size());
-  for (const Fault& fault : read.policy.faults) messages.push_back(fault.message);
+  for (const GrammarError& fault : read.policy.faults) messages.push_back(fault.message);
   return joined(messages, " | ");
 }
 

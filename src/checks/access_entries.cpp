@@ -135,7 +135,7 @@ void check_collision(const AccessEntry& entry, const Model& model, Findings& fin
                entry.principal.value, built_in ? "" : " unless it is made first"))
       .at(built_in ? Severity::Warning : Severity::Note)
       .also(pool->span, "because of this")
-      .advise(entry.maker.empty() ? "remove the entry" : entry.maker);
+      .advise(entry.made_by.empty() ? "remove the entry" : entry.made_by);
 }
 
 }  // namespace
@@ -165,7 +165,7 @@ void check_access_entries(const Analysis& analysis, Findings& findings) {
         .add(
             "duplicate-access-entry", entry.principal.span,
             say("{} gets a second access entry, which EKS refuses (409 ResourceInUseException){}{}",
-                entry.principal.value, entry.maker.empty() ? "" : ": ", entry.maker))
+                entry.principal.value, entry.made_by.empty() ? "" : ": ", entry.made_by))
         .also(first->second->principal.span, "the first")
         .advise("make one entry for the principal, and associate each policy with it");
   }

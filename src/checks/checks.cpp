@@ -73,14 +73,15 @@ Analysis analyse(const Model& model, const WorkloadOptions& options) {
 
 CheckResults run_checks(const Analysis& analysis) {
   Findings findings;
-  for (const Flaw& flaw : analysis.model.faults)
-    findings.add(flaw.rule, flaw.span, flaw.message)
-        .at(flaw.certain ? Severity::Error : Severity::Warning)
-        .advise(flaw.rule == "syntax-error" ? "correct the text; it was not checked"
-                                            : "correct it");
-  const size_t flaws = findings.all().size();
+  for (const Diagnostic& diagnostic : analysis.model.diagnostics)
+    findings.add(diagnostic.rule, diagnostic.span, diagnostic.message)
+        .at(diagnostic.certain ? Severity::Error : Severity::Warning)
+        .advise(diagnostic.rule == "syntax-error" ? "correct the text; it was not checked"
+                                                  : "correct it");
+  const size_t diagnostics = findings.all().size();
   for (const auto check : kModelChecks) check(analysis, findings);
-  for (Finding& finding : findings.all() | std::views::drop(flaws)) finding.of_deployment = true;
+  for (Finding& finding : findings.all() | std::views::drop(diagnostics))
+    finding.of_deployment = true;
   for (const Simulation& simulation : analysis.simulations) {
     for (const auto check : kSimulationChecks) check(simulation, analysis, findings);
   }

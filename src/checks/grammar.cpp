@@ -4,13 +4,13 @@ namespace rolecall {
 
 void check_grammar(const Document& document, const Analysis& /*analysis*/, Findings& findings) {
   const Policy& policy = document.policy;
-  for (const Fault& fault : policy.faults) {
-    if (fault.kind == Fault::Kind::DuplicateKey) {
+  for (const GrammarError& fault : policy.faults) {
+    if (fault.kind == GrammarError::Kind::DuplicateKey) {
       findings.add("duplicate-key", fault.span, fault.message)
           .also(fault.first, "first here")
           .advise(
               "merge the two; IAM refuses a repeated key, and other tools silently drop the first");
-    } else if (fault.kind == Fault::Kind::Blank) {
+    } else if (fault.kind == GrammarError::Kind::Blank) {
       findings
           .add("invalid-policy", fault.span,
                fault.message + " while its variable keeps its default")

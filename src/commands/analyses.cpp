@@ -17,8 +17,9 @@ void for_each_analysis(ProjectOptions options, const FileSystem& files,
     if (unit.is_empty()) return;
     const UnitSpec& spec = found.units[index];
     if (unit.imported.fault) unparsed.findings.push_back(parse_finding(unit.imported));
-    for (const Flaw& flaw : unit.model.faults) {
-      if (flaw.rule == "syntax-error" && spec.named) throw error_at(flaw.span, flaw.message);
+    for (const Diagnostic& diagnostic : unit.model.diagnostics) {
+      if (diagnostic.rule == "syntax-error" && spec.named)
+        throw error_at(diagnostic.span, diagnostic.message);
     }
     Analysis analysis = analyse(unit.model, spec.settings->options());
     analysis.limits = spec.settings->limits();

@@ -96,12 +96,12 @@ Policies import_policies(const SourcePtr& source, Model& model, const Workspace&
   const size_t first = model.documents.size();
   const Imported imported = import_file(source, model, true, workspace);
   if (imported.fault) throw error_at(imported.fault->span, imported.fault->what());
-  for (const Flaw& flaw : model.faults) {
-    if (flaw.rule == "syntax-error") throw error_at(flaw.span, flaw.message);
+  for (const Diagnostic& diagnostic : model.diagnostics) {
+    if (diagnostic.rule == "syntax-error") throw error_at(diagnostic.span, diagnostic.message);
   }
   Policies policies;
   for (const auto& document : std::span(model.documents).subspan(first)) {
-    const std::vector<Fault>& faults = document->policy.faults;
+    const std::vector<GrammarError>& faults = document->policy.faults;
     if (!faults.empty()) throw error_at(faults[0].span, faults[0].message);
     policies.push_back(&document->policy);
   }

@@ -52,7 +52,7 @@ class Reader {
 
  private:
   void fault(Span span, std::string message) {
-    policy_.faults.push_back({Fault::Kind::Grammar, span, std::move(message)});
+    policy_.faults.push_back({GrammarError::Kind::Grammar, span, std::move(message)});
   }
 
   void check_repeats(const Value& object, Case letters = Case::Sensitive) {
@@ -67,7 +67,7 @@ class Reader {
       });
       if (first == nullptr) continue;
       const std::string_view how = first->key == key ? "" : ", in another case";
-      policy_.faults.push_back({Fault::Kind::DuplicateKey, members[i].key_span(),
+      policy_.faults.push_back({GrammarError::Kind::DuplicateKey, members[i].key_span(),
                                 say("the key \"{}\" stands twice in one object{}", key, how),
                                 first->key_span()});
     }
@@ -181,8 +181,9 @@ class Reader {
   template <typename Item, typename Read>
   void read_strings(const Value& list, std::vector<Item>& items, const Read& read) {
     if (list.as_list().empty())
-      policy_.faults.push_back({list.defaulted ? Fault::Kind::Blank : Fault::Kind::Grammar,
-                                list.span, say("{} is empty", list.key)});
+      policy_.faults.push_back(
+          {list.defaulted ? GrammarError::Kind::Blank : GrammarError::Kind::Grammar, list.span,
+           say("{} is empty", list.key)});
     items.reserve(items.size() + list.as_list().size());
     for (const Value& item : list.as_list()) {
       if (item.is_string() || item.is_unknown()) {

@@ -36,7 +36,8 @@ std::vector<Path> policy_files_of(const Model& module) {
     for (const Statement& statement : document->policy.statements)
       paths.insert(statement.node->span.source->path());
   }
-  for (const Flaw& flaw : module.faults) paths.insert(flaw.span.source->path());
+  for (const Diagnostic& diagnostic : module.diagnostics)
+    paths.insert(diagnostic.span.source->path());
   std::erase_if(paths, [](const Path& path) { return is_terraform_code(path.name()); });
   return {paths.begin(), paths.end()};
 }
@@ -93,11 +94,12 @@ void Unit::require_parsed() const {
 
 void Unit::require_sound() const {
   require_parsed();
-  for (const Flaw& flaw : model.faults) {
-    if (flaw.rule == "syntax-error") throw error_at(flaw.span, flaw.message);
+  for (const Diagnostic& diagnostic : model.diagnostics) {
+    if (diagnostic.rule == "syntax-error") throw error_at(diagnostic.span, diagnostic.message);
   }
   for (const auto& document : model.documents) {
-    for (const Fault& fault : document->policy.faults) throw error_at(fault.span, fault.message);
+    for (const GrammarError& fault : document->policy.faults)
+      throw error_at(fault.span, fault.message);
   }
 }
 

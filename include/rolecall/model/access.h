@@ -57,7 +57,7 @@ struct AccessEntry {
   bool more_policies = false;  // that cannot be read
   bool declared = true;        // else only policies are associated with it
   Truth exists = Truth::Yes;
-  std::string maker;  // what makes it, if not the user's own code
+  std::string made_by;  // what makes it, if not the user's own code
 };
 
 /// An entry of mapRoles or mapUsers in the ConfigMap aws-auth.

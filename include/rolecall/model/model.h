@@ -68,7 +68,7 @@ struct Role {
 };
 
 /// What is wrong with a template, and was seen while it was read.
-struct Flaw {
+struct Diagnostic {
   std::string_view rule;
   Span span;
   std::string message;
@@ -91,7 +91,7 @@ struct Model {
   Gaps gaps;
   /// Hashes of what the code picks from lists by position. A fix must not change them.
   std::set<std::string> picks;
-  std::vector<Flaw> faults;
+  std::vector<Diagnostic> diagnostics;
   std::vector<Cluster> clusters;
   std::vector<AccessEntry> entries;
   std::vector<AuthMapping> mappings;

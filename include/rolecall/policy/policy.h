@@ -92,7 +92,7 @@ struct Statement {
 };
 
 /// A breach of the grammar, which makes IAM refuse the policy.
-struct Fault {
+struct GrammarError {
   /// `Blank`: an element is empty, as its variable was not given a value.
   enum class Kind : uint8_t { Grammar, DuplicateKey, Blank };
   Kind kind = Kind::Grammar;
@@ -110,7 +110,7 @@ struct Policy {
   bool evaluated = false;  // from a template, whose variables may have other values elsewhere
   bool partial = false;    // some statements are unknown, or too broken to read
   std::vector<Statement> statements;
-  std::vector<Fault> faults;
+  std::vector<GrammarError> faults;
   std::vector<std::pair<std::string_view, Span>> placeholders;  // each symbol, at its first use
 
   /// Where to point for something that the policy lacks.

@@ -69,8 +69,8 @@ std::string objection_to_meaning(const Analysis& before, const Model& after,
                                  const std::set<std::string>& gains) {
   const Model& old = before.model;
   if (after.picks != old.picks) return "other code picks its statements by position";
-  if (after.faults.size() > old.faults.size() || after.documents.size() != old.documents.size() ||
-      after.roles.size() != old.roles.size())
+  if (after.diagnostics.size() > old.diagnostics.size() ||
+      after.documents.size() != old.documents.size() || after.roles.size() != old.roles.size())
     return "the code that uses it would no longer work";
   for (size_t i = 0; i < old.documents.size(); ++i) {
     const Policy& was = old.documents[i]->policy;

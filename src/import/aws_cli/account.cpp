@@ -7,7 +7,7 @@
 namespace rolecall {
 
 void import_account(const Value& root, const Workspace& workspace, Model& model) {
-  Maker maker(scratch_for(*root.span.source, model));
+  ValueArena arena(scratch_for(*root.span.source, model));
   Stack stack{.location = location_for(workspace.location, "${region}", "${account}"),
 
               .generated = true};
@@ -18,7 +18,7 @@ void import_account(const Value& root, const Workspace& workspace, Model& model)
     stack.declarations.push_back(
         {.type = type,
          .address = std::string(name.text),
-         .properties = maker.object(settings, name.span),
+         .properties = arena.object(settings, name.span),
          .span = name.span,
          .dialect = Dialect::CloudFormation,
          .annotations = {.deployed = true, .builtin_policy = builtin_policy}});
@@ -41,7 +41,7 @@ void import_account(const Value& root, const Workspace& workspace, Model& model)
         "aws_iam_role", role["RoleName"],
         {keyed("arn", role["Arn"]), keyed("assume_role_policy", role["AssumeRolePolicyDocument"]),
          keyed("Policies", role["RolePolicyList"]),
-         keyed("managed_policy_arns", maker.list(arns, role.span)),
+         keyed("managed_policy_arns", arena.list(arns, role.span)),
          keyed("permissions_boundary", role["PermissionsBoundary"]["PermissionsBoundaryArn"])});
   }
   for (const auto& [list, name, policies] :
@@ -51,7 +51,7 @@ void import_account(const Value& root, const Workspace& workspace, Model& model)
       if (holder[name]) declare("", holder[name], {holder[policies]});
     }
   }
-  map_stack(stack, maker, model);
+  map_stack(stack, arena, model);
 }
 
 }  // namespace rolecall

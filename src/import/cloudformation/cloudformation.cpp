@@ -48,15 +48,15 @@ bool is_no_echo(const Value& parameter) { return truth_of(parameter["NoEcho"]) !
 }  // namespace
 
 Template::Template(const Value& root, std::string prefix, const Value& arguments,
-                   const Template* parent, const Workspace& workspace, Stack& stack, Maker& maker,
-                   Model& model)
+                   const Template* parent, const Workspace& workspace, Stack& stack,
+                   ValueArena& arena, Model& model)
     : root_(root),
       prefix_(std::move(prefix)),
       arguments_(arguments),
       parent_(parent),
       workspace_(workspace),
       stack_(stack),
-      maker_(maker),
+      arena_(arena),
       model_(model) {
   for (const Value& declared : root["Parameters"].items()) {
     if (is_no_echo(declared) && !declared["Default"].text.empty())
@@ -84,7 +84,8 @@ Template::Template(const Value& root, std::string prefix, const Value& arguments
 
 /// A macro may add what seems to be missing.
 void Template::fault(Span span, std::string message) {
-  if (!root_["Transform"]) model_.faults.push_back({"invalid-template", span, std::move(message)});
+  if (!root_["Transform"])
+    model_.diagnostics.push_back({"invalid-template", span, std::move(message)});
 }
 
 /// CDK's own resources hold the API's request under Config.
@@ -99,7 +100,7 @@ Value Template::setting(Entry& entry, std::string_view name) {
   const Value& written = property(written_settings(entry), name);
   if (!written) return {};
   const auto [known, is_new] = entry.settings.try_emplace(
-      std::string(written.key), maker_.unknown("circular reference", written.span));
+      std::string(written.key), arena_.unknown("circular reference", written.span));
   if (is_new) known->second = evaluate(written);
   return known->second;
 }
@@ -110,26 +111,26 @@ Value Template::parameter(const Value& declared, Span span) {
   if (!value && !type.starts_with("AWS::SSM::")) value = declared["Default"];
   // An empty default marks a blank to fill in, except where a condition asks for just that.
   if (!value || (value.text.empty() && !in_condition_) || is_no_echo(declared))
-    return maker_.hiding(prefix_ + std::string(declared.key), value ? value : declared["Default"],
+    return arena_.hiding(prefix_ + std::string(declared.key), value ? value : declared["Default"],
                          span);
   const bool is_list = type == "CommaDelimitedList" || type.starts_with("List<");
   if (!is_list || value.is_unknown()) return value;
   Values items;
   for (const std::string_view item : split(value.text, ','))
-    items.push_back(maker_.string(trim(item), value.span));
-  return maker_.list(items, span);
+    items.push_back(arena_.string(trim(item), value.span));
+  return arena_.list(items, span);
 }
 
 Value Template::reference(std::string_view name, Span span) {
   const AwsLocation& location = stack_.location;
   if (name == "AWS::NoValue") return {};
-  if (name == "AWS::Partition") return maker_.string(location.partition, span);
-  if (name == "AWS::Region") return maker_.string(location.region, span);
-  if (name == "AWS::AccountId") return maker_.string(location.account, span);
+  if (name == "AWS::Partition") return arena_.string(location.partition, span);
+  if (name == "AWS::Region") return arena_.string(location.region, span);
+  if (name == "AWS::AccountId") return arena_.string(location.account, span);
   if (name == "AWS::URLSuffix")
-    return maker_.string(location.partition == "aws-cn" ? "amazonaws.com.cn" : "amazonaws.com",
+    return arena_.string(location.partition == "aws-cn" ? "amazonaws.com.cn" : "amazonaws.com",
                          span);
-  if (name.starts_with("AWS::")) return maker_.unknown(prefix_ + std::string(name), span);
+  if (name.starts_with("AWS::")) return arena_.unknown(prefix_ + std::string(name), span);
   if (const Value& declared = root_["Parameters"][name]) return parameter(declared, span);
   return attribute(name, "id", span);
 }
@@ -137,7 +138,7 @@ Value Template::reference(std::string_view name, Span span) {
 Value Template::attribute(std::string_view id, std::string_view name, Span span) {
   const auto found = entries_.find(id);
   const auto unknown = [&] {
-    return maker_.unknown(
+    return arena_.unknown(
         say("{}{}{}{}", prefix_, id, name == "id" ? "" : ".", name == "id" ? "" : name), span);
   };
   if (found == entries_.end()) {
@@ -158,7 +159,7 @@ Value Template::attribute(std::string_view id, std::string_view name, Span span)
   }
   const auto get = [&](std::string_view wanted) { return setting(entry, wanted); };
   const Value derived =
-      Derivation{entry.type, entry.address, get, stack_.location, maker_, span}.attribute(name);
+      Derivation{entry.type, entry.address, get, stack_.location, arena_, span}.attribute(name);
   return derived ? derived : unknown();
 }
 
@@ -180,16 +181,16 @@ Template* Template::nested_stack(Entry& entry) {
                                : workspace_.read(path);
   if (!source) return nullptr;
   model_.sources.push_back(source);
-  maker_.spend(source->text().size() * 16);
+  arena_.spend(source->text().size() * 16);
   try {
     const Values roots =
         looks_like_json(source->text()) ? Values{parse_json(*source)} : parse_yaml(*source);
     if (roots.empty()) return nullptr;
     entry.nested = std::make_unique<Template>(keep(roots[0], *source), entry.address + "/",
                                               setting(entry, "Parameters"), this, workspace_,
-                                              stack_, maker_, model_);
+                                              stack_, arena_, model_);
   } catch (const SyntaxError& error) {
-    model_.faults.push_back(
+    model_.diagnostics.push_back(
         {"syntax-error", error.span, say("the template does not parse: {}", error.what())});
   }
   return entry.nested.get();
@@ -209,7 +210,7 @@ void Template::declare_one(Entry& entry) {
     } else {
       const std::array inputs = {setting(entry, "TemplateURL"), setting(entry, "Parameters")};
       stack_.add_unread_call(Gap::Kind::UnreadModule, node.key_span(), entry.address,
-                             maker_.list(inputs, node.span));
+                             arena_.list(inputs, node.span));
     }
   }
   const bool mapped = is_mapped(entry.type);
@@ -218,14 +219,14 @@ void Template::declare_one(Entry& entry) {
     if ((!mapped && !has(written.key, "Polic")) || written.key == "UserData") continue;
     if (Value value = setting(entry, written.key)) settings.push_back(value);
     if (written.key.starts_with("Fn::"))
-      settings = {keyed("", maker_.unknown(written.key, written.span))};
+      settings = {keyed("", arena_.unknown(written.key, written.span))};
     if (written.key.starts_with("Fn::")) settings[0].spread = true;
   }
   if (!mapped && settings.empty()) return;
   const Dialect dialect =
       type.starts_with("Custom::AWSCDK-EKS") ? Dialect::Cdk : Dialect::CloudFormation;
   stack_.declarations.push_back({mapped ? entry.type : "", entry.address,
-                                 maker_.object(settings, node.span), node.key_span(), dialect,
+                                 arena_.object(settings, node.span), node.key_span(), dialect,
                                  exists});
 }
 
@@ -241,14 +242,14 @@ void Template::declare() {
 }
 
 void import_cloudformation(const Value& root, const Workspace& workspace, Model& model) {
-  Maker maker(scratch_for(*root.span.source, model));
+  ValueArena arena(scratch_for(*root.span.source, model));
   Stack stack{.location = location_for(workspace.location, "${AWS::Region}", "${AWS::AccountId}")};
   Values given;
   for (const std::string_view text : workspace.variables)
-    given.push_back(keyed(before(text, "="), maker.string(after(text, "="), root.span)));
-  Template(root, "", maker.object(given, root.span), nullptr, workspace, stack, maker, model)
+    given.push_back(keyed(before(text, "="), arena.string(after(text, "="), root.span)));
+  Template(root, "", arena.object(given, root.span), nullptr, workspace, stack, arena, model)
       .declare();
-  map_stack(stack, maker, model);
+  map_stack(stack, arena, model);
 }
 
 }  // namespace rolecall

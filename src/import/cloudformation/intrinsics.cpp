@@ -43,10 +43,10 @@ std::string code_of(const Value& node) {
 
 /// Missing stands for AWS::NoValue.
 Value Template::evaluate(const Value& node) {
-  maker_.spend(16);
+  arena_.spend(16);
   if (node.is_string() && has(node.text, "{{resolve:"))
     return in_place_of(
-        node, maker_.hiding(before(node.text.substr(node.text.find("{{resolve:") + 2), "}}"), node,
+        node, arena_.hiding(before(node.text.substr(node.text.find("{{resolve:") + 2), "}}"), node,
                             node.span));
   if (node.items().empty() && node.made_of == nullptr) return node;
   if (++depth_ > 4 * kDeepestNesting)
@@ -66,14 +66,14 @@ Value Template::container(const Value& node) {
   bool same = true;
   for (const Value& item : node.items()) {
     Value value = evaluate(item);
-    if (item.key.starts_with("Fn::")) value = keyed(item.key, maker_.unknown(item.key, item.span));
+    if (item.key.starts_with("Fn::")) value = keyed(item.key, arena_.unknown(item.key, item.span));
     value.spread = item.key.starts_with("Fn::");
     same = same && value && value.first_item == item.first_item &&
            value.text.data() == item.text.data();
     if (value) items.push_back(value);
   }
   if (same) return node;
-  Value result = maker_.with_items(node, items);
+  Value result = arena_.with_items(node, items);
   // An edit of the rest would lose what is switched off.
   result.computed = items.size() < node.items().size();
   return result;
@@ -81,7 +81,7 @@ Value Template::container(const Value& node) {
 
 Value Template::unknown_call(std::string_view function, const Value& written, const Value& given,
                              Span span) {
-  return maker_.unknown_result(say("{} {}", function, code_of(written)), function, {&given, 1},
+  return arena_.unknown_result(say("{} {}", function, code_of(written)), function, {&given, 1},
                                span);
 }
 
@@ -90,7 +90,7 @@ Value Template::call(std::string_view function, const Value& argument, Span span
   if (function == "If") {
     const Truth holds = named_condition(nth(argument, 0).text, span);
     if (holds != Truth::Maybe) return evaluate(nth(argument, holds == Truth::Yes ? 1 : 2));
-    return maker_.hiding(say("{}If {}", prefix_, nth(argument, 0).text), argument, span);
+    return arena_.hiding(say("{}If {}", prefix_, nth(argument, 0).text), argument, span);
   }
   const Value given = evaluate(argument);
   if (function == "Ref" && !has_symbol(given.text)) return reference(given.text, span);
@@ -103,9 +103,9 @@ Value Template::call(std::string_view function, const Value& argument, Span span
   if (function == "Split" && nth(given, 1).is_string())
     return split_text(nth(given, 0), nth(given, 1), span);
   if (const Value found = function == "FindInMap" ? find_in_map(given) : Value()) return found;
-  if (function == "ToJsonString") return maker_.encoded(given, span);
+  if (function == "ToJsonString") return arena_.encoded(given, span);
   if (function == "Length" && given.is_array())
-    return maker_.number(static_cast<double>(given.items().size()), span);
+    return arena_.number(static_cast<double>(given.items().size()), span);
   if (const auto index = function == "Select" ? parse_number(nth(given, 0).text) : std::nullopt;
       index && *index >= 0 && *index < 1e6) {
     if (const Value& chosen = nth(nth(given, 1), static_cast<size_t>(*index))) return chosen;
@@ -122,18 +122,18 @@ Value Template::join(const Value& separator, const Value& list, Span span) {
     } else {
       composer.append_written(item.text, item.span);
     }
-    maker_.spend(item.text.size() + separator.text.size());
+    arena_.spend(item.text.size() + separator.text.size());
   }
-  return composer.finish(span, maker_.owner());
+  return composer.finish(span, arena_.owner());
 }
 
 Value Template::split_text(const Value& separator, const Value& text, Span span) {
   Values parts;
   std::string_view rest = text.text;
   for (; !separator.text.empty() && has(rest, separator.text); rest = after(rest, separator.text))
-    parts.push_back(maker_.string(before(rest, separator.text), span));
-  parts.push_back(maker_.string(rest, span));
-  return maker_.list(parts, span);
+    parts.push_back(arena_.string(before(rest, separator.text), span));
+  parts.push_back(arena_.string(rest, span));
+  return arena_.list(parts, span);
 }
 
 Value Template::find_in_map(const Value& arguments) const {
@@ -157,7 +157,7 @@ Value Template::substitute(const Value& argument, Span span) {
   const Value variables = evaluate(nth(argument, 1));
   Composer aligned;
   aligned.append_written(written.text, written.span);
-  const Value whole = aligned.finish(span, maker_.owner());
+  const Value whole = aligned.finish(span, arena_.owner());
 
   const std::string_view text = written.text;
   Composer composer;
@@ -176,10 +176,10 @@ Value Template::substitute(const Value& argument, Span span) {
                              : reference(name, place);
     if (open == 0 && done == text.size() && value.is_unknown()) return value;
     composer.append_result(value.text, place);
-    maker_.spend(value.text.size());
+    arena_.spend(value.text.size());
   }
   composer.append_part(whole, done, text.size());
-  return composer.finish(span, maker_.owner());
+  return composer.finish(span, arena_.owner());
 }
 
 Truth Template::named_condition(std::string_view name, Span span) {

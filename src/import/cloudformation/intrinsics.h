@@ -12,7 +12,7 @@ class Template {
  public:
   /// `prefix` starts each address. `arguments` is the Parameters of a nested stack.
   Template(const Value& root, std::string prefix, const Value& arguments, const Template* parent,
-           const Workspace& workspace, Stack& stack, Maker& maker, Model& model);
+           const Workspace& workspace, Stack& stack, ValueArena& arena, Model& model);
 
   /// Adds its resources, and those of its nested stacks, to the stack.
   void declare();
@@ -58,7 +58,7 @@ class Template {
   const Template* parent_;
   const Workspace& workspace_;
   Stack& stack_;
-  Maker& maker_;
+  ValueArena& arena_;
   Model& model_;
   std::map<std::string_view, Entry> entries_;
   std::map<std::string_view, Truth> conditions_;

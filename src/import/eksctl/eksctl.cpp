@@ -11,29 +11,30 @@ namespace rolecall {
 namespace {
 
 /// eksctl files are often filled in by envsubst.
-Value with_blanks_marked(const Value& node, Maker& maker) {
+Value with_blanks_marked(const Value& node, ValueArena& arena) {
   Value marked = node;
   if (const auto text = node.is_string() ? with_placeholders(node.text) : std::nullopt)
-    marked.text = maker.keep_text(*text);
-  if (const auto key = with_placeholders(node.key)) marked.key = maker.keep_text(*key);
+    marked.text = arena.keep_text(*text);
+  if (const auto key = with_placeholders(node.key)) marked.key = arena.keep_text(*key);
   Values items;
   items.reserve(node.items().size());
-  for (const Value& item : node.items()) items.push_back(with_blanks_marked(item, maker));
-  return items.empty() ? marked : maker.with_items(marked, items);
+  for (const Value& item : node.items()) items.push_back(with_blanks_marked(item, arena));
+  return items.empty() ? marked : arena.with_items(marked, items);
 }
 
 }  // namespace
 
 void import_eksctl(const Value& root, const Workspace& workspace, Model& model) {
   using namespace terraform;
-  Evaluation run{workspace, model, Maker(scratch_for(*root.span.source, model))};
-  const Value config = with_blanks_marked(root, run.maker);
+  Evaluation run{workspace, model, ValueArena(scratch_for(*root.span.source, model))};
+  const Value config = with_blanks_marked(root, run.arena);
   AwsLocation location = workspace.location;
   location.fill_from({.region = std::string(config["metadata"]["region"].text)});
   run.stack.location = location_for(location, "${region}", "${account}");
   const Span anchor = root["metadata"] ? root["metadata"].key_span() : root["apiVersion"].span;
   if (!config["metadata"]["name"])
-    model.faults.push_back({"invalid-template", anchor, "the ClusterConfig has no metadata.name"});
+    model.diagnostics.push_back(
+        {"invalid-template", anchor, "the ClusterConfig has no metadata.name"});
   // A file for `eksctl create nodegroup` has the same form, and says nothing of the cluster.
   static const LazyRE2 kGroupsName = {
       R"((?i)(^|/)((create|add|new|eks|managed)[-_])*(node|ng[-_.])[^/]*$)"};
@@ -41,8 +42,8 @@ void import_eksctl(const Value& root, const Workspace& workspace, Model& model) 
                            !config["accessConfig"] &&
                            RE2::PartialMatch(root.span.source->path().shown(), *kGroupsName);
   const std::array inputs = {keyed("config", config),
-                             keyed("only_groups", Maker::boolean(only_groups, anchor))};
-  Instance(run, eksctl_summary(), nullptr, run.maker.object(inputs, anchor), anchor).declare();
+                             keyed("only_groups", ValueArena::boolean(only_groups, anchor))};
+  Instance(run, eksctl_summary(), nullptr, run.arena.object(inputs, anchor), anchor).declare();
   for (const Value& key :
        builtin_document("modules/index.yaml")["unsummarised-in-eksctl"].items()) {
     const Value& section = config[key.text];
@@ -50,7 +51,7 @@ void import_eksctl(const Value& root, const Workspace& workspace, Model& model) 
       run.stack.gaps.add(Gap::Kind::Uncompared, section.key_span(), std::string(key.text),
                          encode_json(section));
   }
-  map_stack(run.stack, run.maker, model);
+  map_stack(run.stack, run.arena, model);
 }
 
 }  // namespace rolecall

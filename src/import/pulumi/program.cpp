@@ -24,8 +24,8 @@ void mark_secrets(const Value& node) {
 
 class Program {
  public:
-  Program(const Value& root, const Workspace& workspace, Maker& maker, Model& model)
-      : root_(root), workspace_(workspace), maker_(maker), model_(model) {
+  Program(const Value& root, const Workspace& workspace, ValueArena& arena, Model& model)
+      : root_(root), workspace_(workspace), arena_(arena), model_(model) {
     AwsLocation location = workspace.location;
     const Value& region = root["config"]["aws:region"];
     location.fill_from(
@@ -36,7 +36,7 @@ class Program {
   const Stack& read() {
     for (const Value& resource : root_["resources"].items()) {
       const std::string_view token = resource["type"].text;
-      const std::string_view type = pulumi_type(token, maker_);
+      const std::string_view type = pulumi_type(token, arena_);
       if (resource["get"]) continue;
       if (!token.starts_with("aws:") && !token.starts_with("kubernetes:") &&
           !token.starts_with("awsx:") && !token.starts_with("pulumi:")) {
@@ -56,7 +56,7 @@ class Program {
  private:
   Value named(const Value& owner, const Value& expression) {
     const auto [entry, is_new] =
-        known_.try_emplace(&owner, maker_.unknown("circular reference", owner.span));
+        known_.try_emplace(&owner, arena_.unknown("circular reference", owner.span));
     if (++depth_ > kDeepestNesting)
       throw LimitError(owner.span,
                        say("references are nested over the limit of {} levels", kDeepestNesting));
@@ -74,14 +74,14 @@ class Program {
       const auto get = [&](std::string_view wanted) { return property(settings, wanted); };
       const Value derived =
           Derivation{
-              pulumi_type(resource["type"].text, maker_), name, get, stack_.location, maker_, span}
+              pulumi_type(resource["type"].text, arena_), name, get, stack_.location, arena_, span}
               .attribute(attribute.empty() ? "id" : attribute);
       return derived ? derived : settings[attribute];
     }
     const Value& setting =
         root_["config"][name] ? root_["config"][name] : root_["configuration"][name];
     if (!setting && name != "pulumi" && !has(name, ":"))
-      model_.faults.push_back(
+      model_.diagnostics.push_back(
           {"invalid-template", span,
            say("the program has no resource, variable or configuration called {}", name)});
     if (is_secret_setting(setting)) return {};
@@ -103,7 +103,7 @@ class Program {
                     : Value();
       if (!index && !step.empty()) value = value[step];
     }
-    return value ? value : maker_.unknown(text, span);
+    return value ? value : arena_.unknown(text, span);
   }
 
   Value interpolate(const Value& node) {
@@ -112,7 +112,7 @@ class Program {
       return reference(text.substr(2, text.size() - 3), node.span);
     Composer aligned;
     aligned.append_written(text, node.span);
-    const Value whole = aligned.finish(node.span, maker_.owner());
+    const Value whole = aligned.finish(node.span, arena_.owner());
     Composer composer;
     size_t done = 0;
     for (size_t open = 0, close = 0; (open = text.find("${", done)) != std::string_view::npos &&
@@ -124,33 +124,33 @@ class Program {
       const std::string_view part =
           escaped ? text.substr(open, close + 1 - open)
                   : reference(text.substr(open + 2, close - open - 2), place).text;
-      maker_.spend(part.size() * 2);
+      arena_.spend(part.size() * 2);
       composer.append_result(part, place);
     }
     composer.append_part(whole, done, text.size());
-    return composer.finish(node.span, maker_.owner());
+    return composer.finish(node.span, arena_.owner());
   }
 
   Value invoke(std::string_view function, const Value& arguments, Span span) {
     const auto result = [&](std::string_view key, const Value& value) {
-      return maker_.object(std::array{keyed(key, value)}, span);
+      return arena_.object(std::array{keyed(key, value)}, span);
     };
     const std::string_view name = after_last(function, ':');
     if (name == "getPolicyDocument")
       return result("json",
-                    maker_.encoded(policy_document(placed(arguments, span), span, maker_), span));
+                    arena_.encoded(policy_document(placed(arguments, span), span, arena_), span));
     if (name == "getPartition")
-      return result("partition", maker_.string(stack_.location.partition, span));
+      return result("partition", arena_.string(stack_.location.partition, span));
     if (name == "getCallerIdentity")
-      return result("accountId", maker_.string(stack_.location.account, span));
-    return name == "getRegion" ? result("name", maker_.string(stack_.location.region, span))
+      return result("accountId", arena_.string(stack_.location.account, span));
+    return name == "getRegion" ? result("name", arena_.string(stack_.location.region, span))
                                : Value();
   }
 
   /// Missing if the result cannot be known.
   Value call(std::string_view function, const Value& argument, Span span) {
     const auto items = argument.items();
-    if (function == "toJSON") return maker_.encoded(argument, span);
+    if (function == "toJSON") return arena_.encoded(argument, span);
     if (function == "invoke") {
       const Value result = invoke(argument["function"].text, argument["arguments"], span);
       return argument["return"] ? result[argument["return"].text] : result;
@@ -158,7 +158,7 @@ class Program {
     if (function == "join" && items.size() == 2 && items[1].is_array()) {
       std::vector<std::string_view> parts;
       for (const Value& part : items[1].items()) parts.push_back(part.text);
-      return maker_.string(joined(parts, items[0].text), span);
+      return arena_.string(joined(parts, items[0].text), span);
     }
     const SourcePtr file =
         function == "readFile" ? workspace_.read_beside(*span.source, argument.text) : nullptr;
@@ -176,7 +176,7 @@ class Program {
       const Value result = only.key == "fn::secret"
                                ? Value()
                                : call(only.key.substr(4), evaluate(only), only.key_span());
-      return in_place_of(node, result ? result : maker_.hiding(only.key, only, node.span));
+      return in_place_of(node, result ? result : arena_.hiding(only.key, only, node.span));
     }
     Values items;
     for (const Value& item : node.items()) {
@@ -189,12 +189,12 @@ class Program {
       items.push_back(evaluate(item));
       items.back().key = key;
     }
-    return maker_.with_items(node, items);
+    return arena_.with_items(node, items);
   }
 
   const Value& root_;
   const Workspace& workspace_;
-  Maker& maker_;
+  ValueArena& arena_;
   Model& model_;
   Stack stack_;
   std::map<const Value*, Value> known_;
@@ -205,8 +205,8 @@ class Program {
 
 void import_pulumi_program(const Value& root, const Workspace& workspace, Model& model) {
   mark_secrets(root);
-  Maker maker(scratch_for(*root.span.source, model));
-  map_stack(Program(root, workspace, maker, model).read(), maker, model);
+  ValueArena arena(scratch_for(*root.span.source, model));
+  map_stack(Program(root, workspace, arena, model).read(), arena, model);
 }
 
 }  // namespace rolecall

@@ -11,6 +11,6 @@ namespace rolecall {
 constexpr std::string_view kPulumiSignature = "4dabf18193072939515e22adb298388d";
 
 /// Terraform's name for a type such as `aws:iam/role:Role` or `aws:iam:Role`; empty if it has none.
-std::string_view pulumi_type(std::string_view token, Maker& maker);
+std::string_view pulumi_type(std::string_view token, ValueArena& arena);
 
 }  // namespace rolecall

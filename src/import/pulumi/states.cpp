@@ -14,8 +14,8 @@ constexpr std::string_view kNotYetKnown = "04da6b54-80e4-46f7-96ec-b56ff0331ba9"
 
 class StateReader {
  public:
-  StateReader(const Value& root, const Workspace& workspace, Maker& maker)
-      : maker_(maker), is_export_(!root["steps"]) {
+  StateReader(const Value& root, const Workspace& workspace, ValueArena& arena)
+      : arena_(arena), is_export_(!root["steps"]) {
     AwsLocation location = workspace.location;
     location.fill_from({.region = std::string(root["config"]["aws:region"].text)});
     stack_.location = location_for(location, "${region}", "${account}");
@@ -37,7 +37,7 @@ class StateReader {
   const Stack& read() {
     for (auto& [urn, state] : states_) {
       if (state.node == nullptr) continue;
-      const std::string_view type = pulumi_type((*state.node)["type"].text, maker_);
+      const std::string_view type = pulumi_type((*state.node)["type"].text, arena_);
       if (!is_mapped(type) && !(*state.node)["inputs"]["policy"]) continue;
       stack_.declarations.push_back({is_mapped(type) ? type : "", std::string(after_last(urn, ':')),
                                      settings_of(state), (*state.node)["urn"].span, Dialect::Pulumi,
@@ -74,7 +74,7 @@ class StateReader {
 
   Value cleaned(const Value& value, const std::string& name) {
     if (value.text == kNotYetKnown || value.text == "[secret]" || value[kPulumiSignature])
-      return keyed(value.key, maker_.unknown(name, value.key_span()));
+      return keyed(value.key, arena_.unknown(name, value.key_span()));
     Values items;
     for (const Value& item : value.items()) {
       if (item.key == "__defaults") continue;
@@ -84,7 +84,7 @@ class StateReader {
       items.back().defaulted =
           std::ranges::count(value["__defaults"].items(), item.key, &Value::text) > 0;
     }
-    return items.empty() && !value["__defaults"] ? value : maker_.with_items(value, items);
+    return items.empty() && !value["__defaults"] ? value : arena_.with_items(value, items);
   }
 
   /// An unknown input that depends on one resource is that resource's ARN or name.
@@ -97,11 +97,11 @@ class StateReader {
     const auto get = [&](std::string_view name) { return property(settings, name); };
     const bool wants_arn = iends_with(input.key, "arn") || input.key == "permissionsBoundary";
     const std::string_view wanted = input.key == "url" ? "OpenIdConnectIssuerUrl" : "name";
-    const Value derived = Derivation{pulumi_type((*other->second.node)["type"].text, maker_),
+    const Value derived = Derivation{pulumi_type((*other->second.node)["type"].text, arena_),
                                      after_last(other->first, ':'),
                                      get,
                                      stack_.location,
-                                     maker_,
+                                     arena_,
                                      input.span}
                               .attribute(wants_arn ? "arn" : wanted);
     return derived ? keyed(input.key, derived) : input;
@@ -124,11 +124,11 @@ class StateReader {
           is_export_ && !inputs[key] && output.is_string())
         members.push_back(output);
     }
-    state.settings = maker_.object(members, node["urn"].span);
+    state.settings = arena_.object(members, node["urn"].span);
     return *state.settings;
   }
 
-  Maker& maker_;
+  ValueArena& arena_;
   bool is_export_;
   Stack stack_;
   std::map<std::string_view, State> states_;
@@ -137,7 +137,7 @@ class StateReader {
 
 }  // namespace
 
-std::string_view pulumi_type(std::string_view token, Maker& maker) {
+std::string_view pulumi_type(std::string_view token, ValueArena& arena) {
   const std::string_view name = after_last(token, ':');
   if (token.starts_with("kubernetes:")) {
     if (name == "ServiceAccount") return "kubernetes_service_account";
@@ -149,13 +149,13 @@ std::string_view pulumi_type(std::string_view token, Maker& maker) {
   if (service == "autoscaling" && name == "Tag") return "aws_autoscaling_group_tag";
   std::string type = service == "ec2" ? "aws" : "aws_" + std::string(service);
   for (const char c : name) type.append(c == to_lower(c) ? "" : "_").append(1, to_lower(c));
-  return maker.keep_text(type);
+  return arena.keep_text(type);
 }
 
 void import_pulumi_states(const Value& root, const Workspace& workspace, Model& model) {
   root.span.source->conceal();
-  Maker maker(scratch_for(*root.span.source, model));
-  map_stack(StateReader(root, workspace, maker).read(), maker, model);
+  ValueArena arena(scratch_for(*root.span.source, model));
+  map_stack(StateReader(root, workspace, arena).read(), arena, model);
 }
 
 }  // namespace rolecall

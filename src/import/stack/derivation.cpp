@@ -61,8 +61,8 @@ std::string arn_of(const Derivation& of, const Naming& naming) {
 
 Value nested(const Derivation& of, std::initializer_list<std::string_view> path, Value value) {
   for (const std::string_view key : std::views::reverse(path)) {
-    const Value object = of.maker.object(std::array{keyed(key, value)}, of.span);
-    value = of.maker.list(std::array{object}, of.span);
+    const Value object = of.arena.object(std::array{keyed(key, value)}, of.span);
+    value = of.arena.list(std::array{object}, of.span);
   }
   return value;
 }
@@ -76,7 +76,7 @@ Value special_attribute(const Derivation& of, std::string_view name) {
         (of.location.partition == "aws-cn" ? ".amazonaws.com.cn/id/" : ".amazonaws.com/id/") +
         stand_in(of, "issuer_id");
     const Value url =
-        of.maker.string((is("OpenIdConnectIssuer") ? "" : "https://") + issuer, of.span);
+        of.arena.string((is("OpenIdConnectIssuer") ? "" : "https://") + issuer, of.span);
     if (is("identities")) return nested(of, {"oidcs", "issuer"}, url);
     return is("identity") ? nested(of, {"oidc", "issuer"}, url) : url;
   }
@@ -85,7 +85,7 @@ Value special_attribute(const Derivation& of, std::string_view name) {
     const std::string issuer =
         is_set(url) ? replace_all(url.text, "https://", "") : stand_in(of, "url");
     if (const Value given = of.setting("arn"); !is("url") && is_set(given)) return given;
-    return of.maker.string(is("url") ? issuer
+    return of.arena.string(is("url") ? issuer
                                      : "arn:" + of.location.partition + ":iam::" +
                                            of.location.account + ":oidc-provider/" + issuer,
                            of.span);
@@ -93,7 +93,7 @@ Value special_attribute(const Derivation& of, std::string_view name) {
   if (of.type == "aws_eks_node_group" && is("resources")) {
     return nested(
         of, {"autoscaling_groups", "name"},
-        of.maker.string("eks-" + std::string(of.attribute("name").text) + "-" + stand_in(of, "id"),
+        of.arena.string("eks-" + std::string(of.attribute("name").text) + "-" + stand_in(of, "id"),
                         of.span));
   }
   return {};
@@ -116,12 +116,12 @@ Value Derivation::attribute(std::string_view name) const {
   if (naming == nullptr) return {};
   if (name == "arn" || name == "Arn" || (name == "id" && naming->id_is_arn)) {
     if (const Value given = setting("arn"); is_set(given)) return given;
-    return naming->service.empty() ? Value() : maker.string(arn_of(*this, *naming), span);
+    return naming->service.empty() ? Value() : arena.string(arn_of(*this, *naming), span);
   }
   if (name == "id" && (type == "aws_sqs_queue" || type == "aws_eks_node_group")) return {};
   const bool names_it =
       name == "name" || name == "id" || same_name(name, naming->setting) || name == naming->alias;
-  return names_it ? maker.string(name_of(*this, *naming), span) : Value();
+  return names_it ? arena.string(name_of(*this, *naming), span) : Value();
 }
 
 }  // namespace rolecall

@@ -61,7 +61,7 @@ void Mapper::add_entry(const Declaration& declaration) {
                         declaration.dialect == Dialect::CloudFormation ? "username" : "user_name"),
                     .groups = setting("kubernetes_groups"),
                     .exists = declaration.exists,
-                    .maker = std::string(declaration.annotations.made_by)};
+                    .made_by = std::string(declaration.annotations.made_by)};
   // State holds the name and groups that EKS itself gave.
   if (declaration.annotations.deployed) entry.username.given = entry.groups.given = false;
   model_.entries.push_back(std::move(entry));

@@ -19,17 +19,17 @@ std::string letters_of(std::string_view name) {
 }
 
 /// A name that is merely newer than the catalog is no fault.
-std::optional<Flaw> flaw_in_aws_arn(const Value& arn, std::string_view partition) {
+std::optional<Diagnostic> flaw_in_aws_arn(const Value& arn, std::string_view partition) {
   const std::string_view name = after_last(arn.text, '/');
   if (name.empty() || has_symbol(after(arn.text, ":policy/"))) return std::nullopt;
   if (const catalog::ManagedPolicy* known = catalog::managed_policy(name)) {
     const std::string right = say(":policy{}{}", known->path.view(), name);
     // The catalog has the paths of this partition only.
     if (partition != "aws" || arn.text.ends_with(right)) return std::nullopt;
-    return Flaw{"invalid-arn", arn.span,
-                say("AWS keeps {} under the path {}, so its ARN is arn:aws:iam::aws{}", name,
-                    known->path.view(), right),
-                false};
+    return Diagnostic{"invalid-arn", arn.span,
+                      say("AWS keeps {} under the path {}, so its ARN is arn:aws:iam::aws{}", name,
+                          known->path.view(), right),
+                      false};
   }
   const std::string letters = letters_of(name);
   const auto* similar =
@@ -38,8 +38,9 @@ std::optional<Flaw> flaw_in_aws_arn(const Value& arn, std::string_view partition
                letters_of(known.name.view()) == letters;
       });
   if (similar == nullptr) return std::nullopt;
-  return Flaw{"invalid-arn", arn.span,
-              say("AWS has no policy called {}; did you mean {}?", name, similar->name.view())};
+  return Diagnostic{
+      "invalid-arn", arn.span,
+      say("AWS has no policy called {}; did you mean {}?", name, similar->name.view())};
 }
 
 }  // namespace
@@ -54,19 +55,19 @@ void Mapper::check_attachment(const Value& arn) {
   if (!well_formed && !has_symbol(before(arn.text, "policy/"))) {
     const std::string_view remark =
         has(arn.text, "cluster-access-policy") ? "; this one is EKS's, for an access entry" : "";
-    model_.faults.push_back(
+    model_.diagnostics.push_back(
         {"invalid-arn", arn.span,
          say("\"{}\" is not a policy's ARN (arn:PARTITION:iam::ACCOUNT:policy/NAME){}", arn.text,
              remark)});
   } else if (well_formed && contains(partitions(), fields->partition) &&
              !model_.location.region.empty() && fields->partition != stack_.location.partition) {
-    model_.faults.push_back({"wrong-partition", arn.span,
-                             say("{} is in the partition {}, but the role is in {}", arn.text,
-                                 fields->partition, stack_.location.partition)});
-  } else if (auto flaw = well_formed && is_aws_arn(arn.text)
-                             ? flaw_in_aws_arn(arn, fields->partition)
-                             : std::nullopt) {
-    model_.faults.push_back(std::move(*flaw));
+    model_.diagnostics.push_back({"wrong-partition", arn.span,
+                                  say("{} is in the partition {}, but the role is in {}", arn.text,
+                                      fields->partition, stack_.location.partition)});
+  } else if (auto diagnostic = well_formed && is_aws_arn(arn.text)
+                                   ? flaw_in_aws_arn(arn, fields->partition)
+                                   : std::nullopt) {
+    model_.diagnostics.push_back(std::move(*diagnostic));
   }
 }
 

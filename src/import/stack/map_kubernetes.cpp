@@ -51,11 +51,11 @@ void Mapper::add_manifests(const Declaration& declaration) {
   const Value& metadata = property(settings, "metadata");
   const std::array members = {
       keyed("kind",
-            maker_.string(has(declaration.type, "config_map") ? "ConfigMap" : "ServiceAccount",
+            arena_.string(has(declaration.type, "config_map") ? "ConfigMap" : "ServiceAccount",
                           declaration.span)),
       keyed("metadata", metadata.as_list().empty() ? metadata : metadata.as_list()[0]),
       keyed("data", property(settings, "data"))};
-  import_manifest(maker_.object(members, declaration.span), model_);
+  import_manifest(arena_.object(members, declaration.span), model_);
 }
 
 void Mapper::add_release(const Declaration& release) {

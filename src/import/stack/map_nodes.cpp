@@ -158,7 +158,7 @@ void Mapper::map_nodes() {
     for (Resource& group : resources) {
       if (group.kind != "group" || (is_known && group.name != name)) continue;
       for (Tag& each :
-           tags_of(tag.is_object() ? maker_.list({&tag, 1}, tag.span) : tag, group.partial))
+           tags_of(tag.is_object() ? arena_.list({&tag, 1}, tag.span) : tag, group.partial))
         put_tag(group.tags, std::move(each));
     }
   }

@@ -31,7 +31,7 @@ const Policy* Mapper::document(const Value& value, Document::Use use, const Decl
   const auto [entry, is_new] = documents_.try_emplace(identity_of(given));
   if (!is_new) return entry->second;
   try {
-    const Value& root = keep(given.is_string() ? parse_held_policy(given) : given, maker_.owner());
+    const Value& root = keep(given.is_string() ? parse_held_policy(given) : given, arena_.owner());
     if (is_open(root) || (root["Statement"].is_array() && root["Statement"].items().empty() &&
                           root["Statement"].computed))
       return nullptr;
@@ -53,7 +53,7 @@ const Policy* Mapper::document(const Value& value, Document::Use use, const Decl
   } catch (const SyntaxError& error) {
     // What an unknown stands for may be the very thing that seems to be missing.
     if (!has_symbol(given.text) || has(error.what(), "trailing comma"))
-      model_.faults.push_back(
+      model_.diagnostics.push_back(
           {"syntax-error", error.span, say("the policy does not parse: {}", error.what())});
     return nullptr;
   }
@@ -148,7 +148,7 @@ void Mapper::map_roles() {
   for (const Declaration* policy : all("aws_iam_policy")) add_managed_policy(*policy);
   for (const Declaration* role : all("aws_iam_role")) add_role(*role);
   for (const Declaration* policy : all("aws_iam_policy")) {
-    const Value arn = maker_.string(derived(*policy, "arn"), policy->span);
+    const Value arn = arena_.string(derived(*policy, "arn"), policy->span);
     for_roles(*policy, property(policy->properties, "Roles"),
               [&](Role& role) { attach(role, arn, role.layers.identity); });
   }

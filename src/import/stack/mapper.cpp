@@ -58,8 +58,8 @@ void Stack::add_unread_call(Gap::Kind kind, Span span, std::string address, cons
 
 bool is_mapped(std::string_view type) { return contains(kMappedTypes, type); }
 
-Mapper::Mapper(const Stack& stack, Maker& maker, Model& model)
-    : stack_(stack), maker_(maker), model_(model) {
+Mapper::Mapper(const Stack& stack, ValueArena& arena, Model& model)
+    : stack_(stack), arena_(arena), model_(model) {
   for (const Declaration& declaration : stack.declarations) {
     if (declaration.exists != Truth::No) by_type_[declaration.type].push_back(&declaration);
   }
@@ -72,7 +72,7 @@ std::span<const Declaration* const> Mapper::all(std::string_view type) const {
 
 std::string Mapper::derived(const Declaration& of, std::string_view attribute) const {
   const auto setting = [&](std::string_view name) { return property(of.properties, name); };
-  return std::string(Derivation{of.type, of.address, setting, stack_.location, maker_, of.span}
+  return std::string(Derivation{of.type, of.address, setting, stack_.location, arena_, of.span}
                          .attribute(attribute)
                          .text);
 }
@@ -113,8 +113,8 @@ void Mapper::run() {
   }
 }
 
-void map_stack(const Stack& stack, Maker& maker, Model& model) {
-  Mapper(stack, maker, model).run();
+void map_stack(const Stack& stack, ValueArena& arena, Model& model) {
+  Mapper(stack, arena, model).run();
 }
 
 }  // namespace rolecall

@@ -11,7 +11,7 @@ namespace rolecall {
 
 class Mapper {
  public:
-  Mapper(const Stack& stack, Maker& maker, Model& model);
+  Mapper(const Stack& stack, ValueArena& arena, Model& model);
   void run();
 
  private:
@@ -64,7 +64,7 @@ class Mapper {
   void map_kubernetes();
 
   const Stack& stack_;
-  Maker& maker_;
+  ValueArena& arena_;
   Model& model_;
   std::map<std::string_view, std::vector<const Declaration*>> by_type_;
   std::map<const void*, const Policy*> documents_;             // by the identity of their value

@@ -12,22 +12,22 @@ Value renamed(std::string_view key, const Value& value) {
 }
 
 /// Terraform spells a policy variable `&{...}`.
-Value with_variables_spelt(const Value& value, Maker& maker) {
+Value with_variables_spelt(const Value& value, ValueArena& arena) {
   if (value.is_string() && has(value.text, "&{"))
-    return in_place_of(value, maker.string(replace_all(value.text, "&{", "${"), value.span));
+    return in_place_of(value, arena.string(replace_all(value.text, "&{", "${"), value.span));
   const auto needs_it = [](const Value& item) {
     return has(item.text, "&{") || item.kind == Value::Kind::Null;
   };
   if (std::ranges::none_of(value.items(), needs_it)) return value;
   Values items;
   for (const Value& item : value.items()) {
-    if (item.kind != Value::Kind::Null) items.push_back(with_variables_spelt(item, maker));
+    if (item.kind != Value::Kind::Null) items.push_back(with_variables_spelt(item, arena));
   }
-  return maker.with_items(value, items);
+  return arena.with_items(value, items);
 }
 
 /// Adds to the list under `member`'s key, or adds the member.
-void merge_member(Values& members, const Value& member, Maker& maker) {
+void merge_member(Values& members, const Value& member, ValueArena& arena) {
   Value* old = find_first(members, [&](const Value& other) { return other.key == member.key; });
   if (old == nullptr) {
     members.push_back(member);
@@ -35,39 +35,39 @@ void merge_member(Values& members, const Value& member, Maker& maker) {
   }
   Values items(old->as_list().begin(), old->as_list().end());
   items.insert(items.end(), member.as_list().begin(), member.as_list().end());
-  *old = in_place_of(*old, maker.list(items, old->span));
+  *old = in_place_of(*old, arena.list(items, old->span));
 }
 
-std::string_view name_in(const Value& value, Maker& maker, Span span) {
-  return value.text.empty() ? maker.unknown("name", span).text : value.text;
+std::string_view name_in(const Value& value, ValueArena& arena, Span span) {
+  return value.text.empty() ? arena.unknown("name", span).text : value.text;
 }
 
 /// A list that IAM would refuse empty, and that comes out empty from a default, is set elsewhere.
-Value needed(const Value& list, Maker& maker) {
+Value needed(const Value& list, ValueArena& arena) {
   const bool is_blank = list.is_array() && list.items().empty() && list.computed;
-  return is_blank ? in_place_of(list, maker.unknown(expression_name(list.span), list.span)) : list;
+  return is_blank ? in_place_of(list, arena.unknown(expression_name(list.span), list.span)) : list;
 }
 
-Value principals_of(const Value& blocks, Maker& maker) {
+Value principals_of(const Value& blocks, ValueArena& arena) {
   Values members;
   for (const Value& block : blocks.as_list()) {
     const Value& type = property(block, "type");
     const Value& identifiers = property(block, "identifiers");
     if (!type.is_string() || has_symbol(type.text) || !identifiers)
-      return maker.unknown("principals", blocks.span);
+      return arena.unknown("principals", blocks.span);
     // The provider writes a bare "*" for this type; in a trust policy IAM takes it as AWS's.
-    merge_member(members, renamed(type.text == "*" ? "AWS" : type.text, identifiers), maker);
+    merge_member(members, renamed(type.text == "*" ? "AWS" : type.text, identifiers), arena);
   }
-  return maker.object(members, blocks.span);
+  return arena.object(members, blocks.span);
 }
 
-Value conditions_of(const Value& blocks, Maker& maker) {
+Value conditions_of(const Value& blocks, ValueArena& arena) {
   std::vector<std::pair<Value, Values>> operators;
   for (const Value& block : blocks.as_list()) {
     const Value& test = property(block, "test");
     const Value& variable = property(block, "variable");
-    const Value values = needed(property(block, "values"), maker);
-    if (!test || !values || block.is_unknown()) return maker.unknown("conditions", blocks.span);
+    const Value values = needed(property(block, "values"), arena);
+    if (!test || !values || block.is_unknown()) return arena.unknown("conditions", blocks.span);
     auto* entry =
         find_first(operators, [&](const auto& other) { return other.first.text == test.text; });
     if (entry == nullptr) entry = &operators.emplace_back(test, Values());
@@ -76,46 +76,46 @@ Value conditions_of(const Value& blocks, Maker& maker) {
                            ? values
                            : placed(values, variable.span);
     merge_member(entry->second,
-                 keyed(name_in(variable, maker, block.span), with_variables_spelt(near, maker),
+                 keyed(name_in(variable, arena, block.span), with_variables_spelt(near, arena),
                        variable.span),
-                 maker);
+                 arena);
   }
   Values members;
   members.reserve(operators.size());
   for (const auto& [test, keys] : operators)
     members.push_back(
-        keyed(name_in(test, maker, blocks.span), maker.object(keys, test.span), test.span));
-  return maker.object(members, blocks.span);
+        keyed(name_in(test, arena, blocks.span), arena.object(keys, test.span), test.span));
+  return arena.object(members, blocks.span);
 }
 
-Value statement_of(const Value& block, Maker& maker) {
+Value statement_of(const Value& block, ValueArena& arena) {
   if (!block.is_object()) return block;
   // A module that passes on its callers' statements says nothing of its own in them.
   if (block.spread && property(block, "actions").is_unknown() &&
       property(block, "not_actions").is_unknown())
-    return in_place_of(block, maker.unknown("statement", block.span));
+    return in_place_of(block, arena.unknown("statement", block.span));
   Values members;
   const auto add = [&](std::string_view key, const Value& value) {
     if (value && (!value.is_array() || !value.items().empty()))
-      members.push_back(renamed(key, with_variables_spelt(value, maker)));
+      members.push_back(renamed(key, with_variables_spelt(value, arena)));
   };
   const auto has_any = [](const Value& blocks) { return !blocks.as_list().empty(); };
   add("Sid", property(block, "sid"));
   const Value& effect = property(block, "effect");
-  add("Effect", effect ? effect : maker.string("Allow", block.span));
+  add("Effect", effect ? effect : arena.string("Allow", block.span));
   add("Action", property(block, "actions"));
   add("NotAction", property(block, "not_actions"));
   const bool needs_resources =
       !has_any(property(block, "not_resources")) && !has_any(property(block, "principals"));
   const Value& resources = property(block, "resources");
-  add("Resource", needs_resources ? needed(resources, maker) : resources);
+  add("Resource", needs_resources ? needed(resources, arena) : resources);
   add("NotResource", property(block, "not_resources"));
   if (const Value& blocks = property(block, "principals"); has_any(blocks))
-    add("Principal", principals_of(blocks, maker));
+    add("Principal", principals_of(blocks, arena));
   if (const Value& blocks = property(block, "not_principals"); has_any(blocks))
-    add("NotPrincipal", principals_of(blocks, maker));
+    add("NotPrincipal", principals_of(blocks, arena));
   if (const Value& blocks = property(block, "condition", "conditions"); has_any(blocks))
-    add("Condition", conditions_of(blocks, maker));
+    add("Condition", conditions_of(blocks, arena));
 
   // Of two twins that are both unknown, one is empty.
   for (const auto& [plain, twin] :
@@ -126,7 +126,7 @@ Value statement_of(const Value& block, Maker& maker) {
         return member.key == name && member.is_unknown();
       });
   }
-  return maker.with_items(block, members);
+  return arena.with_items(block, members);
 }
 
 /// A statement replaces an earlier one with the same Sid.
@@ -138,12 +138,12 @@ void add_statement(Values& statements, const Value& statement) {
   (same != nullptr ? *same : statements.emplace_back()) = statement;
 }
 
-void add_documents(Values& statements, const Value& documents, Maker& maker) {
+void add_documents(Values& statements, const Value& documents, ValueArena& arena) {
   for (const Value& text : documents.as_list()) {
     if (text.kind == Value::Kind::Null || (text.is_string() && text.text.empty())) continue;
     // Documents that may each be absent need never meet, so each is judged on its own.
     if (text.spread) {
-      statements.push_back(maker.unknown("statements", text.span));
+      statements.push_back(arena.unknown("statements", text.span));
       continue;
     }
     for (const Value& document : decode_data(text)) {
@@ -156,18 +156,18 @@ void add_documents(Values& statements, const Value& documents, Maker& maker) {
 
 }  // namespace
 
-Value policy_document(const Value& settings, Span span, Maker& maker) {
+Value policy_document(const Value& settings, Span span, ValueArena& arena) {
   Values statements;
-  add_documents(statements, property(settings, "source_policy_documents", "source_json"), maker);
+  add_documents(statements, property(settings, "source_policy_documents", "source_json"), arena);
   for (const Value& block : property(settings, "statement", "statements").as_list())
-    add_statement(statements, statement_of(block, maker));
+    add_statement(statements, statement_of(block, arena));
   add_documents(statements, property(settings, "override_policy_documents", "override_json"),
-                maker);
+                arena);
   const Value& version = property(settings, "version");
   const std::array members = {
-      keyed("Version", version ? version : maker.string("2012-10-17", span)),
-      keyed("Statement", maker.list(statements, span), span)};
-  Value document = maker.object(members, settings.span);
+      keyed("Version", version ? version : arena.string("2012-10-17", span)),
+      keyed("Statement", arena.list(statements, span), span)};
+  Value document = arena.object(members, settings.span);
   document.computed = settings.computed;
   return document;
 }

@@ -73,7 +73,7 @@ struct Derivation {
   std::string_view address;
   std::function<Value(std::string_view name)> setting;  // missing if it is not set
   const AwsLocation& location;
-  Maker& maker;
+  ValueArena& arena;
   Span span;
 
   /// Missing if `name` is not derived.
@@ -81,9 +81,9 @@ struct Derivation {
 };
 
 /// The IAM policy that an `aws_iam_policy_document` describes.
-Value policy_document(const Value& settings, Span span, Maker& maker);
+Value policy_document(const Value& settings, Span span, ValueArena& arena);
 
 /// Adds the stack to the model.
-void map_stack(const Stack& stack, Maker& maker, Model& model);
+void map_stack(const Stack& stack, ValueArena& arena, Model& model);
 
 }  // namespace rolecall

@@ -73,35 +73,35 @@ void encode_into(const Value& value, std::string& out, size_t depth) {
 
 }  // namespace
 
-void Maker::spend(size_t amount) {
+void ValueArena::spend(size_t amount) {
   spent_ += amount;
   if (spent_ > kLargestEvaluation)
     throw Error(say("{} expands to over the limit of {} MiB of values and steps",
                     owner_.path().shown(), kLargestEvaluation >> 20));
 }
 
-std::string_view Maker::keep_text(std::string_view text) {
+std::string_view ValueArena::keep_text(std::string_view text) {
   spend(text.size());
   return owner_.keep(text);
 }
 
-Value Maker::string(std::string_view text, Span span) {
+Value ValueArena::string(std::string_view text, Span span) {
   return {.kind = Value::Kind::String, .computed = true, .span = span, .text = keep_text(text)};
 }
 
-Value Maker::number(double value, Span span) {
+Value ValueArena::number(double value, Span span) {
   return {.kind = Value::Kind::Number,
           .computed = true,
           .span = span,
           .text = keep_text(format_number(value))};
 }
 
-Value Maker::unknown(std::string_view name, Span span) {
+Value ValueArena::unknown(std::string_view name, Span span) {
   if (name.size() > kLongestName || has_symbol(name)) return unknown_result(name, name, {}, span);
   return unknown_value(keep_text(symbol("${" + std::string(name) + "}")), span);
 }
 
-void Maker::add_to_hash(size_t& hash, const Value& value) {
+void ValueArena::add_to_hash(size_t& hash, const Value& value) {
   spend(1 + (value.text.size() / 8));
   boost::hash_combine(hash, std::hash<std::string_view>()(value.text));
   boost::hash_combine(hash, value.item_count);
@@ -113,8 +113,8 @@ void Maker::add_to_hash(size_t& hash, const Value& value) {
     add_to_hash(hash, *value.made_of->structure);
 }
 
-Value Maker::unknown_result(std::string_view name, std::string_view operation,
-                            std::span<const Value> inputs, Span span) {
+Value ValueArena::unknown_result(std::string_view name, std::string_view operation,
+                                 std::span<const Value> inputs, Span span) {
   size_t hash = std::hash<std::string_view>()(operation);
   for (const Value& input : inputs) add_to_hash(hash, input);
   std::string_view& mark = symbols_[hash];
@@ -126,17 +126,17 @@ Value Maker::unknown_result(std::string_view name, std::string_view operation,
   return unknown_value(mark, span);
 }
 
-Value Maker::hiding(std::string_view name, const Value& hidden, Span span) {
+Value ValueArena::hiding(std::string_view name, const Value& hidden, Span span) {
   return hidden.text.empty() && hidden.items().empty()
              ? unknown(name, span)
              : unknown_result(name, name, {&hidden, 1}, span);
 }
 
-Value Maker::container(Value::Kind kind, std::span<const Value> items, Span span) {
+Value ValueArena::container(Value::Kind kind, std::span<const Value> items, Span span) {
   return with_items({.kind = kind, .computed = true, .span = span}, items);
 }
 
-Value Maker::with_items(Value old, std::span<const Value> items) {
+Value ValueArena::with_items(Value old, std::span<const Value> items) {
   spend(items.size_bytes());
   old.set_items(items, owner_);
   // Counted as if nothing were shared, since whoever walks the tree visits every copy.
@@ -153,14 +153,14 @@ Value Maker::with_items(Value old, std::span<const Value> items) {
   return old;
 }
 
-Value Maker::standing_for(std::string_view text, const Value& value, Span span) {
+Value ValueArena::standing_for(std::string_view text, const Value& value, Span span) {
   Value result = string(text, span);
   const Provenance origin{.structure = &keep(value, owner_)};
   result.made_of = owner_.keep_all(std::span(&origin, 1)).data();
   return result;
 }
 
-Value Maker::encoded(const Value& value, Span span) {
+Value ValueArena::encoded(const Value& value, Span span) {
   return value.is_unknown() ? placed(value, span) : standing_for(encode_json(value), value, span);
 }
 

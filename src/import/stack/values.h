@@ -14,9 +14,9 @@ namespace rolecall {
 using Values = std::vector<Value>;
 
 /// Makes values that live as long as its source. Throws `Error` once they take too much room.
-class Maker {
+class ValueArena {
  public:
-  explicit Maker(const Source& owner) : owner_(owner) {}
+  explicit ValueArena(const Source& owner) : owner_(owner) {}
 
   const Source& owner() const { return owner_; }
   std::string_view keep_text(std::string_view text);

@@ -29,9 +29,9 @@ bool holds_policy(const hcl::Block& block) {
 }
 
 /// For the one instance of a block that is switched off, and checked all the same.
-Value stand_in_key(const hcl::Block& block, Maker& maker) {
-  return block.find("count") != nullptr ? maker.number(0, block.header)
-                                        : maker.unknown("each.key", block.header);
+Value stand_in_key(const hcl::Block& block, ValueArena& arena) {
+  return block.find("count") != nullptr ? arena.number(0, block.header)
+                                        : arena.unknown("each.key", block.header);
 }
 
 }  // namespace
@@ -42,49 +42,48 @@ bool may_make_policy(const hcl::Expression& node) {
          (has(text, "file(") && (icontains(text, "polic") || has(text, ".json")));
 }
 
-Thing& Instance::add_thing(const std::string& address, const hcl::Block& block, Names names,
-                           Truth exists, Expansion& into) {
-  if (into.things.size() == kMostInstances)
+ResourceInstance& Instance::add_resource(const std::string& address, const hcl::Block& block,
+                                         Names names, Truth exists, Expansion& into) {
+  if (into.resources.size() == kMostInstances)
     throw LimitError(block.header,
                      say("this block expands to over the limit of {} instances", kMostInstances));
-  maker_.spend(sizeof(Thing) * 4);
-  Thing& thing =
-      run_.things.emplace_back(Thing{this, &block, prefix_ + address, names,
-                                     exists & (call_ == nullptr ? Truth::Yes : call_->exists)});
+  arena_.spend(sizeof(ResourceInstance) * 4);
+  ResourceInstance& resource = run_.resources.emplace_back(
+      ResourceInstance{this, &block, prefix_ + address, names,
+                       exists & (call_ == nullptr ? Truth::Yes : call_->exists)});
   // The address has only the name of an unknown key, which hides a change from `diff`.
   if (const std::string_view key = names.value["key"].text; exists == Truth::Yes && has_symbol(key))
-    add_gap(Gap::Kind::Uncompared, block.header, thing.address, key);
-  thing.handle = maker_.unknown(thing.address, block.header);
-  run_.by_handle[thing.handle.text] = &thing;
-  return *into.things.emplace_back(&thing);
+    add_gap(Gap::Kind::Uncompared, block.header, resource.address, key);
+  resource.handle = arena_.unknown(resource.address, block.header);
+  run_.by_handle[resource.handle.text] = &resource;
+  return *into.resources.emplace_back(&resource);
 }
 
 Value Instance::instances_of(const std::string& address, const hcl::Block& block, Expansion& into) {
   const hcl::Attribute* count = block.find("count");
   const hcl::Attribute* each = block.find("for_each");
   if (count == nullptr && each == nullptr)
-    return add_thing(address, block, {}, Truth::Yes, into).handle;
+    return add_resource(address, block, {}, Truth::Yes, into).handle;
 
   const auto add = [&](const Value& key, const Value& value, Truth exists) {
     const std::array members = {keyed(count != nullptr ? "index" : "key", key),
                                 keyed("value", value, value.key_span())};
     const std::string suffix = count != nullptr ? say("[{}]", key.text) : say("[\"{}\"]", key.text);
-    Value handle =
-        keyed(key.text,
-              add_thing(address + suffix, block,
-                        {count != nullptr ? "count" : "each", maker_.object(members, block.header)},
-                        exists, into)
-                  .handle);
+    Value handle = keyed(key.text, add_resource(address + suffix, block,
+                                                {count != nullptr ? "count" : "each",
+                                                 arena_.object(members, block.header)},
+                                                exists, into)
+                                       .handle);
     handle.spread = exists == Truth::Maybe;
     return handle;
   };
   Value given = evaluate((count != nullptr ? count : each)->value, nullptr);
-  if (!given) given = maker_.unknown(address, block.header);
+  if (!given) given = arena_.unknown(address, block.header);
   Values handles;
   if (count != nullptr) {
     const std::optional<double> number = parse_number(given.text);
     for (size_t i = 0; static_cast<double>(i) < number.value_or(1); ++i)
-      handles.push_back(add(maker_.number(static_cast<double>(i), block.header), given,
+      handles.push_back(add(arena_.number(static_cast<double>(i), block.header), given,
                             number ? Truth::Yes : Truth::Maybe));
   } else {
     given.is_set = given.is_array();
@@ -93,15 +92,15 @@ Value Instance::instances_of(const std::string& address, const hcl::Block& block
     });
   }
   Value result =
-      count != nullptr ? maker_.list(handles, block.header) : maker_.object(handles, block.header);
+      count != nullptr ? arena_.list(handles, block.header) : arena_.object(handles, block.header);
   // A list of administrators that is empty by default is filled in for each environment.
   if (given.defaulted && has(address, "aws_eks_access_"))
     add_gap(Gap::Kind::OutsideResources, block.header, prefix_ + address);
   if (handles.empty() && reusable_ && holds_policy(block)) {
-    const Value key = stand_in_key(block, maker_);
+    const Value key = stand_in_key(block, arena_);
     result.made_of =
-        maker_
-            .standing_for("", add(key, maker_.unknown("each.value", block.header), Truth::No),
+        arena_
+            .standing_for("", add(key, arena_.unknown("each.value", block.header), Truth::No),
                           block.header)
             .made_of;
   }
@@ -134,7 +133,7 @@ Value Instance::blocks_named(const hcl::Block& parent, std::string_view type, co
             evaluate(each->value, names), [&](const Value& key, const Value& value, bool maybe) {
               const Names inner{
                   iterator == nullptr ? type : iterator->value.text,
-                  maker_.object(std::array{keyed("key", key), keyed("value", value)}, block.header),
+                  arena_.object(std::array{keyed("key", key), keyed("value", value)}, block.header),
                   names};
               all.push_back(body(*content, &inner));
               all.back().computed = true;
@@ -143,9 +142,9 @@ Value Instance::blocks_named(const hcl::Block& parent, std::string_view type, co
                 add_gap(Gap::Kind::Uncompared, block.header, say("dynamic {}", type),
                         each->value.span.text());
             });
-    if (!valid) all.push_back(maker_.unknown(say("dynamic {}", type), block.header));
+    if (!valid) all.push_back(arena_.unknown(say("dynamic {}", type), block.header));
   }
-  return first ? keyed(type, maker_.list(all, first), first) : Value();
+  return first ? keyed(type, arena_.list(all, first), first) : Value();
 }
 
 Value Instance::body(const hcl::Block& block, const Names* names) {
@@ -159,20 +158,21 @@ Value Instance::body(const hcl::Block& block, const Names* names) {
     if (std::ranges::count(members, kind_of(inner), &Value::key) == 0)
       members.push_back(blocks_named(block, kind_of(inner), names));
   }
-  return maker_.with_items({.kind = Value::Kind::Object, .span = block.span}, members);
+  return arena_.with_items({.kind = Value::Kind::Object, .span = block.span}, members);
 }
 
-Value Instance::setting(Thing& thing, std::string_view name) {
-  const hcl::Attribute* attribute = thing.block->find(name);
+Value Instance::setting(ResourceInstance& resource, std::string_view name) {
+  const hcl::Attribute* attribute = resource.block->find(name);
   const hcl::Block* block = find_first(
-      thing.block->blocks, [&](const hcl::Block& inner) { return kind_of(inner) == name; });
+      resource.block->blocks, [&](const hcl::Block& inner) { return kind_of(inner) == name; });
   if (attribute == nullptr && block == nullptr) return {};
   const auto [entry, is_new] =
-      thing.settings.try_emplace(attribute != nullptr ? attribute->name : kind_of(*block));
+      resource.settings.try_emplace(attribute != nullptr ? attribute->name : kind_of(*block));
   return once(entry->second, is_new, attribute != nullptr ? attribute->name_span : block->header,
               [&, key = entry->first] {
-                if (attribute == nullptr) return blocks_named(*thing.block, key, &thing.names);
-                const Value value = item(attribute->value, &thing.names);
+                if (attribute == nullptr)
+                  return blocks_named(*resource.block, key, &resource.names);
+                const Value value = item(attribute->value, &resource.names);
                 // In our own accounts of modules, an input that is not given is simply missing.
                 if (!value && is_stock_) return value;
                 return keyed(key, value ? value : unknown_for(attribute->value),
@@ -180,28 +180,29 @@ Value Instance::setting(Thing& thing, std::string_view name) {
               });
 }
 
-Value Instance::settings(Thing& thing, bool all) {
+Value Instance::settings(ResourceInstance& resource, bool all) {
   Values members;
   const auto add = [&](std::string_view name) {
     if (is_meta_argument(name) || std::ranges::count(members, name, &Value::key) > 0) return;
-    if (const Value value = setting(thing, name)) members.push_back(value);
+    if (const Value value = setting(resource, name)) members.push_back(value);
   };
-  for (const hcl::Attribute& attribute : thing.block->attributes) {
+  for (const hcl::Attribute& attribute : resource.block->attributes) {
     if (all || has(attribute.name, "polic") || may_make_policy(attribute.value))
       add(attribute.name);
   }
-  for (const hcl::Block& inner : thing.block->blocks) {
-    if (&inner == annotation_block(thing)) continue;
+  for (const hcl::Block& inner : resource.block->blocks) {
+    if (&inner == annotation_block(resource)) continue;
     if (all || has(kind_of(inner), "inline_policy")) add(kind_of(inner));
   }
-  return maker_.with_items({.kind = Value::Kind::Object, .span = thing.block->span}, members);
+  return arena_.with_items({.kind = Value::Kind::Object, .span = resource.block->span}, members);
 }
 
-Value Instance::document(Thing& thing) {
-  if (!thing.document)
-    thing.document = maker_.encoded(
-        policy_document(settings(thing, true), thing.block->header, maker_), thing.block->header);
-  return *thing.document;
+Value Instance::document(ResourceInstance& resource) {
+  if (!resource.document)
+    resource.document =
+        arena_.encoded(policy_document(settings(resource, true), resource.block->header, arena_),
+                       resource.block->header);
+  return *resource.document;
 }
 
 }  // namespace rolecall::terraform

@@ -15,19 +15,19 @@ Value Instance::attempt(const Expression& node, const Names* names) {
     if (node.text == "can")
       return value.is_unknown() && !run_.by_handle.contains(value.text)
                  ? unknown_for(node)
-                 : Maker::boolean(static_cast<bool>(value), node.span);
+                 : ValueArena::boolean(static_cast<bool>(value), node.span);
     if (value && (node.text == "try" || value.kind != Value::Kind::Null)) return value;
   }
   return {};
 }
 
 Value Instance::stock_call(std::string_view name, const Value& argument, Span span) {
-  if (name == "unknown") return maker_.unknown(prefix_ + std::string(argument.text), span);
+  if (name == "unknown") return arena_.unknown(prefix_ + std::string(argument.text), span);
   if (name == "statements") {
     const Value list =
-        argument.is_object() ? maker_.list(argument.items(), argument.span) : argument;
-    return policy_document(maker_.object(std::array{keyed("statement", list)}, argument.span),
-                           argument.key_span(), maker_);
+        argument.is_object() ? arena_.list(argument.items(), argument.span) : argument;
+    return policy_document(arena_.object(std::array{keyed("statement", list)}, argument.span),
+                           argument.key_span(), arena_);
   }
   Value marked = argument;
   marked.defaulted = true;
@@ -46,8 +46,8 @@ SourcePtr Instance::load(std::string_view path) {
   if (!is_new || !entry->second) return entry->second;
   run_.model.sources.push_back(entry->second);
   if (entry->second->was_utf16()) {
-    run_.model.faults.push_back({"syntax-error", entry->second->span(0, 0),
-                                 say("the file cannot be loaded: {}", kNotUtf8)});
+    run_.model.diagnostics.push_back({"syntax-error", entry->second->span(0, 0),
+                                      say("the file cannot be loaded: {}", kNotUtf8)});
     entry->second = nullptr;
   }
   return entry->second;
@@ -57,7 +57,7 @@ SourcePtr Instance::load(std::string_view path) {
 Value Instance::file_call(std::string_view name, const Values& arguments, Span span) {
   if (arguments.empty() || !arguments[0].is_string()) return {};
   const SourcePtr file = name == "templatestring" ? nullptr : load(arguments[0].text);
-  if (name == "fileexists") return file ? Maker::boolean(true, span) : Value();
+  if (name == "fileexists") return file ? ValueArena::boolean(true, span) : Value();
   if (!file && name != "templatestring") return {};
   if (name == "file")
     return {.kind = Value::Kind::String,
@@ -72,7 +72,7 @@ Value Instance::file_call(std::string_view name, const Values& arguments, Span s
   const Source& written = !file && is_whole_file ? *text.made_of->pieces[0].from.source : holder;
   const Source& source =
       file || is_whole_file ? written : holder.embed(std::string(text.text), text.span);
-  maker_.spend(source.text().size() * 16);
+  arena_.spend(source.text().size() * 16);
   std::deque<Names> bindings;
   for (const Value& variable :
        arguments.size() > 1 ? arguments[1].items() : std::span<const Value>()) {
@@ -84,7 +84,7 @@ Value Instance::file_call(std::string_view name, const Values& arguments, Span s
     throw;
   } catch (const SyntaxError& error) {
     if (has(source.text(), "Statement"))
-      run_.model.faults.push_back(
+      run_.model.diagnostics.push_back(
           {"syntax-error", error.span, say("the template does not parse: {}", error.what())});
     return {};
   }
@@ -119,7 +119,7 @@ Value Instance::call(const Expression& node, const Names* names) {
                       node.span);
   if (node.text == "lookup" && arguments.size() >= 2 && run_.by_handle.contains(arguments[0].text))
     return lookup(arguments[0], arguments[1], node.span);
-  return call_function({node.text, arguments, node.span, maker_});
+  return call_function({node.text, arguments, node.span, arena_});
 }
 
 }  // namespace rolecall::terraform

@@ -24,7 +24,7 @@ Value Instance::adopt(const Value& value, Span anchor) {
     own.key_begin = own.key_end = 0;
   }
   if (value.made_of != nullptr && value.made_of->structure != nullptr && value.is_string()) {
-    own.made_of = maker_.standing_for("", adopt(*value.made_of->structure, anchor), anchor).made_of;
+    own.made_of = arena_.standing_for("", adopt(*value.made_of->structure, anchor), anchor).made_of;
   } else if (value.made_of != nullptr &&
              std::ranges::any_of(value.made_of->pieces, is_foreign, &Piece::from)) {
     own.made_of = nullptr;
@@ -36,14 +36,14 @@ Value Instance::adopt(const Value& value, Span anchor) {
     same = same && adopted.span == item.span && adopted.first_item == item.first_item &&
            adopted.made_of == item.made_of;
   }
-  return same ? own : maker_.with_items(own, items);
+  return same ? own : arena_.with_items(own, items);
 }
 
 void Instance::add_gap(Gap::Kind kind, Span span, std::string what, std::string_view inputs) {
   run_.stack.gaps.add(kind, anchor_ ? anchor_ : span, std::move(what), inputs);
 }
 
-const Module* Instance::find_module(Thing& call, const ModuleSource& source) {
+const Module* Instance::find_module(ResourceInstance& call, const ModuleSource& source) {
   const FileSystem& files = run_.workspace.files;
   Path folder;
   if (source.kind == ModuleSource::Kind::Local) {
@@ -51,7 +51,7 @@ const Module* Instance::find_module(Thing& call, const ModuleSource& source) {
   } else {
     // `terraform init` keeps it under the chain of calls' names.
     std::string key(call.block->labels[0]);
-    for (const Thing* outer = call_; outer != nullptr; outer = outer->owner->call_)
+    for (const ResourceInstance* outer = call_; outer != nullptr; outer = outer->owner->call_)
       key = say("{}.{}", outer->block->labels[0], key);
     folder = files.folder(".terraform/modules/" + key + "/" + source.folder, run_.root_folder);
   }
@@ -60,7 +60,7 @@ const Module* Instance::find_module(Thing& call, const ModuleSource& source) {
        outer = outer->call_ == nullptr ? nullptr : outer->call_->owner)
     depth += outer->module_.folder == folder ? kDeepestModules : 1;
   if (depth >= kDeepestModules) {
-    run_.model.faults.push_back(
+    run_.model.diagnostics.push_back(
         {"invalid-template", anchor_ ? anchor_ : call.block->header,
          say("this module calls itself, or is nested over {} deep", kDeepestModules)});
     return nullptr;
@@ -71,7 +71,7 @@ const Module* Instance::find_module(Thing& call, const ModuleSource& source) {
   return known->second.files.empty() ? nullptr : &known->second;
 }
 
-Instance* Instance::child_of(Thing& call) {
+Instance* Instance::child_of(ResourceInstance& call) {
   if (std::exchange(call.tried_child, true)) return call.child;
   const std::string_view address = setting(call, "source").text;
   const ModuleSource source = classify_source(address);
@@ -85,12 +85,12 @@ Instance* Instance::child_of(Thing& call) {
   mark_secrets(*call.block, *module);
 
   const Span site = anchor_ ? anchor_ : call.block->header;
-  const std::array release = {keyed("major", maker_.number(stock.major, site)),
-                              keyed("exact", maker_.string(stock.exact, site))};
+  const std::array release = {keyed("major", arena_.number(stock.major, site)),
+                              keyed("exact", arena_.string(stock.exact, site))};
   const Value extras =
       stock.module == nullptr
           ? Value()
-          : maker_.object(std::array{keyed("release", maker_.object(release, site))}, site);
+          : arena_.object(std::array{keyed("release", arena_.object(release, site))}, site);
   const bool foreign =
       stock.module != nullptr || has(module->folder.shown(), ".terraform/modules/");
   return call.child = run_.instances
@@ -100,7 +100,7 @@ Instance* Instance::child_of(Thing& call) {
 }
 
 /// Our account of a module leaves out most of its built-in policies, which such inputs switch on.
-void Instance::note_unused_inputs(Thing& call, const Instance& child) {
+void Instance::note_unused_inputs(ResourceInstance& call, const Instance& child) {
   constexpr auto kWords = std::to_array<std::string_view>(
       {"polic", "attach", "arn", "irsa", "permission", "enable_v1", "fargate"});
   for (const hcl::Attribute& input : call.block->attributes) {
@@ -112,15 +112,15 @@ void Instance::note_unused_inputs(Thing& call, const Instance& child) {
   }
 }
 
-void Instance::declare_call(Thing& thing) {
-  if (Instance* child = child_of(thing)) {
+void Instance::declare_call(ResourceInstance& resource) {
+  if (Instance* child = child_of(resource)) {
     child->declare();
-    if (child->is_stock_) note_unused_inputs(thing, *child);
-  } else if (!thing.harmless) {
-    run_.stack.add_unread_call(Gap::Kind::UnreadModule, anchor_ ? anchor_ : thing.block->header,
-                               thing.address, settings(thing, true));
+    if (child->is_stock_) note_unused_inputs(resource, *child);
+  } else if (!resource.harmless) {
+    run_.stack.add_unread_call(Gap::Kind::UnreadModule, anchor_ ? anchor_ : resource.block->header,
+                               resource.address, settings(resource, true));
   }
-  if (call_ == nullptr) run_.stack.strays.push_back(settings(thing, false));
+  if (call_ == nullptr) run_.stack.strays.push_back(settings(resource, false));
 }
 
 }  // namespace rolecall::terraform

@@ -74,7 +74,7 @@ Value merge(const Call& call) {
       (is_new ? members.emplace_back() : members[entry->second]) = member;
     }
   }
-  return call.maker.object(members, call.span);
+  return call.arena.object(members, call.span);
 }
 
 Value length(const Call& call) {
@@ -87,7 +87,7 @@ Value length(const Call& call) {
 
 Value lookup(const Call& call) {
   if (!call[0].is_object() && !call[0].is_unknown()) return {};
-  const Value found = member_at(call[0], call[1], call.maker, call.span);
+  const Value found = member_at(call[0], call[1], call.arena, call.span);
   return found ? found : call[2];
 }
 
@@ -117,7 +117,7 @@ Value keys_or_values(const Call& call) {
   Values items = sorted_members(call[0]);
   for (Value& item : call.name == "keys" ? std::span(items) : std::span<Value>()) {
     const bool maybe = item.spread;
-    item = call.maker.string(item.key, item.key_span());
+    item = call.arena.string(item.key, item.key_span());
     item.spread = maybe;
   }
   return call.list(items);
@@ -162,13 +162,13 @@ Value zipmap(const Call& call) {
   for (size_t i = 0; i < call[0].item_count; ++i)
     members.push_back(keyed(call[0].items()[i].text, call[1].items()[i]));
   return merge(
-      {call.name, std::array{call.maker.object(members, call.span)}, call.span, call.maker});
+      {call.name, std::array{call.arena.object(members, call.span)}, call.span, call.arena});
 }
 
 Value setproduct(const Call& call) {
   Values rows = {call.list({})};
   for (const Value& list : call.arguments) {
-    call.maker.spend(rows.size() * list.items().size() * sizeof(Value));
+    call.arena.spend(rows.size() * list.items().size() * sizeof(Value));
     Values longer;
     for (const Value& row : rows) {
       for (const Value& item : list.items()) {
@@ -223,7 +223,7 @@ Value flatten(const Call& call) {
 
 Value one(const Call& call) {
   if (call[0].item_count > 1) return is_open(call[0]) ? call.unknown() : Value();
-  return call[0].items().empty() ? Maker::null(call.span) : call[0].items()[0];
+  return call[0].items().empty() ? ValueArena::null(call.span) : call[0].items()[0];
 }
 
 Truth is_true(const Value& item) { return item.spread ? Truth::Maybe : truth_of(item); }
@@ -236,7 +236,7 @@ Value transpose(const Call& call) {
   Values members;
   members.reserve(keys.size());
   for (const auto& [name, list] : keys) members.push_back(keyed(name, call.list(list)));
-  return call.maker.object(members, call.span);
+  return call.arena.object(members, call.span);
 }
 
 Value matchkeys(const Call& call) {

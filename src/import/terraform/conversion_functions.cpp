@@ -114,7 +114,7 @@ constexpr auto kConversionFunctions = std::to_array<Function>({
     {"floor", 1, AllKnown, calculated},
     {"jsondecode", 1, Shapes, decoded},
     {"jsonencode", 1, Nothing,
-     [](const Call& call) { return call.maker.encoded(call[0], call.span); }},
+     [](const Call& call) { return call.arena.encoded(call[0], call.span); }},
     {"max", 1, AllKnown, calculated},
     {"min", 1, AllKnown, calculated},
     {"nonsensitive", 1, Nothing, unchanged},
@@ -124,7 +124,7 @@ constexpr auto kConversionFunctions = std::to_array<Function>({
      [](const Call& call) {
        if (call[0].is_scalar() && !call[0].computed) mark_secret(call[0].span);
        return call[0].is_unknown() ? call[0]
-                                   : call.maker.hiding("a sensitive value", call[0], call.span);
+                                   : call.arena.hiding("a sensitive value", call[0], call.span);
      }},
     {"signum", 1, AllKnown, calculated},
     {"sum", 1, AllKnown, calculated},
@@ -137,7 +137,7 @@ constexpr auto kConversionFunctions = std::to_array<Function>({
     {"yamldecode", 1, Shapes, decoded},
     // JSON is YAML too, and what matters here is the data.
     {"yamlencode", 1, Nothing,
-     [](const Call& call) { return call.maker.encoded(call[0], call.span); }},
+     [](const Call& call) { return call.arena.encoded(call[0], call.span); }},
 });
 
 }  // namespace

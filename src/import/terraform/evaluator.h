@@ -21,7 +21,7 @@ struct Names {
 
 /// One instance of a resource, a data source or a module call. In an expression it is an unknown,
 /// whose attributes are worked out when they are asked for.
-struct Thing {
+struct ResourceInstance {
   Instance* owner = nullptr;
   const hcl::Block* block = nullptr;
   std::string address;
@@ -39,12 +39,12 @@ struct Thing {
 struct Evaluation {
   const Workspace& workspace;
   Model& model;
-  Maker maker;
+  ValueArena arena;
   Stack stack;
   std::map<Path, Module> modules;
-  std::deque<Thing> things;
+  std::deque<ResourceInstance> resources;
   std::vector<std::unique_ptr<Instance>> instances;
-  std::unordered_map<std::string_view, Thing*> by_handle;
+  std::unordered_map<std::string_view, ResourceInstance*> by_handle;
   std::map<Path, SourcePtr> files;
   Path root_folder;
   size_t depth = 0;
@@ -55,7 +55,8 @@ struct Evaluation {
 class Instance {
  public:
   /// `call` is null for the root. `inputs` are the root's variables, or a stock module's extras.
-  Instance(Evaluation& run, const Module& module, Thing* call, Value inputs, Span anchor = {});
+  Instance(Evaluation& run, const Module& module, ResourceInstance* call, Value inputs,
+           Span anchor = {});
 
   /// Adds its resources, and those of the modules that it calls, to the stack.
   void declare();
@@ -70,7 +71,7 @@ class Instance {
   using Visit = std::function<void(const Value& key, const Value& value, bool maybe)>;
 
   struct Expansion {
-    std::vector<Thing*> things;
+    std::vector<ResourceInstance*> resources;
     std::optional<Value> value;  // nothing while it is being evaluated
   };
 
@@ -112,26 +113,26 @@ class Instance {
   Value with_type(const Value& value, const Expression& type);
   Value local(std::string_view name);
   Value output(std::string_view name);
-  Value attribute(Thing& thing, std::string_view name, Span span);
-  Value data_attribute(Thing& thing, std::string_view name, Span span);
+  Value attribute(ResourceInstance& resource, std::string_view name, Span span);
+  Value data_attribute(ResourceInstance& resource, std::string_view name, Span span);
 
   // blocks.cpp
   Expansion& expand(const std::string& address, const hcl::Block& block);
   Value instances_of(const std::string& address, const hcl::Block& block, Expansion& into);
-  Thing& add_thing(const std::string& address, const hcl::Block& block, Names names, Truth exists,
-                   Expansion& into);
-  Value setting(Thing& thing, std::string_view name);
+  ResourceInstance& add_resource(const std::string& address, const hcl::Block& block, Names names,
+                                 Truth exists, Expansion& into);
+  Value setting(ResourceInstance& resource, std::string_view name);
   Value blocks_named(const hcl::Block& parent, std::string_view type, const Names* names);
   Value body(const hcl::Block& block, const Names* names);
   /// With `all` false, only those that may hold a policy.
-  Value settings(Thing& thing, bool all);
-  Value document(Thing& thing);
+  Value settings(ResourceInstance& resource, bool all);
+  Value document(ResourceInstance& resource);
 
   // children.cpp
-  Instance* child_of(Thing& call);
-  const Module* find_module(Thing& call, const ModuleSource& source);
-  void declare_call(Thing& thing);
-  void note_unused_inputs(Thing& call, const Instance& child);
+  Instance* child_of(ResourceInstance& call);
+  const Module* find_module(ResourceInstance& call, const ModuleSource& source);
+  void declare_call(ResourceInstance& resource);
+  void note_unused_inputs(ResourceInstance& call, const Instance& child);
   /// In code that is not the user's, the gap is shown at the call.
   void add_gap(Gap::Kind kind, Span span, std::string what, std::string_view inputs = {});
   /// Moves whatever lies in foreign code to `anchor`.
@@ -139,23 +140,23 @@ class Instance {
 
   // annotations.cpp
   /// A resource's `rolecall` block. Null unless this module is one of our summaries.
-  const hcl::Block* annotation_block(const Thing& thing) const;
+  const hcl::Block* annotation_block(const ResourceInstance& resource) const;
   /// One attribute of that block; missing if it is not set.
-  Value annotation(Thing& thing, std::string_view name);
-  Annotations annotations_of(Thing& thing);
+  Value annotation(ResourceInstance& resource, std::string_view name);
+  Annotations annotations_of(ResourceInstance& resource);
 
   // positions.cpp
   /// Returns `result`, which `node` took from `collection`, and notes it if position decided it.
   Value note_pick(const Expression& node, const Value& collection, Value result);
 
   // terraform.cpp
-  void declare_resource(Thing& thing);
+  void declare_resource(ResourceInstance& resource);
   void add_strays();
 
   Evaluation& run_;
-  Maker& maker_;
+  ValueArena& arena_;
   const Module& module_;
-  Thing* call_;
+  ResourceInstance* call_;
   Value inputs_;
   Span anchor_;  // set if the code is foreign: where its findings are shown
   std::string prefix_;
@@ -175,9 +176,9 @@ Value Instance::once(std::optional<Value>& slot, bool is_new, Span span, const C
   if (slot) return *slot;
   if (is_new) return *(slot = compute());
   if (!is_foreign(span))
-    run_.model.faults.push_back(
+    run_.model.diagnostics.push_back(
         {"invalid-template", span, "this refers to itself, by way of a cycle of references"});
-  return maker_.unknown("cycle", span);
+  return arena_.unknown("cycle", span);
 }
 
 }  // namespace rolecall::terraform

@@ -18,7 +18,7 @@ using Form = hcl::Expression::Kind;
 constexpr size_t kDeepestEvaluation = 1200;
 
 /// A later member replaces an earlier one, or with `groups` joins it.
-Value object_of(const Values& members, bool groups, Span span, Maker& maker) {
+Value object_of(const Values& members, bool groups, Span span, ValueArena& arena) {
   std::vector<Values> gathered;
   std::unordered_map<std::string_view, size_t> index;
   for (const Value& member : members) {
@@ -28,23 +28,23 @@ Value object_of(const Values& members, bool groups, Span span, Maker& maker) {
   Values unique;
   unique.reserve(gathered.size());
   for (const Values& same : gathered)
-    unique.push_back(groups ? keyed(same[0].key, maker.list(same, span)) : same.back());
-  return maker.object(unique, span);
+    unique.push_back(groups ? keyed(same[0].key, arena.list(same, span)) : same.back());
+  return arena.object(unique, span);
 }
 
-Value arithmetic(std::string_view op, double left, double right, Span span, Maker& maker) {
-  if (op[0] == '<') return Maker::boolean(op == "<" ? left < right : left <= right, span);
-  if (op[0] == '>') return Maker::boolean(op == ">" ? left > right : left >= right, span);
-  if (op == "+" || op == "-") return maker.number(op == "+" ? left + right : left - right, span);
-  if (op == "*") return maker.number(left * right, span);
+Value arithmetic(std::string_view op, double left, double right, Span span, ValueArena& arena) {
+  if (op[0] == '<') return ValueArena::boolean(op == "<" ? left < right : left <= right, span);
+  if (op[0] == '>') return ValueArena::boolean(op == ">" ? left > right : left >= right, span);
+  if (op == "+" || op == "-") return arena.number(op == "+" ? left + right : left - right, span);
+  if (op == "*") return arena.number(left * right, span);
   return right == 0 ? Value()
-                    : maker.number(op == "/" ? left / right : std::fmod(left, right), span);
+                    : arena.number(op == "/" ? left / right : std::fmod(left, right), span);
 }
 
 }  // namespace
 
 Value Instance::evaluate(const Expression& node, const Names* names) {
-  maker_.spend(24);
+  arena_.spend(24);
   if (++run_.depth > kDeepestEvaluation)
     throw LimitError(node.span,
                      say("references are nested over the limit of {} levels", kDeepestEvaluation));
@@ -64,7 +64,7 @@ Value Instance::dispatch(const Expression& node, const Names* names) {
               .span = node.span,
               .text = node.text.size() == 1
                           ? node.text
-                          : maker_.number(parse_number(node.text).value_or(0), {}).text};
+                          : arena_.number(parse_number(node.text).value_or(0), {}).text};
     case Form::Text: return {.kind = Value::Kind::String, .span = node.span, .text = node.text};
     case Form::Template: return text(node, names);
     case Form::Group: return evaluate(node.parts[0], names);
@@ -86,9 +86,9 @@ Value Instance::dispatch(const Expression& node, const Names* names) {
   if (node.kind == Form::For) return note_pick(node, base, loop(node, base, names));
   if (node.kind == Form::Repetition) return note_pick(node, base, repetition(node, base, names));
   if (!base || has_symbol(base.text)) return base ? unknown_for(node) : base;
-  if (node.text == "!") return Maker::boolean(truth_of(base) == Truth::No, node.span);
+  if (node.text == "!") return ValueArena::boolean(truth_of(base) == Truth::No, node.span);
   const auto number = parse_number(base.text);
-  return number ? maker_.number(0 - *number, node.span) : Value();
+  return number ? arena_.number(0 - *number, node.span) : Value();
 }
 
 Value Instance::unknown_for(const Expression& node, Values inputs) {
@@ -101,9 +101,9 @@ Value Instance::unknown_for(const Expression& node, Values inputs) {
   }
   const std::string name = prefix_ + expression_name(node.span);
   const std::string code = prefix_ + std::string(node.span.text());
-  maker_.spend(code.size() / 8);
-  return inputs.empty() && name == code ? maker_.unknown(name, node.span)
-                                        : maker_.unknown_result(name, code, inputs, node.span);
+  arena_.spend(code.size() / 8);
+  return inputs.empty() && name == code ? arena_.unknown(name, node.span)
+                                        : arena_.unknown_result(name, code, inputs, node.span);
 }
 
 Value Instance::item(const Expression& node, const Names* names) {
@@ -124,7 +124,7 @@ Value Instance::text(const Expression& node, const Names* names) {
   for (const Expression& part : node.parts) {
     const Value value = evaluate(part, names);
     if (!value.is_scalar() && !value.is_unknown()) return {};
-    maker_.spend(value.text.size() + sizeof(Piece));
+    arena_.spend(value.text.size() + sizeof(Piece));
     if (part.kind != Form::Group && !value.computed) {
       composer.append_written(value.text, value.span);
     } else if (part.kind != Form::Group && value.made_of != nullptr &&
@@ -134,7 +134,7 @@ Value Instance::text(const Expression& node, const Names* names) {
       composer.append_result(value.text, part.span);
     }
   }
-  return composer.finish(node.span, maker_.owner());
+  return composer.finish(node.span, arena_.owner());
 }
 
 Value Instance::repetition(const Expression& node, const Value& collection, const Names* names) {
@@ -146,10 +146,10 @@ Value Instance::repetition(const Expression& node, const Value& collection, cons
     const Value part = evaluate(node.parts[1], &with_value);
     known = known && part && !maybe;
     composer.append_result(part.text, node.parts[1].span);
-    maker_.spend(part.text.size() + sizeof(Piece));
+    arena_.spend(part.text.size() + sizeof(Piece));
   });
   if (!valid) return {};
-  return known ? composer.finish(node.span, maker_.owner()) : unknown_for(node);
+  return known ? composer.finish(node.span, arena_.owner()) : unknown_for(node);
 }
 
 Value Instance::tuple(const Expression& node, const Names* names) {
@@ -160,7 +160,7 @@ Value Instance::tuple(const Expression& node, const Names* names) {
     const Value value = item(part, names);
     items.push_back(keyed({}, value ? value : unknown_for(part)));
   }
-  return maker_.with_items({.kind = Value::Kind::Array, .span = node.span}, items);
+  return arena_.with_items({.kind = Value::Kind::Array, .span = node.span}, items);
 }
 
 Value Instance::object(const Expression& node, const Names* names) {
@@ -173,12 +173,12 @@ Value Instance::object(const Expression& node, const Names* names) {
         keyed(key.text.empty() && !key.is_string() ? unknown_for(node.parts[i]).text : key.text,
               value ? value : unknown_for(node.parts[i + 1]), node.parts[i].span));
   }
-  return maker_.with_items({.kind = Value::Kind::Object, .span = node.span}, members);
+  return arena_.with_items({.kind = Value::Kind::Object, .span = node.span}, members);
 }
 
 bool Instance::for_each(const Value& collection, const Visit& visit) {
   const auto some = [&](std::string_view part) {
-    return unknown_part(collection, say("[{}]", part), maker_, collection.span);
+    return unknown_part(collection, say("[{}]", part), arena_, collection.span);
   };
   if (collection.is_unknown()) visit(some("key"), some("*"), true);
   if (!collection.is_array() && !collection.is_object()) return collection.is_unknown();
@@ -192,7 +192,7 @@ bool Instance::for_each(const Value& collection, const Visit& visit) {
                                                      .computed = true,
                                                      .span = value.key_span(),
                                                      .text = value.key}
-                                             : maker_.number(static_cast<double>(i), value.span);
+                                             : arena_.number(static_cast<double>(i), value.span);
     visit(collection.is_set ? value : key, value, maybe);
   }
   return true;
@@ -219,8 +219,8 @@ Value Instance::loop(const Expression& node, const Value& collection, const Name
     items.push_back(result);
   });
   if (!valid || failed) return {};
-  return makes_object ? object_of(items, node.expands, node.span, maker_)
-                      : maker_.list(items, node.span);
+  return makes_object ? object_of(items, node.expands, node.span, arena_)
+                      : arena_.list(items, node.span);
 }
 
 Value Instance::splat(const Expression& node, const Names* names) {
@@ -234,7 +234,7 @@ Value Instance::splat(const Expression& node, const Names* names) {
     if (!result) return {};
     result.spread = element.spread;
   }
-  return maker_.list(items, node.span);
+  return arena_.list(items, node.span);
 }
 
 Value Instance::conditional(const Expression& node, const Names* names) {
@@ -254,13 +254,13 @@ Value Instance::conditional(const Expression& node, const Names* names) {
   add_gap(Gap::Kind::Uncompared, node.span, "a condition", condition.text);
   Values items(full.items().begin(), full.items().end());
   for (Value& each : items) each.spread = true;
-  return placed(maker_.with_items(full, items), node.span);
+  return placed(arena_.with_items(full, items), node.span);
 }
 
 Value Instance::binary(const Expression& node, const Names* names) {
   const auto as_value = [&](Truth result) {
     return result == Truth::Maybe ? unknown_for(node)
-                                  : Maker::boolean(result == Truth::Yes, node.span);
+                                  : ValueArena::boolean(result == Truth::Yes, node.span);
   };
   const Value left = evaluate(node.parts[0], names);
   const bool logical = node.text == "&&" || node.text == "||";
@@ -276,20 +276,20 @@ Value Instance::binary(const Expression& node, const Names* names) {
   if (has_symbol(left.text) || has_symbol(right.text)) return unknown_for(node);
   const auto first = parse_number(left.text);
   const auto second = parse_number(right.text);
-  return first && second ? arithmetic(node.text, *first, *second, node.span, maker_) : Value();
+  return first && second ? arithmetic(node.text, *first, *second, node.span, arena_) : Value();
 }
 
 Value Instance::lookup(const Value& collection, const Value& key, Span span) {
   if (!key) return {};
-  if (const auto thing =
+  if (const auto resource =
           collection.is_unknown() ? run_.by_handle.find(collection.text) : run_.by_handle.end();
-      thing != run_.by_handle.end()) {
-    return thing->second->owner->attribute(*thing->second, key.text, span);
+      resource != run_.by_handle.end()) {
+    return resource->second->owner->attribute(*resource->second, key.text, span);
   }
   // A block that is switched off in a reusable module is still there to be checked.
   if (collection.items().empty() && collection.made_of != nullptr && !collection.is_string())
     return *collection.made_of->structure;
-  const Value found = member_at(collection, key, maker_, span);
+  const Value found = member_at(collection, key, arena_, span);
   if (!found.is_unknown() || collection.items().size() != 1) return found;
   // The one instance that stands for an unknown number of them.
   const Value& only = collection.items()[0];

@@ -38,13 +38,13 @@ std::optional<int64_t> Call::integer(size_t index) const {
 }
 
 Value Call::unknown() const {
-  return maker.unknown_result(expression_name(span), name, arguments, span);
+  return arena.unknown_result(expression_name(span), name, arguments, span);
 }
 
-Value unknown_part(const Value& whole, std::string_view suffix, Maker& maker, Span span) {
+Value unknown_part(const Value& whole, std::string_view suffix, ValueArena& arena, Span span) {
   const std::string name = display(whole.text);
   const std::string bare = name.starts_with("${") ? name.substr(2, name.size() - 3) : name;
-  return maker.unknown_result(bare + std::string(suffix), suffix, {&whole, 1}, span);
+  return arena.unknown_result(bare + std::string(suffix), suffix, {&whole, 1}, span);
 }
 
 Value call_function(const Call& call) {
@@ -60,7 +60,7 @@ Value call_function(const Call& call) {
   if (found == table.end()) return call.unknown();
   const Function& function = *found->second;
   if (call.arguments.size() < function.least_arguments) return {};
-  for (const Value& argument : call.arguments) call.maker.spend(argument.item_count * size_t{8});
+  for (const Value& argument : call.arguments) call.arena.spend(argument.item_count * size_t{8});
   return std::ranges::all_of(call.arguments,
                              [&](const Value& argument) { return meets(argument, function.needs); })
              ? function.apply(call)
@@ -81,17 +81,17 @@ Truth equals(const Value& a, const Value& b) {
   });
 }
 
-Value member_at(const Value& collection, const Value& key, Maker& maker, Span span) {
+Value member_at(const Value& collection, const Value& key, ValueArena& arena, Span span) {
   const auto unknown = [&] {
     const bool is_written = !key.span || (!key.computed && span.contains(key.span));
     return collection.is_unknown() && is_written
-               ? unknown_part(collection, "." + std::string(key.text), maker, span)
-               : maker.unknown_result(expression_name(span), "." + std::string(key.text),
+               ? unknown_part(collection, "." + std::string(key.text), arena, span)
+               : arena.unknown_result(expression_name(span), "." + std::string(key.text),
                                       {&collection, 1}, span);
   };
   if (collection.is_unknown()) return unknown();
   if (collection.is_object()) {
-    maker.spend(collection.item_count / 4);
+    arena.spend(collection.item_count / 4);
     if (const Value& found = collection[key.text]) return found;
   } else if (!collection.is_array()) {
     return {};

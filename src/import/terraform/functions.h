@@ -10,17 +10,17 @@ struct Call {
   std::string_view name;
   std::span<const Value> arguments;
   Span span;
-  Maker& maker;
+  ValueArena& arena;
 
   /// Missing past the last.
   const Value& operator[](size_t index) const;
   /// Nothing unless the argument is a whole number of a sensible size.
   std::optional<int64_t> integer(size_t index) const;
-  Value string(std::string_view text) const { return maker.string(text, span); }
-  Value number(double value) const { return maker.number(value, span); }
-  Value list(std::span<const Value> items) const { return maker.list(items, span); }
+  Value string(std::string_view text) const { return arena.string(text, span); }
+  Value number(double value) const { return arena.number(value, span); }
+  Value list(std::span<const Value> items) const { return arena.list(items, span); }
   Value answer(Truth result) const {
-    return result == Truth::Maybe ? unknown() : Maker::boolean(result == Truth::Yes, span);
+    return result == Truth::Maybe ? unknown() : ValueArena::boolean(result == Truth::Yes, span);
   }
   /// The same symbol for the same call.
   Value unknown() const;
@@ -48,9 +48,9 @@ Value call_function(const Call& call);
 
 Truth equals(const Value& a, const Value& b);
 /// `collection[key]`; missing if there is no such.
-Value member_at(const Value& collection, const Value& key, Maker& maker, Span span);
+Value member_at(const Value& collection, const Value& key, ValueArena& arena, Span span);
 Values sorted_members(const Value& object);
 /// A part of the unknown `whole`, named after it. `suffix` is code, such as `.arn`.
-Value unknown_part(const Value& whole, std::string_view suffix, Maker& maker, Span span);
+Value unknown_part(const Value& whole, std::string_view suffix, ValueArena& arena, Span span);
 
 }  // namespace rolecall::terraform

@@ -92,7 +92,7 @@ std::optional<hcl::Block> parse_source(const SourcePtr& source, Model& model) tr
 } catch (const LimitError&) {
   throw;
 } catch (const SyntaxError& error) {
-  model.faults.push_back(
+  model.diagnostics.push_back(
       {"syntax-error", error.span, say("the file does not parse: {}", error.what())});
   return std::nullopt;
 }

@@ -43,9 +43,9 @@ struct Planned {
 
 class PlanReader {
  public:
-  PlanReader(const Value& root, const Workspace& workspace, Maker& maker)
+  PlanReader(const Value& root, const Workspace& workspace, ValueArena& arena)
       : root_(root),
-        maker_(maker),
+        arena_(arena),
         is_state_(!root["resource_changes"] && !root["planned_values"]) {
     AwsLocation location = workspace.location;
     const Value& provider = root["configuration"]["provider_config"]["aws"]["expressions"];
@@ -123,9 +123,10 @@ class PlanReader {
           node["mode"].text == "data" ? "data." : "", node["type"].text, node["name"].text, key);
       Values hidden;
       for (const Value& path : instance["sensitive_attributes"].items())
-        hidden.push_back(keyed(item_at(path, 0)["value"].text, Maker::boolean(true, path.span)));
+        hidden.push_back(
+            keyed(item_at(path, 0)["value"].text, ValueArena::boolean(true, path.span)));
       if (Planned* resource = add(node, address, node["module"].text, instance["attributes"]))
-        resource->sensitive = maker_.object(hidden, node.span);
+        resource->sensitive = arena_.object(hidden, node.span);
     }
   }
 
@@ -200,7 +201,7 @@ class PlanReader {
       return name.ends_with("json") ? settings : Value();
     const auto get = [&](std::string_view wanted) { return property(settings, wanted); };
     const Value derived =
-        Derivation{resource.type, resource.address, get, stack_.location, maker_, span}.attribute(
+        Derivation{resource.type, resource.address, get, stack_.location, arena_, span}.attribute(
             name);
     return derived ? derived : placed(settings[name], span);
   }
@@ -222,7 +223,7 @@ class PlanReader {
     const bool shared = !references.empty() && !path.ends_with(".variable") &&
                         std::ranges::none_of(references, differs) &&
                         (path != ".principal_arn" || references[0].text.ends_with("arn"));
-    return maker_.unknown(shared ? resource.module + std::string(references[0].text)
+    return arena_.unknown(shared ? resource.module + std::string(references[0].text)
                                  : resource.address + std::string(path),
                           span);
   }
@@ -240,9 +241,9 @@ class PlanReader {
       items.push_back(merged(value.items()[i], item_at(unknown, i), item_at(sensitive, i), part,
                              expression.is_array() && part, resource,
                              value.items()[i].is_object() ? say("{}[{}]", path, i) : path));
-      if (!items.back()) items.back() = maker_.unknown(resource.address + path, value.span);
+      if (!items.back()) items.back() = arena_.unknown(resource.address + path, value.span);
     }
-    return maker_.with_items(value, items);
+    return arena_.with_items(value, items);
   }
 
   /// `written`: the configuration is there for this block, and so tells what is not set.
@@ -251,7 +252,7 @@ class PlanReader {
                const std::string& path) {
     const Span span = value ? value.span : resource.span;
     if (sensitive.text == "true")
-      return maker_.unknown("sensitive " + resource.address + path, resource.span);
+      return arena_.unknown("sensitive " + resource.address + path, resource.span);
     if (unknown.text == "true")
       return fill_unknown(expression, expression || (!written && path.rfind('.') > 0), resource,
                           path, span);
@@ -274,7 +275,7 @@ class PlanReader {
     for (const Value& member : unknown.items()) {
       if (!value[member.key] && member.text == "true") add_member(member.key);
     }
-    return maker_.with_items(value, members);
+    return arena_.with_items(value, members);
   }
 
   Value settings_of(Planned& resource) {
@@ -286,7 +287,7 @@ class PlanReader {
                             written ? *found->second : Value(), written, resource, "");
     if (resource.type == "aws_iam_policy_document") {
       settings = settings["json"].is_string() ? settings["json"]
-                                              : policy_document(settings, resource.span, maker_);
+                                              : policy_document(settings, resource.span, arena_);
     } else if (settings.is_object()) {
       settings = as_configured(settings, resource, written);
     }
@@ -313,9 +314,9 @@ class PlanReader {
     for (const std::string_view key :
          {"role", "policy", "policy_arn", "principal_arn", "cluster_name"}) {
       if (!written && resource.unknown[key].text == "true")
-        override_with(key, maker_.unknown(say("{}.{}", resource.address, key), resource.span));
+        override_with(key, arena_.unknown(say("{}.{}", resource.address, key), resource.span));
     }
-    return maker_.with_items(settings, members);
+    return arena_.with_items(settings, members);
   }
 
   void declare(Planned& resource) {
@@ -340,7 +341,7 @@ class PlanReader {
   }
 
   const Value& root_;
-  Maker& maker_;
+  ValueArena& arena_;
   bool is_state_;
   Stack stack_;
   std::map<std::string, Planned> resources_;
@@ -353,8 +354,8 @@ class PlanReader {
 
 void import_plan(const Value& root, const Workspace& workspace, Model& model) {
   root.span.source->conceal();
-  Maker maker(scratch_for(*root.span.source, model));
-  map_stack(PlanReader(root, workspace, maker).read(), maker, model);
+  ValueArena arena(scratch_for(*root.span.source, model));
+  map_stack(PlanReader(root, workspace, arena).read(), arena, model);
 }
 
 }  // namespace rolecall

@@ -33,7 +33,7 @@ Value Instance::note_pick(const Expression& node, const Value& collection, Value
   if (!goes_by_position(node, collection)) return result;
   std::string text;
   describe_pick(result, text);
-  maker_.spend(text.size() / 8);
+  arena_.spend(text.size() / 8);
   run_.model.picks.insert(stable_hash(text));
   return result;
 }
@@ -43,9 +43,9 @@ void Instance::evaluate_everything() {
   for (const auto& [name, attribute] : module_.locals) local(name);
   for (const auto& [name, block] : module_.outputs) output(name);
   for (const auto& [address, block] : module_.blocks) {
-    for (Thing* thing :
-         block->labels.empty() ? std::vector<Thing*>() : expand(address, *block).things)
-      settings(*thing, true);
+    for (ResourceInstance* resource : block->labels.empty() ? std::vector<ResourceInstance*>()
+                                                            : expand(address, *block).resources)
+      settings(*resource, true);
   }
 }
 

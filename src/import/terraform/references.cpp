@@ -23,7 +23,7 @@ bool is_blank_default(const Value& value) { return value.text.empty() && value.i
 
 Value Instance::path_value(std::string_view path, Span span) {
   if (path.size() > 1 && path.ends_with('/')) path.remove_suffix(1);
-  return maker_.string(path.empty() ? "." : path, span);
+  return arena_.string(path.empty() ? "." : path, span);
 }
 
 std::optional<Value> Instance::root_reference(const Expression& node, const Names* names) {
@@ -64,7 +64,7 @@ Value Instance::with_type(const Value& value, const Expression& type) {
   if (type.text != "object") {
     if (type.parts[0].kind != Expression::Kind::Call && type.text != "set") return value;
     for (Value& each : items) each = with_type(each, type.parts[0]);
-    Value typed = maker_.with_items(value, items);
+    Value typed = arena_.with_items(value, items);
     typed.is_set = type.text == "set";
     return typed;
   }
@@ -76,12 +76,12 @@ Value Instance::with_type(const Value& value, const Expression& type) {
     Value* member =
         find_first(items, [&](const Value& each) { return each.key == fields[i].text; });
     if (member == nullptr)
-      member = &items.emplace_back(keyed(fields[i].text, Maker::null(value.span)));
+      member = &items.emplace_back(keyed(fields[i].text, ValueArena::null(value.span)));
     if (member->kind == Value::Kind::Null && field.text == "optional" && field.parts.size() == 2)
       *member = keyed(fields[i].text, evaluate(field.parts[1], nullptr));
     *member = with_type(*member, field);
   }
-  return maker_.with_items(value, items);
+  return arena_.with_items(value, items);
 }
 
 Value Instance::or_default(const hcl::Block& variable, const Value& given) {
@@ -104,14 +104,14 @@ Value Instance::variable(std::string_view name, Span span) {
     const auto found = module_.variables.find(name);
     // The file that declares it as sensitive may be the one that could not be read.
     if (found == module_.variables.end() && module_.broken)
-      return maker_.hiding(say("{}var.{}", prefix_, name), value, span);
+      return arena_.hiding(say("{}var.{}", prefix_, name), value, span);
     if (found == module_.variables.end())
-      return value || anchor_ ? value : maker_.unknown(say("{}var.{}", prefix_, name), span);
+      return value || anchor_ ? value : arena_.unknown(say("{}var.{}", prefix_, name), span);
 
     const hcl::Block& block = *found->second;
     value = or_default(block, value);
     if (!value || is_sensitive(block))
-      return maker_.hiding(say("{}var.{}", prefix_, name), value, span);
+      return arena_.hiding(say("{}var.{}", prefix_, name), value, span);
     return block.find("type") == nullptr ? value : with_type(value, block.find("type")->value);
   });
 }
@@ -123,7 +123,7 @@ Value Instance::local(std::string_view name) {
     const Value value = evaluate(attribute.value, nullptr);
     return value || anchor_
                ? value
-               : maker_.unknown(say("{}local.{}", prefix_, name), attribute.value.span);
+               : arena_.unknown(say("{}local.{}", prefix_, name), attribute.value.span);
   });
 }
 
@@ -136,65 +136,67 @@ Value Instance::output(std::string_view name) {
   return once(entry->second, is_new, value->name_span, [&] {
     const Value result = adopt(evaluate(value->value, nullptr), anchor_);
     if (!is_sensitive(*block->second)) return result;
-    return maker_.hiding(prefix_ + std::string(name), result, anchor_ ? anchor_ : value->name_span);
+    return arena_.hiding(prefix_ + std::string(name), result, anchor_ ? anchor_ : value->name_span);
   });
 }
 
-Value Instance::data_attribute(Thing& thing, std::string_view name, Span span) {
-  const std::string_view type = thing.block->labels[0];
+Value Instance::data_attribute(ResourceInstance& resource, std::string_view name, Span span) {
+  const std::string_view type = resource.block->labels[0];
   const AwsLocation& location = run_.stack.location;
   const std::string_view suffix =
       location.partition == "aws-cn" ? "amazonaws.com.cn" : "amazonaws.com";
   const auto is_set = [&](std::string_view key) {
-    const Value value = setting(thing, key);
+    const Value value = setting(resource, key);
     return value && value.kind != Value::Kind::Null;
   };
-  if (type == "aws_iam_policy_document" && name.ends_with("json")) return document(thing);
+  if (type == "aws_iam_policy_document" && name.ends_with("json")) return document(resource);
   // Its blocks are not followed, so whatever takes them may be picking one.
   if (type == "aws_iam_policy_document" && name == "statement" && run_.workspace.for_proof)
-    run_.model.picks.insert(stable_hash(display(document(thing).text)));
+    run_.model.picks.insert(stable_hash(display(document(resource).text)));
   if (type == "aws_partition" && name != "reverse_dns_prefix")
-    return maker_.string(name == "dns_suffix" ? suffix : location.partition, span);
+    return arena_.string(name == "dns_suffix" ? suffix : location.partition, span);
   if (type == "aws_region" && (name == "name" || name == "id" || name == "region") &&
       !is_set("name") && !is_set("region") && !is_set("provider"))
-    return maker_.string(location.region, span);
+    return arena_.string(location.region, span);
   if (type == "aws_caller_identity" && (name == "account_id" || name == "id"))
-    return maker_.string(location.account, span);
+    return arena_.string(location.account, span);
   if (type == "aws_service_principal" && name == "name")
-    return maker_.string(std::string(setting(thing, "service_name").text) + ".amazonaws.com", span);
+    return arena_.string(std::string(setting(resource, "service_name").text) + ".amazonaws.com",
+                         span);
   if (const catalog::ManagedPolicy* known =
           type == "aws_iam_policy" && name == "arn"
-              ? catalog::managed_policy(setting(thing, "name").text)
+              ? catalog::managed_policy(setting(resource, "name").text)
               : nullptr) {
-    return maker_.string(say("arn:{}:iam::aws:policy{}{}", location.partition, known->path.view(),
+    return arena_.string(say("arn:{}:iam::aws:policy{}{}", location.partition, known->path.view(),
                              known->name.view()),
                          span);
   }
   if (type == "template_file" && name == "rendered")
-    return file_call("templatestring", {setting(thing, "template"), setting(thing, "vars")}, span);
+    return file_call("templatestring", {setting(resource, "template"), setting(resource, "vars")},
+                     span);
   return {};
 }
 
-Value Instance::attribute(Thing& thing, std::string_view name, Span span) {
+Value Instance::attribute(ResourceInstance& resource, std::string_view name, Span span) {
   Value value;
-  if (thing.block->type == "module") {
-    if (Instance* child = child_of(thing)) value = child->output(name);
+  if (resource.block->type == "module") {
+    if (Instance* child = child_of(resource)) value = child->output(name);
   } else {
-    const auto get = [&](std::string_view wanted) { return setting(thing, wanted); };
-    if (thing.block->type == "data") value = data_attribute(thing, name, span);
+    const auto get = [&](std::string_view wanted) { return setting(resource, wanted); };
+    if (resource.block->type == "data") value = data_attribute(resource, name, span);
     if (!value)
-      value =
-          Derivation{thing.block->labels[0], thing.address, get, run_.stack.location, maker_, span}
-              .attribute(name);
+      value = Derivation{resource.block->labels[0], resource.address, get,
+                         run_.stack.location,       arena_,           span}
+                  .attribute(name);
     // A block holds more than was written, and only AWS knows what.
-    if (!value && thing.block->find(name) != nullptr) value = setting(thing, name);
+    if (!value && resource.block->find(name) != nullptr) value = setting(resource, name);
     if (value.kind == Value::Kind::Null) value = {};
-    if (value && is_sensitive_attribute(thing.block->labels[0], name))
-      value = maker_.hiding(say("{}.{}", thing.address, name), value, span);
+    if (value && is_sensitive_attribute(resource.block->labels[0], name))
+      value = arena_.hiding(say("{}.{}", resource.address, name), value, span);
   }
   if (value) return value;
-  const Value query{.text = thing.block->type == "data" ? thing.block->span.text() : ""};
-  return maker_.hiding(say("{}.{}", thing.address, name), query, span);
+  const Value query{.text = resource.block->type == "data" ? resource.block->span.text() : ""};
+  return arena_.hiding(say("{}.{}", resource.address, name), query, span);
 }
 
 }  // namespace rolecall::terraform

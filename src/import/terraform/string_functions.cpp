@@ -37,7 +37,7 @@ const RE2& compiled(std::string_view pattern, std::string_view text) {
 
 using Groups = std::vector<re2::StringPiece>;
 
-std::vector<Groups> matches_of(const RE2& pattern, std::string_view text, Maker& maker) {
+std::vector<Groups> matches_of(const RE2& pattern, std::string_view text, ValueArena& arena) {
   std::vector<Groups> all;
   Groups groups(static_cast<size_t>(pattern.NumberOfCapturingGroups()) + 1);
   for (size_t at = 0; at <= text.size() &&
@@ -47,7 +47,7 @@ std::vector<Groups> matches_of(const RE2& pattern, std::string_view text, Maker&
     const bool repeats =
         groups[0].empty() && !all.empty() && all.back()[0].end() == groups[0].begin();
     if (!repeats) all.push_back(groups);
-    maker.spend(groups.size() * 32);
+    arena.spend(groups.size() * 32);
     at = !groups[0].empty() ? end : end + (end < text.size() ? unit_size(text.substr(end)) : 1);
   }
   return all;
@@ -96,18 +96,18 @@ Value replace(const Call& call) {
   if (call[0].is_unknown() || call[1].is_unknown()) return call.unknown();
   const bool is_regex = from.size() > 1 && from.starts_with('/') && from.ends_with('/');
   if (!is_regex && !from.empty()) {
-    call.maker.spend(text.size() / from.size() * call[2].text.size());
+    call.arena.spend(text.size() / from.size() * call[2].text.size());
     return has(text, from) ? call.string(replace_all(text, from, call[2].text)) : call[0];
   }
   const RE2& pattern = compiled(is_regex ? from.substr(1, from.size() - 2) : "", text);
   if (!pattern.ok()) return has_symbol(from) ? call.unknown() : Value();
-  const std::vector<Groups> matches = matches_of(pattern, text, call.maker);
+  const std::vector<Groups> matches = matches_of(pattern, text, call.arena);
   if (cuts_symbol(matches, text)) return call.unknown();
   std::string result;
   const char* done = text.data();
   for (const Groups& groups : matches) {
     const std::string part = expanded(call[2].text, groups, pattern);
-    call.maker.spend(part.size());
+    call.arena.spend(part.size());
     result.append(done, groups[0].begin()).append(part);
     done = groups[0].end();
   }
@@ -117,7 +117,7 @@ Value replace(const Call& call) {
 Value regex(const Call& call) {
   const RE2& pattern = compiled(call[0].text, call[1].text);
   if (!pattern.ok()) return {};
-  const std::vector<Groups> matches = matches_of(pattern, call[1].text, call.maker);
+  const std::vector<Groups> matches = matches_of(pattern, call[1].text, call.arena);
   if (has_symbol(call[1].text) && (matches.empty() || cuts_symbol(matches, call[1].text)))
     return call.unknown();
   Values results;
@@ -126,14 +126,14 @@ Value regex(const Call& call) {
     for (size_t i = groups.size() > 1 ? 1 : 0; i < groups.size(); ++i) {
       const auto name = pattern.CapturingGroupNames().find(static_cast<int>(i));
       const Value part = groups[i].data() == nullptr && i > 0
-                             ? Maker::null(call.span)
+                             ? ValueArena::null(call.span)
                              : call.string({groups[i].data(), groups[i].size()});
       parts.push_back(keyed(
-          name == pattern.CapturingGroupNames().end() ? "" : call.maker.keep_text(name->second),
+          name == pattern.CapturingGroupNames().end() ? "" : call.arena.keep_text(name->second),
           part));
     }
     const Value captures =
-        parts[0].key.empty() ? call.list(parts) : call.maker.object(parts, call.span);
+        parts[0].key.empty() ? call.list(parts) : call.arena.object(parts, call.span);
     results.push_back(groups.size() == 1 ? parts[0] : captures);
   }
   if (call.name == "regexall") return call.list(results);
@@ -187,7 +187,7 @@ Value format(const Call& call) {
     }
     if (!text) return {};
     next += rest[end] == '%' ? 0 : 1;
-    call.maker.spend(text->size());
+    call.arena.spend(text->size());
     result += *text;
     rest.remove_prefix(end + 1);
   }
@@ -205,7 +205,7 @@ Value formatlist(const Call& call) {
         return is_open(argument) || is_open(*longest) ? call.unknown() : Value();
       row.push_back(argument.is_array() ? argument.items()[i] : argument);
     }
-    if (!results.emplace_back(format({call.name, row, call.span, call.maker}))) return {};
+    if (!results.emplace_back(format({call.name, row, call.span, call.arena}))) return {};
     results.back().spread = longest == nullptr ? any_unknown : longest->items()[i].spread;
   }
   return call.list(results);
@@ -215,7 +215,7 @@ Value join(const Call& call) {
   std::vector<std::string_view> parts;
   for (const Value& list : call.arguments.subspan(1)) {
     for (const Value& item : list.as_list()) {
-      call.maker.spend(item.text.size() + call[0].text.size());
+      call.arena.spend(item.text.size() + call[0].text.size());
       parts.push_back(item.text);
     }
   }
@@ -232,7 +232,7 @@ Value split_string(const Call& call) {
   for (const std::string_view unit : characters_of(separator.empty() ? rest : ""))
     parts.push_back(call.string(unit));
   for (; !separator.empty() && has(rest, separator); rest = after(rest, separator)) {
-    call.maker.spend(sizeof(Value));
+    call.arena.spend(sizeof(Value));
     parts.push_back(call.string(before(rest, separator)));
   }
   if (!separator.empty()) parts.push_back(call.string(rest));
@@ -291,7 +291,7 @@ Value trimmed(const Call& call) {
 Value holds_part(const Call& call) {
   const std::string pattern = (call.name == "startswith" ? "" : "*") + escaped(call[1].text) +
                               (call.name == "endswith" ? "" : "*");
-  call.maker.spend(pattern.size() * call[0].text.size() / 16);
+  call.arena.spend(pattern.size() * call[0].text.size() / 16);
   return call.answer(match(pattern, call[0].text));
 }
 
@@ -312,7 +312,7 @@ Value strrev(const Call& call) {
 Value indent(const Call& call) {
   const auto count = call.integer(0);
   if (!count || *count < 0 || *count > 1000) return {};
-  call.maker.spend(static_cast<size_t>(*count * std::ranges::count(call[1].text, '\n')));
+  call.arena.spend(static_cast<size_t>(*count * std::ranges::count(call[1].text, '\n')));
   return call.string(
       replace_all(call[1].text, "\n", "\n" + std::string(static_cast<size_t>(*count), ' ')));
 }

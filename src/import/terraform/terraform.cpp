@@ -32,7 +32,7 @@ Value root_inputs(const Module& module, Evaluation& run, Span span) {
       inputs.push_back(keyed(attribute.name, constants.evaluate(attribute.value, nullptr)));
   }
   for (const std::string_view text : run.workspace.variables) {
-    Value value = run.maker.string(after(text, "="), span);
+    Value value = run.arena.string(after(text, "="), span);
     if (looks_like_json(value.text)) {
       try {
         value = constants.evaluate(
@@ -43,14 +43,15 @@ Value root_inputs(const Module& module, Evaluation& run, Span span) {
     }
     inputs.push_back(keyed(before(text, "="), value));
   }
-  return run.maker.object(inputs, span);
+  return run.arena.object(inputs, span);
 }
 
 }  // namespace
 
-Instance::Instance(Evaluation& run, const Module& module, Thing* call, Value inputs, Span anchor)
+Instance::Instance(Evaluation& run, const Module& module, ResourceInstance* call, Value inputs,
+                   Span anchor)
     : run_(run),
-      maker_(run.maker),
+      arena_(run.arena),
       module_(module),
       call_(call),
       inputs_(inputs),
@@ -59,28 +60,28 @@ Instance::Instance(Evaluation& run, const Module& module, Thing* call, Value inp
       reusable_(call == nullptr && !module.is_root && !anchor),
       is_stock_(anchor && !module.folder) {}
 
-void Instance::declare_resource(Thing& thing) {
-  const std::string_view type = thing.block->labels[0];
-  const bool mapped = is_mapped(type) && thing.block->type == "resource";
-  Span span = anchor_ ? anchor_ : thing.block->header;
-  if (const Span own = annotation(thing, "shown_at").key_span(); own && !is_foreign(own))
+void Instance::declare_resource(ResourceInstance& resource) {
+  const std::string_view type = resource.block->labels[0];
+  const bool mapped = is_mapped(type) && resource.block->type == "resource";
+  Span span = anchor_ ? anchor_ : resource.block->header;
+  if (const Span own = annotation(resource, "shown_at").key_span(); own && !is_foreign(own))
     span = own;
   const Value properties =
-      type == "aws_iam_policy_document" ? document(thing) : settings(thing, mapped);
+      type == "aws_iam_policy_document" ? document(resource) : settings(resource, mapped);
   const bool kept = mapped || type == "aws_iam_policy_document";
   // Our own names for the parts of a module would mean nothing to the user.
-  const std::string_view key = thing.names.value["key"].text;
+  const std::string_view key = resource.names.value["key"].text;
   const std::string address =
-      is_stock_ ? say("{}{}", prefix_, key.empty() ? thing.block->labels[1] : key) : "";
+      is_stock_ ? say("{}{}", prefix_, key.empty() ? resource.block->labels[1] : key) : "";
   run_.stack.declarations.push_back({kept ? type : "",
-                                     thing.address,
+                                     resource.address,
                                      adopt(properties, anchor_ ? span : Span()),
                                      span,
                                      Dialect::Terraform,
-                                     thing.exists,
+                                     resource.exists,
                                      {},
                                      address,
-                                     annotations_of(thing)});
+                                     annotations_of(resource)});
 }
 
 void Instance::add_strays() {
@@ -124,8 +125,8 @@ void Instance::declare() {
          (type.starts_with("aws_") && std::ranges::any_of(block->attributes, suggests_policy)));
     if (block->type != "module" && !is_stray && (block->type != "resource" || !is_mapped(type)))
       continue;
-    for (Thing* thing : expand(address, *block).things)
-      block->type == "module" ? declare_call(*thing) : declare_resource(*thing);
+    for (ResourceInstance* resource : expand(address, *block).resources)
+      block->type == "module" ? declare_call(*resource) : declare_resource(*resource);
   }
   if (call_ == nullptr && !is_stock_) add_strays();
 }
@@ -148,7 +149,7 @@ void import_terraform(const SourcePtr& file, const Workspace& workspace, Model& 
   using namespace terraform;
   Evaluation run{workspace,
                  model,
-                 Maker(scratch_for(*file, model)),
+                 ValueArena(scratch_for(*file, model)),
                  {.location = location_for(workspace.location, "${region}", "${account}")}};
   run.root_folder = file->path().folder();
   Module module{.folder = run.root_folder};
@@ -161,7 +162,7 @@ void import_terraform(const SourcePtr& file, const Workspace& workspace, Model& 
   Instance root(run, module, nullptr, root_inputs(module, run, file->span(0, 0)));
   root.read_provider();
   root.declare();
-  map_stack(run.stack, run.maker, model);
+  map_stack(run.stack, run.arena, model);
   if (!workspace.for_proof) return;
   root.evaluate_everything();
   // Evaluating may add instances.
