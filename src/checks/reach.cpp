@@ -96,10 +96,11 @@ void report_reach(const std::vector<const CallResult*>& group, const Simulation&
   } else {
     finding.label("on every resource, with no tag condition");
   }
-  if (const std::string& stock = analysis.document_of(*first.decision.policy).name; !stock.empty())
+  if (const std::string& builtin = analysis.document_of(*first.decision.policy).name;
+      !builtin.empty())
     finding.advise(
         say("replace {} with a policy of your own; rolecall generate --workload {} prints one",
-            stock, simulation.profile().argument));
+            builtin, simulation.profile().argument));
 }
 
 }  // namespace

@@ -7,7 +7,7 @@ namespace rolecall::terraform {
 
 const hcl::Block* Instance::annotation_block(const ResourceInstance& resource) const {
   const auto is_ours = [](const hcl::Block& inner) { return inner.type == "rolecall"; };
-  return is_stock_ ? find_first(resource.block->blocks, is_ours) : nullptr;
+  return is_summary_ ? find_first(resource.block->blocks, is_ours) : nullptr;
 }
 
 Value Instance::annotation(ResourceInstance& resource, std::string_view name) {

@@ -174,7 +174,7 @@ Value Instance::setting(ResourceInstance& resource, std::string_view name) {
                   return blocks_named(*resource.block, key, &resource.names);
                 const Value value = item(attribute->value, &resource.names);
                 // In our own accounts of modules, an input that is not given is simply missing.
-                if (!value && is_stock_) return value;
+                if (!value && is_summary_) return value;
                 return keyed(key, value ? value : unknown_for(attribute->value),
                              attribute->name_span);
               });

@@ -21,7 +21,7 @@ Value Instance::attempt(const Expression& node, const Names* names) {
   return {};
 }
 
-Value Instance::stock_call(std::string_view name, const Value& argument, Span span) {
+Value Instance::summary_call(std::string_view name, const Value& argument, Span span) {
   if (name == "unknown") return arena_.unknown(prefix_ + std::string(argument.text), span);
   if (name == "statements") {
     const Value list =
@@ -91,7 +91,7 @@ Value Instance::file_call(std::string_view name, const Values& arguments, Span s
 }
 
 Value Instance::call(const Expression& node, const Names* names) {
-  if (node.text == "try" || node.text == "can" || (node.text == "first_set" && is_stock_))
+  if (node.text == "try" || node.text == "can" || (node.text == "first_set" && is_summary_))
     return attempt(node, names);
 
   Values arguments;
@@ -99,8 +99,8 @@ Value Instance::call(const Expression& node, const Names* names) {
   for (const Expression& part : node.parts) {
     if (!arguments.emplace_back(evaluate(part, names))) return {};
   }
-  if (const Value result = is_stock_ && !arguments.empty()
-                               ? stock_call(node.text, arguments[0], node.span)
+  if (const Value result = is_summary_ && !arguments.empty()
+                               ? summary_call(node.text, arguments[0], node.span)
                                : Value())
     return result;
   if (node.expands) {

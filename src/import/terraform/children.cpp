@@ -76,23 +76,23 @@ Instance* Instance::child_of(ResourceInstance& call) {
   const std::string_view address = setting(call, "source").text;
   const ModuleSource source = classify_source(address);
   const Value version = setting(call, "version");
-  const StockModule stock = stock_module(source, version.text);
-  call.harmless = stock.harmless;
-  const Module* module = stock.module != nullptr || stock.harmless || has_symbol(address)
-                             ? stock.module
+  const ModuleSummary summary = find_summary(source, version.text);
+  call.harmless = summary.harmless;
+  const Module* module = summary.module != nullptr || summary.harmless || has_symbol(address)
+                             ? summary.module
                              : find_module(call, source);
   if (module == nullptr) return nullptr;
   mark_secrets(*call.block, *module);
 
   const Span site = anchor_ ? anchor_ : call.block->header;
-  const std::array release = {keyed("major", arena_.number(stock.major, site)),
-                              keyed("exact", arena_.string(stock.exact, site))};
+  const std::array release = {keyed("major", arena_.number(summary.major, site)),
+                              keyed("exact", arena_.string(summary.exact, site))};
   const Value extras =
-      stock.module == nullptr
+      summary.module == nullptr
           ? Value()
           : arena_.object(std::array{keyed("release", arena_.object(release, site))}, site);
   const bool foreign =
-      stock.module != nullptr || has(module->folder.shown(), ".terraform/modules/");
+      summary.module != nullptr || has(module->folder.shown(), ".terraform/modules/");
   return call.child = run_.instances
                           .emplace_back(std::make_unique<Instance>(run_, *module, &call, extras,
                                                                    foreign ? site : Span()))
@@ -115,7 +115,7 @@ void Instance::note_unused_inputs(ResourceInstance& call, const Instance& child)
 void Instance::declare_call(ResourceInstance& resource) {
   if (Instance* child = child_of(resource)) {
     child->declare();
-    if (child->is_stock_) note_unused_inputs(resource, *child);
+    if (child->is_summary_) note_unused_inputs(resource, *child);
   } else if (!resource.harmless) {
     run_.stack.add_unread_call(Gap::Kind::UnreadModule, anchor_ ? anchor_ : resource.block->header,
                                resource.address, settings(resource, true));

@@ -97,7 +97,7 @@ class Instance {
   Value call(const Expression& node, const Names* names);
   Value attempt(const Expression& node, const Names* names);
   /// The functions that only our own accounts of modules have. Missing for any other.
-  Value stock_call(std::string_view name, const Value& argument, Span span);
+  Value summary_call(std::string_view name, const Value& argument, Span span);
   Value file_call(std::string_view name, const Values& arguments, Span span);
   SourcePtr load(std::string_view path);
 
@@ -160,8 +160,8 @@ class Instance {
   Value inputs_;
   Span anchor_;  // set if the code is foreign: where its findings are shown
   std::string prefix_;
-  bool reusable_;  // a module that is checked on its own, with callers unknown
-  bool is_stock_;  // it is one of ours, from rules/modules/
+  bool reusable_;    // a module that is checked on its own, with callers unknown
+  bool is_summary_;  // it is one of ours, from rules/modules/
   std::map<std::string, std::optional<Value>, std::less<>> variables_;
   std::map<std::string_view, std::optional<Value>> locals_;
   std::map<std::string_view, std::optional<Value>> outputs_;

@@ -11,7 +11,7 @@
 namespace rolecall::terraform {
 namespace {
 
-constexpr std::string_view kStockPrefix = "<stock>/";
+constexpr std::string_view kSummaryPrefix = "<builtin>/";
 
 void add_block(auto& index, const auto& key, hcl::Block& block) {
   const auto [entry, is_new] = index.try_emplace(key, &block);
@@ -27,7 +27,7 @@ void add_block(auto& index, const auto& key, hcl::Block& block) {
   old.blocks.insert(old.blocks.end(), block.blocks.begin(), block.blocks.end());
 }
 
-const Module& stock_file(std::string_view name) {
+const Module& summary_file(std::string_view name) {
   static std::mutex lock;
   static std::map<std::string_view, std::pair<SourcePtr, Module>> loaded;
   const std::scoped_lock guard(lock);
@@ -37,7 +37,7 @@ const Module& stock_file(std::string_view name) {
     return after(each.path, "modules/") == name;
   });
   source =
-      std::make_shared<Source>(std::string(kStockPrefix).append(name), std::string(file->text));
+      std::make_shared<Source>(std::string(kSummaryPrefix).append(name), std::string(file->text));
   module.add(hcl::parse_file(*source));
   return module;
 }
@@ -128,30 +128,31 @@ Module load_module(const Path& folder, const Workspace& workspace, Model& model,
   return module;
 }
 
-const Module& eksctl_summary() { return stock_file("eksctl.tf"); }
+const Module& eksctl_summary() { return summary_file("eksctl.tf"); }
 
-StockModule stock_module(const ModuleSource& source, std::string_view version) {
+ModuleSummary find_summary(const ModuleSource& source, std::string_view version) {
   if (source.kind == ModuleSource::Kind::Remote) version = source.ref;
   const Value& index = builtin_document("modules/index.yaml");
-  StockModule stock{.harmless = std::ranges::any_of(
-                        index["harmless"].items(),
-                        [&](const Value& each) { return source.package == each.text; })};
+  ModuleSummary summary{.harmless = std::ranges::any_of(
+                            index["harmless"].items(),
+                            [&](const Value& each) { return source.package == each.text; })};
   const Value& entry =
       index["known"][source.package + (source.folder.empty() ? "" : "//" + source.folder)];
-  if (!entry) return stock;
+  if (!entry) return summary;
   const auto bound = [&](std::string_view key) { return std::stoi(std::string(entry[key].text)); };
   const bool is_commit = version.size() > 6 && !has(version, ".");
-  stock.major = major_allowed(is_commit ? "" : version, bound("until"));
-  if (stock.major < bound("since") || stock.major > bound("until")) return stock;
+  summary.major = major_allowed(is_commit ? "" : version, bound("until"));
+  if (summary.major < bound("since") || summary.major > bound("until")) return summary;
   if (version.find_first_of("<>~,!") == std::string_view::npos)
-    stock.exact = trim(version.substr(std::min(version.find_first_not_of("=v "), version.size())));
-  stock.module = &stock_file(entry["file"].text);
+    summary.exact =
+        trim(version.substr(std::min(version.find_first_not_of("=v "), version.size())));
+  summary.module = &summary_file(entry["file"].text);
 
-  return stock;
+  return summary;
 }
 
 bool is_foreign(Span span) {
-  return span && (span.source->path().shown().starts_with(kStockPrefix) ||
+  return span && (span.source->path().shown().starts_with(kSummaryPrefix) ||
                   has(span.source->path().shown(), ".terraform/modules/"));
 }
 

@@ -38,7 +38,7 @@ Module load_module(const Path& folder, const Workspace& workspace, Model& model,
                    const SourcePtr& in_hand = nullptr);
 
 /// Our own short account of a well-known module, from rules/modules/.
-struct StockModule {
+struct ModuleSummary {
   const Module* module = nullptr;
 
   int major = 0;
@@ -46,7 +46,7 @@ struct StockModule {
   bool harmless = false;  // it makes nothing that bears on roles or clusters
 };
 
-StockModule stock_module(const ModuleSource& source, std::string_view version);
+ModuleSummary find_summary(const ModuleSource& source, std::string_view version);
 /// What eksctl makes of a ClusterConfig, written as a module.
 const Module& eksctl_summary();
 

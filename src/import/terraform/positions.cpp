@@ -27,7 +27,7 @@ void describe_pick(const Value& value, std::string& text) {
 }  // namespace
 
 Value Instance::note_pick(const Expression& node, const Value& collection, Value result) {
-  if (!run_.workspace.for_proof || is_stock_) return result;
+  if (!run_.workspace.for_proof || is_summary_) return result;
   // Code that reads a lone statement would break if a fix made a list of it.
   if (result.key == "Statement" && result.is_object()) run_.model.picks.emplace("lone statement");
   if (!goes_by_position(node, collection)) return result;

@@ -58,7 +58,7 @@ Instance::Instance(Evaluation& run, const Module& module, ResourceInstance* call
       anchor_(anchor),
       prefix_(call == nullptr ? "" : call->address + "."),
       reusable_(call == nullptr && !module.is_root && !anchor),
-      is_stock_(anchor && !module.folder) {}
+      is_summary_(anchor && !module.folder) {}
 
 void Instance::declare_resource(ResourceInstance& resource) {
   const std::string_view type = resource.block->labels[0];
@@ -72,7 +72,7 @@ void Instance::declare_resource(ResourceInstance& resource) {
   // Our own names for the parts of a module would mean nothing to the user.
   const std::string_view key = resource.names.value["key"].text;
   const std::string address =
-      is_stock_ ? say("{}{}", prefix_, key.empty() ? resource.block->labels[1] : key) : "";
+      is_summary_ ? say("{}{}", prefix_, key.empty() ? resource.block->labels[1] : key) : "";
   run_.stack.declarations.push_back({kept ? type : "",
                                      resource.address,
                                      adopt(properties, anchor_ ? span : Span()),
@@ -128,7 +128,7 @@ void Instance::declare() {
     for (ResourceInstance* resource : expand(address, *block).resources)
       block->type == "module" ? declare_call(*resource) : declare_resource(*resource);
   }
-  if (call_ == nullptr && !is_stock_) add_strays();
+  if (call_ == nullptr && !is_summary_) add_strays();
 }
 
 void Instance::read_provider() {
