@@ -40,27 +40,29 @@ struct Format {
 };
 
 std::string planned(const Part& part) {
-  return say(R"({{"address": "{0}.{1}", "mode": "managed", "type": "{0}", "name": "{1}",
+  return format_text(R"({{"address": "{0}.{1}", "mode": "managed", "type": "{0}", "name": "{1}",
                   "values": {{{2}}}}})",
-             terraform_type(part), part.name, part.settings);
+                     terraform_type(part), part.name, part.settings);
 }
 
 std::string exported(const Part& part) {
-  const std::string type = say("aws:{}/{}:{}", service_of(part), lower(part.kind), part.kind);
-  return say(R"({{"urn": "urn:pulumi:dev::shop::{0}::{1}", "type": "{0}", "custom": true,
+  const std::string type =
+      format_text("aws:{}/{}:{}", service_of(part), lower(part.kind), part.kind);
+  return format_text(R"({{"urn": "urn:pulumi:dev::shop::{0}::{1}", "type": "{0}", "custom": true,
                   "inputs": {{{2}}}}})",
-             type, part.name, respelt(part, false));
+                     type, part.name, respelt(part, false));
 }
 
 constexpr auto kFormats = std::to_array<Format>({
     {"template.json", R"({"Resources": {@}})",
      [](const Part& part) {
-       return say(R"("{}": {{"Type": "AWS::{}::{}", "Properties": {{{}}}}})", part.name,
-                  part.kind == "Role" ? "IAM" : "EKS", part.kind, respelt(part, true));
+       return format_text(R"("{}": {{"Type": "AWS::{}::{}", "Properties": {{{}}}}})", part.name,
+                          part.kind == "Role" ? "IAM" : "EKS", part.kind, respelt(part, true));
      }},
     {"main.tf.json", R"({"provider": {"aws": {}}, "resource": [@]})",
      [](const Part& part) {
-       return say(R"({{"{}": {{"{}": {{{}}}}}}})", terraform_type(part), part.name, part.settings);
+       return format_text(R"({{"{}": {{"{}": {{{}}}}}}})", terraform_type(part), part.name,
+                          part.settings);
      }},
     {"plan.json",
      R"({"format_version": "1.2", "terraform_version": "1.9.0",
@@ -72,14 +74,15 @@ constexpr auto kFormats = std::to_array<Format>({
      planned},
     {"Pulumi.yaml", "name: shop\nruntime: yaml\nresources: {@}\n",
      [](const Part& part) {
-       return say(R"("{}": {{"type": "aws:{}:{}", "properties": {{{}}}}})", part.name,
-                  service_of(part), part.kind, respelt(part, false));
+       return format_text(R"("{}": {{"type": "aws:{}:{}", "properties": {{{}}}}})", part.name,
+                          service_of(part), part.kind, respelt(part, false));
      }},
     {"stack.json", R"({"version": 3, "deployment": {"manifest": {}, "resources": [@]}})", exported},
     {"preview.json", R"({"steps": [@], "changeSummary": {}})",
      [](const Part& part) {
-       return say(R"({{"op": "create", "urn": "urn:pulumi:dev::shop::aws:x::{}", "newState": {}}})",
-                  part.name, exported(part));
+       return format_text(
+           R"({{"op": "create", "urn": "urn:pulumi:dev::shop::aws:x::{}", "newState": {}}})",
+           part.name, exported(part));
      }},
 });
 
@@ -97,15 +100,16 @@ void expect_everywhere(const std::vector<Part>& parts, std::string_view rule, bo
 
 Part cluster_with(std::string_view access, std::string_view more = "") {
   return {"Cluster", "shop",
-          say(R"("name": "shop", "access_config": {{"authentication_mode": "API"{}}}{})", access,
-              more)};
+          format_text(R"("name": "shop", "access_config": {{"authentication_mode": "API"{}}}{})",
+                      access, more)};
 }
 
 Part entry_for(const std::string& name, std::string_view role, std::string_view type) {
-  return {"AccessEntry", name,
-          say(R"("cluster_name": "shop", "principal_arn": "arn:aws:iam::111122223333:role/{}",
+  return {
+      "AccessEntry", name,
+      format_text(R"("cluster_name": "shop", "principal_arn": "arn:aws:iam::111122223333:role/{}",
                  "type": "{}")",
-              role, type)};
+                  role, type)};
 }
 
 constexpr std::string_view kCreatorIsAdmin =
@@ -113,9 +117,9 @@ constexpr std::string_view kCreatorIsAdmin =
 
 std::string eksctl_verdict(std::string_view body) {
   const Workdir dir;
-  put("cluster.yaml", say("apiVersion: eksctl.io/v1alpha5\nkind: ClusterConfig\n"
-                          "metadata: {{name: shop, region: eu-west-1}}\n{}\n",
-                          body));
+  put("cluster.yaml", format_text("apiVersion: eksctl.io/v1alpha5\nkind: ClusterConfig\n"
+                                  "metadata: {{name: shop, region: eu-west-1}}\n{}\n",
+                                  body));
   return verdict();
 }
 
@@ -145,7 +149,7 @@ TEST_CASE("a principal can have one entry only, in every format") {
   expect_everywhere({cluster, first, entry_for("b", "ops", "STANDARD")}, "duplicate-access", true);
   expect_everywhere({cluster, first, entry_for("b", "dev", "STANDARD")}, "duplicate-access", false);
   const std::string_view entry = "{principalARN: 'arn:aws:iam::111122223333:role/ops'}";
-  CHECK(has(eksctl_verdict(say("accessConfig: {{accessEntries: [{0}, {0}]}}", entry)),
+  CHECK(has(eksctl_verdict(format_text("accessConfig: {{accessEntries: [{0}, {0}]}}", entry)),
             "duplicate-access-entry"));
 }
 
@@ -163,9 +167,9 @@ TEST_CASE("a source and its plan get the same verdict") {
         "bootstrap-admin-omitted", "endpoint-cidrs-shut-out-nodes"}) {
     for (const std::string_view side : {"bad", "good"}) {
       const Workdir dir(in_project("corpus"));
-      INFO(say("{} {}", name, side));
-      CHECK(verdict(say("terraform/tf-{}/{}", name, side)) ==
-            verdict(say("templates/tfplan-{}/{}", name, side)));
+      INFO(format_text("{} {}", name, side));
+      CHECK(verdict(format_text("terraform/tf-{}/{}", name, side)) ==
+            verdict(format_text("templates/tfplan-{}/{}", name, side)));
     }
   }
 }

@@ -6,7 +6,7 @@ namespace {
 constexpr std::string_view kGroups =
     "arn:aws:autoscaling:*:*:autoScalingGroup:*:autoScalingGroupName/";
 
-std::string group_named(std::string_view name) { return say("{}{}", kGroups, name); }
+std::string group_named(std::string_view name) { return format_text("{}{}", kGroups, name); }
 
 std::string reads_without(std::initializer_list<std::string_view> left_out) {
   std::string reads = all_reads();
@@ -15,7 +15,7 @@ std::string reads_without(std::initializer_list<std::string_view> left_out) {
 }
 
 std::string tagged(std::string_view key, std::string_view value = "owned") {
-  return when("StringEquals", say("aws:ResourceTag/{}", key), value);
+  return when("StringEquals", format_text("aws:ResourceTag/{}", key), value);
 }
 
 }  // namespace
@@ -36,7 +36,8 @@ TEST_CASE("the story: three reads are denied under the writes' tag condition") {
 }
 
 TEST_CASE("the policies that upstream documents") {
-  const std::string second_block = say("{}{}eks:DescribeNodegroup", kScaling, kAttributeReads);
+  const std::string second_block =
+      format_text("{}{}eks:DescribeNodegroup", kScaling, kAttributeReads);
   const std::string wide = "warning mixed-read-write, warning reaches-other-cluster";
   SUBCASE("full, from 1.30") {
     CHECK(verdict_on(autoscaler("*")) == "warning reaches-other-cluster");
@@ -52,9 +53,9 @@ TEST_CASE("the policies that upstream documents") {
   SUBCASE("1.19 to 1.23") {
     const Workdir dir;
     put("policy.json",
-        policy({allow(say("as:DescribeAutoScalingGroups as:DescribeAutoScalingInstances "
-                          "as:DescribeLaunchConfigurations {}",
-                          kScaling))}));
+        policy({allow(format_text("as:DescribeAutoScalingGroups as:DescribeAutoScalingInstances "
+                                  "as:DescribeLaunchConfigurations {}",
+                                  kScaling))}));
     CHECK(verdict() == "warning call-not-granted, " + wide);
     const std::string missing = said_by("call-not-granted", "--workload-version 1.22");
     CHECK(has(missing, "autoscaling:DescribeTags and ec2:DescribeLaunchTemplateVersions"));
@@ -85,9 +86,9 @@ TEST_CASE("the policies that other projects ship") {
     CHECK(verdict_on(autoscaler("*", module_scope), "", true).empty());
     CHECK(verdict_on(policy({allow(all_reads())}), "--workload cluster-autoscaler") ==
           "warning call-not-granted");
-    CHECK(verdict_on(policy({allow(all_reads()), allow(say("{}as:UpdateAutoScalingGroup", kScaling),
-                                                       "*", module_scope)})) ==
-          "warning unneeded-write");
+    CHECK(verdict_on(policy(
+              {allow(all_reads()), allow(format_text("{}as:UpdateAutoScalingGroup", kScaling), "*",
+                                         module_scope)})) == "warning unneeded-write");
   }
   SUBCASE("eksctl") {
     CHECK(verdict_on(policy({allow(all_reads().append(kScaling))})) ==
@@ -245,7 +246,7 @@ TEST_CASE("a role's other parts fill a gap; rivals and broad policies do not") {
 }
 
 TEST_CASE("other scalers are not taken for cluster-autoscaler") {
-  CHECK(verdict_on(policy({allow(say("{}as:CreateAutoScalingGroup", kScaling))})).empty());
+  CHECK(verdict_on(policy({allow(format_text("{}as:CreateAutoScalingGroup", kScaling))})).empty());
   CHECK(verdict_on(policy({allow("as:*")})).empty());
 }
 

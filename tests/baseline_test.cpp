@@ -51,9 +51,10 @@ TEST_CASE("a grant is followed into a trust policy, a local and each caller of a
   const auto trust = [](std::string_view subject) {
     constexpr std::string_view kIssuer = "oidc.eks.eu-west-1.amazonaws.com/id/A1";
     return trusting(
-        say(R"("Federated": "arn:aws:iam::111122223333:oidc-provider/{}")", kIssuer),
+        format_text(R"("Federated": "arn:aws:iam::111122223333:oidc-provider/{}")", kIssuer),
         "sts:AssumeRoleWithWebIdentity",
-        when("StringLike", say("{}:sub", kIssuer), say("system:serviceaccount:{}", subject)));
+        when("StringLike", format_text("{}:sub", kIssuer),
+             format_text("system:serviceaccount:{}", subject)));
   };
   CHECK(beyond_baseline("trust.json", trust("shop-*:*"), trust("*:*")) ==
         "warning trusts-any-service-account");
@@ -67,7 +68,8 @@ TEST_CASE("a grant is followed into a trust policy, a local and each caller of a
   const auto call_with = [](std::string_view second) {
     put("a/main.tf", "module \"m\" {\nsource = \"../m\"\non = \"arn:aws:sqs:*:*:a\"\n}\n");
     put("b/main.tf",
-        say("module \"m\" {{\nsource = \"../m\"\non = \"arn:aws:sqs:*:*:{}\"\n}}\n", second));
+        format_text("module \"m\" {{\nsource = \"../m\"\non = \"arn:aws:sqs:*:*:{}\"\n}}\n",
+                    second));
   };
   call_with("b");
   REQUIRE(run_line("check --write-baseline known.json").status == 0);
@@ -99,12 +101,13 @@ TEST_CASE("a baseline of version 1 opens whole, and keeps its entries when it is
 TEST_CASE("runs that write one baseline at once lose no entry") {
   const Workdir dir;
   const std::string teams = "a b c d e f g h";
-  for (const std::string_view team : split(teams, ' ')) put(say("{}/policy.json", team), story());
+  for (const std::string_view team : split(teams, ' '))
+    put(format_text("{}/policy.json", team), story());
   for (int round = 0; round < 3; ++round) {
-    shell(
-        say("rm -f known.json; for team in {}; do rolecall check $team --write-baseline known.json "
-            "& done; wait",
-            teams));
+    shell(format_text(
+        "rm -f known.json; for team in {}; do rolecall check $team --write-baseline known.json "
+        "& done; wait",
+        teams));
     CHECK(verdict("--baseline known.json", true).empty());
   }
 }
@@ -124,7 +127,7 @@ TEST_CASE("a grant counts the Deny beside a wildcard, and may narrow in other wo
   CHECK(beyond_baseline("p.json", wide, with_extra({allow("sqs:DeleteQueue")})).empty());
 
   const auto stack = [](std::string_view resource) {
-    return say(
+    return format_text(
         "Resources:\n  P:\n    Type: AWS::IAM::ManagedPolicy\n    Properties:\n      "
         "PolicyDocument: {}",
         replace_all(replace_all(with_extra({allow("sqs:DeleteQueue", "@")}), "\"@\"", resource),

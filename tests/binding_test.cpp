@@ -28,28 +28,29 @@ calls:
 
 /// A role whose policy is the file NAME.json.
 std::string role(std::string_view name) {
-  return say(R"(
+  return format_text(R"(
 resource "aws_iam_role" "{0}" {{ name = "{0}" }}
 resource "aws_iam_role_policy" "{0}" {{
   role   = aws_iam_role.{0}.name
   policy = file("{0}.json")
 }}
 )",
-             name);
+                     name);
 }
 
 std::string chart(std::string_view version, std::string_view role = "") {
-  const std::string values = say(R"(values = [yamlencode({{ serviceAccount = {{ annotations = {{
+  const std::string values =
+      format_text(R"(values = [yamlencode({{ serviceAccount = {{ annotations = {{
     "eks.amazonaws.com/role-arn" = aws_iam_role.{}.arn }} }} }})])",
-                                 role);
-  return say(R"(
+                  role);
+  return format_text(R"(
 resource "helm_release" "v{}" {{
   chart   = "karpenter"
   version = "{}"
   {}
 }}
 )",
-             replace_all(version, ".", "_"), version, role.empty() ? "" : values);
+                     replace_all(version, ".", "_"), version, role.empty() ? "" : values);
 }
 
 /// Each role of main.tf with its workloads, as "role: workload release mode (evidence)".
@@ -64,8 +65,8 @@ std::string bindings(std::vector<std::string> workloads = {}) {
       std::vector<std::string_view> words = {workload.profile->name, workload.release,
                                              workload.mode == nullptr ? "" : workload.mode->name};
       std::erase(words, "");
-      lines.push_back(say("{}: {} ({})", each.name, joined(words, " "),
-                          kEvidence.at(std::to_underlying(workload.known_from))));
+      lines.push_back(format_text("{}: {} ({})", each.name, joined(words, " "),
+                                  kEvidence.at(std::to_underlying(workload.known_from))));
     }
   }
   std::ranges::sort(lines);
@@ -151,7 +152,7 @@ TEST_CASE("the advised generate command works for a user's profile") {
   put("policy.json", policy({allow("ses:SendEmail")}));
   const std::string said = said_by("call-not-granted", "--workload profiles/mailer.yaml");
   const std::string_view command = before(after(said, "; rolecall "), " prints");
-  CHECK(run_line(say("{} --cluster shop", command)).out.contains("ses:GetSendQuota"));
+  CHECK(run_line(format_text("{} --cluster shop", command)).out.contains("ses:GetSendQuota"));
 }
 
 }  // namespace

@@ -71,7 +71,7 @@ TEST_CASE("the exit status follows --fail-on") {
 
 TEST_CASE("the output is the same for any number of jobs") {
   const Workdir dir;
-  for (int i = 0; i < 70; ++i) put(say("d{}/p{}.json", i % 3, i), story());
+  for (int i = 0; i < 70; ++i) put(format_text("d{}/p{}.json", i % 3, i), story());
   CHECK(run_line("check --jobs 1").out == run_line("check --jobs 4").out);
 }
 

@@ -108,9 +108,9 @@ TEST_CASE("a symbol is shared, and the answer is unknown only where it depends o
 
 TEST_CASE("trust policies are compared by their principals") {
   const auto admitting = [](std::string_view principal) {
-    return Texts{
-        say(R"({{"Effect": "Allow", "Action": "sts:AssumeRole", "Principal": {{"AWS": "{}"}}}})",
-            principal)};
+    return Texts{format_text(
+        R"({{"Effect": "Allow", "Action": "sts:AssumeRole", "Principal": {{"AWS": "{}"}}}})",
+        principal)};
   };
   CHECK(relation(admitting("111122223333"), admitting("arn:aws:iam::111122223333:root")) ==
         "equal");
@@ -121,7 +121,8 @@ TEST_CASE("trust policies are compared by their principals") {
 
 TEST_CASE("many overlapping wildcards do not blow up") {
   Texts statements;
-  for (char c = 'a'; c <= 't'; ++c) statements.push_back(allow("s:a", say("*{0}*{0}*{0}*", c)));
+  for (char c = 'a'; c <= 't'; ++c)
+    statements.push_back(allow("s:a", format_text("*{0}*{0}*{0}*", c)));
   Texts more = statements;
   more.push_back(allow("s:a", "*a*b*a*b*a*"));
   CHECK(relation(statements, more) == "equal");

@@ -9,7 +9,7 @@ namespace {
 constexpr std::string_view kTooWide = "warning reaches-other-cluster";
 
 std::string failure(std::string_view args = "") {
-  const Result result = run_line(say("check {}", args));
+  const Result result = run_line(format_text("check {}", args));
   CHECK(result.status == 2);
   return result.err;
 }
@@ -91,15 +91,16 @@ TEST_CASE("an ignore needs its rule, path and Sid to fit, and is reported once u
   CHECK(verdict("iam/named.json", true).empty());
   CHECK(verdict("iam/policy.json", true) == kTooWide);
   put("iam/named.json", autoscaler("*", kOwned));
-  CHECK(verdict("", true) == say("note unused-ignore, {}", kTooWide));
+  CHECK(verdict("", true) == format_text("note unused-ignore, {}", kTooWide));
 }
 
 TEST_CASE("an inline ignore covers its line, or the block below it") {
   const Workdir dir;
   const auto with = [](std::string_view above, std::string_view behind) {
-    put("policy.yaml", say("Version: '2012-10-17'\nStatement:\n{}\n- Effect: Allow\n  Action:\n  - "
-                           "ec2:DescribeImage {}\n  Resource: '*'\n",
-                           above, behind));
+    put("policy.yaml",
+        format_text("Version: '2012-10-17'\nStatement:\n{}\n- Effect: Allow\n  Action:\n  - "
+                    "ec2:DescribeImage {}\n  Resource: '*'\n",
+                    above, behind));
   };
   with("# rolecall: ignore[unknown-action] why", "");
   CHECK(verdict("", true).empty());

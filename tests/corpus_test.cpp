@@ -23,7 +23,7 @@ bool meets(const Found& found, const Value& expected) {
 
 /// Writes the files in a section's fenced blocks, and returns the arguments of its command.
 std::string lay_out(std::string_view page, std::string_view heading) {
-  const std::string_view section = before(after(page, say("## {}\n", heading)), "\n## ");
+  const std::string_view section = before(after(page, format_text("## {}\n", heading)), "\n## ");
   std::string args;
   for (const auto& [language, name, body] : fenced_blocks(section)) {
     if (name.empty()) {
@@ -81,7 +81,7 @@ TEST_CASE("the inputs that fuzzing found keep its promises") {
   for (const std::string& path : files_below(in_project("corpus/fuzz"))) {
     INFO(path);
     const FuzzTarget* target = find_first(fuzz_targets(), [&](const FuzzTarget& each) {
-      return has(path, say("corpus/fuzz/{}/", each.name));
+      return has(path, format_text("corpus/fuzz/{}/", each.name));
     });
     REQUIRE(target != nullptr);
     CHECK_NOTHROW(target->run(get(path)));

@@ -25,7 +25,7 @@ bool matches(std::string_view pattern, const std::string& resource) {
 
 std::string grant(std::string_view effect, std::string_view element, std::string_view principals) {
   return policy(
-      {say(R"({{"Effect": "{}", "{}": {}, "Action": "*"}})", effect, element, principals)});
+      {format_text(R"({{"Effect": "{}", "{}": {}, "Action": "*"}})", effect, element, principals)});
 }
 
 }  // namespace
@@ -40,8 +40,8 @@ TEST_CASE("simulate --batch agrees with every recorded decision") {
   REQUIRE(results.size() == 1500);
   for (size_t i = 0; i < questions.size(); ++i) {
     const Parsed question{std::string(questions[i])};
-    CHECK(results[i] ==
-          say(R"({{"id":"{}","decision":"{}"}})", question["id"].text, question["expect"].text));
+    CHECK(results[i] == format_text(R"({{"id":"{}","decision":"{}"}})", question["id"].text,
+                                    question["expect"].text));
   }
 }
 
@@ -144,8 +144,8 @@ TEST_CASE("a resource policy counts by how closely it names the caller") {
         .verdict;
   };
   const Layers limited{.session = {&other.policy}};
-  CHECK(verdict_for(grant("Allow", "Principal", say(R"({{"AWS": "{}"}})", kSession)), limited) ==
-        Verdict::Allow);
+  CHECK(verdict_for(grant("Allow", "Principal", format_text(R"({{"AWS": "{}"}})", kSession)),
+                    limited) == Verdict::Allow);
   CHECK(verdict_for(grant("Allow", "Principal", R"("*")"), limited) == Verdict::Allow);
   CHECK(verdict_for(
             grant("Allow", "Principal", R"({"AWS": "arn:aws:iam::111122223333:role/p/node"})"),

@@ -29,7 +29,7 @@ void put_sample_project() {
 void expect_example(std::string_view example) {
   INFO(example);
   const std::string_view command = before(example, "\n");
-  const Result result = shell(say("PATH='{}':$PATH; {}", ROLECALL_BUILD, command));
+  const Result result = shell(format_text("PATH='{}':$PATH; {}", ROLECALL_BUILD, command));
   CHECK_MESSAGE(result.status < 2, result.out);
   const std::string pattern =
       replace_all(RE2::QuoteMeta(std::string(after(example, "\n"))), "\\.\\.\\.\\\n", "(?s:.*)");
@@ -43,11 +43,11 @@ std::string rules_page() {
       "This "
       "page is generated\nfrom `rules/checks/`.\n";
   for (const std::string_view category : {"breaks", "exposes", "invalid", "style"}) {
-    page += say("\n## {}\n\n| Rule | Severity | Reports |\n|---|---|---|\n", category);
+    page += format_text("\n## {}\n\n| Rule | Severity | Reports |\n|---|---|---|\n", category);
     for (const Rule& rule : all_rules()) {
       if (rule.category == category)
-        page += say("| [{0}](../rules/checks/{0}.md) | {1} | {2} |\n", rule.id,
-                    name_of(rule.severity), rule.summary);
+        page += format_text("| [{0}](../rules/checks/{0}.md) | {1} | {2} |\n", rule.id,
+                            name_of(rule.severity), rule.summary);
     }
   }
   return page;

@@ -9,7 +9,7 @@ constexpr std::string_view kRoles = "arn:aws:iam::111122223333:role/";
 constexpr std::string_view kWholeAccount = R"("AWS": "arn:aws:iam::111122223333:root")";
 
 std::string dumped_role(std::string_view name, const std::string& trust, std::string_view arns) {
-  return say(
+  return format_text(
       R"({{"RoleName": "{0}", "Arn": "{1}{0}", "AssumeRolePolicyDocument": {2}, "AttachedManagedPolicies": [{3}]}})",
       name, kRoles, trust, arns);
 }
@@ -17,7 +17,7 @@ std::string dumped_role(std::string_view name, const std::string& trust, std::st
 /// The verdict on an account in which the node's own policy has these statements.
 std::string verdict_with(const std::vector<std::string>& statements) {
   const auto attached = [](std::string_view arn) {
-    return say(R"({{"PolicyArn": "arn:aws:iam::{}"}})", arn);
+    return format_text(R"({{"PolicyArn": "arn:aws:iam::{}"}})", arn);
   };
   const std::string node = attached("aws:policy/AmazonEKSWorkerNodePolicy") + "," +
                            attached("aws:policy/AmazonEC2ContainerRegistryPullOnly") + "," +
@@ -25,16 +25,16 @@ std::string verdict_with(const std::vector<std::string>& statements) {
   const std::string admin = attached("aws:policy/AdministratorAccess");
   const Workdir dir;
   put("account.json",
-      say(R"({{"RoleDetailList": [{}, {}, {}], "Policies": [{{"PolicyName": "own",
+      format_text(R"({{"RoleDetailList": [{}, {}, {}], "Policies": [{{"PolicyName": "own",
           "Arn": "arn:aws:iam::111122223333:policy/own", "PolicyVersionList": [{{"IsDefaultVersion": true, "Document": {}}}]}}]}})",
-          dumped_role("node", trusting(R"("Service": "ec2.amazonaws.com")"), node),
-          dumped_role("admin", trusting(R"("Service": "lambda.amazonaws.com")"), admin),
-          dumped_role("plain", trusting(kWholeAccount), ""), policy(statements)));
+                  dumped_role("node", trusting(R"("Service": "ec2.amazonaws.com")"), node),
+                  dumped_role("admin", trusting(R"("Service": "lambda.amazonaws.com")"), admin),
+                  dumped_role("plain", trusting(kWholeAccount), ""), policy(statements)));
   return verdict();
 }
 
 std::string on_role(std::string_view actions, std::string_view name) {
-  return allow(actions, say("{}{}", kRoles, name));
+  return allow(actions, format_text("{}{}", kRoles, name));
 }
 
 }  // namespace
@@ -56,7 +56,7 @@ TEST_CASE("a node that can change a role, or its own policy, can become an admin
 
 TEST_CASE("an EC2_LINUX entry for another kind of node is blamed, and not the role") {
   const Workdir dir;
-  put("main.tf", say(R"(resource "aws_iam_role" "r" {{
+  put("main.tf", format_text(R"(resource "aws_iam_role" "r" {{
   assume_role_policy  = jsonencode({})
   managed_policy_arns = [for name in ["AmazonEKSWorkerNodePolicy", "AmazonEC2ContainerRegistryPullOnly"] : "arn:aws:iam::aws:policy/${{name}}"]
 }}
@@ -65,7 +65,7 @@ resource "aws_eks_access_entry" "e" {{
   type          = "EC2_LINUX"
 }}
 )",
-                     trusting(R"("Service": "ssm.amazonaws.com")")));
+                             trusting(R"("Service": "ssm.amazonaws.com")")));
   CHECK(verdict("--feature no-init-validation") == "warning wrong-entry-type");
   CHECK(has(said_by("wrong-entry-type"), "HYBRID_LINUX"));
 }

@@ -20,7 +20,7 @@ std::string irsa_trust() {
 /// The role `r` in Terraform.
 std::string role_of(const std::string& trust, const std::string& document,
                     std::string_view more = "") {
-  return say(R"(resource "aws_iam_role" "r" {{
+  return format_text(R"(resource "aws_iam_role" "r" {{
   assume_role_policy = jsonencode({})
   {}
 }}
@@ -29,27 +29,27 @@ resource "aws_iam_role_policy" "p" {{
   policy = jsonencode({})
 }}
 )",
-             trust, more, document);
+                     trust, more, document);
 }
 
 std::string node_role_with(const std::string& document, std::string_view managed) {
   return role_of(trusting(R"("Service": "ec2.amazonaws.com")"), document,
-                 say(R"(managed_policy_arns = ["arn:aws:iam::aws:policy/{}"])", managed));
+                 format_text(R"(managed_policy_arns = ["arn:aws:iam::aws:policy/{}"])", managed));
 }
 
 }  // namespace
 
 TEST_CASE("a change to what cannot be read is never called equal") {
   const auto eksctl = [](std::string_view switches) {
-    return say("{}nodeGroups: [{{name: a, iam: {{withAddonPolicies: {{{}}}}}}}]\n", kEksctlHead,
-               switches);
+    return format_text("{}nodeGroups: [{{name: a, iam: {{withAddonPolicies: {{{}}}}}}}]\n",
+                       kEksctlHead, switches);
   };
   CHECK(diff_of("c.yaml", eksctl(""), eksctl("externalDNS: true")) == "unknown");
   CHECK(diff_of("c.yaml", eksctl(""), eksctl("externalDNS: false")) == "equal");
   CHECK(diff_of("c.yaml", eksctl("efs: true"), eksctl("efs: true, autoScaler: true")) == "wider");
 
   const auto call = [](std::string_view source, std::string_view input) {
-    return say("module \"m\" {{\nsource = \"{}\"\n{}\n}}\n", source, input);
+    return format_text("module \"m\" {{\nsource = \"{}\"\n{}\n}}\n", source, input);
   };
   const std::string_view known = "terraform-aws-modules/eks-pod-identity/aws";
   for (const auto& [source, input] :
@@ -67,17 +67,17 @@ TEST_CASE("a Helm release names the service account, and Karpenter's release") {
   const Workdir dir;
   const std::string role = role_of(irsa_trust(), autoscaler("*", kOwned));
   for (const std::string_view name : {"scaler", "other"}) {
-    const std::string by_set = say(R"(set = [
+    const std::string by_set = format_text(R"(set = [
       {{ name = "sa.name", value = "{}" }},
       {{ name = "sa.annotations.eks\\.amazonaws\\.com/role-arn", value = aws_iam_role.r.arn }}])",
-                                   name);
-    const std::string by_values = say(R"(values = [yamlencode({{ sa = {{ name = "{}",
+                                           name);
+    const std::string by_values = format_text(R"(values = [yamlencode({{ sa = {{ name = "{}",
       annotations = {{ "eks.amazonaws.com/role-arn" = aws_iam_role.r.arn }} }} }})])",
-                                      name);
+                                              name);
     for (const std::string& values : {by_set, by_values}) {
       put("main.tf",
-          say("{}resource \"helm_release\" \"h\" {{\nnamespace = \"kube-system\"\n{}\n}}\n", role,
-              values));
+          format_text("{}resource \"helm_release\" \"h\" {{\nnamespace = \"kube-system\"\n{}\n}}\n",
+                      role, values));
       CHECK(verdict() == (name == "other" ? "error trust-names-another" : ""));
     }
   }
@@ -128,7 +128,7 @@ TEST_CASE("an AWS policy's name and path must be the real ones") {
 TEST_CASE("an eksctl file of node groups alone says nothing of the endpoint") {
   const Workdir dir;
   for (const char* name : {"cluster.yaml", "nodegroups.yaml"})
-    put(name, say("{}managedNodeGroups: [{{name: a}}]\n", kEksctlHead));
+    put(name, format_text("{}managedNodeGroups: [{{name: a}}]\n", kEksctlHead));
   CHECK(verdict("cluster.yaml") == "warning endpoint-open");
   CHECK(verdict("nodegroups.yaml").empty());
 }
@@ -139,7 +139,7 @@ TEST_CASE("a blank that is there to be filled is no error") {
   CHECK(verdict_on(policy({allow("kms:Decrypt", "KMS_KEY")})) == "error invalid-arn");
 
   const Workdir dir;
-  const std::string use = say(
+  const std::string use = format_text(
       "provider \"aws\" {{}}\nresource \"aws_iam_policy\" \"p\" {{ policy = jsonencode({}) }}\n",
       replace_all(policy({allow("kms:Decrypt", "KEYS")}), "\"KEYS\"", "var.keys"));
   put("main.tf", use + "variable \"keys\" { default = [] }\n");
@@ -209,15 +209,15 @@ TEST_CASE("advice on scoping can be followed") {
   put("policy.json", autoscaler("*"));
   CHECK_FALSE(has(said_by("reaches-other-cluster"), "their own"));
   put("c.yaml",
-      say("{}nodeGroups: [{{name: a, iam: {{withAddonPolicies: {{autoScaler: true}}}}}}]\n",
-          kEksctlHead));
+      format_text("{}nodeGroups: [{{name: a, iam: {{withAddonPolicies: {{autoScaler: true}}}}}}]\n",
+                  kEksctlHead));
   CHECK(has(said_by("reaches-other-cluster", "c.yaml"), "replace eksctl's autoScaler policy"));
 }
 
 TEST_CASE("the user's code cannot set an importer's annotations") {
   const Workdir dir;
   const auto with = [](std::string_view extra) {
-    put("main.tf", say(R"(provider "aws" {{}}
+    put("main.tf", format_text(R"(provider "aws" {{}}
 resource "aws_iam_role" "a" {{
   {0}
 }}
@@ -227,7 +227,7 @@ resource "aws_iam_role_policy" "a" {{
   {0}
 }}
 )",
-                       extra));
+                               extra));
     return verdict("", true);
   };
   const std::string plain = with("");
@@ -241,7 +241,7 @@ resource "aws_iam_role_policy" "a" {{
 TEST_CASE("a guess from a name makes no error") {
   const Workdir dir;
   const auto with_entry = [](std::string_view group, std::string_view type) {
-    put("nodes/main.tf", say(R"(
+    put("nodes/main.tf", format_text(R"(
 resource "aws_iam_instance_profile" "node" {{ role = "node" }}
 resource "aws_launch_template" "node" {{
   iam_instance_profile {{ name = aws_iam_instance_profile.node.name }}
@@ -258,7 +258,7 @@ resource "aws_eks_access_entry" "node" {{
   type          = "{}"
 }}
 )",
-                             group, type));
+                                     group, type));
     return verdict("nodes");
   };
   CHECK(with_entry("non_windows", "EC2_LINUX").empty());

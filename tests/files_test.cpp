@@ -23,7 +23,8 @@ std::vector<Sample> samples() {
         "templates/eksctl-endpoint-cidrs-shut-out-nodes/bad/cluster.yaml",
         "templates/tfplan-bootstrap-admin-omitted/bad/plan.json",
         "terraform/tf-autoscaler-nodegroup-tag-condition/bad/main.tf"})
-    all.push_back({std::string(after_last(path, '/')), get(in_project(say("corpus/{}", path)))});
+    all.push_back(
+        {std::string(after_last(path, '/')), get(in_project(format_text("corpus/{}", path)))});
   return all;
 }
 
@@ -33,8 +34,8 @@ std::string places_in(const std::string& name, const std::string& text) {
   put(name, text);
   std::string places;
   for (const Found& found : findings())
-    places += say("{}:{} {}\n", found.line, found.column,
-                  found.rule == "syntax-error" ? found.text : found.rule);
+    places += format_text("{}:{} {}\n", found.line, found.column,
+                          found.rule == "syntax-error" ? found.text : found.rule);
   return places;
 }
 
@@ -56,7 +57,7 @@ TEST_CASE("however a file is saved or named, its findings are at the same places
     const std::string stem(before(name, "."));
     std::string upper(after(name, "."));
     for (char& c : upper) c = static_cast<char>(c - 'a' + 'A');
-    CHECK(places_in(say("{}.{}", stem, upper), text) == clean);
+    CHECK(places_in(format_text("{}.{}", stem, upper), text) == clean);
     if (!name.ends_with(".tf")) CHECK(places_in(stem, text) == clean);
   }
 }
@@ -67,7 +68,7 @@ TEST_CASE("columns count characters, in minified text too") {
       "\t\"Action\":\"s3:GetObjct\"}}";
   CHECK(places_in("p.json", replace_all(text, "VALUE", "支付😀")) ==
         places_in("p.json", replace_all(text, "VALUE", "abc")));
-  CHECK(has(places_in("p.json", text), say("1:{} unknown-action", text.find("\"s3:") + 1)));
+  CHECK(has(places_in("p.json", text), format_text("1:{} unknown-action", text.find("\"s3:") + 1)));
 }
 
 TEST_CASE("a slip in any format gets a message that names it") {
@@ -145,7 +146,7 @@ TEST_CASE("pipes, loops and full disks end the run") {
   CHECK(has(run_line("check pipe.json").err, "a pipe that nothing writes to"));
   CHECK(has(run_line("check loop.json").err, "symbolic links"));
 
-  const std::string program = say("'{}/rolecall'", ROLECALL_BUILD);
+  const std::string program = format_text("'{}/rolecall'", ROLECALL_BUILD);
   CHECK(shell(program + " check policy.json >/dev/full").status == 2);
   CHECK(shell(program + " check policy.json >&-").status == 2);
 }

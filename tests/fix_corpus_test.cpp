@@ -21,9 +21,10 @@ std::string disturbed(std::string text, Random& random) {
       "eks:DescribeNodegroup", "ec2:DescribeImages", "ec2:DescribeInstanceTypes",
       "autoscaling:DescribeScalingActivities", "ec2:DescribeSubnets"};
   const std::string& read = random.pick(reads);
-  if (random.one_in(2)) text = replace_all(text, say("\"{}\",", read), "");
+  if (random.one_in(2)) text = replace_all(text, format_text("\"{}\",", read), "");
   for (const std::string_view write : {"autoscaling:SetDesiredCapacity", "ec2:TerminateInstances"})
-    text = replace_all(text, say("\"{}\",", write), say(R"("{}", "{}",)", write, read));
+    text = replace_all(text, format_text("\"{}\",", write),
+                       format_text(R"("{}", "{}",)", write, read));
   return random.one_in(4) ? replace_all(text, "\n", "\r\n") : text;
 }
 
@@ -36,10 +37,10 @@ std::map<std::string, int> tally(const std::string& args) {
     for (const Severity level : {Severity::Note, Severity::Warning, Severity::Error}) {
       if (severity_named(finding["severity"].text) < level) break;
       const std::string key =
-          say("{} {} {}", finding["path"].text, name_of(level), finding["rule"].text);
+          format_text("{} {} {}", finding["path"].text, name_of(level), finding["rule"].text);
       if (finding["actions"].items().empty()) ++counts[key];
       for (const Value& action : finding["actions"].items())
-        ++counts[say("{} {}", key, action.text)];
+        ++counts[format_text("{} {}", key, action.text)];
     }
   }
   return counts;
@@ -58,7 +59,7 @@ void expect_only_reads_gained(const std::string& path, const std::string& args) 
   const bool in_module = std::ranges::any_of(
       files_below("."), [](const std::string& file) { return file.ends_with(".tf"); });
   const Result result =
-      run_line(say("diff ../old/{0} {0} --format json {1}", in_module ? "." : path, args));
+      run_line(format_text("diff ../old/{0} {0} --format json {1}", in_module ? "." : path, args));
   INFO(result.out, result.err);
   REQUIRE(result.status < 2);
   const Parsed change(result.out);

@@ -10,7 +10,7 @@ namespace {
 /// What `--fix` says, having left `path` as it was.
 std::string refusal(const std::string& path, std::string_view args = "") {
   const std::string before = get(path);
-  const Result result = run_line(say("check --fix {}", args));
+  const Result result = run_line(format_text("check --fix {}", args));
   INFO(result.out, result.err);
   CHECK(result.status == 1);
   CHECK(get(path) == before);
@@ -19,12 +19,12 @@ std::string refusal(const std::string& path, std::string_view args = "") {
 
 bool is_fixed(const std::string& path, std::string_view args = "") {
   const std::string before = get(path);
-  run_line(say("check --fix {}", args));
+  run_line(format_text("check --fix {}", args));
   return get(path) != before;
 }
 
 std::string policy_resource(std::string_view expression) {
-  return say("resource \"aws_iam_policy\" \"p\" {{\n  policy = {}\n}}\n", expression);
+  return format_text("resource \"aws_iam_policy\" \"p\" {{\n  policy = {}\n}}\n", expression);
 }
 
 }  // namespace
@@ -35,8 +35,9 @@ TEST_CASE("a fix never repeats or moves a placeholder that is filled by its posi
   CHECK(has(refusal("policy.json"), "filled by its position"));
   CHECK(has(run_line("split policy.json").err, "filled by its position"));
 
-  put("main.tf", policy_resource(say("jsonencode({})", replace_all(story(), "\"owned\"",
-                                                                   R"x(format("%s", "owned"))x"))));
+  put("main.tf",
+      policy_resource(format_text(
+          "jsonencode({})", replace_all(story(), "\"owned\"", R"x(format("%s", "owned"))x"))));
   CHECK(is_fixed("main.tf", "main.tf"));
 }
 
@@ -66,10 +67,10 @@ TEST_CASE("a fix never drops a comment") {
 TEST_CASE("a fix is not made if a policy could pass one of IAM's limits") {
   const auto padded = [](const std::string& text, size_t size) {
     const std::string filler(size - policy_size(*Parsed(text).root), 'a');
-    return replace_all(text, "\"Version\"", say(R"("Id": "{}", "Version")", filler));
+    return replace_all(text, "\"Version\"", format_text(R"("Id": "{}", "Version")", filler));
   };
   const auto inline_policy = [](std::string_view name, const std::string& text) {
-    return say(
+    return format_text(
         "resource \"aws_iam_role_policy\" \"{}\" {{\nrole = \"r\"\npolicy = jsonencode({})\n}}\n",
         name, text);
   };
@@ -77,7 +78,7 @@ TEST_CASE("a fix is not made if a policy could pass one of IAM's limits") {
   put("policy.json", padded(story(), 6000));
   CHECK(has(refusal("policy.json"), "limit of 6144"));
   CHECK_FALSE(has(run_line("check --format sarif").out, R"("safe": true)"));
-  put("main.tf", policy_resource(say("jsonencode({})", get("policy.json"))));
+  put("main.tf", policy_resource(format_text("jsonencode({})", get("policy.json"))));
   CHECK(has(refusal("main.tf"), "limit of 6144"));
   put("main.tf", inline_policy("a", get("policy.json")) +
                      inline_policy("b", padded(policy({allow("sqs:ListQueues")}), 4100)));
@@ -99,7 +100,7 @@ TEST_CASE("a fix never moves statements that other code picks by position") {
     put("policy.json", story());
     const std::string loading =
         "locals {\npolicy = jsondecode(file(\"policy.json\"))\nlist = local.policy.Statement\n}\n";
-    put("main.tf", loading + say("output \"o\" {{ value = {} }}\n", pick));
+    put("main.tf", loading + format_text("output \"o\" {{ value = {} }}\n", pick));
     CHECK(has(refusal("policy.json", "policy.json"), "picks its statements by position"));
     put("main.tf", loading +
                        "output \"first\" { value = local.list[0] }\noutput \"o\" { value = [for s "
@@ -110,14 +111,14 @@ TEST_CASE("a fix never moves statements that other code picks by position") {
 
 TEST_CASE("a fix never makes a list of a lone statement that other code reads") {
   const Workdir dir;
-  put("policy.json", say(R"({{"Version": "2012-10-17", "Statement": {}}})",
-                         allow(say("{}{}", kScaling, kBasicReads), "*", kOwned)));
+  put("policy.json", format_text(R"({{"Version": "2012-10-17", "Statement": {}}})",
+                                 allow(format_text("{}{}", kScaling, kBasicReads), "*", kOwned)));
   const std::string loading = "locals { policy = jsondecode(file(\"policy.json\")) }\n";
   for (const std::string_view use :
        {"local.policy.Statement.Action", "[local.policy[\"Statement\"]]",
         "lookup(local.policy, \"Statement\").Action"}) {
     INFO(use);
-    put("main.tf", loading + say("output \"o\" {{ value = {} }}\n", use));
+    put("main.tf", loading + format_text("output \"o\" {{ value = {} }}\n", use));
     CHECK(has(refusal("policy.json", "policy.json"), "picks its statements by position"));
   }
   put("main.tf", loading + "output \"o\" { value = jsonencode(local.policy) }\n");
@@ -127,7 +128,8 @@ TEST_CASE("a fix never makes a list of a lone statement that other code reads") 
 TEST_CASE("a fix may repeat a lookup that the policy itself makes") {
   const Workdir dir;
   const std::string policy = replace_all(story(), "owned", "${var.stages[terraform.workspace]}");
-  put("main.tf", "variable \"stages\" {}\n" + policy_resource(say("jsonencode({})", policy)));
+  put("main.tf",
+      "variable \"stages\" {}\n" + policy_resource(format_text("jsonencode({})", policy)));
   REQUIRE(has(get("main.tf"), "var.stages["));
   CHECK(is_fixed("main.tf"));
 }
@@ -154,12 +156,12 @@ TEST_CASE("a fix is proved on each module of the repository that reads its file"
 
 TEST_CASE("a fix that is refused leaves the others in its file to be made") {
   const Workdir dir;
-  const std::string large =
-      replace_all(story(), "\"Version\"", say(R"("Id": "{}", "Version")", std::string(5450, 'a')));
-  put("main.tf",
-      policy_resource(say("jsonencode({})", large)) +
-          replace_all(policy_resource(say("jsonencode({})", replace_all(story(), "shop", "other"))),
-                      "\"p\"", "\"q\""));
+  const std::string large = replace_all(
+      story(), "\"Version\"", format_text(R"("Id": "{}", "Version")", std::string(5450, 'a')));
+  put("main.tf", policy_resource(format_text("jsonencode({})", large)) +
+                     replace_all(policy_resource(format_text(
+                                     "jsonencode({})", replace_all(story(), "shop", "other"))),
+                                 "\"p\"", "\"q\""));
   run_line("check --fix");
   CHECK(has(get("main.tf"), "nodegroup/other"));
   CHECK_FALSE(has(get("main.tf"), "nodegroup/shop"));

@@ -39,8 +39,8 @@ TEST_CASE("--fix keeps indentation, line ends and the byte order mark") {
 TEST_CASE("--fix turns a lone statement into a list") {
   const std::string statement = allow(all_reads() + std::string(kScaling), "*", kOwned);
   const std::string result =
-      fixed(say("{{\n  \"Version\": \"2012-10-17\",\n  \"Statement\": {}\n}}\n",
-                trim(replace_all(statement, "\n  ", "\n"))));
+      fixed(format_text("{{\n  \"Version\": \"2012-10-17\",\n  \"Statement\": {}\n}}\n",
+                        trim(replace_all(statement, "\n  ", "\n"))));
   CHECK(result == fixed(policy({statement})));
 }
 
@@ -100,8 +100,8 @@ TEST_CASE("a fix that needs a decision is shown, and not made") {
       {autoscaler("*"), "aws:ResourceTag/k8s.io/cluster-autoscaler/"},
       {policy({allow(all_reads()), allow("as:SetDesiredCapacity", "*", kOwned)}),
        "TerminateInstanceInAutoScalingGroup"},
-      {policy(
-           {allow(all_reads()), allow(say("{}as:UpdateAutoScalingGroup", kScaling), "*", kOwned)}),
+      {policy({allow(all_reads()),
+               allow(format_text("{}as:UpdateAutoScalingGroup", kScaling), "*", kOwned)}),
        "remove autoscaling:UpdateAutoScalingGroup"}};
   for (const auto& [text, shown] : cases) {
     const Workdir dir;
@@ -177,7 +177,8 @@ TEST_CASE("a formatted module stays formatted where brackets share a line") {
   const auto split_of = [](std::string_view statements) {
     const Workdir dir;
     put("main.tf",
-        say("resource \"aws_iam_policy\" \"p\" {{\n  policy = jsonencode({})\n}}\n", statements));
+        format_text("resource \"aws_iam_policy\" \"p\" {{\n  policy = jsonencode({})\n}}\n",
+                    statements));
     return run_line("split main.tf").out;
   };
   CHECK(has(split_of(R"({

@@ -9,7 +9,7 @@ namespace {
 void put_role_lacking_a_write(std::string_view more) {
   put("policy.json",
       policy({allow(all_reads()), allow("as:TerminateInstanceInAutoScalingGroup", "*", kOwned)}));
-  put("main.tf", say(R"(provider "aws" {{}}
+  put("main.tf", format_text(R"(provider "aws" {{}}
 resource "aws_iam_role" "scaler" {{ name = "autoscaler" }}
 resource "aws_iam_role_policy" "scaler" {{
   role   = aws_iam_role.scaler.name
@@ -17,11 +17,11 @@ resource "aws_iam_role_policy" "scaler" {{
 }}
 {}
 )",
-                     more));
+                             more));
 }
 
 std::string remote_module(std::string_view input) {
-  return say("module \"other\" {{\n  source = \"example/other/aws\"\n  {}\n}}", input);
+  return format_text("module \"other\" {{\n  source = \"example/other/aws\"\n  {}\n}}", input);
 }
 
 std::string undecided_count() {
@@ -53,14 +53,14 @@ TEST_CASE("a role is handed to unread code only by its name or its ARN") {
 TEST_CASE("a check that a gap keeps from being made counts as undecided") {
   const Workdir dir;
   const auto put_cluster = [](std::string_view creator_is_admin, std::string_view more) {
-    put("main.tf", say(R"(module "eks" {{
+    put("main.tf", format_text(R"(module "eks" {{
   source = "terraform-aws-modules/eks/aws"
   name   = "shop"
   enable_cluster_creator_admin_permissions = {}
 }}
 {}
 )",
-                       creator_is_admin, more));
+                               creator_is_admin, more));
   };
   put_cluster("false", "");
   CHECK(verdict() == "warning no-cluster-admin");

@@ -72,14 +72,15 @@ TEST_CASE("a Deny is no grant, and an empty Sid is no fault") {
 TEST_CASE("policies are found in the AWS CLI's output, encoded or not") {
   const std::string broken = replace_all(story(), "\n", "");
   std::string encoded;
-  for (const char c : broken) encoded += is_alphanumeric(c) ? std::string(1, c) : say("%{:02X}", c);
+  for (const char c : broken)
+    encoded += is_alphanumeric(c) ? std::string(1, c) : format_text("%{:02X}", c);
   const std::string expected = verdict_on(story());
-  CHECK(verdict_on(say(R"({{"PolicyVersion": {{"Document": {}, "VersionId": "v1"}}}})", broken)) ==
-        expected);
-  CHECK(verdict_on(say(R"({{"RoleName": "a", "PolicyName": "b", "PolicyDocument": "{}"}})",
-                       encoded)) == expected);
-  CHECK(verdict_on(say(R"({{"Role": {{"RoleName": "a", "AssumeRolePolicyDocument": {}}}}})",
-                       trusting(R"("AWS": "*")"))) == "error trusts-everyone");
+  CHECK(verdict_on(format_text(R"({{"PolicyVersion": {{"Document": {}, "VersionId": "v1"}}}})",
+                               broken)) == expected);
+  CHECK(verdict_on(format_text(R"({{"RoleName": "a", "PolicyName": "b", "PolicyDocument": "{}"}})",
+                               encoded)) == expected);
+  CHECK(verdict_on(format_text(R"({{"Role": {{"RoleName": "a", "AssumeRolePolicyDocument": {}}}}})",
+                               trusting(R"("AWS": "*")"))) == "error trusts-everyone");
 }
 
 }  // namespace rolecall::test

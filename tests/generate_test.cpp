@@ -6,7 +6,7 @@ namespace rolecall::test {
 namespace {
 
 Result generate_for(std::string_view workload) {
-  const Result result = run_line(say("generate --cluster shop --workload {}", workload));
+  const Result result = run_line(format_text("generate --cluster shop --workload {}", workload));
   REQUIRE(result.status == 0);
   return result;
 }
@@ -17,7 +17,7 @@ bool admits(const std::string& document, std::string_view action, std::string_vi
   const Workdir dir;
   put("policy.json", document);
   const Result result = run_line(
-      trim(say("simulate policy.json --action {} --resource {} {}", action, arn, details)));
+      trim(format_text("simulate policy.json --action {} --resource {} {}", action, arn, details)));
   REQUIRE(result.status < 2);
   return result.status == 0;
 }
@@ -42,18 +42,19 @@ TEST_CASE("Karpenter reads instance profiles by a name without a path") {
 }
 
 TEST_CASE("a profile that does not exist has no tag for a read to test") {
-  const std::string document =
-      replace_all(generate_for("karpenter --workload-version 1.6").out,
-                  R"("Action": "iam:GetInstanceProfile",)",
-                  say(R"("Action": "iam:GetInstanceProfile", "Condition": {{{}}},)",
-                      when("StringEquals", "aws:ResourceTag/kubernetes.io/cluster/shop", "owned")));
+  const std::string document = replace_all(
+      generate_for("karpenter --workload-version 1.6").out,
+      R"("Action": "iam:GetInstanceProfile",)",
+      format_text(R"("Action": "iam:GetInstanceProfile", "Condition": {{{}}},)",
+                  when("StringEquals", "aws:ResourceTag/kubernetes.io/cluster/shop", "owned")));
   CHECK(verdict_on(document, "--workload-version 1.6") == "warning tag-not-on-resource");
 }
 
 TEST_CASE("from 1.7, deleting a node class reads a profile though Karpenter makes none") {
   const auto reads = [](std::string_view args) {
-    return admits(generate_for(say("karpenter --feature no-instance-profiles {}", args)).out,
-                  "iam:GetInstanceProfile", kRootProfile);
+    return admits(
+        generate_for(format_text("karpenter --feature no-instance-profiles {}", args)).out,
+        "iam:GetInstanceProfile", kRootProfile);
   };
   CHECK(reads("--workload-version 1.7"));
   CHECK_FALSE(reads("--workload-version 1.6"));
@@ -95,15 +96,15 @@ TEST_CASE("a tag that is not set by default is required only on request") {
             "--tag node.k8s.amazonaws.com/instance_id=i-1",
             "--tag cluster.k8s.amazonaws.com/name=shop"}}) {
     INFO(action);
-    const std::string arn = say("arn:aws:ec2:eu-west-1:111122223333:{}", resource);
+    const std::string arn = format_text("arn:aws:ec2:eu-west-1:111122223333:{}", resource);
     const Result plain = generate_for(workload);
     CHECK(admits(plain.out, action, arn, usual));
     CHECK_FALSE(admits(plain.out, action, arn));
     CHECK(has(plain.err, "with --feature cluster-tag"));
 
-    const Result fenced = generate_for(say("{} --feature cluster-tag", workload));
+    const Result fenced = generate_for(format_text("{} --feature cluster-tag", workload));
     CHECK_FALSE(admits(fenced.out, action, arn, usual));
-    CHECK(admits(fenced.out, action, arn, say("{} {}", usual, cluster)));
+    CHECK(admits(fenced.out, action, arn, format_text("{} {}", usual, cluster)));
     CHECK(verdict_on(fenced.out).empty());
     CHECK_FALSE(has(verdict_on(fenced.out, "", true), "reaches-other-cluster"));
   }
@@ -121,7 +122,7 @@ TEST_CASE("the EBS CSI driver may make the dry run that tells it the IOPS limits
 
 TEST_CASE("a hybrid node lists access entries, unless it skips that check") {
   const auto lists = [](std::string_view args) {
-    return admits(generate_for(say("node --feature {}", args)).out, "eks:ListAccessEntries",
+    return admits(generate_for(format_text("node --feature {}", args)).out, "eks:ListAccessEntries",
                   "arn:aws:eks:eu-west-1:111122223333:cluster/shop");
   };
   CHECK(lists("hybrid"));

@@ -33,15 +33,15 @@ void check_required_fields(const Parsed& log) {
 /// Runs a step of the action, with the program already in its cache.
 Result action(std::string_view inputs, std::string_view step = "check") {
   return shell(
-      say("mkdir -p .tmp/rolecall-program && ln -sf \"$(command -v rolecall)\" "
-          ".tmp/rolecall-program/ && rm -f .out && "
-          "RUNNER_TEMP=$PWD/.tmp RUNNER_OS=Linux RUNNER_ARCH=X64 GITHUB_OUTPUT=.out "
-          "GITHUB_STEP_SUMMARY=.summary {} '{}' {}",
-          inputs, in_project("tools/action"), step));
+      format_text("mkdir -p .tmp/rolecall-program && ln -sf \"$(command -v rolecall)\" "
+                  ".tmp/rolecall-program/ && rm -f .out && "
+                  "RUNNER_TEMP=$PWD/.tmp RUNNER_OS=Linux RUNNER_ARCH=X64 GITHUB_OUTPUT=.out "
+                  "GITHUB_STEP_SUMMARY=.summary {} '{}' {}",
+                  inputs, in_project("tools/action"), step));
 }
 
 std::string action_output(std::string_view name) {
-  return std::string(before(after(get(".out"), say("{}=", name)), "\n"));
+  return std::string(before(after(get(".out"), format_text("{}=", name)), "\n"));
 }
 
 }  // namespace
@@ -70,7 +70,7 @@ TEST_CASE("text from files and their names stays text in every output") {
   put("a\n::error::b,c<i>\x1b.json", replace_all(story(), "/shop", "/" + attack));
   for (const std::string_view format : {"text", "json", "sarif", "github", "markdown"}) {
     INFO(format);
-    const Result result = run_line(say("check --format {}", format));
+    const Result result = run_line(format_text("check --format {}", format));
     CHECK(result.status == 1);
     CHECK_FALSE(has(result.out, "\x1b"));
     CHECK_FALSE(has(result.out, "##[e"));

@@ -31,7 +31,7 @@ const std::vector<Line>& source_lines() {
         const std::string text = get(path);
         size_t number = 0;
         for (const std::string_view line : split(text, '\n')) {
-          all.emplace_back(say("{}:{}", path, ++number),
+          all.emplace_back(format_text("{}:{}", path, ++number),
                            std::string(before(after(path, root), "/")),
                            std::string(before(line, "// ")));
         }
@@ -92,7 +92,7 @@ TEST_CASE("what loads and checks a unit reads through the FileSystem that it is 
 TEST_CASE("no C++ names a workload, its add-on or its chart") {
   for (const Profile* profile : ProfileRegistry::builtin()) {
     // "node" is also a plain word, so only a string that is nothing else counts.
-    std::vector<std::string> names = {profile->is_node() ? say("\"{}\"", profile->name)
+    std::vector<std::string> names = {profile->is_node() ? format_text("\"{}\"", profile->name)
                                                          : std::string(profile->name)};
     for (const auto* list : {&profile->add_ons, &profile->charts, &profile->service_accounts}) {
       for (const std::string_view name : *list) {

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"
 
 namespace rolecall::test {
@@ -15,7 +15,7 @@ std::optional<Text> substituted(Text text, const NaiveRequest& request) {
     const Text name(before(after(text, "${"), "}"));
     const auto found = request.context.find(lower(name));
     if (found == request.context.end() || found->second.size() != 1) return std::nullopt;
-    text = replace_all(text, say("${{{}}}", name), found->second[0]);
+    text = replace_all(text, format_text("${{{}}}", name), found->second[0]);
   }
   return text;
 }

@@ -96,11 +96,11 @@ locals {
 }
 )";
     for (size_t i = 0; i < clusters.size(); ++i) {
-      code += say("resource \"aws_iam_policy\" \"p{}\" {{\n  policy = jsonencode({})\n}}\n", i,
-                  dumped(faulty_policy(say("${{{}}}", clusters[i]))));
+      code += format_text("resource \"aws_iam_policy\" \"p{}\" {{\n  policy = jsonencode({})\n}}\n",
+                          i, dumped(faulty_policy(format_text("${{{}}}", clusters[i]))));
       if (random_.one_in(2))
-        code +=
-            say("variable \"near{}\" {{\n  default = \"@SECRET@\"\n  sensitive = true\n}}\n", i);
+        code += format_text(
+            "variable \"near{}\" {{\n  default = \"@SECRET@\"\n  sensitive = true\n}}\n", i);
     }
     return {
         random_.one_in(2) ? "." : "main.tf",
@@ -194,7 +194,7 @@ locals {
     const std::string shown = faulty_policy().dump();
     const std::string hidden = faulty_policy(kPlace).dump();
     const auto resource = [&](std::string_view name, const Tree& rest) {
-      Tree tree = {{"address", say("aws_iam_policy.{}", name)},
+      Tree tree = {{"address", format_text("aws_iam_policy.{}", name)},
                    {"mode", "managed"},
                    {"type", "aws_iam_policy"},
                    {"name", name}};
@@ -236,7 +236,7 @@ locals {
              {{{"resources",
                 {{"aws_iam_policy.a", {{"primary", {{"attributes", values(shown)}}}}}}}}})}};
     const auto pulumi = [](std::string_view name, const Tree& inputs) {
-      return Tree{{"urn", say("urn:pulumi:dev::shop::aws:iam/policy:Policy::{}", name)},
+      return Tree{{"urn", format_text("urn:pulumi:dev::shop::aws:iam/policy:Policy::{}", name)},
                   {"type", "aws:iam/policy:Policy"},
                   {"inputs", inputs}};
     };
@@ -275,7 +275,7 @@ std::vector<std::string> command_lines() {
        {"simulate PATH", "simulate PATH --action autoscaling:SetDesiredCapacity", "diff OLD PATH",
         "why PATH --log ../denial.log"}) {
     for (const std::string_view format : {"text", "json"})
-      lines.push_back(say("{} --format {}", line, format));
+      lines.push_back(format_text("{} --format {}", line, format));
   }
   lines.emplace_back("check PATH --fix");
   return lines;
@@ -287,7 +287,7 @@ TEST_CASE("no command prints a secret, wherever it is planted") {
   Random random(11);
   const auto planted = [&](std::string text) {
     for (size_t at = 0; (at = text.find(kPlace)) != std::string::npos;)
-      text.replace(at, kPlace.size(), say("{}{}", kMarker, random.below(1'000'000)));
+      text.replace(at, kPlace.size(), format_text("{}{}", kMarker, random.below(1'000'000)));
     return text;
   };
   for (int round = 0; round < 3; ++round) {

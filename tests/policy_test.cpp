@@ -5,7 +5,8 @@ namespace rolecall::test {
 namespace {
 
 std::string faults_in(const std::string& members) {
-  const TestPolicy read(say(R"({{"Version": "2012-10-17", "Statement": {{{}}}}})", members));
+  const TestPolicy read(
+      format_text(R"({{"Version": "2012-10-17", "Statement": {{{}}}}})", members));
   std::vector<std::string> messages;
   messages.reserve(read.policy.faults.size());
   for (const GrammarError& fault : read.policy.faults) messages.push_back(fault.message);

@@ -12,9 +12,9 @@ constexpr std::string_view kSecret = "hunter2";
 
 /// A root module whose autoscaler policy has findings that name the cluster `cluster`.
 std::string module_with_cluster(std::string_view cluster) {
-  return say(
+  return format_text(
       "provider \"aws\" {{}}\nresource \"aws_iam_policy\" \"p\" {{\npolicy = jsonencode({})\n}}\n",
-      replace_all(story(), "shop", say("${{{}}}", cluster)));
+      replace_all(story(), "shop", format_text("${{{}}}", cluster)));
 }
 
 /// What `check` and `simulate` print about the working folder.
@@ -35,10 +35,11 @@ TEST_CASE("an unknown is named after its code, not after the values that went in
     const Workdir dir;
     put("main.tf", module_with_cluster(code));
     put("terraform.tfvars",
-        say("seed = \"{0}\"\nstages = {{ prod = {{ cluster = \"a\", password = \"{0}\" }} }}\n",
+        format_text(
+            "seed = \"{0}\"\nstages = {{ prod = {{ cluster = \"a\", password = \"{0}\" }} }}\n",
             kSecret));
     INFO(printed());
-    CHECK(has(printed(), say("${{{}}}", code)));
+    CHECK(has(printed(), format_text("${{{}}}", code)));
     CHECK_FALSE(has(printed(), kSecret));
   }
 }
@@ -46,13 +47,13 @@ TEST_CASE("an unknown is named after its code, not after the values that went in
 TEST_CASE("unknowns are equal if their inputs are, however they are spelt") {
   const auto entries = [](std::string_view first, std::string_view second) {
     const Workdir dir;
-    put("main.tf", say(R"(locals {{ a = "x" }}
+    put("main.tf", format_text(R"(locals {{ a = "x" }}
 resource "aws_eks_access_entry" "e" {{
   for_each      = {{ one = {}, two = {} }}
   principal_arn = "arn:aws:iam::111122223333:role/${{md5(each.value)}}"
 }}
 )",
-                       first, second));
+                               first, second));
     return verdict();
   };
   CHECK(entries("\"x\"", "local.a") == "error duplicate-access-entry");
@@ -84,9 +85,9 @@ TEST_CASE("an excerpt and a fix show the policy, and not its neighbours on the l
   std::erase(line, '\n');
   const std::string quoted = replace_all(line, "\"", "\\\"");
   for (const std::string& text :
-       {say(R"({{"a": "{0}", "policy": {1}, "z": "{0}"}})", kSecret, line),
-        say(R"({{"a": "{0}", "policy": "{1}", "z": "{0}"}})", kSecret, quoted),
-        say(R"({{"held": "{{\"a\": \"{0}\", \"policy\": {1}}}"}})", kSecret, quoted)}) {
+       {format_text(R"({{"a": "{0}", "policy": {1}, "z": "{0}"}})", kSecret, line),
+        format_text(R"({{"a": "{0}", "policy": "{1}", "z": "{0}"}})", kSecret, quoted),
+        format_text(R"({{"held": "{{\"a\": \"{0}\", \"policy\": {1}}}"}})", kSecret, quoted)}) {
     const Workdir dir;
     put("values.json", text);
     const std::string out = run_line("check --report markdown=- --report sarif=-").out;
@@ -100,7 +101,7 @@ TEST_CASE("an excerpt and a fix show the policy, and not its neighbours on the l
   CHECK(has(run_line("check").out, "2 |   user_name = \"system:x\" ...\n"));
   for (const std::string_view broken :
        {"password = \"hunter2${\"", "password = 1\npassword = \"hunter2\""}) {
-    put("main.tf", say("locals {{\n{}\n}}\n", broken));
+    put("main.tf", format_text("locals {{\n{}\n}}\n", broken));
     CHECK(has(run_line("check").out, "syntax-error"));
     CHECK_FALSE(has(run_line("check").out, kSecret));
   }
@@ -108,7 +109,7 @@ TEST_CASE("an excerpt and a fix show the policy, and not its neighbours on the l
 
 TEST_CASE("a value is sensitive however Terraform lets that be spelt") {
   const auto variable = [](std::string_view mark) {
-    return say("variable \"k\" {{\n{}\ndefault = \"{}\"\n}}\n", mark, kSecret);
+    return format_text("variable \"k\" {{\n{}\ndefault = \"{}\"\n}}\n", mark, kSecret);
   };
   const std::vector<std::array<std::string, 3>> spellings = {
       {"var.k", "k.tf", variable("sensitive = \"true\"")},
@@ -138,14 +139,17 @@ TEST_CASE("a value is sensitive however Terraform lets that be spelt") {
 TEST_CASE("a plan or state in any shape is concealed, and its marks hold") {
   const std::string faulty =
       R"({"Statement": [{"Effect": "Permit", "Action": "s3:*", "Resource": "*"}]})";
-  const std::string values = say(R"({{"password": "{0}", "policy": {1}, "hidden": {2}}})", kSecret,
-                                 faulty, replace_all(faulty, "Permit", kSecret));
+  const std::string values = format_text(R"({{"password": "{0}", "policy": {1}, "hidden": {2}}})",
+                                         kSecret, faulty, replace_all(faulty, "Permit", kSecret));
   for (
       const std::string& text :
-      {say(R"({{"root_module": {{"resources": [{{"values": {}, "sensitive_values": {{"hidden": true}}}}]}}}})",
+      {format_text(
+           R"({{"root_module": {{"resources": [{{"values": {}, "sensitive_values": {{"hidden": true}}}}]}}}})",
            values),
-       say(R"([{{"change": {{"after": {}, "after_sensitive": {{"hidden": true}}}}}}])", values),
-       say(R"({{"attributes": {}, "sensitive_attributes": [[{{"type": "get_attr", "value": "hidden"}}]]}})",
+       format_text(R"([{{"change": {{"after": {}, "after_sensitive": {{"hidden": true}}}}}}])",
+                   values),
+       format_text(
+           R"({{"attributes": {}, "sensitive_attributes": [[{{"type": "get_attr", "value": "hidden"}}]]}})",
            values)}) {
     const Workdir dir;
     put("part.json", text);
@@ -156,7 +160,7 @@ TEST_CASE("a plan or state in any shape is concealed, and its marks hold") {
 
 TEST_CASE("nothing in the checked tree makes rolecall read outside the repository") {
   const Workdir outer;
-  const std::string notes = say("{{\"{}\": 1, {}", kSecret, story().substr(1));
+  const std::string notes = format_text("{{\"{}\": 1, {}", kSecret, story().substr(1));
   for (const std::string name : {"notes.json", "main.tf", "folder/policy.json"})
     put("outside/" + name, notes);
   put("repository/.git/notes.json", notes);
@@ -173,7 +177,7 @@ TEST_CASE("nothing in the checked tree makes rolecall read outside the repositor
        {"boundary: {}", "scp: [{}]", "resources: {}", "var-files: {}", "workload: {}",
         "baseline: {}", "roles: [{{files: [{}]}}]", "paths: [{{match: a, boundary: {}}}]"}) {
     for (const std::string_view path : {"../outside/notes.json", ".git/notes.json"}) {
-      put(".rolecall.yaml", vsay(key, std::make_format_args(path)));
+      put(".rolecall.yaml", vformat_text(key, std::make_format_args(path)));
       refuses("check");
     }
   }
@@ -213,11 +217,12 @@ TEST_CASE("a variable stays hidden if the file that declares it does not parse")
 TEST_CASE("neither a patch nor split shows a secret on a line near the policy") {
   std::string line = story();
   std::erase(line, '\n');
-  const std::string policy_line = say("  policy = jsonencode({})\n", line);
+  const std::string policy_line = format_text("  policy = jsonencode({})\n", line);
   for (const std::string& text :
-       {say("module \"m\" {{\n  source = \"./m\"\n  pw = \"hunter2\"\n{}}}\n", policy_line),
-        say("locals {{\n  hidden = sensitive(local.pw)\n  pw = \"hunter2\"\n{}}}\n", policy_line),
-        say("locals {{\n  db_password = \"hunter2\"\n{}}}\n", policy_line)}) {
+       {format_text("module \"m\" {{\n  source = \"./m\"\n  pw = \"hunter2\"\n{}}}\n", policy_line),
+        format_text("locals {{\n  hidden = sensitive(local.pw)\n  pw = \"hunter2\"\n{}}}\n",
+                    policy_line),
+        format_text("locals {{\n  db_password = \"hunter2\"\n{}}}\n", policy_line)}) {
     const Workdir dir;
     put("main.tf", text);
     put("m/main.tf", "variable \"pw\" { sensitive = true }\n");

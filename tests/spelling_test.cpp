@@ -25,7 +25,7 @@ struct Side {
 
 /// Makes the working folder a repository that holds the corpus.
 std::vector<Side> commit_corpus() {
-  REQUIRE(shell(say("cp -r '{}' . && mkdir x", in_project("corpus"))).status == 0);
+  REQUIRE(shell(format_text("cp -r '{}' . && mkdir x", in_project("corpus"))).status == 0);
   commit_all();
   std::vector<Side> sides;
   for (const std::string& path : files_below("corpus")) {
@@ -130,7 +130,8 @@ TEST_CASE("a policy that a module loads is checked under any spelling") {
 TEST_CASE("a manifest that a walk leaves out is not read beside a module") {
   const Workdir dir;
   put("main.tf",
-      say(R"(resource "aws_iam_role" "app" {{
+      format_text(
+          R"(resource "aws_iam_role" "app" {{
   name               = "app"
   assume_role_policy = <<END
 {}

@@ -18,12 +18,12 @@ std::string change(const std::string& before, const std::vector<std::string>& af
   for (const TestPolicy& part : parts) new_side.push_back(&part.policy);
   const Comparison result = compare({&old_side.policy}, new_side);
   return std::string(
-      trim(say("{} {}", name_of(result.relation), joined(result.gained.actions(), " "))));
+      trim(format_text("{} {}", name_of(result.relation), joined(result.gained.actions(), " "))));
 }
 
 Result split_text(const std::string& text, std::string_view args = "") {
   put("in/policy.json", text);
-  return run_line(say("split in/policy.json {}", args));
+  return run_line(format_text("split in/policy.json {}", args));
 }
 
 constexpr std::string_view kThreeReads =
@@ -73,8 +73,8 @@ TEST_CASE("split widens nothing but a workload's metadata reads") {
   put("out.json", split_text(regional).out);
   const std::string_view ask =
       "simulate out.json --action ec2:DescribeImages --context aws:RequestedRegion=";
-  CHECK(run_line(say("{}eu-west-1", ask)).status == 0);
-  CHECK(run_line(say("{}us-east-1", ask)).status == 1);
+  CHECK(run_line(format_text("{}eu-west-1", ask)).status == 0);
+  CHECK(run_line(format_text("{}us-east-1", ask)).status == 1);
 }
 
 TEST_CASE("a wildcard that spans reads and writes is kept whole, with the reason") {
@@ -152,7 +152,7 @@ TEST_CASE("a generated policy passes, and misses each of its actions") {
                                        "node --feature fargate",
                                        "node --feature windows"};
   for (const Provisioner& provisioner : provisioners())
-    settings.push_back(say("cluster-autoscaler --provisioner {}", provisioner.name));
+    settings.push_back(format_text("cluster-autoscaler --provisioner {}", provisioner.name));
   for (const std::string& setting : settings) {
     INFO(setting);
     const std::string flags = "--cluster shop --workload " + setting;

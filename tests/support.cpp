@@ -32,8 +32,8 @@ std::string statement(std::string_view effect, std::string_view actions, std::st
     if (name.starts_with("as:")) name.replace(0, 2, "autoscaling");
   }
   const std::string rest =
-      condition.empty() ? "" : say(",\n      \"Condition\": {{{}}}", condition);
-  return say(
+      condition.empty() ? "" : format_text(",\n      \"Condition\": {{{}}}", condition);
+  return format_text(
       "    {{\n      \"Effect\": \"{}\",\n      \"Action\": [\n        \"{}\"\n      ],\n      "
       "\"Resource\": \"{}\"{}\n    }}",
       effect, joined(names, "\",\n        \""), resource, rest);
@@ -41,7 +41,7 @@ std::string statement(std::string_view effect, std::string_view actions, std::st
 
 }  // namespace
 
-std::string in_project(std::string_view path) { return say("{}/{}", ROLECALL_ROOT, path); }
+std::string in_project(std::string_view path) { return format_text("{}/{}", ROLECALL_ROOT, path); }
 
 std::vector<std::string> files_below(const std::string& folder) {
   std::vector<std::string> paths;
@@ -98,7 +98,7 @@ Result run(std::vector<std::string> args) {
 Result run_line(std::string_view line) { return run(words(line)); }
 
 Result shell(const std::string& command) {
-  const std::string script = say("PATH='{}':$PATH; exec 2>&1; {}", ROLECALL_BUILD, command);
+  const std::string script = format_text("PATH='{}':$PATH; exec 2>&1; {}", ROLECALL_BUILD, command);
   FILE* pipe = popen(script.c_str(), "r");
   REQUIRE(pipe != nullptr);
   std::string out;
@@ -114,7 +114,7 @@ void commit_all() {
 }
 
 std::vector<Found> findings(std::string_view args) {
-  const Result result = run_line(say("check --format json {}", args));
+  const Result result = run_line(format_text("check --format json {}", args));
   REQUIRE_MESSAGE(result.status != 2, result.err);
   const Parsed report(result.out);
   std::vector<Found> all;
@@ -159,7 +159,7 @@ std::string diff_of(const std::string& name, std::string_view old_text, std::str
   const Workdir dir;
   put("old/" + name, old_text);
   put("new/" + name, new_text);
-  return std::string(before(run_line(say("diff old/{0} new/{0}", name)).out, ":"));
+  return std::string(before(run_line(format_text("diff old/{0} new/{0}", name)).out, ":"));
 }
 
 std::string allow(std::string_view actions, std::string_view resource, std::string_view condition) {
@@ -171,25 +171,28 @@ std::string deny(std::string_view actions, std::string_view resource, std::strin
 }
 
 std::string policy(const std::vector<std::string>& statements) {
-  return say("{{\n  \"Version\": \"2012-10-17\",\n  \"Statement\": [\n{}\n  ]\n}}\n",
-             joined(statements, ",\n"));
+  return format_text("{{\n  \"Version\": \"2012-10-17\",\n  \"Statement\": [\n{}\n  ]\n}}\n",
+                     joined(statements, ",\n"));
 }
 
 std::string trusting(std::string_view principal, std::string_view actions,
                      std::string_view condition) {
   return policy({replace_all(allow(actions, "", condition), R"("Resource": "")",
-                             say(R"("Principal": {{{}}})", principal))});
+                             format_text(R"("Principal": {{{}}})", principal))});
 }
 
 std::string when(std::string_view op, std::string_view key, std::string_view value) {
-  return say(R"("{}": {{"{}": "{}"}})", op, key, value);
+  return format_text(R"("{}": {{"{}": "{}"}})", op, key, value);
 }
 
-std::string all_reads() { return say("{}{}eks:DescribeNodegroup ", kBasicReads, kAttributeReads); }
+std::string all_reads() {
+  return format_text("{}{}eks:DescribeNodegroup ", kBasicReads, kAttributeReads);
+}
 
 std::string story() {
-  return policy({allow(kBasicReads),
-                 allow(say("{}{}eks:DescribeNodegroup", kScaling, kAttributeReads), "*", kOwned)});
+  return policy(
+      {allow(kBasicReads),
+       allow(format_text("{}{}eks:DescribeNodegroup", kScaling, kAttributeReads), "*", kOwned)});
 }
 
 std::string autoscaler(std::string_view resource, std::string_view condition) {

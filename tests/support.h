@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "rolecall/policy/policy.h"
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"
 
 namespace rolecall::test {

@@ -10,7 +10,7 @@ std::string fault_in(const std::string& text) {
     parse_json(source);
   } catch (const SyntaxError& error) {
     const Position at = source.position(error.span.begin);
-    return say("{}:{} {}", at.line, at.column, error.what());
+    return format_text("{}:{} {}", at.line, at.column, error.what());
   }
   return "none";
 }
@@ -76,7 +76,7 @@ TEST_CASE("YAML gives the same tree, with byte spans, aliases and merges") {
 
 TEST_CASE("YAML that would blow up is refused") {
   std::string bomb = "a0: &a0 [x, x]\n";
-  for (int i = 1; i < 40; ++i) bomb += say("a{0}: &a{0} [*a{1}, *a{1}]\n", i, i - 1);
+  for (int i = 1; i < 40; ++i) bomb += format_text("a{0}: &a{0} [*a{1}, *a{1}]\n", i, i - 1);
   CHECK_THROWS_AS(parse_yaml(Source("a", bomb)), LimitError);
   CHECK_THROWS_AS(parse_yaml(Source("a", std::string(50'000, '['))), LimitError);
   CHECK_THROWS_AS(parse_yaml(Source("a", "a: &a [*a]")), SyntaxError);

@@ -10,11 +10,11 @@ namespace {
 constexpr std::string_view kRoot = "provider \"aws\" {}\n";
 
 std::string document_of(std::string_view name, std::string_view body) {
-  return say("data \"aws_iam_policy_document\" \"{}\" {{\n{}\n}}\n", name, body);
+  return format_text("data \"aws_iam_policy_document\" \"{}\" {{\n{}\n}}\n", name, body);
 }
 
 std::string policy_from(std::string_view expression) {
-  return say("resource \"aws_iam_policy\" \"p\" {{\n  policy = {}\n}}\n", expression);
+  return format_text("resource \"aws_iam_policy\" \"p\" {{\n  policy = {}\n}}\n", expression);
 }
 
 std::string verdict_of_module(const std::string& text, std::string_view args = "") {
@@ -28,14 +28,14 @@ std::string story_verdict() { return verdict_on(story()); }
 }  // namespace
 
 TEST_CASE("a policy is found wherever Terraform can hold one") {
-  const std::string encoded = say("jsonencode({})", story());
+  const std::string encoded = format_text("jsonencode({})", story());
   const std::string statements(trim(after(story(), "\"Statement\":")));
   for (const std::string& text :
-       {policy_from(encoded), policy_from(say("<<END\n{}\nEND", story())),
-        say("locals {{\n  p = {}\n}}\n", encoded),
-        say("output \"o\" {{\n  value = [{{ a = jsonencode({}) }}]\n}}\n",
-            statements.substr(0, statements.rfind('}'))),
-        say("module \"m\" {{\n  source = \"x/y/aws\"\n  policy = {}\n}}\n", encoded)}) {
+       {policy_from(encoded), policy_from(format_text("<<END\n{}\nEND", story())),
+        format_text("locals {{\n  p = {}\n}}\n", encoded),
+        format_text("output \"o\" {{\n  value = [{{ a = jsonencode({}) }}]\n}}\n",
+                    statements.substr(0, statements.rfind('}'))),
+        format_text("module \"m\" {{\n  source = \"x/y/aws\"\n  policy = {}\n}}\n", encoded)}) {
     INFO(text);
     CHECK(verdict_of_module(text) == story_verdict());
   }
@@ -52,19 +52,20 @@ TEST_CASE("a loaded file is reported once, and one file gives what its folder gi
 }
 
 TEST_CASE("a policy that a reusable module switches off is still checked") {
-  const std::string text =
-      say("variable \"on\" {{ default = false }}\nresource \"aws_iam_policy\" \"p\" {{\n"
-          "  count = var.on ? 1 : 0\n  policy = jsonencode({})\n}}\n",
-          story());
+  const std::string text = format_text(
+      "variable \"on\" {{ default = false }}\nresource \"aws_iam_policy\" \"p\" {{\n"
+      "  count = var.on ? 1 : 0\n  policy = jsonencode({})\n}}\n",
+      story());
   CHECK(verdict_of_module(text) == story_verdict());
 }
 
 TEST_CASE("variables come from defaults, tfvars, --var-file and --var, in that order") {
   const Workdir dir;
-  put("main.tf", say("{}variable \"e\" {{ default = \"Allow\" }}\n{}", kRoot,
-                     document_of("d",
-                                 "statement {\neffect = var.e\nactions = [\"s3:ListBucket\"]\n"
-                                 "resources = [\"arn:aws:s3:::a\"]\n}")));
+  put("main.tf",
+      format_text("{}variable \"e\" {{ default = \"Allow\" }}\n{}", kRoot,
+                  document_of("d",
+                              "statement {\neffect = var.e\nactions = [\"s3:ListBucket\"]\n"
+                              "resources = [\"arn:aws:s3:::a\"]\n}")));
   CHECK(verdict().empty());
   put("terraform.tfvars", "e = \"Permit\"\n");
   CHECK(verdict() == "error invalid-policy");
@@ -98,8 +99,9 @@ TEST_CASE("what callers will supply raises no alarm") {
         }
       }
     })");
-  CHECK(verdict_of_module(say("{}variable \"more\" {{}}\nvariable \"empty\" {{ default = [] }}\n{}",
-                              kRoot, passed_on))
+  CHECK(verdict_of_module(
+            format_text("{}variable \"more\" {{}}\nvariable \"empty\" {{ default = [] }}\n{}",
+                        kRoot, passed_on))
             .empty());
 }
 
@@ -107,13 +109,14 @@ TEST_CASE("documents that may each be absent are not added up") {
   std::string text;
   std::string sources;
   for (int i = 0; i < 90; ++i) {
-    text += document_of(say("d{}", i),
-                        say("count = var.on{0} ? 1 : 0\nstatement {{\nactions = [\"s3:ListBucket\"]"
-                            "\nresources = [\"arn:aws:s3:::bucket-{0}\"]\n}}",
-                            i));
-    sources += say("data.aws_iam_policy_document.d{}[*].json,", i);
+    text += document_of(
+        format_text("d{}", i),
+        format_text("count = var.on{0} ? 1 : 0\nstatement {{\nactions = [\"s3:ListBucket\"]"
+                    "\nresources = [\"arn:aws:s3:::bucket-{0}\"]\n}}",
+                    i));
+    sources += format_text("data.aws_iam_policy_document.d{}[*].json,", i);
   }
-  text += document_of("all", say("source_policy_documents = concat({})", sources)) +
+  text += document_of("all", format_text("source_policy_documents = concat({})", sources)) +
           policy_from("data.aws_iam_policy_document.all.json");
   CHECK(verdict_of_module(text).empty());
   CHECK(verdict_of_module(replace_all(text, "count = ", "count = true ? 1 : ")) ==
@@ -123,7 +126,7 @@ TEST_CASE("documents that may each be absent are not added up") {
 TEST_CASE("a syntax error is a finding, and other modules are still checked") {
   const Workdir dir;
   put("a/main.tf", "resource \"aws_iam_role\" \"r\" {\n");
-  put("b/main.tf", policy_from(say("jsonencode({})", story())));
+  put("b/main.tf", policy_from(format_text("jsonencode({})", story())));
   CHECK(verdict() == "error syntax-error, " + story_verdict());
 }
 
@@ -145,16 +148,16 @@ TEST_CASE("cycles, recursion and huge expansions end with a message") {
 TEST_CASE("nothing outside the repository is read") {
   const Workdir outer;
   put("outside/p.json", story());
-  put("outside/main.tf", policy_from(say("jsonencode({})", story())));
+  put("outside/main.tf", policy_from(format_text("jsonencode({})", story())));
   put("repository/.git/HEAD", "");
   const std::string absolute = std::filesystem::absolute("outside/p.json");
   const Workdir dir("repository");
   std::filesystem::create_directory_symlink("../outside", "link");
-  for (const std::string& text :
-       {policy_from(R"(file("../outside/p.json"))"), policy_from(say("file(\"{}\")", absolute)),
-        policy_from(R"(templatefile("link/p.json", {}))"),
-        std::string("module \"m\" { source = \"../outside\" }\n"),
-        std::string("module \"m\" { source = \"./link\" }\n")}) {
+  for (const std::string& text : {policy_from(R"(file("../outside/p.json"))"),
+                                  policy_from(format_text("file(\"{}\")", absolute)),
+                                  policy_from(R"(templatefile("link/p.json", {}))"),
+                                  std::string("module \"m\" { source = \"../outside\" }\n"),
+                                  std::string("module \"m\" { source = \"./link\" }\n")}) {
     put("main.tf", text);
     INFO(text);
     CHECK(verdict("main.tf", true).empty());
@@ -163,10 +166,11 @@ TEST_CASE("nothing outside the repository is read") {
 
 TEST_CASE("sensitive values are never printed") {
   const Workdir dir;
-  put("main.tf", say("{}variable \"k\" {{\nsensitive = true\n}}\n", kRoot) +
-                     policy_from(say("jsonencode({})", replace_all(story(), "shop", "${var.k}"))));
+  put("main.tf",
+      format_text("{}variable \"k\" {{\nsensitive = true\n}}\n", kRoot) +
+          policy_from(format_text("jsonencode({})", replace_all(story(), "shop", "${var.k}"))));
   put("terraform.tfvars", "k = \"hunter2\"\n");
-  put("plan/plan.json", say(R"({{"format_version": "1.2", "terraform_version": "1.9.0",
+  put("plan/plan.json", format_text(R"({{"format_version": "1.2", "terraform_version": "1.9.0",
     "planned_values": {{"root_module": {{"resources": [{{"address": "aws_eks_cluster.a",
     "mode": "managed", "type": "aws_eks_cluster", "name": "a", "sensitive_values": {{"name": true}},
     "values": {{"name": "hunter2", "vpc_config": [{{}}]}}}}]}}}}}})"));
@@ -183,8 +187,10 @@ TEST_CASE("--fix mends a template for good, and keeps comments and expressions")
   const std::string own = replace_all(story(), "shop", "${Name}");
   const std::string indented = replace_all(own, "\n", "\n        ");
   for (const auto& [file, text] : std::vector<std::pair<std::string, std::string>>{
-           {"main.tf", policy_from(say("jsonencode({})", replace_all(own, "{Name", "{var.Name")))},
-           {"main.tf", policy_from(say("<<END\n{}\nEND", replace_all(own, "{Name", "{var.Name")))},
+           {"main.tf",
+            policy_from(format_text("jsonencode({})", replace_all(own, "{Name", "{var.Name")))},
+           {"main.tf",
+            policy_from(format_text("<<END\n{}\nEND", replace_all(own, "{Name", "{var.Name")))},
            {"stack.yaml",
             "Parameters: {Name: {Type: String}}\nResources:\n  P:\n"
             "    Type: AWS::IAM::ManagedPolicy\n    Properties:\n"
@@ -199,7 +205,7 @@ TEST_CASE("--fix mends a template for good, and keeps comments and expressions")
     CHECK(get(file).starts_with("# ours\n"));
     CHECK(has(get(file), "Name}/*/*"));
     put("old/" + file, text);
-    CHECK(has(run_line(say("diff old/{0} {0}", file)).out, "+ eks:DescribeNodegroup"));
+    CHECK(has(run_line(format_text("diff old/{0} {0}", file)).out, "+ eks:DescribeNodegroup"));
     CHECK(has(run_line("split old/" + file).out, "nodegroup/"));
   }
 }
@@ -207,13 +213,13 @@ TEST_CASE("--fix mends a template for good, and keeps comments and expressions")
 TEST_CASE("the path from a node to an administrator is reported and drawn") {
   const Workdir dir;
   const auto role = [](std::string_view name, std::string_view principal, std::string_view rest) {
-    return say(
+    return format_text(
         "resource \"aws_iam_role\" \"{0}\" {{\nname = \"{0}\"\n"
         "assume_role_policy = jsonencode({1})\n{2}\n}}\n",
         name, trusting(principal), rest);
   };
   const auto attached = [](std::string_view name) {
-    return say("managed_policy_arns = [\"arn:aws:iam::aws:policy/{}\"]", name);
+    return format_text("managed_policy_arns = [\"arn:aws:iam::aws:policy/{}\"]", name);
   };
   const std::string node =
       role("node", R"("Service": "ec2.amazonaws.com")", attached("AmazonEKSWorkerNodePolicy"));
@@ -232,7 +238,8 @@ TEST_CASE("a module's source is classified as Terraform classifies it") {
   const Workdir dir;
   // Only the summary of the eks module finds that nobody can administer the cluster.
   const auto is_summarised = [](std::string_view source) {
-    put("main.tf", say("module \"eks\" {{\n  source = \"{}\"\n  name = \"a\"\n}}\n", source));
+    put("main.tf",
+        format_text("module \"eks\" {{\n  source = \"{}\"\n  name = \"a\"\n}}\n", source));
     return verdict() == "warning no-cluster-admin";
   };
   for (const char* source :

@@ -59,7 +59,7 @@ TEST_CASE("a symbol equals itself, and may equal anything else") {
 TEST_CASE("placeholders are told from IAM's variables and from real names") {
   for (const char* text : {"${eks_name}", "${AWS::Partition}", "${X:-y}", "$CORTEX_REGION",
                            "<my-cluster>", "{{ .ClusterName }}", "{cluster-name}", "%s"}) {
-    CHECK(with_placeholders(say("a/{}/b", text)) == "a/" + symbol(text) + "/b");
+    CHECK(with_placeholders(format_text("a/{}/b", text)) == "a/" + symbol(text) + "/b");
   }
   CHECK(with_placeholders("arn:aws:iam::ACCOUNT_ID:role/x") ==
         "arn:aws:iam::" + symbol("ACCOUNT_ID") + ":role/x");

@@ -8,16 +8,17 @@ constexpr std::string_view kOwnSubject = "system:serviceaccount:kube-system:clus
 
 std::string irsa(const std::string& condition,
                  std::string_view action = "sts:AssumeRoleWithWebIdentity") {
-  return trusting(say(R"("Federated": "arn:aws:iam::111122223333:oidc-provider/{}")", kIssuer),
-                  action, condition);
+  return trusting(
+      format_text(R"("Federated": "arn:aws:iam::111122223333:oidc-provider/{}")", kIssuer), action,
+      condition);
 }
 
 std::string subject(std::string_view value, std::string_view op = "StringEquals") {
-  return when(op, say("{}:sub", kIssuer), value);
+  return when(op, format_text("{}:sub", kIssuer), value);
 }
 
 std::string account(std::string_view name, std::string_view role = "scaler") {
-  return say(
+  return format_text(
       "apiVersion: v1\nkind: ServiceAccount\nmetadata:\n  name: {}\n  namespace: kube-system\n  "
       "annotations:\n    eks.amazonaws.com/role-arn: arn:aws:iam::111122223333:role/{}\n",
       name, role);
@@ -30,11 +31,12 @@ TEST_CASE("IRSA's request is simulated") {
   CHECK(verdict_on(irsa(subject("system:serviceaccount:kube-system:efs-csi-*", "StringLike")))
             .empty());
   for (const std::string& broken :
-       {irsa(when("StringEquals", say("https://{}:sub", kIssuer), kOwnSubject)),
-        irsa(when("StringEquals", say("arn:aws:iam::111122223333:oidc-provider/{}:sub", kIssuer),
+       {irsa(when("StringEquals", format_text("https://{}:sub", kIssuer), kOwnSubject)),
+        irsa(when("StringEquals",
+                  format_text("arn:aws:iam::111122223333:oidc-provider/{}:sub", kIssuer),
                   kOwnSubject)),
         irsa(when("StringEquals", "oidc.eks.eu-west-1.amazonaws.com/id/XYZ:sub", kOwnSubject)),
-        irsa(when("StringEquals", say("{}:aud", kIssuer), kOwnSubject)),
+        irsa(when("StringEquals", format_text("{}:aud", kIssuer), kOwnSubject)),
         irsa(subject("system:serviceaccount:kube-system:*")),
         irsa(subject("kube-system:cluster-autoscaler")),
         irsa(subject("system:serviceaccounts:kube-system:cluster-autoscaler")),
@@ -50,7 +52,7 @@ TEST_CASE("IRSA's request is simulated") {
 
 TEST_CASE("an issuer that is a placeholder still matches itself") {
   const auto with = [](std::string_view provider, std::string_view key) {
-    return verdict_on(trusting(say(R"("Federated": "{}")", provider),
+    return verdict_on(trusting(format_text(R"("Federated": "{}")", provider),
                                "sts:AssumeRoleWithWebIdentity",
                                when("StringEquals", key, "system:serviceaccount:${NS}:${NAME}")));
   };
@@ -63,7 +65,8 @@ TEST_CASE("each service's request is simulated") {
   const auto with = [](std::string_view service, std::string_view actions,
                        const std::string& condition = "") {
     return verdict_on(
-        trusting(say(R"("Service": "{}.amazonaws.com")", service), actions, condition), "", true);
+        trusting(format_text(R"("Service": "{}.amazonaws.com")", service), actions, condition), "",
+        true);
   };
   const std::string_view both = "sts:AssumeRole sts:TagSession";
   CHECK(with("pods.eks", both).empty());

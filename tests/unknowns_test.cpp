@@ -18,7 +18,7 @@ Resources:
 /// A template whose one statement holds a blocked read, with these further lines in it.
 std::string scaling_template(std::string_view more_actions, std::string_view more_conditions,
                              std::string_view anchor = "") {
-  return say(R"({}  P:
+  return format_text(R"({}  P:
     Type: AWS::IAM::ManagedPolicy
     Properties:
       PolicyDocument:
@@ -34,7 +34,7 @@ std::string scaling_template(std::string_view more_actions, std::string_view mor
               StringEquals:
                 aws:ResourceTag/k8s.io/cluster-autoscaler/shop: owned
 {})",
-             kSwitch, more_actions, anchor, more_conditions);
+                     kSwitch, more_actions, anchor, more_conditions);
 }
 
 std::string after_fix(const std::string& name, const std::string& text) {
@@ -50,11 +50,11 @@ std::string relation_after(const std::string& name, const std::string& text, std
 }
 
 std::string grant_on(std::string_view resource) {
-  return say(R"(resource "aws_iam_policy" "p" {{
+  return format_text(R"(resource "aws_iam_policy" "p" {{
   policy = jsonencode({{ Version = "2012-10-17", Statement = [{{ Effect = "Allow", Action = "s3:GetObject", Resource = {} }}] }})
 }}
 )",
-             resource);
+                     resource);
 }
 
 constexpr std::string_view kAdminlessCluster = R"(resource "aws_eks_cluster" "c" {
@@ -68,7 +68,7 @@ constexpr std::string_view kAdminlessCluster = R"(resource "aws_eks_cluster" "c"
 )";
 
 std::string admin_entries(std::string_view each) {
-  return say(R"(resource "aws_eks_access_entry" "a" {{
+  return format_text(R"(resource "aws_eks_access_entry" "a" {{
   for_each      = {0}
   cluster_name  = "shop"
   principal_arn = each.value
@@ -80,7 +80,7 @@ resource "aws_eks_access_policy_association" "a" {{
   policy_arn    = "arn:aws:eks::aws:cluster-access-policy/AmazonEKSClusterAdminPolicy"
 }}
 )",
-             each);
+                     each);
 }
 
 }  // namespace
@@ -102,9 +102,10 @@ TEST_CASE("a fix keeps what is switched off under today's values") {
       story(), kOwned,
       R"("StringEquals": merge({"aws:ResourceTag/k8s.io/cluster-autoscaler/shop": "owned"}, var.more))");
   const std::string more = "provider \"aws\" {}\nvariable \"more\" { default = {} }\n";
-  CHECK_FALSE(frees(after_fix(
-      "main.tf",
-      say("{}resource \"aws_iam_policy\" \"p\" {{\npolicy = jsonencode({})\n}}\n", more, merged))));
+  CHECK_FALSE(frees(
+      after_fix("main.tf",
+                format_text("{}resource \"aws_iam_policy\" \"p\" {{\npolicy = jsonencode({})\n}}\n",
+                            more, merged))));
   const std::string blocks = after_fix("main.tf", more + R"(data "aws_iam_policy_document" "d" {
   statement {
     actions   = ["autoscaling:SetDesiredCapacity", "autoscaling:TerminateInstanceInAutoScalingGroup", "eks:DescribeNodegroup"]
@@ -133,11 +134,11 @@ TEST_CASE("diff notices a change behind an unknown") {
   for (const std::string_view resource : {"!If [Maybe, 'arn:aws:s3:::one/*', 'arn:aws:s3:::b/*']",
                                           "'{{resolve:ssm:/one}}'", "!Ref Secret"}) {
     INFO(resource);
-    const std::string text =
-        say("{}  P:\n    Type: AWS::IAM::ManagedPolicy\n    Properties:\n      PolicyDocument:\n   "
-            "     "
-            "Statement: [{{Effect: Allow, Action: 's3:GetObject', Resource: {}}}]\n",
-            kSwitch, resource);
+    const std::string text = format_text(
+        "{}  P:\n    Type: AWS::IAM::ManagedPolicy\n    Properties:\n      PolicyDocument:\n   "
+        "     "
+        "Statement: [{{Effect: Allow, Action: 's3:GetObject', Resource: {}}}]\n",
+        kSwitch, resource);
     CHECK(relation_after("t.yaml", text, "one", "two") == "unknown");
     CHECK(relation_after("t.yaml", text, "Resources:", "# moved\nResources:") == "equal");
   }
@@ -157,15 +158,16 @@ TEST_CASE("unknown principals are not taken for one and the same") {
   const Workdir dir;
   const auto plan = [](std::string_view references) {
     const auto change = [](std::string_view key) {
-      return say(
+      return format_text(
           R"({{"address": "aws_eks_access_entry.e[{}]", "mode": "managed", "type": "aws_eks_access_entry",
           "change": {{"actions": ["create"], "after": {{"cluster_name": "shop"}}, "after_unknown": {{"principal_arn": true}}}}}})",
           key);
     };
-    return say(R"({{"resource_changes": [{}, {}], "configuration": {{"root_module": {{"resources": [
+    return format_text(
+        R"({{"resource_changes": [{}, {}], "configuration": {{"root_module": {{"resources": [
         {{"address": "aws_eks_access_entry.e", "type": "aws_eks_access_entry",
           "expressions": {{"principal_arn": {{"references": [{}]}}}}}}]}}}}}})",
-               change("0"), change("1"), references);
+        change("0"), change("1"), references);
   };
   put("plan.json", plan(R"("each.value.principal_arn", "each.value")"));
   CHECK(verdict("plan.json").empty());

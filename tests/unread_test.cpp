@@ -26,8 +26,9 @@ TEST_CASE("a tag inside a string does not make a broken file a template") {
         "'a b': \"Runs\n  {{ it }} there\"\n", "a: Alerts for {{ .Pod }}\n", "# {{ if .On }}\n",
         "a: |\n  {{ range .Alerts }}\n\n  b: {{ end }}\n", "a:\n- b: !Sub >-\n    {{ .Pod }}\n"}) {
     INFO(string);
-    CHECK_FALSE(is_skipped_as_template("t.yaml", say("{}{}<<<<<<< ours\n  b: [\n", string, kRole)));
-    CHECK_FALSE(is_skipped_as_template("t.yaml", say("{}{} b: c: d\n", string, kRole)));
+    CHECK_FALSE(
+        is_skipped_as_template("t.yaml", format_text("{}{}<<<<<<< ours\n  b: [\n", string, kRole)));
+    CHECK_FALSE(is_skipped_as_template("t.yaml", format_text("{}{} b: c: d\n", string, kRole)));
   }
   const std::string plan = R"({"terraform_version": "1.9.0", "a": {"b": "{{ .Pod }} %{x}"}})";
   CHECK_FALSE(is_skipped_as_template("plan.json", "[command]terraform show\n" + plan));
@@ -37,7 +38,7 @@ TEST_CASE("a tag inside a string does not make a broken file a template") {
        {"{{- if .On }}\n", "a: {{ .Name }}\n", "a:\n  - {{ .Name }}\n", "{% if on %}\n",
         "a: \"{{ include \"name\" . }}\"\n", "a: |\n  b\n{{ end }}\n", "%{ for a in b ~}\n"}) {
     INFO(tag);
-    CHECK(is_skipped_as_template("t.yaml", say("{}{}", tag, kRole)));
+    CHECK(is_skipped_as_template("t.yaml", format_text("{}{}", tag, kRole)));
   }
   CHECK_FALSE(is_skipped_as_template("p.json", replace_all(story(), "[\n    {", "[\n{{")));
   CHECK(is_skipped_as_template("p.yaml",
@@ -97,14 +98,14 @@ TEST_CASE("a file or a folder that cannot be read fails the run, and the rest is
   const std::string_view limited =
       getuid() == 0 ? "setpriv --bounding-set -dac_override,-dac_read_search " : "";
   for (const std::string_view path : {"file", "root", "."}) {
-    const Result result = shell(say("{}rolecall check open {}", limited, path));
+    const Result result = shell(format_text("{}rolecall check open {}", limited, path));
     INFO(path, result.out);
     CHECK(result.status == 2);
     CHECK(has(result.out, "Permission denied"));
     CHECK(has(result.out, "open/policy.json:"));
   }
   put(".rolecall.yaml", "exclude: [folder/, file/, root/]\n");
-  CHECK(shell(say("{}rolecall check", limited)).status == 1);
+  CHECK(shell(format_text("{}rolecall check", limited)).status == 1);
   shell("chmod 700 folder");
 }
 

@@ -15,7 +15,7 @@ std::string actions_in(std::string_view text, size_t piece = SIZE_MAX) {
     scanner.feed(text.substr(0, piece));
   std::vector<std::string> found;
   for (const Denial& denial : scanner.finish())
-    found.push_back(say("{} x{}", denial.action, denial.count));
+    found.push_back(format_text("{} x{}", denial.action, denial.count));
   return joined(found, ", ");
 }
 
@@ -26,11 +26,12 @@ Result why(const std::string& message, const std::string& path = ".") {
 }  // namespace
 
 TEST_CASE("each shape of denial is recognised") {
-  CHECK(actions_in(say("AccessDenied: {}ec2:DescribeImages\n\tstatus code: 403", kUser)) ==
+  CHECK(actions_in(format_text("AccessDenied: {}ec2:DescribeImages\n\tstatus code: 403", kUser)) ==
         "ec2:DescribeImages x1");
-  CHECK(actions_in(say("UnauthorizedOperation: You are not authorized to perform this operation. "
-                       "{}ec2:RunInstances on resource: arn:aws:ec2:r::image/a. Encoded",
-                       kUser)) == "ec2:RunInstances x1");
+  CHECK(actions_in(
+            format_text("UnauthorizedOperation: You are not authorized to perform this operation. "
+                        "{}ec2:RunInstances on resource: arn:aws:ec2:r::image/a. Encoded",
+                        kUser)) == "ec2:RunInstances x1");
   CHECK(actions_in("operation error Auto Scaling: SetDesiredCapacity, https response error "
                    "StatusCode: 403, api error AccessDenied: ") ==
         "autoscaling:SetDesiredCapacity x1");
@@ -50,8 +51,8 @@ TEST_CASE("each shape of denial is recognised") {
 TEST_CASE("a log gives the same denials however it is cut") {
   std::string log;
   for (int i = 0; i < 4000; ++i)
-    log += say("{}\nAccessDeniedException: {}{}{}\n", std::string(static_cast<size_t>(i % 97), '.'),
-               kUser, kOnNodegroup, i);
+    log += format_text("{}\nAccessDeniedException: {}{}{}\n",
+                       std::string(static_cast<size_t>(i % 97), '.'), kUser, kOnNodegroup, i);
   for (const size_t piece : {size_t{777}, size_t{65536}, SIZE_MAX})
     CHECK(actions_in(log, piece) == "eks:DescribeNodegroup x4000");
 }
@@ -60,9 +61,9 @@ TEST_CASE("why names the line, the condition and the fix") {
   const Workdir dir;
   put("policy.json", story());
   put("other.json", policy({allow("eks:Describe*")}));
-  const Result result =
-      why(say("{}\n  {} because no identity-based policy allows the eks:DescribeNodegroup action",
-              kUser, kOnNodegroup));
+  const Result result = why(format_text(
+      "{}\n  {} because no identity-based policy allows the eks:DescribeNodegroup action", kUser,
+      kOnNodegroup));
   CHECK(result.status == 1);
   for (const std::string_view part :
        {"policy.json:", "lacks the tag k8s.io/cluster-autoscaler/shop", "--fix"})
@@ -71,7 +72,8 @@ TEST_CASE("why names the line, the condition and the fix") {
   put("groups.yaml", "groups: [{name: gpu, tags: {k8s.io/cluster-autoscaler/shop: shared}}]");
   const Result tagged = run(
       {"why", "policy.json", "--resources", "groups.yaml", "--message",
-       say("{}autoscaling:SetDesiredCapacity on resource: "
+       format_text(
+           "{}autoscaling:SetDesiredCapacity on resource: "
            "arn:aws:autoscaling:eu-west-1:111122223333:autoScalingGroup:1:autoScalingGroupName/gpu",
            kUser)});
   CHECK(has(
@@ -82,12 +84,12 @@ TEST_CASE("why names the line, the condition and the fix") {
 TEST_CASE("why says so if the files allow the call, or no denial is found") {
   const Workdir dir;
   put("policy.json", autoscaler("*", kOwned));
-  const Result allowed =
-      why(say("{}{} with an explicit deny in a service control policy", kUser, kOnNodegroup));
+  const Result allowed = why(
+      format_text("{}{} with an explicit deny in a service control policy", kUser, kOnNodegroup));
   CHECK(allowed.status == 0);
   CHECK(has(allowed.out, "the files allow this call"));
   CHECK(has(allowed.out, "service control policy"));
-  CHECK(has(why(say("{}s3:GetObject", kUser)).out, "no statement grants it"));
+  CHECK(has(why(format_text("{}s3:GetObject", kUser)).out, "no statement grants it"));
   const Result nothing = why("all is well");
   CHECK(nothing.status == 2);
   CHECK(has(nothing.err, "is not authorized to perform: ACTION"));

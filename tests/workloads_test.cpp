@@ -10,7 +10,7 @@ namespace rolecall::test {
 namespace {
 
 std::string generated(std::string_view args) {
-  const Result result = run_line(say("generate --cluster shop --workload {}", args));
+  const Result result = run_line(format_text("generate --cluster shop --workload {}", args));
   REQUIRE(result.status == 0);
   return result.out;
 }
@@ -20,7 +20,7 @@ std::string managed(std::string_view name) {
 }
 
 std::string node_class(std::string_view spec) {
-  return say(
+  return format_text(
       "apiVersion: karpenter.k8s.aws/v1\nkind: EC2NodeClass\nmetadata: {{name: default}}\nspec: "
       "{}\n",
       spec);
@@ -74,7 +74,7 @@ TEST_CASE("Karpenter's tags differ by era") {
     const std::string_view marker =
         written == "1.6" ? "eks:eks-cluster-name" : "karpenter.sh/managed-by";
     text = replace_all(text, R"(RequestTag/kubernetes.io/cluster/shop": "owned")",
-                       say(R"(RequestTag/{}": "shop")", marker));
+                       format_text(R"(RequestTag/{}": "shop")", marker));
     for (const std::string& running : eras) {
       CHECK_MESSAGE(has(verdict_on(text, "--workload-version " + running), "condition-fails") ==
                         (written != running),
@@ -143,9 +143,9 @@ TEST_CASE("a node's needs follow its kind") {
 
 TEST_CASE("add-on images lie in AWS's accounts") {
   const auto pulling = [](std::string_view account) {
-    return policy(
-        {allow(before(kNode, "ecr:Batch")), allow("ecr:BatchGetImage ecr:GetDownloadUrlForLayer",
-                                                  say("arn:aws:ecr:*:{}:repository/*", account))});
+    return policy({allow(before(kNode, "ecr:Batch")),
+                   allow("ecr:BatchGetImage ecr:GetDownloadUrlForLayer",
+                         format_text("arn:aws:ecr:*:{}:repository/*", account))});
   };
   CHECK(verdict_on(pulling("111122223333")) == "warning resource-never-matches");
   CHECK(verdict_on(pulling("800184023465")).empty());

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"
 
 namespace rolecall::test {
@@ -27,7 +27,7 @@ Texts prefixed(const std::string& prefix, Texts texts) {
 std::string some_of(const Texts& texts, Random& random) {
   Texts chosen = {random.pick(texts)};
   if (random.one_in(2)) chosen.push_back(random.pick(texts));
-  return say("[\"{}\"]", joined(chosen, "\", \""));
+  return format_text("[\"{}\"]", joined(chosen, "\", \""));
 }
 
 std::vector<Texts> all_values(const World& world) {
@@ -104,8 +104,8 @@ std::vector<World> worlds() {
 
 std::string random_statement(const World& world, Random& random) {
   const auto element = [&](const char* name, const Texts& patterns) {
-    return say("\"{}{}\": {}", patterns.size() > 1 && random.one_in(5) ? "Not" : "", name,
-               some_of(patterns, random));
+    return format_text("\"{}{}\": {}", patterns.size() > 1 && random.one_in(5) ? "Not" : "", name,
+                       some_of(patterns, random));
   };
   std::map<std::string, std::string> blocks;
   for (size_t count = world.operators.empty() ? 0 : random.below(3); count > 0; --count) {
@@ -115,14 +115,14 @@ std::string random_statement(const World& world, Random& random) {
     const bool null = random.one_in(8);
     const std::string values =
         null ? some_of({"true", "false"}, random) : some_of(world.operands, random);
-    blocks[null ? "Null" : op] = say("{{\"{}\": {}}}", random.pick(world.keys), values);
+    blocks[null ? "Null" : op] = format_text("{{\"{}\": {}}}", random.pick(world.keys), values);
   }
   Texts conditions;
-  for (const auto& [op, test] : blocks) conditions.push_back(say("\"{}\": {}", op, test));
+  for (const auto& [op, test] : blocks) conditions.push_back(format_text("\"{}\": {}", op, test));
   const char* effect = random.one_in(4) ? "Deny" : "Allow";
   const std::string actions = element("Action", world.action_patterns);
-  return say(R"({{"Effect": "{}", {}, {}, "Condition": {{{}}}}})", effect, actions,
-             element("Resource", world.resource_patterns), joined(conditions, ", "));
+  return format_text(R"({{"Effect": "{}", {}, {}, "Condition": {{{}}}}})", effect, actions,
+                     element("Resource", world.resource_patterns), joined(conditions, ", "));
 }
 
 Texts random_statements(const World& world, Random& random) {

@@ -74,7 +74,7 @@ TEST_CASE("a report replaces only an earlier report") {
   std::filesystem::create_symlink("iam/a.json", "link");
   for (const std::string& path : files_below(".")) {
     const std::string before = get(path);
-    const Result result = run_line(say("check iam/b.json --fix --output {}", path));
+    const Result result = run_line(format_text("check iam/b.json --fix --output {}", path));
     INFO(path);
     CHECK(result.status == 2);
     CHECK(has(result.err, "the report would replace"));
@@ -90,7 +90,8 @@ TEST_CASE("a report replaces only an earlier report") {
   put("report.json", "left by another step\n");
   for (const std::string_view format : {"json", "sarif", "markdown", "github", "text", "json"}) {
     for (const std::string_view path : {"iam", "main.tf"})
-      CHECK(run_line(say("check {} --format {} --output report.json", path, format)).err.empty());
+      CHECK(run_line(format_text("check {} --format {} --output report.json", path, format))
+                .err.empty());
   }
 }
 

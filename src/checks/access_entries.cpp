@@ -38,30 +38,32 @@ void check_principal_of(const AccessEntry& entry, Findings& findings) {
     fault = "is not a role, as a node's entry needs";
   }
   if (!fault.empty())
-    refuse(findings, entry.principal, say("{} {} {}", entry.principal.name, text, fault),
+    refuse(findings, entry.principal, format_text("{} {} {}", entry.principal.name, text, fault),
            "give the ARN of the IAM role");
 }
 
 void check_identity_of(const AccessEntry& entry, Findings& findings) {
   const std::string& type = entry.type.value;
   if (!has_symbol(type) && !contains(kEntryTypes, type))
-    refuse(findings, entry.type,
-           say("\"{}\" is not a type of access entry{}", type, suggestion(type, kEntryTypes)),
-           "correct the type");
+    refuse(
+        findings, entry.type,
+        format_text("\"{}\" is not a type of access entry{}", type, suggestion(type, kEntryTypes)),
+        "correct the type");
   const bool of_nodes =
       contains(kEntryTypes, type) && type.ends_with("_LINUX") ? true : type == "EC2_WINDOWS";
   for (const Attribute* workload : {&entry.groups, &entry.username}) {
     if (of_nodes && type != "HYPERPOD_LINUX" && workload->given && !workload->value.empty() &&
         !has_symbol(workload->value)) {
-      refuse(findings, *workload, say("an entry of type {} cannot have {}", type, workload->name),
+      refuse(findings, *workload,
+             format_text("an entry of type {} cannot have {}", type, workload->name),
              "remove it; EKS sets a node's name and groups itself");
       return;
     }
   }
   if (of_nodes && !entry.policies.empty() && !entry.more_policies) {
     refuse(findings, entry.policies[0].arn,
-           say("an entry of type {} cannot have an access policy, such as {}", type,
-               entry.policies[0].arn.value),
+           format_text("an entry of type {} cannot have an access policy, such as {}", type,
+                       entry.policies[0].arn.value),
            "remove it; only STANDARD and EC2 entries take policies");
   }
   const std::string& user = entry.username.value;
@@ -69,17 +71,18 @@ void check_identity_of(const AccessEntry& entry, Findings& findings) {
       contains(std::array<std::string_view, 5>{"system", "eks", "aws", "amazon", "iam"},
                before(user, ":"))) {
     refuse(findings, entry.username,
-           say("the {} {} starts with a reserved prefix", entry.username.name, user),
+           format_text("the {} {} starts with a reserved prefix", entry.username.name, user),
            "choose another name");
   } else if (entry.username.given && has(display(user), "{{SessionName") &&
              !has(before(display(user), "{{SessionName"), ":")) {
-    refuse(findings, entry.username,
-           say("the {} {} needs a colon before the session's name", entry.username.name, user),
-           "put a prefix and a colon before it");
+    refuse(
+        findings, entry.username,
+        format_text("the {} {} needs a colon before the session's name", entry.username.name, user),
+        "put a prefix and a colon before it");
   }
   for (const std::string_view group : split(entry.groups.value, ',')) {
     if (entry.groups.given && trim(group).starts_with("system:")) {
-      refuse(findings, entry.groups, say("an entry cannot join the group {}", trim(group)),
+      refuse(findings, entry.groups, format_text("an entry cannot join the group {}", trim(group)),
              "associate an access policy, such as AmazonEKSClusterAdminPolicy, or give a node its "
              "type");
     }
@@ -95,19 +98,20 @@ void check_access_policy(const AccessPolicy& policy, Findings& findings) {
   if (!well_formed && !text.empty() && !text.starts_with(kSymbolLead) &&
       (arn ? !has_symbol(before(arn->resource, "/")) : !has_symbol(text))) {
     refuse(findings, policy.arn,
-           say("{} is not an access policy's ARN{}", text,
-               arn && arn->service == "iam" ? "; IAM's policies are another kind" : ""),
-           say("write arn:PARTITION:eks::aws:cluster-access-policy/{}", after_last(text, '/')));
+           format_text("{} is not an access policy's ARN{}", text,
+                       arn && arn->service == "iam" ? "; IAM's policies are another kind" : ""),
+           format_text("write arn:PARTITION:eks::aws:cluster-access-policy/{}",
+                       after_last(text, '/')));
   }
   // The list grows, so only a near miss is a fault.
   for (const std::string_view kind :
        {"ClusterAdmin", "Admin", "AdminView", "Edit", "View", "AutoNode"}) {
-    const std::string known = say("AmazonEKS{}Policy", kind);
+    const std::string known = format_text("AmazonEKS{}Policy", kind);
     const std::string_view name = after_last(text, '/');
     if (well_formed && name != known &&
         (edit_distance(name, known, 1) <= 1 || known == std::string(name) + "Policy"))
-      refuse(findings, policy.arn, say("there is no access policy {}", name),
-             say("did you mean {}?", known));
+      refuse(findings, policy.arn, format_text("there is no access policy {}", name),
+             format_text("did you mean {}?", known));
   }
   const std::string& scope = policy.scope.value;
   if (scope == "namespace" && policy.has_namespaces == Truth::No)
@@ -116,7 +120,7 @@ void check_access_policy(const AccessPolicy& policy, Findings& findings) {
     refuse(findings, policy.scope, "a scope of type cluster cannot have namespaces",
            "use the type namespace, or remove them");
   if (!scope.empty() && scope != "cluster" && scope != "namespace" && !has_symbol(scope))
-    refuse(findings, policy.scope, say("\"{}\" is not a type of scope", scope),
+    refuse(findings, policy.scope, format_text("\"{}\" is not a type of scope", scope),
            "use cluster or namespace");
 }
 
@@ -131,7 +135,8 @@ void check_collision(const AccessEntry& entry, const Model& model, Findings& fin
   const bool built_in = pool->kind == NodePool::Kind::AutoMode;
   findings
       .add("duplicate-access-entry", entry.principal.span,
-           say("EKS itself makes an entry for {}, so this one fails{} (409 ResourceInUseException)",
+           format_text(
+               "EKS itself makes an entry for {}, so this one fails{} (409 ResourceInUseException)",
                entry.principal.value, built_in ? "" : " unless it is made first"))
       .at(built_in ? Severity::Warning : Severity::Note)
       .also(pool->span, "because of this")
@@ -152,9 +157,9 @@ void check_access_entries(const Analysis& analysis, Findings& findings) {
         entry.exists == Truth::Yes) {
       const Attribute& mode = cluster->authentication_mode;
       refuse(findings, entry.principal,
-             say("the cluster takes no access entry, as its {} is CONFIG_MAP{}", mode.name,
-                 mode.given ? "" : " by default"),
-             say("set {} to API_AND_CONFIG_MAP", mode.name))
+             format_text("the cluster takes no access entry, as its {} is CONFIG_MAP{}", mode.name,
+                         mode.given ? "" : " by default"),
+             format_text("set {} to API_AND_CONFIG_MAP", mode.name))
           .also(mode.span, mode.given ? "set here" : "not set here");
     }
     if (!entry.declared || entry.exists != Truth::Yes || entry.principal.value.empty()) continue;
@@ -164,7 +169,8 @@ void check_access_entries(const Analysis& analysis, Findings& findings) {
     findings
         .add(
             "duplicate-access-entry", entry.principal.span,
-            say("{} gets a second access entry, which EKS refuses (409 ResourceInUseException){}{}",
+            format_text(
+                "{} gets a second access entry, which EKS refuses (409 ResourceInUseException){}{}",
                 entry.principal.value, entry.made_by.empty() ? "" : ": ", entry.made_by))
         .also(first->second->principal.span, "the first")
         .advise("make one entry for the principal, and associate each policy with it");

@@ -23,7 +23,8 @@ bool matches_something(const ActionPattern& pattern) {
 }
 
 std::string did_you_mean(const catalog::Resemblance& similar) {
-  return similar.names.empty() ? "" : say("did you mean {}?", listed(similar.names, "or"));
+  return similar.names.empty() ? ""
+                               : format_text("did you mean {}?", join_words(similar.names, "or"));
 }
 
 void report_unknown(const Policy& policy, const Statement& statement, const ActionPattern& pattern,
@@ -36,9 +37,9 @@ void report_unknown(const Policy& policy, const Statement& statement, const Acti
   const bool typo =
       similar.near_miss || (!known_service && catalog::resembles_core_service(service));
   std::string message =
-      say("{} {}", pattern.text, pattern.exact ? "is not an action" : "matches no action");
-  if (!known_service) message += say(", as there is no service \"{}\"", service);
-  if (!typo) message += say(" in AWS's catalog of {}", catalog::kTables.date);
+      format_text("{} {}", pattern.text, pattern.exact ? "is not an action" : "matches no action");
+  if (!known_service) message += format_text(", as there is no service \"{}\"", service);
+  if (!typo) message += format_text(" in AWS's catalog of {}", catalog::kTables.date);
   const std::string help = did_you_mean(similar);
   Finding& finding = findings.add("unknown-action", pattern.node->span, message);
   finding.at(typo || of_workload ? Severity::Warning : Severity::Note)
@@ -65,7 +66,7 @@ void check_actions(const Document& document, const Analysis& analysis, Findings&
       }
       findings
           .add("invalid-policy", pattern.node->span,
-               say("the action \"{}\" is not of the form service:Name", pattern.text))
+               format_text("the action \"{}\" is not of the form service:Name", pattern.text))
           .about(pattern.text)
           .advise(did_you_mean(catalog::resemblance(trim(pattern.text))));
     }

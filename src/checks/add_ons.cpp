@@ -47,13 +47,13 @@ void check_add_on(const AddOn& add_on, const Profile& profile, const Model& mode
   if (findings.leave_undecided(gap)) return;
   Finding& finding = findings.add("cni-without-grant", add_on.span, "");
   for (const Call& call : profile.calls | std::views::filter(is_basic)) finding.about(call.action);
-  finding.message =
-      say("{} has no role of its own, and the node role does not grant it {}, or its other calls",
-          profile.title, listed(finding.actions));
+  finding.message = format_text(
+      "{} has no role of its own, and the node role does not grant it {}, or its other calls",
+      profile.title, join_words(finding.actions));
   finding.effects.emplace_back(profile.effect_without_role);
   finding.also(model.role_named(pool->role)->span, "the node role")
-      .advise(say("give the add-on a role with {}, or attach that to the node role",
-                  profile.managed_policy.empty() ? "its policy" : profile.managed_policy));
+      .advise(format_text("give the add-on a role with {}, or attach that to the node role",
+                          profile.managed_policy.empty() ? "its policy" : profile.managed_policy));
 }
 
 }  // namespace

@@ -55,21 +55,22 @@ void check_entry_type(const AccessEntry& entry, const Analysis& analysis, Findin
   if (!wanted.empty() && !contains(wanted, type)) {
     Finding& finding = findings.add(
         "wrong-entry-type", entry.type.span,
-        say("the access entry of the node role {} has the {} {}{}, where {} nodes need {}",
-            role_name_in(entry.principal.value), entry.type.name, type,
-            entry.type.given ? "" : " by default", wanted[0] == "EC2" ? "Auto Mode" : "its",
-            wanted[0]));
+        format_text("the access entry of the node role {} has the {} {}{}, where {} nodes need {}",
+                    role_name_in(entry.principal.value), entry.type.name, type,
+                    entry.type.given ? "" : " by default", wanted[0] == "EC2" ? "Auto Mode" : "its",
+                    wanted[0]));
     finding.at(certain ? Severity::Error : Severity::Warning)
         .also(role == nullptr ? Span() : role->span, "the role")
-        .advise(
-            say("set {} to {}{}", entry.type.name, wanted[0],
-                wanted[0] == "EC2" ? ", with AmazonEKSAutoNodePolicy for the whole cluster" : ""));
+        .advise(format_text(
+            "set {} to {}{}", entry.type.name, wanted[0],
+            wanted[0] == "EC2" ? ", with AmazonEKSAutoNodePolicy for the whole cluster" : ""));
     finding.effects.emplace_back("instances start, but never join the cluster");
   } else if (type == "EC2" && !for_auto_mode && !entry.more_policies &&
              !findings.leave_undecided(analysis.model.gaps.hiding(Hidden::Resources))) {
     findings
         .add("node-not-admitted", entry.principal.span,
-             say("the entry of the Auto Mode node role {} lacks AmazonEKSAutoNodePolicy, so no "
+             format_text(
+                 "the entry of the Auto Mode node role {} lacks AmazonEKSAutoNodePolicy, so no "
                  "node joins",
                  role_name_in(entry.principal.value)))
         .at(Severity::Warning)
@@ -82,11 +83,12 @@ void check_mapping(const AuthMapping& mapping, const Analysis& analysis, Finding
   if (has(name, "/")) {
     findings
         .add("aws-auth-path", mapping.span,
-             say("aws-auth maps {}, but the authenticator sees a role without its path, so this "
+             format_text(
+                 "aws-auth maps {}, but the authenticator sees a role without its path, so this "
                  "never matches",
                  mapping.arn))
-        .advise(say("write {}:role/{}, or use an access entry, which keeps the path",
-                    before(mapping.arn, ":role/"), after_last(name, '/')));
+        .advise(format_text("write {}:role/{}, or use an access entry, which keeps the path",
+                            before(mapping.arn, ":role/"), after_last(name, '/')));
   }
   const Model& model = analysis.model;
   const auto admits = [&](const AuthMapping& other) {
@@ -101,7 +103,8 @@ void check_mapping(const AuthMapping& mapping, const Analysis& analysis, Finding
     return;
   findings
       .add("node-not-admitted", mapping.span,
-           say("aws-auth maps the node role {} without the group system:nodes, so no node joins",
+           format_text(
+               "aws-auth maps the node role {} without the group system:nodes, so no node joins",
                role_name_in(mapping.arn)))
       .advise("give it the groups system:bootstrappers and system:nodes");
 }
@@ -154,12 +157,14 @@ void check_admitted(const NodePool& pool, bool seen, const Model& model, Finding
   if (!seen) severity = likely_used ? Severity::Warning : Severity::Note;
   Finding& finding = findings.add(
       "node-not-admitted", pool.span,
-      say("the node role {} has no access entry{} in these files, so its nodes cannot join {}",
+      format_text(
+          "the node role {} has no access entry{} in these files, so its nodes cannot join {}",
           role_name_in(pool.role), only_entries ? "" : " or aws-auth mapping", cluster->name));
-  finding.at(severity).advise(say("give it an access entry of type {}", entry_type_for(pool)));
+  finding.at(severity).advise(
+      format_text("give it an access entry of type {}", entry_type_for(pool)));
   if (mapping != nullptr)
-    finding.also(mapping->span,
-                 say("aws-auth is ignored when {} is API", cluster->authentication_mode.name));
+    finding.also(mapping->span, format_text("aws-auth is ignored when {} is API",
+                                            cluster->authentication_mode.name));
 }
 
 }  // namespace

@@ -40,22 +40,23 @@ ArnFault fault_in_fields(const Arn& arn) {
     const bool may_be_new = arn.partition.starts_with("aws-") && !has(advice, "did you mean") &&
                             !has(arn.partition, "gov") && !has(arn.partition, "china") &&
                             !has(arn.partition, "cn");
-    return {say("the partition \"{}\" is not known{}", arn.partition, advice),
+    return {format_text("the partition \"{}\" is not known{}", arn.partition, advice),
             may_be_new ? Severity::Note : Severity::Error};
   }
   if (std::ranges::any_of(arn.service, [](char c) { return c >= 'A' && c <= 'Z'; }) &&
       catalog::is_core_service(arn.service)) {
-    return {say("the service must be in lower case, not {}", arn.service), Severity::Warning};
+    return {format_text("the service must be in lower case, not {}", arn.service),
+            Severity::Warning};
   }
   const bool in_bucket =
       arn.service == "s3" && arn.account.empty() && !has(arn.resource, "accesspoint");
   if ((arn.service == "iam" || in_bucket) && !arn.region.empty() && is_plain(arn.region))
-    return {say("an ARN of {} has no region, but this has {}", arn.service, arn.region)};
+    return {format_text("an ARN of {} has no region, but this has {}", arn.service, arn.region)};
   if (!arn.region.empty() && is_plain(arn.region) && !is_region(arn.region))
-    return {say("\"{}\" is not a region", arn.region), Severity::Warning};
+    return {format_text("\"{}\" is not a region", arn.region), Severity::Warning};
   if (!arn.account.empty() && is_plain(arn.account) && !is_account_id(arn.account) &&
       std::ranges::any_of(arn.account, is_digit) && catalog::is_core_service(arn.service)) {
-    return {say("the account {} is not twelve digits", arn.account), Severity::Warning};
+    return {format_text("the account {} is not twelve digits", arn.account), Severity::Warning};
   }
   return {};
 }
@@ -91,10 +92,11 @@ void check_partitions(const std::vector<std::pair<Arn, const Operand*>>& arns,
         is_region(arn.region) && partition_of_region(arn.region) != arn.partition;
     findings
         .add("wrong-partition", resource->node->span,
-             say("{} is in the partition {}, but the policy is for {}", resource->node->text,
-                 arn.partition, home))
+             format_text("{} is in the partition {}, but the policy is for {}",
+                         resource->node->text, arn.partition, home))
         .at(is_stated || contradicts ? Severity::Error : Severity::Warning)
-        .advise(say("IAM refuses an ARN of another partition; start it with arn:{}:", home));
+        .advise(
+            format_text("IAM refuses an ARN of another partition; start it with arn:{}:", home));
   }
 }
 
@@ -114,7 +116,7 @@ void check_arns(const Document& document, const Analysis& analysis, Findings& fi
         if (!said.insert(fault.message).second && fault.severity == Severity::Note) continue;
         findings
             .add("invalid-arn", resource.node->span,
-                 say("\"{}\" is not a valid ARN: {}", resource.node->text, fault.message))
+                 format_text("\"{}\" is not a valid ARN: {}", resource.node->text, fault.message))
             .at(fault.severity)
             .advise("correct the ARN");
       } else if (const auto arn = split_arn(resource.text);

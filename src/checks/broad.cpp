@@ -35,9 +35,9 @@ void check_broad_access(const Document& document, const Analysis& analysis, Find
     }
   }
   if (names.empty()) return;
-  Finding& finding =
-      findings.add("broad-access", first,
-                   say("the policy grants {}, with no condition", listed(names, "and", 4)));
+  Finding& finding = findings.add(
+      "broad-access", first,
+      format_text("the policy grants {}, with no condition", join_words(names, "and", 4)));
   if (names.size() == 1) finding.yields_at = first;
   finding.at(simulation == nullptr ? Severity::Note : Severity::Warning)
       .advise("list the actions and resources that are needed");

@@ -99,7 +99,8 @@ CheckResults run_checks(const Analysis& analysis) {
 }
 
 Finding syntax_finding(const SyntaxError& error) {
-  Finding finding("syntax-error", error.span, say("the file does not parse: {}", error.what()));
+  Finding finding("syntax-error", error.span,
+                  format_text("the file does not parse: {}", error.what()));
   finding.advise("correct the text; nothing else in this file was checked");
   finding.span = {};
   return finding;

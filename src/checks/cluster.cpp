@@ -18,28 +18,30 @@ void check_endpoint(const Cluster& cluster, Findings& findings) {
     const bool asked = open.given || cidrs.given;
     findings
         .add("endpoint-open", cidrs.given ? cidrs.span : open.span,
-             say("the Kubernetes API of {} is open to 0.0.0.0/0{}", cluster.name,
-                 asked ? ""
-                       : say(", as {} and {} are left at their defaults", open.name, cidrs.name)))
+             format_text("the Kubernetes API of {} is open to 0.0.0.0/0{}", cluster.name,
+                         asked ? ""
+                               : format_text(", as {} and {} are left at their defaults", open.name,
+                                             cidrs.name)))
         .at(asked ? Severity::Note : Severity::Warning)
-        .advise(say("set {} to true, and then {} to false or {} to your own ranges", inside.name,
-                    open.name, cidrs.name));
+        .advise(format_text("set {} to true, and then {} to false or {} to your own ranges",
+                            inside.name, open.name, cidrs.name));
   }
   if (inside.is("false") != Truth::Yes) return;
   if (open.is("false") == Truth::Yes) {
     findings
         .add("endpoint-shuts-out-nodes", open.span,
-             say("both {} and {} are false, so nothing can reach the API of {}", open.name,
-                 inside.name, cluster.name))
+             format_text("both {} and {} are false, so nothing can reach the API of {}", open.name,
+                         inside.name, cluster.name))
         .at(Severity::Error)
-        .advise(say("set {} to true", inside.name));
+        .advise(format_text("set {} to true", inside.name));
   } else if (open.is("true") == Truth::Yes && !to_all && !has_symbol(cidrs.value)) {
     findings
-        .add("endpoint-shuts-out-nodes", cidrs.span,
-             say("{} admits only {}, and {} is false{}, so nodes cannot join {}", cidrs.name,
-                 cidrs.value, inside.name, inside.given ? "" : " by default", cluster.name))
+        .add(
+            "endpoint-shuts-out-nodes", cidrs.span,
+            format_text("{} admits only {}, and {} is false{}, so nodes cannot join {}", cidrs.name,
+                        cidrs.value, inside.name, inside.given ? "" : " by default", cluster.name))
         .assume("the address that nodes leave the VPC from is not among those")
-        .advise(say("set {} to true", inside.name));
+        .advise(format_text("set {} to true", inside.name));
   }
 }
 
@@ -64,28 +66,30 @@ void check_administration(const Cluster& cluster, const Model& model, Findings& 
   if (mode.value == "CONFIG_MAP" && cluster.auto_mode.is("true") == Truth::Yes) {
     findings
         .add("invalid-template", mode.span,
-             say("Auto Mode needs access entries, but {} is CONFIG_MAP", mode.name))
+             format_text("Auto Mode needs access entries, but {} is CONFIG_MAP", mode.name))
         .advise("set it to API or API_AND_CONFIG_MAP");
   }
   if (flag.is("false") != Truth::Yes) return;
   const std::string state =
-      say("{} is false{}", flag.name, flag.given ? "" : " when it is left out here");
+      format_text("{} is false{}", flag.name, flag.given ? "" : " when it is left out here");
   if (mode.value == "CONFIG_MAP") {
     findings
         .add("no-cluster-admin", flag.span,
-             say("EKS refuses the cluster {}: {}, and {} is CONFIG_MAP", cluster.name, state,
-                 mode.name))
-        .advise(say("set {} to true, or {} to API_AND_CONFIG_MAP", flag.name, mode.name));
+             format_text("EKS refuses the cluster {}: {}, and {} is CONFIG_MAP", cluster.name,
+                         state, mode.name))
+        .advise(format_text("set {} to true, or {} to API_AND_CONFIG_MAP", flag.name, mode.name));
   } else if (!may_have_admin(cluster, model) &&
              !findings.leave_undecided(model.gaps.hiding(Hidden::Resources))) {
     findings
         .add(
             "no-cluster-admin", flag.span,
-            say("nobody can administer {}: {}, and no access entry has AmazonEKSClusterAdminPolicy",
+            format_text(
+                "nobody can administer {}: {}, and no access entry has AmazonEKSClusterAdminPolicy",
                 cluster.name, state))
         .at(flag.given || cluster.creator_gets_entry ? Severity::Warning : Severity::Error)
         .advise(cluster.creator_gets_entry
-                    ? say("add an administrator to access_entries, or set {} to true", flag.name)
+                    ? format_text("add an administrator to access_entries, or set {} to true",
+                                  flag.name)
                     : "add an administrator's access entry; changing the flag on a running cluster "
                       "replaces the cluster");
   }
@@ -96,15 +100,16 @@ void check_replacement(const Cluster& cluster, Findings& findings) {
   const std::vector<std::string>& causes = *cluster.replaced_for;
   const Attribute& flag = cluster.creator_admin;
   const bool by_flag = cluster.replaced_for_creator_admin;
-  Finding& finding =
-      findings.add("cluster-replaced", by_flag ? flag.span : cluster.span,
-                   say("this replaces the cluster {}{}", cluster.name,
-                       causes.empty() ? "" : say(", as {} changes", listed(causes))));
+  Finding& finding = findings.add(
+      "cluster-replaced", by_flag ? flag.span : cluster.span,
+      format_text("this replaces the cluster {}{}", cluster.name,
+                  causes.empty() ? "" : format_text(", as {} changes", join_words(causes))));
   finding.effects.emplace_back("everything that runs in it is lost");
-  finding.advise(by_flag ? say("keep {} at its old value; it is true without an access block, and "
-                               "false if a block leaves it out",
-                               flag.name)
-                         : "keep the old value, or make the new cluster beside the old");
+  finding.advise(
+      by_flag ? format_text("keep {} at its old value; it is true without an access block, and "
+                            "false if a block leaves it out",
+                            flag.name)
+              : "keep the old value, or make the new cluster beside the old");
 }
 
 }  // namespace
@@ -126,7 +131,8 @@ void check_clusters(const Analysis& analysis, Findings& findings) {
       continue;
     findings
         .add("wrong-audience", audiences.span,
-             say("{} lacks sts.amazonaws.com, the audience of pods' tokens in every partition",
+             format_text(
+                 "{} lacks sts.amazonaws.com, the audience of pods' tokens in every partition",
                  audiences.name))
         .advise("add sts.amazonaws.com")
         .effects.emplace_back("no pod can assume a role through IRSA (Incorrect token audience)");

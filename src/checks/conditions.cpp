@@ -27,7 +27,7 @@ class ConditionCheck {
   void run(bool is_trust) {
     if (condition_.values.empty())
       invalid(condition_.node->span,
-              say("the list of values for {} is empty, so nothing matches it", key_));
+              format_text("the list of values for {} is empty, so nothing matches it", key_));
     for (const Operand& value : condition_.values) check_value(value);
     check_key(is_trust);
     check_type();
@@ -76,25 +76,26 @@ class ConditionCheck {
     const Span span = value.node->span;
     const bool textual = op_.family == Family::String || op_.family == Family::Arn;
     if (!value.variables.empty() && !textual && op_.family != Family::Bool)
-      invalid(span, say("{} does not expand the variable in {}", condition_.block->key,
-                        value.node->text));
+      invalid(span, format_text("{} does not expand the variable in {}", condition_.block->key,
+                                value.node->text));
     if (has(text, "${") && !has(after(text, "${"), "}"))
-      invalid(span, say("the variable in {} is not closed", text));
+      invalid(span, format_text("the variable in {} is not closed", text));
     if (op_.family == Family::String && op_.test != Operator::Test::Like && has(text, "*") &&
         !has(value.node->text, "${*}")) {
       findings_
           .add("wildcard-taken-literally", span,
-               say("{} takes the * in \"{}\" literally", condition_.block->key, value.node->text))
-          .advise(say("use {}", op_.negated ? "StringNotLike" : "StringLike"))
+               format_text("{} takes the * in \"{}\" literally", condition_.block->key,
+                           value.node->text))
+          .advise(format_text("use {}", op_.negated ? "StringNotLike" : "StringLike"))
           .yields_at = condition_.node->key_span();
     }
     if (has_symbol(text)) return;
     if (const std::string_view expected = expected_of(text); !expected.empty()) {
-      invalid(span, say("\"{}\" is not {}, which {} on {} needs", text, expected,
-                        condition_.block->key, key_))
+      invalid(span, format_text("\"{}\" is not {}, which {} on {} needs", text, expected,
+                                condition_.block->key, key_))
           .at(op_.family == Family::Date ? Severity::Error : Severity::Warning);
     } else if (iequals(key_, "aws:SourceIp") && is_private(text)) {
-      invalid(span, say("aws:SourceIp is always a public address, never one in {}", text))
+      invalid(span, format_text("aws:SourceIp is always a public address, never one in {}", text))
           .advise("test aws:VpcSourceIp");
     }
   }
@@ -106,7 +107,7 @@ class ConditionCheck {
     for (const std::string_view kind : {"ResourceTag", "RequestTag", "PrincipalTag"}) {
       if (istarts_with(name, kind) &&
           name.substr(kind.size()).find_first_not_of('/') == std::string_view::npos) {
-        invalid(span, say("{} lacks the name of a tag after its slash", key_));
+        invalid(span, format_text("{} lacks the name of a tag after its slash", key_));
         return;
       }
     }
@@ -120,12 +121,13 @@ class ConditionCheck {
       return;
     findings_
         .add("unknown-condition-key", span,
-             say("{} is not a condition key{}, so the test is always {}", key_,
-                 typo ? "" : say(" in AWS's catalog of {}", catalog::kTables.date),
-                 holds_when_absent(condition_)))
+             format_text("{} is not a condition key{}, so the test is always {}", key_,
+                         typo ? "" : format_text(" in AWS's catalog of {}", catalog::kTables.date),
+                         holds_when_absent(condition_)))
         .at(typo ? Severity::Warning : Severity::Note)
-        .advise(similar.empty() ? "unless it is newer than the catalog, correct it"
-                                : say("did you mean {}?", replace_all(similar, "*", "KEY")));
+        .advise(similar.empty()
+                    ? "unless it is newer than the catalog, correct it"
+                    : format_text("did you mean {}?", replace_all(similar, "*", "KEY")));
   }
 
   /// The catalog's types are right for the global keys, but not for every service's.
@@ -142,7 +144,7 @@ class ConditionCheck {
          std::ranges::any_of(condition_.values, is_block));
     if (mismatch)
       invalid(condition_.node->key_span(),
-              say("{} cannot compare the values of {}", condition_.block->key, key_));
+              format_text("{} cannot compare the values of {}", condition_.block->key, key_));
   }
 
   void check_qualifier() {
@@ -150,7 +152,8 @@ class ConditionCheck {
     if (op_.family == Family::Null) return;
     if (global && known_->multivalued && op_.qualifier == Qualifier::None) {
       invalid(condition_.node->key_span(),
-              say("{} has several values at times, and {} then fails", key_, condition_.block->key))
+              format_text("{} has several values at times, and {} then fails", key_,
+                          condition_.block->key))
           .at(Severity::Note)
           .advise("put ForAllValues: or ForAnyValue: before the operator");
     }
@@ -160,7 +163,8 @@ class ConditionCheck {
     const bool single = as_tag_key(key_) || (global && !known_->multivalued);
     if (!single && !global) return;
     weak(
-        say("ForAllValues holds for a request without {}, so the statement allows those too", key_))
+        format_text(
+            "ForAllValues holds for a request without {}, so the statement allows those too", key_))
         .at(single && !is_always_sent() ? Severity::Warning : Severity::Note)
         .advise(single ? "drop ForAllValues, as the key has one value"
                        : "add a Null test for false on the key");
@@ -192,7 +196,7 @@ class ConditionCheck {
                                          "aws:SourceVpc", "aws:SourceVpce", "aws:PrincipalOrgID"});
     if (statement_.allows && op_.if_exists && !op_.negated &&
         contains_ignoring_case(kGuards, key_) && !is_guarded()) {
-      weak(say("with IfExists, a request without {} passes", key_))
+      weak(format_text("with IfExists, a request without {} passes", key_))
           .at(on_mfa ? Severity::Warning : Severity::Note)
           .advise("drop IfExists");
     }

@@ -195,15 +195,16 @@ class DangerSearch {
     for (const catalog::Action* action : hit.actions) names.emplace_back(action->name());
     const ActionPattern* pattern = hit.statement->pattern_for(*hit.actions[0]);
     const std::string through =
-        pattern == nullptr || pattern->exact ? "" : say(", through \"{}\"", pattern->text);
+        pattern == nullptr || pattern->exact ? "" : format_text(", through \"{}\"", pattern->text);
     // The later steps may be granted by other policies.
     const size_t own = names.size() + 1 - hit.danger->steps.size();
     const std::string rest =
-        own == names.size() ? "" : " with " + listed(std::span(names).subspan(own));
-    Finding& finding = findings_.add(
-        hit.danger->rule, hit.statement->span_for(hit.actions[0]),
-        say("{} may call {}{}{}{}, so {}", holder(), listed(std::span(names).first(own)), through,
-            origin_of(*hit.policy, analysis_), rest, hit.danger->effect));
+        own == names.size() ? "" : " with " + join_words(std::span(names).subspan(own));
+    Finding& finding =
+        findings_.add(hit.danger->rule, hit.statement->span_for(hit.actions[0]),
+                      format_text("{} may call {}{}{}{}, so {}", holder(),
+                                  join_words(std::span(names).first(own)), through,
+                                  origin_of(*hit.policy, analysis_), rest, hit.danger->effect));
     finding
         .at(simulations_.empty()
                 ? Severity::Note

@@ -74,7 +74,8 @@ class DeadGrants {
         report_idle_deny(statement, dead, condition);
         continue;
       }
-      report("condition-never-passes", dead, say("requests never carry the key {}", condition.key))
+      report("condition-never-passes", dead,
+             format_text("requests never carry the key {}", condition.key))
           .also(condition.node->key_span(), "so this is always false")
           .advise("move them to a statement without this condition, or remove them");
     }
@@ -87,10 +88,11 @@ class DeadGrants {
     const auto* use = find_first(first.resources(), std::mem_fn(&catalog::ResourceUse::required));
     if (use == nullptr && !first.resources().empty()) use = &first.resources().back();
     report("resource-never-matches", dead,
-           say("{} is not a resource that it acts on", statement.resources.items[0].node->text))
+           format_text("{} is not a resource that it acts on",
+                       statement.resources.items[0].node->text))
         .also(statement.resources.items[0].node->span, "cannot match")
-        .advise(say("{} needs a Resource like \"{}\"", first.name(),
-                    use == nullptr ? "*" : use->type().arns()[0].view()));
+        .advise(format_text("{} needs a Resource like \"{}\"", first.name(),
+                            use == nullptr ? "*" : use->type().arns()[0].view()));
   }
 
  private:
@@ -145,8 +147,8 @@ class DeadGrants {
     if (names.empty()) return;
     findings_
         .add("deny-never-applies", dead[0]->node->span,
-             say("the Deny of {} has no effect: requests never carry the key {}", listed(names),
-                 condition.key))
+             format_text("the Deny of {} has no effect: requests never carry the key {}",
+                         join_words(names), condition.key))
         .at(dead.size() == statement.actions.items.size() ? Severity::Warning : Severity::Note)
         .also(condition.node->key_span(), "so this is always false")
         .advise("deny them without this condition, or test a key that they carry")
@@ -164,13 +166,15 @@ class DeadGrants {
       idle = idle && simulation != nullptr && pattern->exact &&
              simulation->profile().knows(pattern->candidates[0]);
     }
-    Finding& finding = findings_.add(rule, dead[0]->node->span,
-                                     say("the grant of {} {} no effect: {}", listed(names),
-                                         core ? "has" : "seems to have", reason));
+    Finding& finding =
+        findings_.add(rule, dead[0]->node->span,
+                      format_text("the grant of {} {} no effect: {}", join_words(names),
+                                  core ? "has" : "seems to have", reason));
     finding.actions = std::move(names);
     if (!core) finding.assume("AWS's catalog is complete for this service");
     if (idle)
-      finding.message += say("; {} does not call it in this release", simulation->profile().title);
+      finding.message +=
+          format_text("; {} does not call it in this release", simulation->profile().title);
     return finding.at(core && !idle ? Severity::Warning : Severity::Note);
   }
 

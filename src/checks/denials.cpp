@@ -59,10 +59,12 @@ void report_denial(const Group& group, const Simulation& simulation, const Analy
       add_unique(elsewhere, result->target.description());
     }
   }
-  Finding& finding = findings.add(
-      rule_for(first.diagnosis.cause), statement.span_for(first.call->known),
-      say("{} will be denied {}: {}", simulation.profile().title, listed(actions), told.reason));
-  if (!elsewhere.empty()) finding.message += "; the same goes for " + listed(elsewhere, "and", 3);
+  Finding& finding =
+      findings.add(rule_for(first.diagnosis.cause), statement.span_for(first.call->known),
+                   format_text("{} will be denied {}: {}", simulation.profile().title,
+                               join_words(actions), told.reason));
+  if (!elsewhere.empty())
+    finding.message += "; the same goes for " + join_words(elsewhere, "and", 3);
   finding.at(Severity::Warning)
       .label(first.diagnosis.cause == Cause::Blocked ? "granted here" : "granted only here")
       .advise(told.help);

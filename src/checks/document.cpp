@@ -25,8 +25,8 @@ void check_sids(const Document& document, Findings& findings) {
     if (is_new && std::ranges::all_of(statement.sid, is_valid)) continue;
     findings
         .add("invalid-sid", span,
-             say("the Sid \"{}\" {}", statement.sid,
-                 is_new ? "holds more than letters and digits" : "is repeated"))
+             format_text("the Sid \"{}\" {}", statement.sid,
+                         is_new ? "holds more than letters and digits" : "is repeated"))
         .at(severity_for(document, Severity::Warning))
         .also(first->second, "first here")
         .advise("IAM refuses the policy; rename the statement");
@@ -51,7 +51,7 @@ void check_version(const Document& document, Findings& findings) {
     if (const Operand* operand = unexpanded_variable(statement)) {
       findings
           .add("old-version", operand->node->span,
-               say("{}, so the variable in {} is plain text", problem, operand->text))
+               format_text("{}, so the variable in {} is plain text", problem, operand->text))
           .advise(help);
       return;
     }
@@ -78,8 +78,8 @@ void check_size(const Document& document, Findings& findings) {
   const Severity severity = severity_for(document, Severity::Note);
   findings
       .add("policy-too-large", policy.anchor(),
-           say("the policy has {} characters, over the limit of {} for a {} policy", size, limit,
-               is_trust ? "trust" : "managed"))
+           format_text("the policy has {} characters, over the limit of {} for a {} policy", size,
+                       limit, is_trust ? "trust" : "managed"))
       .at(is_trust ? std::min(severity, Severity::Warning) : severity)
       .advise(is_trust ? "shorten it, or have the quota raised"
                        : "divide it; rolecall split --out-dir makes two");
@@ -105,7 +105,8 @@ void check_inline_size(const Role& role, const Analysis& analysis, Findings& fin
     if (total <= kLargestInlinePolicies) continue;
     findings
         .add("policy-too-large", document->policy.anchor(),
-             say("with this one, the role's inline policies have {} characters, over the limit of "
+             format_text(
+                 "with this one, the role's inline policies have {} characters, over the limit of "
                  "{}",
                  total, kLargestInlinePolicies))
         .at(severity_for(*document, Severity::Note))

@@ -14,7 +14,7 @@ void check_escalation(const Analysis& analysis, Findings& findings) {
   if (!analysis.model.declared || analysis.simulations.empty()) return;
   const AccessGraph graph = access_graph(analysis);
   const auto words = [&](const AccessGraph::Edge& step) {
-    return say("{} {}", step.label, graph.nodes[step.to].label);
+    return format_text("{} {}", step.label, graph.nodes[step.to].label);
   };
   for (const AccessGraph::Path& path : graph.paths) {
     // What the role can do by itself has rules of its own.
@@ -25,10 +25,10 @@ void check_escalation(const Analysis& analysis, Findings& findings) {
     std::vector<std::string> steps;
     steps.reserve(path.edges.size());
     for (const size_t edge : path.edges) steps.push_back(words(graph.edges[edge]));
-    Finding& finding =
-        findings.add("escalation-path", first.span,
-                     say("the role {} can {}: it {}", graph.nodes[first.from].label,
-                         kGoals[static_cast<size_t>(path.goal)], joined(steps, ", which ")));
+    Finding& finding = findings.add(
+        "escalation-path", first.span,
+        format_text("the role {} can {}: it {}", graph.nodes[first.from].label,
+                    kGoals[static_cast<size_t>(path.goal)], joined(steps, ", which ")));
     finding.at(path.goal == Goal::OtherCluster ? Severity::Warning : Severity::Error)
         .advise(steps.size() == 1 ? "every pod on such a node, or in such a controller, has that "
                                     "access; give it to a role of its own"
@@ -37,7 +37,8 @@ void check_escalation(const Analysis& analysis, Findings& findings) {
     finding.subject = graph.nodes[first.from].label + kGoals[static_cast<size_t>(path.goal)];
     for (size_t i = 0; i < steps.size(); ++i) {
       const AccessGraph::Edge& step = graph.edges[path.edges[i]];
-      const std::string text = say("step {}: {} {}", i + 1, graph.nodes[step.from].label, steps[i]);
+      const std::string text =
+          format_text("step {}: {} {}", i + 1, graph.nodes[step.from].label, steps[i]);
       i == 0 ? finding.label(text) : finding.also(step.span, text);
       finding.flow.push_back({locate(step.span), text});
     }

@@ -5,7 +5,7 @@
 #include "fixes.h"
 #include "rolecall/catalog/catalog.h"
 #include "rolecall/eval/match.h"
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"
 #include "rolecall/workload/template_variables.h"
 
@@ -17,8 +17,9 @@ using Cause = Diagnosis::Cause;
 std::string wanted_by(const Condition& condition) {
   std::vector<std::string> values;
   values.reserve(condition.values.size());
-  for (const Operand& value : condition.values) values.push_back(say("\"{}\"", value.node->text));
-  return listed(values, "or", 3);
+  for (const Operand& value : condition.values)
+    values.push_back(format_text("\"{}\"", value.node->text));
+  return join_words(values, "or", 3);
 }
 
 bool is_read(const CallResult& result) {
@@ -26,8 +27,9 @@ bool is_read(const CallResult& result) {
 }
 
 std::string move_it_out(const CallResult& result) {
-  return say("move the read out of this statement ({})",
-             mend_command(*result.diagnosis.policy, result.call->metadata ? "--fix" : "--diff"));
+  return format_text(
+      "move the read out of this statement ({})",
+      mend_command(*result.diagnosis.policy, result.call->metadata ? "--fix" : "--diff"));
 }
 
 const TagTemplate* find_template(const ResourceTemplate* shape, std::string_view key,
@@ -39,7 +41,7 @@ const TagTemplate* find_template(const ResourceTemplate* shape, std::string_view
 }
 
 Explanation never_passes(const CallResult& result, const Condition& condition) {
-  Explanation told{.reason = say("the request never carries the key {}", condition.key),
+  Explanation told{.reason = format_text("the request never carries the key {}", condition.key),
                    .span = condition.node->key_span(),
                    .label = "so this condition can never pass",
                    .help = "remove the condition, or use a key that the action carries"};
@@ -48,10 +50,11 @@ Explanation never_passes(const CallResult& result, const Condition& condition) {
   if (is_read(result)) {
     told.help = move_it_out(result);
   } else if (tag && catalog::carries(*result.call->known, general)) {
-    told.help = say("spell the key {}", general);
+    told.help = format_text("spell the key {}", general);
   } else if (tag &&
              result.request.context.find("aws:ResourceTag/" + std::string(tag->key)) != nullptr) {
-    told.help = say("test the tag that the resource has, with aws:ResourceTag/{}", tag->key);
+    told.help =
+        format_text("test the tag that the resource has, with aws:ResourceTag/{}", tag->key);
   }
   return told;
 }
@@ -63,10 +66,11 @@ void explain_absence(Explanation& told, const CallResult& result, const TagKey& 
   const ResourceTemplate* group = workload.template_of("group");
   const TagTemplate* on_group = find_template(group, tag.key, workload.location);
   if (own != nullptr && !own->releases.include(workload.version)) {
-    told.label = own->releases.until.empty() ? say("{} sets this tag only from release {}",
-                                                   workload.profile->title, own->releases.since)
-                                             : say("{} set this tag only up to release {}",
-                                                   workload.profile->title, own->releases.until);
+    told.label = own->releases.until.empty()
+                     ? format_text("{} sets this tag only from release {}", workload.profile->title,
+                                   own->releases.since)
+                     : format_text("{} set this tag only up to release {}", workload.profile->title,
+                                   own->releases.until);
     told.help = "use the tags of the release that you run, or name it with --workload-version";
   } else if (has(tag.key, "*")) {
     told.label = "a key cannot hold a wildcard";
@@ -82,39 +86,40 @@ Explanation condition_fails(const CallResult& result, const Condition& condition
   const auto tag = as_tag_key(condition.key);
   const bool on_resource = tag && tag->of == TagKey::Of::Resource;
   const std::string holder = on_resource ? result.target.description() : "the request";
-  const std::string subject = tag ? say("tag {}", tag->key) : say("key {}", condition.key);
+  const std::string subject =
+      tag ? format_text("tag {}", tag->key) : format_text("key {}", condition.key);
   const std::string place =
       on_resource || result.target.shape == nullptr ? "" : " on " + result.target.description();
   // A resource that never has tags, such as a name that is not yet in use, cannot be given one.
   const ResourceTemplate* shape = result.target.shape;
   const bool taggable =
       on_resource && (shape == nullptr || shape->describable || !shape->tags.empty());
-  Explanation told{
-      .span = condition.node->span,
-      .help = taggable ? say("tag {}, or correct the condition", holder) : "correct the condition"};
+  Explanation told{.span = condition.node->span,
+                   .help = taggable ? format_text("tag {}, or correct the condition", holder)
+                                    : "correct the condition"};
   told.span.begin = std::min(told.span.begin, condition.node->key_span().begin);
   if (is_read(result) && tag)
     told.help = move_it_out(result) + (taggable ? ", or tag " + holder : "");
 
   const Context::Entry* actual = result.request.context.find(condition.key);
   if (actual == nullptr || actual->values.empty()) {
-    told.reason = say("{}{} lacks the {}", holder, place, subject);
-    told.label = say("{} has no such {}", holder, tag ? "tag" : "key");
+    told.reason = format_text("{}{} lacks the {}", holder, place, subject);
+    told.label = format_text("{} has no such {}", holder, tag ? "tag" : "key");
     if (tag) explain_absence(told, result, *tag, workload);
     return told;
   }
   std::vector<std::string> values;
   for (const std::string& value : actual->values) {
     if (value_passes(condition, value, result.request.context) != Truth::Yes)
-      values.push_back(say("\"{}\"", value));
+      values.push_back(format_text("\"{}\"", value));
   }
-  const std::string found = values.empty() ? "several values" : listed(values);
-  told.reason = say("{}{} has {} for the {}, where {} tests for {}", holder, place, found, subject,
-                    condition.block->key, wanted_by(condition));
-  told.label = say("the actual value is {}", found);
+  const std::string found = values.empty() ? "several values" : join_words(values);
+  told.reason = format_text("{}{} has {} for the {}, where {} tests for {}", holder, place, found,
+                            subject, condition.block->key, wanted_by(condition));
+  told.label = format_text("the actual value is {}", found);
   const auto starred = [](const Operand& value) { return has(value.text, "*"); };
   if (condition.op.test != Operator::Test::Like && std::ranges::any_of(condition.values, starred)) {
-    told.help = say("{} takes * literally; use StringLike", condition.block->key);
+    told.help = format_text("{} takes * literally; use StringLike", condition.block->key);
   }
   return told;
 }
@@ -124,20 +129,20 @@ Explanation resource_mismatch(const CallResult& result, const WorkloadContext& w
   const Value& first = *resources.items[0].node;
   Explanation told{.span = first.span};
   if (resources.negated) {
-    told.reason = say("NotResource excludes {}", result.request.resource);
+    told.reason = format_text("NotResource excludes {}", result.request.resource);
     told.label = "excluded here";
     told.help = "narrow NotResource";
   } else if (result.request.resource == "*") {
-    told.reason = say("it takes no resource, so only \"*\" can match, not {}", first.text);
+    told.reason = format_text("it takes no resource, so only \"*\" can match, not {}", first.text);
     told.label = "cannot match";
     told.help = is_read(result) ? move_it_out(result) : "grant it on \"*\"";
   } else {
-    told.reason = say("{} does not match {}", first.text, result.target.description());
-    told.label = say("the request is for {}", result.request.resource);
+    told.reason = format_text("{} does not match {}", first.text, result.target.description());
+    told.label = format_text("the request is for {}", result.request.resource);
     const bool usual = result.target.shape != nullptr && !result.target.described();
-    told.help =
-        say("use a Resource like {}",
-            usual ? arn_pattern(*result.target.shape, workload.location) : result.request.resource);
+    told.help = format_text(
+        "use a Resource like {}",
+        usual ? arn_pattern(*result.target.shape, workload.location) : result.request.resource);
     if (is_read(result) && !result.target.described())
       told.help = move_it_out(result) + ", or " + told.help;
   }
@@ -148,7 +153,7 @@ Explanation blocked(const CallResult& result) {
   const Decision& decision = result.decision;
   const std::string where =
       decision.policy == nullptr ? "" : " " + decision.policy->node->span.source->path().shown();
-  const std::string layer = say("the {}{}", name_of(decision.layer), where);
+  const std::string layer = format_text("the {}{}", name_of(decision.layer), where);
   if (decision.verdict == Verdict::ImplicitDeny) {
     Explanation told{.reason = layer + " does not allow it",
                      .label = "not allowed here",
@@ -157,14 +162,15 @@ Explanation blocked(const CallResult& result) {
     if (decision.condition != nullptr) told.span = decision.condition->node->key_span();
     return told;
   }
-  Explanation told{.reason = say("a Deny in {} cancels the grant", layer),
+  Explanation told{.reason = format_text("a Deny in {} cancels the grant", layer),
                    .span = decision.statement->span_for(result.call->known),
                    .label = "denied here",
                    .help = "exempt the call from that Deny"};
   for (const Condition& condition : decision.statement->conditions) {
     const Context::Entry* actual = result.request.context.find(condition.key);
-    told.label += actual == nullptr ? say("; the request has no {}", condition.key)
-                                    : say("; {} is {}", condition.key, listed(actual->values));
+    told.label += actual == nullptr
+                      ? format_text("; the request has no {}", condition.key)
+                      : format_text("; {} is {}", condition.key, join_words(actual->values));
   }
   return told;
 }
@@ -191,14 +197,16 @@ std::string default_assumed(const CallResult& result, const WorkloadContext& wor
   const ResourceTemplate* shape = result.target.shape;
   if (shape == nullptr || result.target.described()) return {};
   if (result.target.resource.partial)
-    return say("the tags of {} that the files leave open do not help", result.target.description());
+    return format_text("the tags of {} that the files leave open do not help",
+                       result.target.description());
   if (contains(std::array<std::string_view, 2>{"group", "nodegroup"}, shape->kind)) {
-    return say("{} with default tags (--resources gives the real ones)",
-               workload.provisioner->title);
+    return format_text("{} with default tags (--resources gives the real ones)",
+                       workload.provisioner->title);
   }
-  return workload.version ? say("the default names and tags of {}", workload.profile->title)
-                          : say("the newest release of {} (--workload-version names another)",
-                                workload.profile->title);
+  return workload.version
+             ? format_text("the default names and tags of {}", workload.profile->title)
+             : format_text("the newest release of {} (--workload-version names another)",
+                           workload.profile->title);
 }
 
 }  // namespace rolecall

@@ -2,7 +2,7 @@
 
 #include "rolecall/fix/generate.h"
 #include "rolecall/fix/split.h"
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"
 
 namespace rolecall {
@@ -58,7 +58,7 @@ void offer_parts(Finding& finding, const Policy& policy, const Statement& statem
   Fix fix{.safe = std::ranges::all_of(freed, &UnblockedRead::metadata)};
   for (const UnblockedRead& unblocked : freed) fix.gains.emplace_back(unblocked.action->name());
   fix.title = freed.empty() ? "give the reads a statement of their own"
-                            : say("grant {} apart from the writes", listed(fix.gains));
+                            : format_text("grant {} apart from the writes", join_words(fix.gains));
   offer(finding, policy, policy_edit, std::move(fix));
 }
 
@@ -84,7 +84,7 @@ void show_correction(Finding& finding, const Policy& policy, const Statement& st
 }  // namespace
 
 std::string mend_command(const Policy& policy, std::string_view option) {
-  return can_edit(policy) ? say("rolecall check {}", option) : "rolecall split";
+  return can_edit(policy) ? format_text("rolecall check {}", option) : "rolecall split";
 }
 
 void offer_split(Finding& finding, const Policy& policy, const Statement& statement,
@@ -123,7 +123,7 @@ void offer_grants(Finding& finding, const std::vector<const CallResult*>& missin
       policy_edit.add(std::move(statement));
     Fix fix{.safe = safe};
     for (const CallResult* result : results) add_unique(fix.gains, result->call->action);
-    fix.title = say("grant {}", listed(fix.gains));
+    fix.title = format_text("grant {}", join_words(fix.gains));
     offer(finding, policy, policy_edit, std::move(fix));
   }
 }
@@ -164,7 +164,7 @@ void offer_fence(Finding& finding, const std::vector<const CallResult*>& cross_c
   PolicyEdit policy_edit(policy);
   policy_edit.replace(statement, std::move(parts));
   offer(finding, policy, policy_edit,
-        {.title = say("limit {} to the cluster", listed(finding.actions))});
+        {.title = format_text("limit {} to the cluster", join_words(finding.actions))});
 }
 
 void offer_actions(Finding& finding, const Policy& policy, const Statement& statement,
@@ -186,8 +186,9 @@ void offer_actions(Finding& finding, const Policy& policy, const Statement& stat
   policy_edit.replace(
       statement, any_left || !names.empty() ? std::vector{draft} : std::vector<EditableValue>());
   offer(finding, policy, policy_edit,
-        {.title = names.empty() ? say("remove {}", listed(old))
-                                : say("replace {} with {}", listed(old), listed(names))});
+        {.title = names.empty()
+                      ? format_text("remove {}", join_words(old))
+                      : format_text("replace {} with {}", join_words(old), join_words(names))});
 }
 
 }  // namespace rolecall

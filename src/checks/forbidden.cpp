@@ -13,10 +13,11 @@ void check_forbidden(const Simulation& simulation, const Analysis& /*analysis*/,
     const Span span = decision.statement == nullptr
                           ? decision.policy->anchor()
                           : decision.statement->span_for(result.call->known);
-    Finding& finding = findings.add(
-        "forbidden-call", span,
-        say("{} {} call {} on {}, which its profile forbids", simulation.profile().title,
-            certain ? "may" : "may be able to", result.call->action, result.target.description()));
+    Finding& finding =
+        findings.add("forbidden-call", span,
+                     format_text("{} {} call {} on {}, which its profile forbids",
+                                 simulation.profile().title, certain ? "may" : "may be able to",
+                                 result.call->action, result.target.description()));
     finding.at(certain ? Severity::Error : Severity::Note)
         .about(result.call->action)
         .also(result.call->span, "forbidden here")

@@ -28,8 +28,8 @@ void check_grammar(const Document& document, const Analysis& /*analysis*/, Findi
   for (const auto& [mark, span] : policy.placeholders) names.push_back(mark);
   findings
       .add("unfilled-placeholder", policy.placeholders[0].second,
-           say("the policy holds {}: {}", counted(names.size(), "placeholder"),
-               listed(names, "and", 12)))
+           format_text("the policy holds {}: {}", pluralise(names.size(), "placeholder"),
+                       join_words(names, "and", 12)))
       .advise(
           "fill them in before the policy is sent to IAM, which would refuse them or take them "
           "literally");

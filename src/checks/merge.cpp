@@ -124,15 +124,15 @@ std::vector<Finding> one_per_statement(Findings& findings, const Model& model) {
     const StatementIndex::Entry* entry = index.find(finding.span);
     if (entry != nullptr && finding.flow.empty()) {
       const Statement* statement = entry->statement;
-      finding.sid = say("{}", statement->sid);
+      finding.sid = format_text("{}", statement->sid);
       const auto [earlier, is_new] = first.try_emplace({statement, finding.rule}, merged.size());
       if (!is_new) {
         merge(merged[earlier->second], std::move(finding));
         continue;
       }
       if (entry->document->generated && entry->document->name.empty())
-        finding.help += say("{}this file is generated, so make the change in {}",
-                            finding.help.empty() ? "" : "; ", entry->document->holder);
+        finding.help += format_text("{}this file is generated, so make the change in {}",
+                                    finding.help.empty() ? "" : "; ", entry->document->holder);
     }
     merged.push_back(std::move(finding));
   }

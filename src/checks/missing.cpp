@@ -53,7 +53,7 @@ std::vector<std::string> names_of(const std::vector<const CallResult*>& missing,
     if (result->diagnosis.statement != nullptr) name += " on " + result->target.description();
     const std::string_view since = result->call->first;
     if (!since.empty() && severity != Severity::Note)
-      name += say(" (needed from release {})", since);
+      name += format_text(" (needed from release {})", since);
     add_unique(names, name);
   }
   return names;
@@ -71,9 +71,9 @@ void report_missing(const std::vector<const CallResult*>& missing, Severity seve
       std::ranges::all_of(missing, [](const CallResult* a) { return a->need == Need::OptIn; });
   const Policies& policies = simulation.role->layers.identity;
   const Policy* home = home_of(simulation, analysis);
-  Finding& finding =
-      findings.add("call-not-granted", home != nullptr ? home->anchor() : simulation.role->span,
-                   say("{} is not granted {}", simulation.profile().title, listed(names)));
+  Finding& finding = findings.add(
+      "call-not-granted", home != nullptr ? home->anchor() : simulation.role->span,
+      format_text("{} is not granted {}", simulation.profile().title, join_words(names)));
   finding.at(severity);
   for (const CallResult* result : missing) {
     finding.about(result->call->action);
@@ -84,15 +84,16 @@ void report_missing(const std::vector<const CallResult*>& missing, Severity seve
     finding.also(part->anchor(), "taken as part of the same role");
   finding.also(simulation.role->span, "the role");
   if (optional) {
-    finding.message += features.empty() ? ", which it needs only at times"
-                                        : say(", which it needs only for {}", listed(features));
+    finding.message += features.empty()
+                           ? ", which it needs only at times"
+                           : format_text(", which it needs only for {}", join_words(features));
     finding.advise("if you use that, grant it too; --feature NAME makes it required");
     return;
   }
-  finding.advise(say("grant {}; rolecall generate --workload {} prints a complete policy",
-                     names.size() == 1 ? "it" : "them", simulation.profile().argument));
+  finding.advise(format_text("grant {}; rolecall generate --workload {} prints a complete policy",
+                             names.size() == 1 ? "it" : "them", simulation.profile().argument));
   if (!features.empty())
-    finding.help += say(", and --feature no-{} says that you do without", features[0]);
+    finding.help += format_text(", and --feature no-{} says that you do without", features[0]);
   if (simulation.role->gaps.could_hide(Hidden::FurtherPolicies))
     finding.assume("no other policy of the role grants it");
   if (home != nullptr) offer_grants(finding, missing, *home, simulation, analysis);

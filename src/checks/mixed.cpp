@@ -55,11 +55,12 @@ Finding& report_harmful(const Policy& policy, const Statement& statement, std::s
       (mix.writes ? writes : reads).emplace_back(pattern.text);
     }
   }
-  Finding& finding = findings.add(
-      "mixed-read-write", statement.actions.node->key_span(),
-      say("this statement mixes reads and writes{}{}", harm.starts_with("so") ? ", " : " ", harm));
-  finding.advise(say("give the reads ({}) a statement apart from the writes ({}): {}",
-                     listed(reads, "and", 4), listed(writes, "and", 4), mend_command(policy)));
+  Finding& finding = findings.add("mixed-read-write", statement.actions.node->key_span(),
+                                  format_text("this statement mixes reads and writes{}{}",
+                                              harm.starts_with("so") ? ", " : " ", harm));
+  finding.advise(format_text("give the reads ({}) a statement apart from the writes ({}): {}",
+                             join_words(reads, "and", 4), join_words(writes, "and", 4),
+                             mend_command(policy)));
   finding.actions = std::move(reads);
   finding.actions.insert(finding.actions.end(), writes.begin(), writes.end());
   return finding;
@@ -84,9 +85,9 @@ void check_mixed(const Document& document, const Analysis& analysis, Findings& f
   }
   if (harmless.empty()) return;
   findings
-      .add(
-          "mixed-read-write", harmless[0]->actions.node->key_span(),
-          say("{} reads and writes", counted(harmless.size(), "statement mixes", "statements mix")))
+      .add("mixed-read-write", harmless[0]->actions.node->key_span(),
+           format_text("{} reads and writes",
+                       pluralise(harmless.size(), "statement mixes", "statements mix")))
       .at(Severity::Note)
       .advise("writes are easier to limit on their own; rolecall split separates them");
 }

@@ -20,12 +20,12 @@ void report_inherited(const Simulation& simulation, Span trusted, const Analysis
   }
   if (first == nullptr) return;
   const Span grant = first->decision.statement->span_for(first->call->known);
-  Finding& finding =
-      findings.add("controller-on-node-role", trusted ? trusted : grant,
-                   say("the node role holds the permissions of {}{}, so every pod that reaches the "
-                       "instance metadata may call {}",
-                       simulation.profile().title, origin_of(*first->decision.policy, analysis),
-                       listed(writes, "and", 3)));
+  Finding& finding = findings.add(
+      "controller-on-node-role", trusted ? trusted : grant,
+      format_text("the node role holds the permissions of {}{}, so every pod that reaches the "
+                  "instance metadata may call {}",
+                  simulation.profile().title, origin_of(*first->decision.policy, analysis),
+                  join_words(writes, "and", 3)));
   finding.at(simulation.profile().on_node_role_by_default ? Severity::Note : Severity::Warning)
       .also(grant, "granted here")
       .advise("give it a role of its own, through Pod Identity or IRSA");

@@ -28,12 +28,14 @@ bool is_surely_trust(const Document& document) {
 std::string fault_in_provider(std::string_view id) {
   const auto arn = split_arn(id);
   if (has(id, "://"))
-    return say("the provider {} holds a scheme; its ARN has the issuer without https://", id);
+    return format_text("the provider {} holds a scheme; its ARN has the issuer without https://",
+                       id);
   const bool well_formed =
       arn ? arn->service == "iam" && has(arn->resource, "-provider/") && is_account_id(arn->account)
           : has(id, ".") && !has(id, "/");
   return well_formed ? ""
-                     : say("\"{}\" is not the ARN of an identity provider "
+                     : format_text(
+                           "\"{}\" is not the ARN of an identity provider "
                            "(arn:aws:iam::ACCOUNT:oidc-provider/ISSUER)",
                            id);
 }
@@ -42,7 +44,7 @@ std::string fault_in(const Principal& principal) {
   const std::string_view id = principal.id.text;
   if (has_symbol(id) || (id == "*" && principal.type == Type::Aws)) return {};
   if (has(id, "*"))
-    return say(
+    return format_text(
         "a principal cannot hold a wildcard, as {} does; test aws:PrincipalArn in a condition "
         "instead",
         id);
@@ -52,8 +54,9 @@ std::string fault_in(const Principal& principal) {
         !arn && (id.ends_with(".amazonaws.com") || id.ends_with(".amazonaws.com.cn") ||
                  has(id, ".aws") || has(id, ".gov") || has(id, ".amazon.") || has(id, ".adc-e.") ||
                  id.ends_with(".amazonaws.eu"));
-    return well_formed ? ""
-                       : say("\"{}\" is not a service principal, such as ec2.amazonaws.com", id);
+    return well_formed
+               ? ""
+               : format_text("\"{}\" is not a service principal, such as ec2.amazonaws.com", id);
   }
   if (principal.type == Type::Federated) {
     return fault_in_provider(id);
@@ -62,12 +65,12 @@ std::string fault_in(const Principal& principal) {
       id.starts_with("AIDA"))
     return {};
   if (has(id, ".amazonaws.") && !arn)
-    return say("{} is a service, so it belongs under Service, not AWS", id);
+    return format_text("{} is a service, so it belongs under Service, not AWS", id);
   if (arn && has(arn->resource, "-provider/"))
-    return say("{} is a provider, so it belongs under Federated, not AWS", id);
+    return format_text("{} is a provider, so it belongs under Federated, not AWS", id);
   const bool well_formed = arn && (arn->service == "iam" || arn->service == "sts") &&
                            !arn->resource.starts_with("instance-profile/");
-  return well_formed ? "" : say("\"{}\" is not an account, a role or a user", id);
+  return well_formed ? "" : format_text("\"{}\" is not an account, a role or a user", id);
 }
 
 void check_trust_grammar(const Statement& statement, Findings& findings) {
@@ -80,7 +83,7 @@ void check_trust_grammar(const Statement& statement, Findings& findings) {
   for (const ActionPattern& pattern : statement.actions.items) {
     if (!has_symbol(pattern.text) && !istarts_with(pattern.text, "sts:"))
       refuse(pattern.node->span,
-             say("a trust policy takes only actions of STS, not {}", pattern.text));
+             format_text("a trust policy takes only actions of STS, not {}", pattern.text));
   }
   if (statement.principals.node == nullptr) {
     refuse(statement.actions.node->key_span(),
@@ -107,7 +110,8 @@ void check_trusted(const Policy& policy, const Statement& statement, const Princ
   }
   if (id.starts_with("AROA") || id.starts_with("AIDA")) {
     findings
-        .add("invalid-principal", span, say("{} is the id of a role or user that was deleted", id))
+        .add("invalid-principal", span,
+             format_text("{} is the id of a role or user that was deleted", id))
         .at(Severity::Warning)
         .advise("remove it, or name the new one by its ARN");
   }
@@ -124,14 +128,15 @@ void check_trusted(const Policy& policy, const Statement& statement, const Princ
   if (!any_allows) {
     findings
         .add("trust-shuts-out", statement.actions.node->key_span(),
-             say("the provider {} cannot assume the role: it calls {}", id, action))
+             format_text("the provider {} cannot assume the role: it calls {}", id, action))
         .about(action)
-        .advise(say("allow {}", action));
+        .advise(format_text("allow {}", action));
   } else if (has(id, "oidc-provider/") && !statement.uncertain &&
              std::ranges::none_of(statement.conditions, on_claim)) {
     findings
         .add("trusts-everyone", span,
-             say("any identity that {} vouches for can assume the role: no condition tests sub",
+             format_text(
+                 "any identity that {} vouches for can assume the role: no condition tests sub",
                  bare_issuer(id)))
         .at(Severity::Warning)
         .advise("test its sub claim");

@@ -36,8 +36,8 @@ std::string advice(const CallResult& result, const WorkloadContext& workload) {
   const auto shown = [&](std::string_view text) {
     return with_stand_ins(fill_location(text, workload.location));
   };
-  return say(R"(require the cluster's tag: "StringEquals": {{"aws:ResourceTag/{}": "{}"}})",
-             shown(fence->key), shown(fence->value));
+  return format_text(R"(require the cluster's tag: "StringEquals": {{"aws:ResourceTag/{}": "{}"}})",
+                     shown(fence->key), shown(fence->value));
 }
 
 /// The tag would shut out the statement's other calls, which act on resources that lack it.
@@ -47,8 +47,9 @@ std::string advice_apart(const std::vector<std::string>& actions, const CallResu
   const bool shared = std::ranges::any_of(simulation.results, [&](const CallResult& other) {
     return other.decision.statement == statement && !contains(actions, other.call->action);
   });
-  return (shared ? say("give {} a statement of {} own, and there ",
-                       actions.size() == 1 ? "it" : "them", actions.size() == 1 ? "its" : "their")
+  return (shared ? format_text("give {} a statement of {} own, and there ",
+                               actions.size() == 1 ? "it" : "them",
+                               actions.size() == 1 ? "its" : "their")
                  : "") +
          advice(result, simulation.workload);
 }
@@ -58,7 +59,7 @@ std::string victim_of(const std::vector<const CallResult*>& group) {
   if (first.described()) return first.description() + ", which is not this cluster's";
   std::vector<std::string_view> nouns;
   for (const CallResult* result : group) add_unique(nouns, result->target.shape->noun);
-  return "another cluster's " + listed(nouns, "or");
+  return "another cluster's " + join_words(nouns, "or");
 }
 
 void report_reach(const std::vector<const CallResult*>& group, const Simulation& simulation,
@@ -71,9 +72,9 @@ void report_reach(const std::vector<const CallResult*>& group, const Simulation&
     add_unique(actions, result->call->action);
     severity = std::max(severity, result->call->confined.value_or(Severity::Note));
   }
-  Finding& finding = findings.add(
-      "reaches-other-cluster", statement.span_for(first.call->known),
-      say("{} may call {} on {}", simulation.profile().title, listed(actions), victim_of(group)));
+  Finding& finding = findings.add("reaches-other-cluster", statement.span_for(first.call->known),
+                                  format_text("{} may call {} on {}", simulation.profile().title,
+                                              join_words(actions), victim_of(group)));
   finding.at(severity)
       .advise(advice_apart(actions, first, simulation))
       .also(first.target.resource.span, "described here");
@@ -87,20 +88,21 @@ void report_reach(const std::vector<const CallResult*>& group, const Simulation&
     finding.also(voided->span_for(first.call->known), "scoped here, to no avail")
         .advise("take the writes out of this statement");
   } else if (on_tag != nullptr) {
-    finding.message += say(": the condition on {} does not tell clusters apart", on_tag->key);
+    finding.message +=
+        format_text(": the condition on {} does not tell clusters apart", on_tag->key);
     finding.also(on_tag->node->key_span(), "another cluster passes this too");
   } else if (!statement.on_every_resource()) {
     finding.message +=
-        say(": {} does not tell clusters apart", statement.resources.items[0].node->text);
+        format_text(": {} does not tell clusters apart", statement.resources.items[0].node->text);
     finding.also(statement.resources.items[0].node->span, "another cluster's names match too");
   } else {
     finding.label("on every resource, with no tag condition");
   }
   if (const std::string& builtin = analysis.document_of(*first.decision.policy).name;
       !builtin.empty())
-    finding.advise(
-        say("replace {} with a policy of your own; rolecall generate --workload {} prints one",
-            builtin, simulation.profile().argument));
+    finding.advise(format_text(
+        "replace {} with a policy of your own; rolecall generate --workload {} prints one", builtin,
+        simulation.profile().argument));
 }
 
 }  // namespace

@@ -44,7 +44,8 @@ void try_retagging(const CallResult& guarded, const Simulation& simulation,
       if (!lets_synthetic_through(statement, synthetic, simulation.role->layers)) continue;
       findings
           .add("tag-condition-defeated", statement.span_for(synthetic.action),
-               say("{} may call {} on any {}{}, and so pass the condition on {} that guards {}",
+               format_text(
+                   "{} may call {} on any {}{}, and so pass the condition on {} that guards {}",
                    simulation.profile().title, synthetic.action->name(), guarded.target.shape->noun,
                    origin_of(*policy, analysis), tags[0].key, guarded.call->action))
           .at(origin_of(*policy, analysis).empty() ? Severity::Warning : Severity::Note)

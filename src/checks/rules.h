@@ -5,7 +5,7 @@
 #include <deque>
 
 #include "rolecall/checks/checks.h"
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"
 
 namespace rolecall {

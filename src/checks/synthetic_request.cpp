@@ -77,7 +77,7 @@ bool lets_synthetic_through(const Statement& statement, const SyntheticRequest& 
 
 std::string origin_of(const Policy& policy, const Analysis& analysis) {
   const std::string& name = analysis.document_of(policy).name;
-  return name.empty() ? "" : say(" (in {})", name);
+  return name.empty() ? "" : format_text(" (in {})", name);
 }
 
 }  // namespace rolecall

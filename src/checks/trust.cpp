@@ -22,14 +22,14 @@ struct Blame {
 Blame blame_key(const Condition& condition, const Entrance& entrance) {
   const std::string_view key = condition.key;
   if (entrance.service != nullptr)
-    return {say("its request never carries the key {}", key),
+    return {format_text("its request never carries the key {}", key),
             "remove the condition, or test a key that it sends", entrance.is_for_pods()};
   const std::string right = entrance.issuer + (iends_with(key, ":aud") ? ":aud" : ":sub");
-  const std::string help = say("spell the key {}", right);
+  const std::string help = format_text("spell the key {}", right);
   if (has(key, "oidc-provider/"))
-    return {say("the key {} holds the provider's ARN, not the issuer alone", key), help};
-  if (has(key, "://")) return {say("the key {} starts with a scheme", key), help};
-  return {say("its request has the key {}, not {}", right, key),
+    return {format_text("the key {} holds the provider's ARN, not the issuer alone", key), help};
+  if (has(key, "://")) return {format_text("the key {} starts with a scheme", key), help};
+  return {format_text("its request has the key {}, not {}", right, key),
           "name the same issuer in the provider and in the keys"};
 }
 
@@ -39,15 +39,16 @@ Blame blame_condition(const Condition& condition, const Refusal& refusal,
   if (actual == nullptr || actual->values.empty()) return blame_key(condition, entrance);
   std::vector<std::string> values;
   values.reserve(condition.values.size());
-  for (const Operand& value : condition.values) values.push_back(say("\"{}\"", value.node->text));
-  const std::string wanted = listed(values, "or", 3);
+  for (const Operand& value : condition.values)
+    values.push_back(format_text("\"{}\"", value.node->text));
+  const std::string wanted = join_words(values, "or", 3);
   if (condition.op.test != Operator::Test::Like && has(wanted, "*")) {
-    return {say("{} takes the * in {} literally", condition.block->key, wanted),
+    return {format_text("{} takes the * in {} literally", condition.block->key, wanted),
             "use StringLike, or give the value in full"};
   }
-  Blame blame{
-      say("{} is \"{}\", and the policy tests for {}", condition.key, actual->values[0], wanted),
-      "correct the condition"};
+  Blame blame{format_text("{} is \"{}\", and the policy tests for {}", condition.key,
+                          actual->values[0], wanted),
+              "correct the condition"};
   if (iends_with(condition.key, ":aud")) {
     blame.certain = has(wanted, kSubjectPrefix);  // an annotation can change the audience
     blame.help =
@@ -62,11 +63,11 @@ Finding& report_refusal(std::string_view rule, const std::string& who, const Ent
                         const Refusal& refusal, Findings& findings) {
   const Statement& statement = *entrance.statement;
   Span span = statement.actions.node->key_span();
-  Blame blame{say("the policy does not allow it {}", refusal.action),
-              say("add {} to Action", refusal.action)};
+  Blame blame{format_text("the policy does not allow it {}", refusal.action),
+              format_text("add {} to Action", refusal.action)};
   if (refusal.decision.verdict == Verdict::ExplicitDeny) {
     span = refusal.decision.statement->actions.node->key_span();
-    blame = {say("a Deny stops {}", refusal.action), "exempt it from the Deny", false};
+    blame = {format_text("a Deny stops {}", refusal.action), "exempt it from the Deny", false};
   } else if (refusal.condition != nullptr &&
              action_matches(statement, refusal.action) != Truth::No) {
     span = refusal.condition->node->key_span();
@@ -75,7 +76,7 @@ Finding& report_refusal(std::string_view rule, const std::string& who, const Ent
     blame.certain = false;  // an association can switch session tags off
   }
   Finding& finding =
-      findings.add(rule, span, say("{} cannot assume the role: {}", who, blame.reason));
+      findings.add(rule, span, format_text("{} cannot assume the role: {}", who, blame.reason));
   finding.effects.emplace_back(entrance.effect());
   return finding.at(blame.certain ? Severity::Error : Severity::Warning)
       .advise(blame.help)
@@ -85,14 +86,14 @@ Finding& report_refusal(std::string_view rule, const std::string& who, const Ent
 void check_openness(const Policy& trust, const Entrance& entrance, Findings& findings) {
   const std::vector<const Operand*> subjects = subjects_of(entrance);
   const Span span = subjects.empty() ? entrance.principal->id.node->span : subjects[0]->node->span;
-  const std::string help = say(
+  const std::string help = format_text(
       "test {}:sub for system:serviceaccount:NAMESPACE:NAME, with StringEquals", entrance.issuer);
   if (admits_stranger(trust, entrance, "<another-namespace>")) {
     findings
         .add("trusts-any-service-account", span,
-             say("any service account in the cluster can assume the role: {}",
-                 subjects.empty() ? "no condition tests sub"
-                                  : "the condition on sub does not limit it"))
+             format_text("any service account in the cluster can assume the role: {}",
+                         subjects.empty() ? "no condition tests sub"
+                                          : "the condition on sub does not limit it"))
         .advise(help);
     return;
   }
@@ -104,14 +105,15 @@ void check_openness(const Policy& trust, const Entrance& entrance, Findings& fin
     if (name_space == "*" && holder->op.test == Operator::Test::Like) {
       findings
           .add("trusts-any-service-account", subject->node->span,
-               say("the sub {} lets in a service account of that name from any namespace",
-                   subject->text))
+               format_text("the sub {} lets in a service account of that name from any namespace",
+                           subject->text))
           .advise(help);
     } else if (!name_space.empty() && subject->text.ends_with('*') &&
                admits_stranger(trust, entrance, name_space)) {
       findings
           .add("trusts-any-service-account", subject->node->span,
-               say("the sub {} lets in any service account in {}", subject->text, name_space))
+               format_text("the sub {} lets in any service account in {}", subject->text,
+                           name_space))
           .advise(help);
     }
   }
@@ -123,14 +125,14 @@ void check_openness(const Policy& trust, const Entrance& entrance, Findings& fin
     findings
         .add("trusts-any-audience", entrance.principal->id.node->span,
              "no condition tests aud, so the role accepts any audience that its provider lists")
-        .advise(say("test {}:aud for sts.amazonaws.com", entrance.issuer));
+        .advise(format_text("test {}:aud for sts.amazonaws.com", entrance.issuer));
   }
 }
 
 void check_service_account(const ServiceAccount& account, const Role& role, Findings& findings) {
   const Policy& trust = *role.layers.resource[0];
-  const std::string who = say("the service account {}{}{}", account.name_space,
-                              account.name_space.empty() ? "" : "/", account.name);
+  const std::string who = format_text("the service account {}{}{}", account.name_space,
+                                      account.name_space.empty() ? "" : "/", account.name);
   std::optional<std::pair<Entrance, Refusal>> closest;
   for (const Entrance& entrance : entrances_of(trust)) {
     if (!entrance.is_for_pods() || (entrance.service != nullptr) != account.pod_identity) continue;
@@ -153,7 +155,8 @@ void check_service_account(const ServiceAccount& account, const Role& role, Find
           : findings
                 .add(
                     "trust-names-another", trust.anchor(),
-                    say("{} cannot assume the role: it comes through {}, which the policy does not "
+                    format_text(
+                        "{} cannot assume the role: it comes through {}, which the policy does not "
                         "trust",
                         who,
                         account.pod_identity ? kPodIdentity : "the cluster's OIDC provider (IRSA)"))
@@ -184,8 +187,9 @@ void check_subjects(const Simulation& simulation, const std::vector<Entrance>& e
   if (foreign == nullptr || simulation.profile().service_accounts.empty()) return;
   findings
       .add("trust-names-another", foreign->node->span,
-           say("the role is {}'s, but trusts only {}", simulation.profile().title, foreign->text))
-      .assume(say("{} does not run under that name", simulation.profile().title))
+           format_text("the role is {}'s, but trusts only {}", simulation.profile().title,
+                       foreign->text))
+      .assume(format_text("{} does not run under that name", simulation.profile().title))
       .advise("trust its own service account");
 }
 
@@ -223,11 +227,12 @@ void check_principal(const Simulation& simulation, const std::vector<Entrance>& 
   const Principal* named = wrong_principal(trust, by_service);
   if (named == nullptr || (!by_service && std::ranges::any_of(entrances, &Entrance::is_for_pods)))
     return;
-  Finding& finding = findings.add(
-      "trust-names-another", named->id.node->span,
-      say("{} cannot assume the role: it trusts {}, not {}", simulation.profile().title,
-          named->id.text,
-          by_service ? listed(services, "or") : say("{} or an OIDC provider", kPodIdentity)));
+  Finding& finding =
+      findings.add("trust-names-another", named->id.node->span,
+                   format_text("{} cannot assume the role: it trusts {}, not {}",
+                               simulation.profile().title, named->id.text,
+                               by_service ? join_words(services, "or")
+                                          : format_text("{} or an OIDC provider", kPodIdentity)));
   finding.at(role.trust_guessed ? Severity::Warning : Severity::Error)
       .advise("correct the principal");
   if (role.trust_guessed) finding.assume("these files describe one role");
@@ -254,7 +259,7 @@ void check_partition_name(const Simulation& simulation, const std::vector<Entran
              global == nullptr) {
     findings
         .add("trust-names-another", china->principal->id.node->span,
-             say("ec2.amazonaws.com.cn is no service in the partition {}", partition))
+             format_text("ec2.amazonaws.com.cn is no service in the partition {}", partition))
         .advise("trust ec2.amazonaws.com");
   }
 }

@@ -24,9 +24,10 @@ void check_undecided(const Simulation& simulation, const Analysis& /*analysis*/,
     if (condition != nullptr) cause = condition->node->key_span();
     findings
         .add("call-undecided", contains(own, policy) || own.empty() ? cause : own[0]->anchor(),
-             say("whether {} is allowed {} depends on {}", simulation.profile().title,
-                 listed(actions, "and", 3),
-                 condition == nullptr ? "a placeholder" : say("the value of {}", condition->key)))
+             format_text("whether {} is allowed {} depends on {}", simulation.profile().title,
+                         join_words(actions, "and", 3),
+                         condition == nullptr ? "a placeholder"
+                                              : format_text("the value of {}", condition->key)))
         .also(cause, "undecided here")
         .advise("rolecall simulate --action ACTION --context KEY=VALUE tries a value")
         .actions = std::move(actions);

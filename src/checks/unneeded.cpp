@@ -44,7 +44,8 @@ class Surplus {
       ++count;
     }
     if (count == 0 || pattern.exact) return std::string(count == 0 ? "" : example->name());
-    return say("{} ({}, such as {})", pattern.text, counted(count, "write"), example->name());
+    return format_text("{} ({}, such as {})", pattern.text, pluralise(count, "write"),
+                       example->name());
   }
 
  private:
@@ -84,8 +85,8 @@ void report_surplus(const Policy& policy, const Statement& statement, const Surp
   if (names.empty()) return;
   Finding& finding = findings.add(
       "unneeded-write", patterns.empty() ? statement.span_for(nullptr) : patterns[0]->node->span,
-      say("the policy grants {}, which {} never calls", listed(names),
-          surplus.profiles()[0]->title));
+      format_text("the policy grants {}, which {} never calls", join_words(names),
+                  surplus.profiles()[0]->title));
   finding.at(severity).advise(
       "grant only the writes that it makes; give other jobs a role of their own");
   for (const ActionPattern* pattern : patterns) finding.actions.emplace_back(pattern->text);

@@ -6,7 +6,7 @@
 #include "rolecall/fs/overlay.h"
 #include "rolecall/fs/write.h"
 #include "rolecall/report/report.h"
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"
 
 namespace rolecall {
@@ -33,7 +33,8 @@ CheckOptions check_options(const Arguments& arguments, const std::vector<Destina
       options.with_roll_tables || std::ranges::count(reports, "sarif", &Destination::format) > 0;
   if (console.err_is_terminal) {
     options.project.progress = [&console](size_t done, size_t total) {
-      console.err << "\r\x1b[K" << (total == 0 ? "" : say("Checked {} of {} files", done, total))
+      console.err << "\r\x1b[K"
+                  << (total == 0 ? "" : format_text("Checked {} of {} files", done, total))
                   << std::flush;
     };
   }
@@ -42,7 +43,7 @@ CheckOptions check_options(const Arguments& arguments, const std::vector<Destina
 
 void tell_fixes(const FixedFile& file, std::string_view verb, const Console& console) {
   for (const std::string& title : file.titles)
-    console.err << printable(say("{} {}: {}", verb, file.path.shown(), title)) << '\n';
+    console.err << printable(format_text("{} {}: {}", verb, file.path.shown(), title)) << '\n';
 }
 
 void print_patch(const Fixed& fixed, const Console& console) {
@@ -51,9 +52,10 @@ void print_patch(const Fixed& fixed, const Console& console) {
     console.out << patch;
     tell_fixes(file, "would fix", console);
     if (patch.empty())
-      console.err << printable(say("no patch for {}, as it would show other values than the "
-                                   "policy's, or a secret; --fix makes the change",
-                                   file.path.shown()))
+      console.err << printable(
+                         format_text("no patch for {}, as it would show other values than the "
+                                     "policy's, or a secret; --fix makes the change",
+                                     file.path.shown()))
                   << '\n';
   }
 }

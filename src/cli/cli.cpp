@@ -6,7 +6,7 @@
 #include "rolecall/fs/overlay.h"
 #include "rolecall/fs/repository.h"
 #include "rolecall/report/report.h"
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"
 #include "rolecall/text/version.h"
 #include "rolecall/workload/registry.h"
@@ -31,8 +31,9 @@ CLI::Option* choice(CLI::App& app, const std::string& name, std::string& value,
                     const std::string& choices, const std::string& about) {
   return single(app, name, value, choices, about)->check([choices](const std::string& given) {
     const auto known = split(choices, '|');
-    return contains(known, given) ? ""
-                                  : say("unknown value \"{}\"{}", given, suggestion(given, known));
+    return contains(known, given)
+               ? ""
+               : format_text("unknown value \"{}\"{}", given, suggestion(given, known));
   });
 }
 
@@ -221,8 +222,8 @@ int run_with_input(const Command& command, const Arguments& args, const FileSyst
 int parse_and_run(std::vector<std::string> words, const FileSystem& files, const Console& console) {
   CLI::App app("Checks the IAM policies of EKS workloads against the calls they make, offline.",
                "rolecall");
-  app.set_version_flag("--version",
-                       say("rolecall {} (AWS catalog of {})", version(), catalog::kTables.date));
+  app.set_version_flag("--version", format_text("rolecall {} (AWS catalog of {})", version(),
+                                                catalog::kTables.date));
   app.footer("Exit status: 0 clean, 1 findings, 2 could not do the job.");
   app.require_subcommand(0, 1);
   Arguments args;
@@ -239,7 +240,7 @@ int parse_and_run(std::vector<std::string> words, const FileSystem& files, const
     command.add_options(subcommand, args);
   }
   if (chosen == nullptr && !words.empty() && !words[0].starts_with('-')) {
-    throw Error(say("unknown command \"{}\"{}", words[0], suggestion(words[0], names)));
+    throw Error(format_text("unknown command \"{}\"{}", words[0], suggestion(words[0], names)));
   }
   try {
     std::ranges::reverse(words);
@@ -247,7 +248,7 @@ int parse_and_run(std::vector<std::string> words, const FileSystem& files, const
   } catch (const CLI::Success& request) {
     return app.exit(request, console.out, console.err);
   } catch (const CLI::ParseError& error) {
-    throw Error(say("{} (--help lists the options)", error.what()));
+    throw Error(format_text("{} (--help lists the options)", error.what()));
   }
   if (chosen == nullptr) {
     console.err << app.help();

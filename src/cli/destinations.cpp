@@ -7,7 +7,7 @@
 #include "rolecall/fs/write.h"
 #include "rolecall/import/import.h"
 #include "rolecall/syntax/parse.h"
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"
 
 namespace rolecall {
@@ -57,9 +57,9 @@ std::vector<Destination> destinations(const Arguments& arguments) {
   for (const std::string& report : arguments.reports) {
     const std::string_view format = before(report, "=");
     if (after(report, "=").empty())
-      throw Error(say("--report {} is not of the form FORMAT=FILE", report));
+      throw Error(format_text("--report {} is not of the form FORMAT=FILE", report));
     if (!contains(formats, format))
-      throw Error(say("unknown format \"{}\"{}", format, suggestion(format, formats)));
+      throw Error(format_text("unknown format \"{}\"{}", format, suggestion(format, formats)));
     all.push_back({std::string(format), std::string(after(report, "="))});
   }
   return all;
@@ -75,10 +75,10 @@ void refuse_overwrites(const std::vector<Destination>& reports, const CheckOptio
     const Path path = files.path(report.path);
     const Path real = files.target(path);
     if (!written.insert(real).second)
-      throw Error(say("two reports would both be written to {}", report.path));
+      throw Error(format_text("two reports would both be written to {}", report.path));
     if (given.contains(real) || real.name().starts_with(".rolecall.y") ||
         may_be_input(files, path, contains(outcome.read_files, real)))
-      throw Error(say(
+      throw Error(format_text(
           "the report would replace {}, which is an input and no earlier report; name another file",
           report.path));
   }

@@ -8,7 +8,7 @@
 #include "rolecall/fs/repository.h"
 #include "rolecall/fs/write.h"
 #include "rolecall/report/report.h"
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"
 
 namespace rolecall {
@@ -37,15 +37,15 @@ void write_halves(const SplitResult& split, const Arguments& arguments, const Fi
   for (const auto& [path, text] : halves) {
     refuse_link_out_of_repository(files, path);
     if (!arguments.force && exists(path)) {
-      throw Error(say("{} exists; --force overwrites it", path));
+      throw Error(format_text("{} exists; --force overwrites it", path));
     }
   }
   make_folder(arguments.out_dir);
   for (const auto& [path, text] : halves) {
     if (!text->empty()) write_file(path, *text);
     const bool stale = text->empty() && exists(path);
-    const std::string skipped = say("did not write {}, which would allow nothing{}", path,
-                                    stale ? "; the file that is there is out of date" : "");
+    const std::string skipped = format_text("did not write {}, which would allow nothing{}", path,
+                                            stale ? "; the file that is there is out of date" : "");
     remark(console, {text->empty() ? skipped : "wrote " + path});
   }
 }

@@ -3,7 +3,7 @@
 #include "analyses.h"
 
 #include "check/check_unit.h"
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 
 namespace rolecall {
 
@@ -31,8 +31,8 @@ void for_each_analysis(ProjectOptions options, const FileSystem& files,
   apply_suppressions(unparsed, no_files, project, files, {});
   for (const Finding& finding : unparsed.findings) {
     const Location& where = finding.primary.where;
-    throw Error(say("{}:{}:{}: {}", where.path.shown(), where.begin.line, where.begin.column,
-                    finding.message));
+    throw Error(format_text("{}:{}:{}: {}", where.path.shown(), where.begin.line,
+                            where.begin.column, finding.message));
   }
 }
 

@@ -4,7 +4,7 @@
 
 #include "rolecall/fs/git.h"
 #include "rolecall/project/loader.h"
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"
 #include "rolecall/text/symbol.h"
 
@@ -21,10 +21,10 @@ class Side {
       files_ = &revision_.emplace(git, std::string(before(name, ":")), work_tree);
       path = revision_->named(after(name, ":"));
       if (files_->kind(path) == FileKind::Missing)
-        throw Error(
-            say("cannot read {}: it is no file, and git has no such path in that revision (a "
-                "path starts at the repository's root, or with ./ here)",
-                name));
+        throw Error(format_text(
+            "cannot read {}: it is no file, and git has no such path in that revision (a "
+            "path starts at the repository's root, or with ./ here)",
+            name));
     }
     spec_ = discover(project, *files_, {&path, 1}, Grouping::EachPolicy).units.at(0);
   }
@@ -35,7 +35,7 @@ class Side {
     Unit unit = Loader(project, *files_).load(spec_);
     unit.require_parsed();
     if (unit.model.documents.empty() && !unit.model.declared)
-      throw Error(say("{}: it holds no IAM policy", name_));
+      throw Error(format_text("{}: it holds no IAM policy", name_));
     return unit;
   }
 
@@ -111,11 +111,12 @@ Difference compare_files(const ProjectOptions& options, const FileSystem& files)
   Gains lost;
   for (const auto& [name, now] : new_side) {
     const Holding& old = old_side[name];
-    std::string doubt =
-        old.unread == now.unread ? "" : say("{} has other policies that cannot be read", name);
+    std::string doubt = old.unread == now.unread
+                            ? ""
+                            : format_text("{} has other policies that cannot be read", name);
     const bool both_exist = !old.policies.empty() && !now.policies.empty();
     if (both_exist && compare(old.boundary, now.boundary).relation != Relation::Equal)
-      doubt = say("the boundary of {} changes", name);
+      doubt = format_text("the boundary of {} changes", name);
     Comparison part = compare(old.policies, now.policies);
     add_gains(gained, std::move(part.gained), doubt);
     add_gains(lost, std::move(part.lost), doubt);

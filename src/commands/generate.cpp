@@ -2,7 +2,7 @@
 
 #include "output.h"
 #include "rolecall/commands/rewrite.h"
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"
 #include "rolecall/workload/bind.h"
 #include "rolecall/workload/template_variables.h"
@@ -15,18 +15,19 @@ void remark_on_target(const Target& target, const WorkloadContext& workload,
                       std::vector<std::string>& remarks) {
   const ResourceTemplate& shape = *target.shape;
   if (shape.describable && shape.tags.empty() && !shape.name.empty() && !target.described()) {
-    add_unique(remarks, say("the {} is taken to be {}; --resources gives the real one", shape.noun,
-                            arn_pattern(shape, workload.location)));
+    add_unique(remarks, format_text("the {} is taken to be {}; --resources gives the real one",
+                                    shape.noun, arn_pattern(shape, workload.location)));
   }
   for (const TagTemplate& tag : shape.tags) {
     if (!tag.fence || !tag.optional) continue;
     const std::string subject =
         contains(workload.features, kClusterTagFeature)
             ? "it"
-            : say("it reaches other clusters; with --feature {} it", kClusterTagFeature);
-    add_unique(remarks,
-               say("{} requires the tag {}, which {} sets only if it is told the cluster's name",
-                   subject, fill_location(tag.key, workload.location), workload.profile->title));
+            : format_text("it reaches other clusters; with --feature {} it", kClusterTagFeature);
+    add_unique(
+        remarks,
+        format_text("{} requires the tag {}, which {} sets only if it is told the cluster's name",
+                    subject, fill_location(tag.key, workload.location), workload.profile->title));
   }
 }
 
@@ -59,7 +60,7 @@ Generated generate_policy(const ResolvedSettings& settings) {
   std::erase(features, kClusterTagFeature);  // it narrows, and has a remark of its own
   if (!features.empty())
     result.remarks.push_back(
-        say("left out until --feature names them: {}", listed(features, "and", 20)));
+        format_text("left out until --feature names them: {}", join_words(features, "and", 20)));
   remark_on_size(*parse_again(result.policy, model), "the policy", result.remarks);
   return result;
 }

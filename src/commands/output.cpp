@@ -1,7 +1,7 @@
 #include "output.h"
 
 #include "rolecall/import/import.h"
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 
 namespace rolecall {
 
@@ -13,11 +13,12 @@ void remark_on_size(const Policy& policy, std::string_view name,
                     std::vector<std::string>& remarks) {
   const size_t size = policy_size(*policy.node);
   if (size <= kLargestManagedPolicy) return;
-  remarks.push_back(say("{} has {} characters, over IAM's limit of {} for a managed policy{}", name,
-                        size, kLargestManagedPolicy,
-                        size > kLargestInlinePolicies
-                            ? say(" and {} for a role's inline ones", kLargestInlinePolicies)
-                            : ""));
+  remarks.push_back(
+      format_text("{} has {} characters, over IAM's limit of {} for a managed policy{}", name, size,
+                  kLargestManagedPolicy,
+                  size > kLargestInlinePolicies
+                      ? format_text(" and {} for a role's inline ones", kLargestInlinePolicies)
+                      : ""));
 }
 
 }  // namespace rolecall

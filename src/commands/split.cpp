@@ -10,7 +10,7 @@
 #include "rolecall/project/loader.h"
 #include "rolecall/syntax/excerpt.h"
 #include "rolecall/syntax/parse.h"
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"
 
 namespace rolecall {
@@ -26,7 +26,7 @@ std::string text_of(const EditableValue& draft, const Policy& policy, const Sour
   if (bare && draft.is_intact()) return std::string(source.text());
   const std::optional<Edit> edit = bare ? edit_for(draft) : std::nullopt;
   if (const std::string_view harm = edit ? harm_of(*edit, *policy.node) : ""; !harm.empty())
-    add_unique(remarks, say("check what uses the file: {}", harm));
+    add_unique(remarks, format_text("check what uses the file: {}", harm));
   return edit ? apply_edits(source.text(), {*edit}) : to_json(draft);
 }
 
@@ -37,16 +37,17 @@ bool has_allow(const EditableValue& draft) {
 
 std::string gains_in_words(const std::vector<std::string>& reads) {
   if (reads.empty()) return "allows exactly what it did: nothing gained; nothing lost";
-  return say("now also allows {} ({}); no write gained; nothing lost",
-             reads.size() == 1 ? "this read" : say("these {} reads", reads.size()),
-             listed(reads, "and", 20));
+  return format_text("now also allows {} ({}); no write gained; nothing lost",
+                     reads.size() == 1 ? "this read" : format_text("these {} reads", reads.size()),
+                     join_words(reads, "and", 20));
 }
 
 std::string prove(const Policy& original, const Policies& outputs,
                   const std::vector<std::string>& freed) {
   const Comparison change = compare({&original}, outputs);
   if (!only_gains(change, {freed.begin(), freed.end()})) {
-    throw Error(say("the split cannot be proved to change nothing else, so it is not given{}{}",
+    throw Error(
+        format_text("the split cannot be proved to change nothing else, so it is not given{}{}",
                     change.doubt().empty() ? "" : ": ", change.doubt()));
   }
   return gains_in_words(change.gained.doubt.empty() ? change.gained.actions() : freed);
@@ -98,11 +99,11 @@ std::optional<SplitResult> split_in_place(const SourcePtr& source, const Model& 
     any_editable = any_editable || edit || (editable && split.whole.is_intact());
     if (!edit && !split.whole.is_intact())
       result.remarks.push_back(
-          say("left as it is, as it is not written out there: the policy at {}",
-              place_of(policy->anchor())));
+          format_text("left as it is, as it is not written out there: the policy at {}",
+                      place_of(policy->anchor())));
     if (const std::string_view harm = edit ? harm_of(*edit, *policy->node) : ""; !harm.empty()) {
       result.remarks.push_back(
-          say("the policy at {} is not split, as {}", place_of(policy->anchor()), harm));
+          format_text("the policy at {} is not split, as {}", place_of(policy->anchor()), harm));
       continue;
     }
     if (!edit || std::ranges::count(edits, edit->begin, &Edit::begin) > 0) continue;
@@ -133,7 +134,8 @@ std::optional<SplitResult> split_in_place(const SourcePtr& source, const Model& 
     throw Error("the split is not given, as " + objection);
   result.remarks.insert(result.remarks.begin(), gains_in_words({freed.begin(), freed.end()}));
   for (const Policy* policy : own_policies(after, *source))
-    remark_on_size(*policy, say("the policy at {}", place_of(policy->anchor())), result.remarks);
+    remark_on_size(*policy, format_text("the policy at {}", place_of(policy->anchor())),
+                   result.remarks);
   return result;
 }
 
@@ -145,18 +147,20 @@ const Policy& policy_to_split(const Model& model, const Analysis& analysis, cons
     if (document->policy.kind == Policy::Kind::Identity && !document->evidence)
       found.push_back(&document->policy);
   }
-  if (found.empty()) throw Error(say("{}: it holds no identity policy", source.path().shown()));
+  if (found.empty())
+    throw Error(format_text("{}: it holds no identity policy", source.path().shown()));
   const size_t count = found.size();
   if (count > 1)
     std::erase_if(found,
                   [&](const Policy* policy) { return analysis.simulation_of(*policy) == nullptr; });
   if (found.size() != 1)
-    throw Error(
-        say("{} holds {} policies, so there is no one to print; rolecall check shows what to "
-            "change in each",
-            source.path().shown(), count));
+    throw Error(format_text(
+        "{} holds {} policies, so there is no one to print; rolecall check shows what to "
+        "change in each",
+        source.path().shown(), count));
   if (found[0]->partial)
-    throw Error(say("{}: something unknown stands for whole statements, so they cannot be split",
+    throw Error(
+        format_text("{}: something unknown stands for whole statements, so they cannot be split",
                     source.path().shown()));
   return *found[0];
 }
@@ -194,7 +198,8 @@ SplitResult split_file(const ProjectOptions& options, const FileSystem& files, b
     output(split.reads, result.reads, "the read policy");
     output(split.writes, result.writes, "the write policy");
     if (outputs.empty())
-      throw Error(say("{} allows nothing, so there is nothing to split", source->path().shown()));
+      throw Error(
+          format_text("{} allows nothing, so there is nothing to split", source->path().shown()));
   } else {
     output(split.whole, result.whole, "the policy");
   }
@@ -205,7 +210,7 @@ SplitResult split_file(const ProjectOptions& options, const FileSystem& files, b
   add_remarks(split, result.remarks);
   if (const Document& document = analysis.document_of(policy); document.generated)
     result.remarks.push_back(
-        say("the file is generated, so make this change in {}", document.holder));
+        format_text("the file is generated, so make this change in {}", document.holder));
   else if (model.declared)
     result.remarks.emplace_back(
         "this is the policy alone, with its variables' present values; it does not replace the "

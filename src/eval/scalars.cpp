@@ -7,7 +7,7 @@
 #include <chrono>
 #include <cmath>
 
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"
 
 namespace rolecall {
@@ -27,7 +27,7 @@ std::optional<double> parse_number(std::string_view text) {
   return number;
 }
 
-std::string format_number(double number) { return say("{}", number); }
+std::string format_number(double number) { return format_text("{}", number); }
 
 std::optional<double> parse_date(std::string_view text) {
   if (const auto epoch = parse_number(text)) return epoch;
@@ -59,8 +59,8 @@ std::string format_date(double seconds) {
   const chrono::year_month_day day(
       chrono::sys_days(chrono::days(static_cast<int>(seconds / kDay))));
   const auto time = static_cast<int>(std::fmod(seconds, kDay));
-  return say("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}Z", int{day.year()}, unsigned{day.month()},
-             unsigned{day.day()}, time / 3600, time / 60 % 60, time % 60);
+  return format_text("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}Z", int{day.year()}, unsigned{day.month()},
+                     unsigned{day.day()}, time / 3600, time / 60 % 60, time % 60);
 }
 
 std::optional<AddressRange> parse_addresses(std::string_view text) {

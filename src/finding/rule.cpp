@@ -4,7 +4,7 @@
 
 #include "rolecall/text/embedded.h"
 #include "rolecall/text/error.h"
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"
 
 namespace rolecall {
@@ -50,7 +50,7 @@ const Rule& rule_named(std::string_view id) {
   if (found != all_rules().end() && found->id == id) return *found;
   std::vector<std::string_view> ids;
   for (const Rule& rule : all_rules()) ids.push_back(rule.id);
-  throw Error(say("unknown rule \"{}\"{}", id, suggestion(id, ids)));
+  throw Error(format_text("unknown rule \"{}\"{}", id, suggestion(id, ids)));
 }
 
 }  // namespace rolecall

@@ -1,7 +1,7 @@
 #include "rolecall/fix/split.h"
 
 #include "rolecall/catalog/catalog.h"
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"
 
 namespace rolecall {
@@ -61,12 +61,13 @@ bool is_superseded(const ActionPattern& pattern, const std::vector<UnblockedRead
 std::string why_whole(const ActionPattern& pattern) {
   const AccessMix mix = access_of(pattern);
   if (mix.reads)
-    return say(
+    return format_text(
         "{}: it spans reads and writes, and no list of actions equals it, as it also covers future "
         "ones",
         pattern.text);
   return mix.writes ? ""
-                    : say("{}: the catalog has no such action, so it may be a write", pattern.text);
+                    : format_text("{}: the catalog has no such action, so it may be a write",
+                                  pattern.text);
 }
 
 /// Patterns for the reads among what `covered` accepts, and for no write: `ec2:Describe*` where
@@ -131,13 +132,13 @@ class Splitter {
         continue;
       }
       const std::string where =
-          unblocked.resources.empty() ? "" : " on " + listed(unblocked.resources);
+          unblocked.resources.empty() ? "" : " on " + join_words(unblocked.resources);
       std::vector<std::string_view> keys;
       keys.reserve(unblocked.dropped.size());
       for (const Condition* condition : unblocked.dropped) keys.push_back(condition->key);
-      split_.withheld.push_back(say("{}: to free it, grant it{}{}{}", unblocked.action->name(),
-                                    where, keys.empty() ? "" : " without the condition on ",
-                                    listed(keys)));
+      split_.withheld.push_back(
+          format_text("{}: to free it, grant it{}{}{}", unblocked.action->name(), where,
+                      keys.empty() ? "" : " without the condition on ", join_words(keys)));
     }
     std::erase_if(freed, [](const UnblockedRead& unblocked) { return !unblocked.metadata; });
     if (statement.actions.negated) {

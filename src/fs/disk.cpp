@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "rolecall/text/error.h"
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"
 #include "rolecall/text/utf16.h"
 
@@ -45,7 +45,7 @@ class File {
     const ssize_t got = read(descriptor_, text.data() + old_size, bytes);
     if (got < 0) throw Unreadable(path_, {errno, std::generic_category()});
     if (std::exchange(unattended_, false) && got == 0)
-      throw Error(say("cannot read {}: it is a pipe that nothing writes to", path_));
+      throw Error(format_text("cannot read {}: it is a pipe that nothing writes to", path_));
     text.resize(old_size + static_cast<size_t>(got));
     return static_cast<size_t>(got);
   }
@@ -86,7 +86,8 @@ std::string read_to_end(File file, const std::string& path) {
     // A long pipe would be held twice each time that the text grew. Untouched pages cost nothing.
     if (text.size() > kLargestFile / 16) text.reserve(kLargestFile + kBlock);
   }
-  throw Error(say("cannot read {}: it is over the limit of {} MiB", path, kLargestFile >> 20));
+  throw Error(
+      format_text("cannot read {}: it is over the limit of {} MiB", path, kLargestFile >> 20));
 }
 
 }  // namespace
@@ -155,7 +156,7 @@ void read_blocks(const std::string& path, const std::function<void(std::string_v
       buffer.clear();
     }
     if (buffer.append(piece.substr(line_end)).size() > kLongestLine)
-      throw Error(say("{} has a line over the limit of {} MiB", path, kLongestLine >> 20));
+      throw Error(format_text("{} has a line over the limit of {} MiB", path, kLongestLine >> 20));
   });
   if (!buffer.empty()) take(buffer);
 }

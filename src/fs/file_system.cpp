@@ -2,7 +2,7 @@
 
 #include "rolecall/fs/file_system.h"
 
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"
 #include "rolecall/text/utf16.h"
 
@@ -21,7 +21,7 @@ bool names_folder(std::string_view spelling) {
 }  // namespace
 
 Unreadable::Unreadable(const std::string& path, std::error_code cause)
-    : Error(say("cannot read {}: {}", path.empty() ? "." : path, cause.message())) {}
+    : Error(format_text("cannot read {}: {}", path.empty() ? "." : path, cause.message())) {}
 
 std::string FileSystem::read_start(const Path& file, size_t bytes) const {
   const std::string text = read(file, bytes);

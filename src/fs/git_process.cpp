@@ -9,7 +9,7 @@
 #include <climits>
 
 #include "rolecall/fs/git.h"
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"
 
 extern "C" char** environ;  // NOLINT(readability-redundant-declaration): macOS does not declare it
@@ -35,7 +35,7 @@ void Git::start(const std::string& name) {
   // raises no SIGPIPE.
   close(results[1]);
   answers_ = fdopen(results[0], "r");
-  if (failure != 0) throw Error(say("cannot read {}: git is not installed", name));
+  if (failure != 0) throw Error(format_text("cannot read {}: git is not installed", name));
 }
 
 Git::~Git() {
@@ -62,10 +62,11 @@ std::optional<Git::Object> Git::object(const std::string& name) {
   size_t size = 0;
   if (!RE2::FullMatch(header, *kHeader, &found.id, &type, &size)) return std::nullopt;
   if (size > kLargestFile)
-    throw Error(say("cannot read {}: it is over the limit of {} MiB", name, kLargestFile >> 20));
+    throw Error(
+        format_text("cannot read {}: it is over the limit of {} MiB", name, kLargestFile >> 20));
   found.content.resize(size + 1);  // a line break follows the content
   if (fread(found.content.data(), 1, size + 1, answers_) != size + 1)
-    throw Error(say("cannot read {}: git stopped", name));
+    throw Error(format_text("cannot read {}: git stopped", name));
   found.content.pop_back();
   found.is_tree = type == "tree";
   return found.is_tree || type == "blob" ? std::optional(std::move(found)) : std::nullopt;

@@ -2,7 +2,7 @@
 
 #include "rolecall/fs/repository.h"
 
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"
 
 namespace rolecall {
@@ -19,7 +19,8 @@ void refuse_link_out_of_repository(const FileSystem& files, std::string_view spe
     if (files.target(step) == step) continue;
     const Path repository = files.repository_of(step.folder_key());
     if (repository && !is_in_bounds(files, repository, step))
-      throw Error(say("{} is a link that leads out of its repository; name the real path instead",
+      throw Error(
+          format_text("{} is a link that leads out of its repository; name the real path instead",
                       spelling.substr(0, end)));
   }
 }

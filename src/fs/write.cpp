@@ -13,14 +13,14 @@
 
 #include "rolecall/fs/disk.h"
 #include "rolecall/fs/path.h"
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"
 
 namespace rolecall {
 namespace {
 
 Error write_error(const std::string& path) {
-  return Error{say("cannot write {}: {}", path, std::generic_category().message(errno))};
+  return Error{format_text("cannot write {}: {}", path, std::generic_category().message(errno))};
 }
 
 class Descriptor {
@@ -99,7 +99,7 @@ void replace_whole(const std::string& path, std::optional<std::string_view> expe
   const bool exists = stat(path.c_str(), &old) == 0;
   // The mode counts for root too, which most CI jobs run as.
   if (exists && ((old.st_mode & 0222) == 0 || access(path.c_str(), W_OK) != 0))
-    throw Error(say("cannot write {}: it is read-only", path));
+    throw Error(format_text("cannot write {}: it is read-only", path));
   const std::string target = exists ? real_file(path).key() : path;
   const SignalsDeferred deferred;
   std::string temporary;
@@ -113,7 +113,8 @@ void replace_whole(const std::string& path, std::optional<std::string_view> expe
         throw write_error(path);
     }
     if (expected && read_file(path) != *expected)
-      throw Error(say("{} changed after it was read, so it is left as it is; run again", path));
+      throw Error(
+          format_text("{} changed after it was read, so it is left as it is; run again", path));
     if (rename(temporary.c_str(), target.c_str()) != 0) throw write_error(path);
   } catch (const Error&) {
     unlink(temporary.c_str());
@@ -126,7 +127,7 @@ void replace_whole(const std::string& path, std::optional<std::string_view> expe
 void make_folder(const std::string& path) {
   std::error_code error;
   std::filesystem::create_directories(path, error);
-  if (error) throw Error(say("cannot make {}: {}", path, error.message()));
+  if (error) throw Error(format_text("cannot make {}: {}", path, error.message()));
 }
 
 bool is_stream(const std::string& path) {
@@ -148,7 +149,7 @@ void write_file(const std::string& path, std::string_view text) {
 }
 
 void replace_file(const std::string& path, std::string_view expected, std::string_view text) {
-  if (is_stream(path)) throw Error(say("cannot fix {}: it is no regular file", path));
+  if (is_stream(path)) throw Error(format_text("cannot fix {}: it is no regular file", path));
   replace_whole(path, expected, text);
 }
 

@@ -5,7 +5,7 @@
 #include "hops.h"
 #include "paths.h"
 #include "rolecall/catalog/catalog.h"
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"
 #include "rolecall/text/symbol.h"
 #include "rolecall/workload/recognise.h"
@@ -70,8 +70,9 @@ class GraphBuilder {
     if (!is_new) return entry->second;
     std::string label = label_of(role.name, role.address);
     if (label.empty())
-      label = simulations_.contains(&role) ? say("for {}", simulations_[&role][0]->profile().title)
-                                           : "unnamed";
+      label = simulations_.contains(&role)
+                  ? format_text("for {}", simulations_[&role][0]->profile().title)
+                  : "unnamed";
     graph_.nodes.push_back({NodeKind::Role, label, role.span});
     return entry->second;
   }
@@ -110,9 +111,10 @@ class GraphBuilder {
             replace_all(after_last(policy.arn.value, '/'), "AmazonEKS", ""), "Policy", "")));
         if (policy.grants_admin() == Truth::Yes) admin = &policy;
       }
-      add_entry(entry.principal.value, entry.cluster,
-                say("{}{}{}", entry.type.value, names.empty() ? "" : ": ", listed(names)),
-                admin != nullptr, admin != nullptr ? admin->arn.span : entry.principal.span);
+      add_entry(
+          entry.principal.value, entry.cluster,
+          format_text("{}{}{}", entry.type.value, names.empty() ? "" : ": ", join_words(names)),
+          admin != nullptr, admin != nullptr ? admin->arn.span : entry.principal.span);
     }
     for (const AuthMapping& mapping : model_.mappings)
       add_entry(mapping.arn, model_.location.cluster, "aws-auth",
@@ -140,8 +142,8 @@ class GraphBuilder {
                !try_entrance(*trust, entrance, &account);
       };
       edge(EdgeKind::Assume,
-           node(NodeKind::ServiceAccount, say("{}/{}", account.name_space, account.name)), to,
-           account.pod_identity ? "Pod Identity" : "IRSA")
+           node(NodeKind::ServiceAccount, format_text("{}/{}", account.name_space, account.name)),
+           to, account.pod_identity ? "Pod Identity" : "IRSA")
           .denied = !entrances.empty() && std::ranges::none_of(entrances, admits);
     }
     for (const Entrance& entrance :
@@ -182,7 +184,7 @@ class GraphBuilder {
       const bool scales = graph_.nodes[target.first].kind == NodeKind::Group;
       if (scales && !target.second) scalings_[{from, target.first}] = graph_.edges.size();
       edge(scales ? EdgeKind::Scale : EdgeKind::Call, from, target.first,
-           target.second ? listed(actions, "and", 2) : "scales")
+           target.second ? join_words(actions, "and", 2) : "scales")
           .denied = target.second;
     }
     const CallResult* cross_call =
@@ -231,8 +233,9 @@ class GraphBuilder {
         group.tags, [](const Tag& tag) { return tag.key.starts_with(group_tags().owner_prefix); });
     group.type = "autoScalingGroup";
     if (group.arn.empty())
-      group.arn = say("{}:autoscaling:", before(role.arn, ":iam:")) + symbol("region") + ":" +
-                  symbol("account") + ":autoScalingGroup:id:autoScalingGroupName/" + group.name;
+      group.arn = format_text("{}:autoscaling:", before(role.arn, ":iam:")) + symbol("region") +
+                  ":" + symbol("account") + ":autoScalingGroup:id:autoScalingGroupName/" +
+                  group.name;
     const Decision decision =
         decide_own_call(role.layers, request_for("autoscaling:SetDesiredCapacity", group, {}));
     if (owner == nullptr || decision.verdict != Verdict::Allow) return;

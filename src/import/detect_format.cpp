@@ -6,7 +6,7 @@
 
 #include "rolecall/fs/path.h"
 #include "rolecall/syntax/parse.h"
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"
 #include "templating.h"
 #include "terraform/plan_forms.h"
@@ -128,7 +128,8 @@ Imported unparsed(const Source& source, const SyntaxError& error, bool expected)
   const bool saved_wrongly = text.size() != source.text().size() || text.starts_with("```");
   if (ours && !expected && !has_policy_extension(source.path().shown()) && !looks_like_json(text) &&
       !saved_wrongly)
-    return {.skipped = say("it seems to hold a policy, but does not parse: {}", error.what())};
+    return {.skipped =
+                format_text("it seems to hold a policy, but does not parse: {}", error.what())};
   if (starts_as_policy(text)) source.mark_policy(source.span(0, SIZE_MAX));
   if (has(text, "\"terraform_version\"") || has(text, "urn:pulumi:")) source.conceal();
   return ours ? Imported{.fault = error, .is_ours_by_name = policy_by_name && !expected}

@@ -3,7 +3,7 @@
 #include "detect_format.h"
 #include "importers.h"
 #include "rolecall/syntax/parse.h"
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"
 #include "terraform/plan_forms.h"
 
@@ -70,7 +70,7 @@ Imported import_file(const SourcePtr& source, Model& model, bool expected,
     if (std::string reason = wrong_kind_of_plan(root); !reason.empty())
       return {.skipped = std::move(reason), .is_wrong_output = true};
     if (expected && root.is_scalar())
-      throw Error(say("{} holds plain text, and no policy, template or plan", path));
+      throw Error(format_text("{} holds plain text, and no policy, template or plan", path));
     if (const Importer importer = importer_for(root)) {
       importer(root, workspace, model);
     } else {
@@ -106,7 +106,8 @@ Policies import_policies(const SourcePtr& source, Model& model, const Workspace&
     policies.push_back(&document->policy);
   }
   if (policies.empty())
-    throw Error(say("{}: {}", source->path().shown(),
+    throw Error(
+        format_text("{}: {}", source->path().shown(),
                     imported.skipped.empty() ? "it holds no IAM policy" : imported.skipped));
   return policies;
 }

@@ -8,8 +8,8 @@
 #include "rolecall/catalog/catalog.h"
 #include "rolecall/policy/policy.h"
 #include "rolecall/syntax/placeholder.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/glob.h"
-#include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
 #include "rolecall/text/symbol.h"
 
@@ -67,9 +67,10 @@ class Reader {
       });
       if (first == nullptr) continue;
       const std::string_view how = first->key == key ? "" : ", in another case";
-      policy_.faults.push_back({GrammarError::Kind::DuplicateKey, members[i].key_span(),
-                                say("the key \"{}\" stands twice in one object{}", key, how),
-                                first->key_span()});
+      policy_.faults.push_back(
+          {GrammarError::Kind::DuplicateKey, members[i].key_span(),
+           format_text("the key \"{}\" stands twice in one object{}", key, how),
+           first->key_span()});
     }
   }
 
@@ -81,7 +82,7 @@ class Reader {
       if (contains(known, member.key)) continue;
       if (has_symbol(member.key)) return false;
       fault(member.key_span(),
-            say("unknown element \"{}\"{}", member.key, suggestion(member.key, known)));
+            format_text("unknown element \"{}\"{}", member.key, suggestion(member.key, known)));
     }
     return faults == policy_.faults.size();
   }
@@ -95,7 +96,7 @@ class Reader {
     }
     const Value& list = document["Statement"];
     if (!document.is_object()) {
-      fault(document.span, say("a policy must be an object, not {}", document.kind_name()));
+      fault(document.span, format_text("a policy must be an object, not {}", document.kind_name()));
     } else if (check_keys(document, kPolicyKeys) && list.as_list().empty()) {
       fault(policy_.anchor(), "the policy has no Statement");
     }
@@ -104,7 +105,7 @@ class Reader {
       const std::string_view date = text(version);
       policy_.expands_variables = date != "2008-10-17";
       if (date != "2012-10-17" && date != "2008-10-17" && !has_symbol(date)) {
-        fault(version.span, say(R"(unknown Version "{}"; expected "2012-10-17")", date));
+        fault(version.span, format_text(R"(unknown Version "{}"; expected "2012-10-17")", date));
       }
     }
     return list;
@@ -172,7 +173,7 @@ class Reader {
     const Value& plain = node[name];
     const Value& negated = node[twin];
     if (plain && negated) {
-      fault(negated.key_span(), say("a statement cannot have both {} and {}", name, twin));
+      fault(negated.key_span(), format_text("a statement cannot have both {} and {}", name, twin));
     }
     if (plain || negated) element.node = plain ? &plain : &negated;
     element.negated = negated && !plain;
@@ -183,13 +184,13 @@ class Reader {
     if (list.as_list().empty())
       policy_.faults.push_back(
           {list.defaulted ? GrammarError::Kind::Blank : GrammarError::Kind::Grammar, list.span,
-           say("{} is empty", list.key)});
+           format_text("{} is empty", list.key)});
     items.reserve(items.size() + list.as_list().size());
     for (const Value& item : list.as_list()) {
       if (item.is_string() || item.is_unknown()) {
         items.push_back(read(item));
       } else {
-        fault(item.span, say("{} takes strings, not {}", list.key, item.kind_name()));
+        fault(item.span, format_text("{} takes strings, not {}", list.key, item.kind_name()));
       }
     }
   }
@@ -200,8 +201,8 @@ class Reader {
       element.items.push_back({Principal::Type::Aws, {&node, text(node)}});
     } else if (!node.is_object() || node.items().empty()) {
       const std::string_view type = has(node.text, ".amazonaws.") ? "Service" : "AWS";
-      fault(node.span, say(R"({} must be "*" or an object such as {{"{}": "{}"}})", node.key, type,
-                           node.is_string() ? node.text : "..."));
+      fault(node.span, format_text(R"({} must be "*" or an object such as {{"{}": "{}"}})",
+                                   node.key, type, node.is_string() ? node.text : "..."));
     } else if (has_symbol(node.items()[0].key)) {
       element.items.push_back({Principal::Type::Aws, {&node, node.items()[0].key}});
     } else if (check_keys(node, kPrincipalTypes)) {
@@ -225,7 +226,7 @@ class Reader {
       if (value.is_scalar() || value.is_unknown()) {
         condition.values.push_back(operand(value, op.test == Operator::Test::Like));
       } else {
-        fault(value.span, say("a condition's value cannot be {}", value.kind_name()));
+        fault(value.span, format_text("a condition's value cannot be {}", value.kind_name()));
       }
     }
     into.conditions.push_back(std::move(condition));
@@ -237,7 +238,7 @@ class Reader {
     if (node.is_unknown() || (node.is_string() && has_symbol(text(node)))) {
       into.uncertain = true;
     } else {
-      fault(node.span, say("{} must be an object, not {}", node.key, node.kind_name()));
+      fault(node.span, format_text("{} must be an object, not {}", node.key, node.kind_name()));
     }
     return false;
   }
@@ -250,8 +251,9 @@ class Reader {
       if (!op && has_symbol(text(block.key, block.key_span()))) {
         into.uncertain = true;
       } else if (!op) {
-        fault(block.key_span(), say("unknown condition operator \"{}\"{}", block.key,
-                                    suggestion(after_last(block.key, ':'), operator_names())));
+        fault(block.key_span(),
+              format_text("unknown condition operator \"{}\"{}", block.key,
+                          suggestion(after_last(block.key, ':'), operator_names())));
       } else if (is_block(block, into)) {
         check_repeats(block, Case::Ignore);
         for (const Value& node : block.items()) read_condition(block, *op, node, into);
@@ -265,7 +267,8 @@ class Reader {
     if (has_symbol(text(effect))) {
       into.uncertain = true;
     } else {
-      fault(effect.span, say(R"(Effect must be exactly "Allow" or "Deny", not "{}")", effect.text));
+      fault(effect.span,
+            format_text(R"(Effect must be exactly "Allow" or "Deny", not "{}")", effect.text));
     }
   }
 
@@ -282,8 +285,8 @@ class Reader {
     } else if (read.resources.node == nullptr) {
       const bool assumes =
           !read.actions.items.empty() && istarts_with(read.actions.items[0].text, "sts:AssumeRole");
-      fault(start, say("the statement has no Resource{}",
-                       assumes ? ", or no Principal if this is a trust policy" : ""));
+      fault(start, format_text("the statement has no Resource{}",
+                               assumes ? ", or no Principal if this is a trust policy" : ""));
     }
   }
 
@@ -291,7 +294,7 @@ class Reader {
   std::optional<Statement> statement(const Value& node) {
     if (!node.is_object()) {
       if (!has_symbol(text(node))) {
-        fault(node.span, say("a statement must be an object, not {}", node.kind_name()));
+        fault(node.span, format_text("a statement must be an object, not {}", node.kind_name()));
       }
       return std::nullopt;
     }

@@ -3,8 +3,8 @@
 #include "rolecall/catalog/catalog.h"
 #include "rolecall/fs/repository.h"
 #include "rolecall/syntax/parse.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/glob.h"
-#include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
 #include "rolecall/workload/registry.h"
 
@@ -66,7 +66,8 @@ class ConfigReader {
     if (bound_ && !is_in_bounds(files_, bound_, path))
       throw error_at(
           node.span,
-          say("{} is outside the repository; only a configuration that --config names may reach it",
+          format_text(
+              "{} is outside the repository; only a configuration that --config names may reach it",
               node.text));
     return path;
   }
@@ -75,7 +76,7 @@ class ConfigReader {
     std::vector<Path> paths;
     for (const Value& node : list.as_list()) {
       if (files_.kind(paths.emplace_back(file_to_read(node))) != FileKind::File)
-        throw error_at(node.span, say("there is no file {}", paths.back().shown()));
+        throw error_at(node.span, format_text("there is no file {}", paths.back().shown()));
     }
     return paths;
   }
@@ -102,7 +103,7 @@ class ConfigReader {
                       .scp = given(node["scp"]),
                       .variable_files = given(node["var-files"])};
     for (const Value& variable : expect_members(node["vars"]))
-      settings.variables.push_back(say("{}={}", variable.key, text_or(variable, "")));
+      settings.variables.push_back(format_text("{}={}", variable.key, text_or(variable, "")));
     if (!text("boundary").empty()) settings.boundary = given(node["boundary"])[0];
     WorkloadOptions& workload = settings.workload;
     for (const Value& name : node["workload"].as_list()) {
@@ -111,8 +112,8 @@ class ConfigReader {
     }
     const Value& versions = node["workload-version"];
     for (const Value& entry : versions.is_object() ? versions.items() : versions.as_list()) {
-      workload.versions.push_back(say("{}{}{}", versions.is_object() ? entry.key : "",
-                                      versions.is_object() ? "=" : "", text_or(entry, "")));
+      workload.versions.push_back(format_text("{}{}{}", versions.is_object() ? entry.key : "",
+                                              versions.is_object() ? "=" : "", text_or(entry, "")));
     }
     for (const std::string_view feature : expect_texts(node["features"]))
       workload.features.emplace_back(feature);
@@ -153,7 +154,7 @@ class ConfigReader {
     role.managed = node["managed-policies"].as_list();
     for (const Value& name : role.managed) {
       if (!catalog::managed_policy(after_last(text_or(name, ""), '/'))) {
-        throw error_at(name.span, say("AWS has no managed policy called {}", name.text));
+        throw error_at(name.span, format_text("AWS has no managed policy called {}", name.text));
       }
     }
     config_.roles.push_back(std::move(role));
@@ -183,7 +184,8 @@ class ConfigReader {
 
 Config read_config(const FileSystem& files, const Path& path, const Path& bound) {
   if (bound && !is_in_bounds(files, bound, path))
-    throw Error(say("{} is a link to a file outside the repository; --config can name that file",
+    throw Error(
+        format_text("{} is a link to a file outside the repository; --config can name that file",
                     path.shown()));
   return ConfigReader(files, path, bound).read();
 }

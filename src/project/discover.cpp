@@ -5,7 +5,7 @@
 #include "rolecall/fs/repository.h"
 #include "rolecall/fs/walk.h"
 #include "rolecall/import/import.h"
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"
 
 namespace rolecall {
@@ -161,8 +161,8 @@ Path file_standing_for(const FileSystem& files, const Path& path) {
   if (files.kind(path) != FileKind::Folder) return path;
   const std::vector<FoundFile> code = files_in(files, files.as_folder(path), {is_terraform_code});
   if (code.empty())
-    throw Error(say("{} is a folder, but no Terraform module; name a file",
-                    path.shown().empty() ? "." : path.shown()));
+    throw Error(format_text("{} is a folder, but no Terraform module; name a file",
+                            path.shown().empty() ? "." : path.shown()));
   if (code[0].is_link) refuse_link_out_of_repository(files, code[0].path.key());
   return code[0].path;
 }

@@ -10,7 +10,7 @@
 #include "rolecall/fs/repository.h"
 #include "rolecall/fs/walk.h"
 #include "rolecall/project/loader.h"
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"
 
 namespace rolecall {
@@ -77,7 +77,7 @@ class Loader::Schedule {
       if (!unit) return;
       // A hook names every staged file, so nobody meant this one to be a plan.
       if (unit->imported.is_wrong_output && spec.named && !project_.options().force_exclude)
-        throw Error(say("cannot check {}: {}", spec.path.shown(), unit->imported.skipped));
+        throw Error(format_text("cannot check {}: {}", spec.path.shown(), unit->imported.skipped));
       state.problem = unit->imported.skipped;
       state.policy_files = unit->policy_files;
       visit_(index, *unit);

@@ -9,7 +9,7 @@
 #include "grouping/form_roles.h"
 #include "rolecall/fs/repository.h"
 #include "rolecall/fs/walk.h"
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"
 #include "rolecall/workload/bind.h"
 
@@ -54,7 +54,7 @@ bool holds_manifest(const FileSystem& files, const Path& path) try {
 }
 
 Error not_alone(const Path& path) {
-  return Error{say("{} declares roles of its own, so name it alone", path.shown())};
+  return Error{format_text("{} declares roles of its own, so name it alone", path.shown())};
 }
 
 /// Imports the other files of a role that the user has named. Each must add something to it.
@@ -64,7 +64,7 @@ void import_role_files(const UnitSpec& spec, const FileSystem& files, Unit& unit
   const auto require_new_part = [&](const Path& path) {
     unit.require_parsed();
     if (std::exchange(parts, count_role_parts(model)) == count_role_parts(model))
-      throw Error(say("{}: it holds no IAM policy", path.shown()));
+      throw Error(format_text("{}: it holds no IAM policy", path.shown()));
   };
   require_new_part(spec.path);
   for (const Path& path : spec.files) {
@@ -89,7 +89,7 @@ bool Unit::leads(const Role& role) const {
 void Unit::require_parsed() const {
   if (imported.fault) throw error_at(imported.fault->span, imported.fault->what());
   if (!imported.skipped.empty())
-    throw Error(say("{}: {}", model.sources.back()->path().shown(), imported.skipped));
+    throw Error(format_text("{}: {}", model.sources.back()->path().shown(), imported.skipped));
 }
 
 void Unit::require_sound() const {
@@ -111,9 +111,9 @@ SourcePtr Loader::read(const Path& path, bool named) const {
   if (named && trim(source->text().substr(source->start())).empty() &&
       (path == project_.piped_file() || files_.kind(path) == FileKind::Stream))
     throw Error(
-        say("{} is empty, so the command that feeds it may have failed; give a policy, a "
-            "template or the output of `terraform show -json`",
-            path.shown()));
+        format_text("{} is empty, so the command that feeds it may have failed; give a policy, a "
+                    "template or the output of `terraform show -json`",
+                    path.shown()));
   return source;
 }
 

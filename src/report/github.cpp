@@ -2,7 +2,7 @@
 
 #include "rolecall/fs/repository.h"
 #include "rolecall/report/report.h"
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"
 #include "terminal.h"
 
@@ -24,20 +24,21 @@ std::string github_report(const Outcome& outcome, const FileSystem& files) {
     for (const Finding& finding : outcome.findings) {
       if (finding.severity != severity) continue;
       const Location& where = finding.primary.where;
-      out += say("::{} file={},line={},endLine={}",
-                 severity == Severity::Note ? "notice" : name_of(severity),
-                 command_property(path_from_root(files, where.path)), where.begin.line,
-                 where.end.line);
+      out += format_text("::{} file={},line={},endLine={}",
+                         severity == Severity::Note ? "notice" : name_of(severity),
+                         command_property(path_from_root(files, where.path)), where.begin.line,
+                         where.end.line);
       if (where.begin.line == where.end.line)
-        out += say(",col={},endColumn={}", where.begin.utf16_column, where.end.utf16_column);
-      out += say(",title={}::{}", finding.rule->id, command_data(finding.message));
+        out +=
+            format_text(",col={},endColumn={}", where.begin.utf16_column, where.end.utf16_column);
+      out += format_text(",title={}::{}", finding.rule->id, command_data(finding.message));
       for (const auto& [kind, text] : remarks_of(finding))
-        out += say("%0A{}: {}", kind, command_data(text));
+        out += format_text("%0A{}: {}", kind, command_data(text));
       out += '\n';
     }
   }
   for (const Skipped& file : outcome.skipped)
-    out += printable(say("skipped {}: {}", file.path.shown(), file.reason)) + "\n";
+    out += printable(format_text("skipped {}: {}", file.path.shown(), file.reason)) + "\n";
   return out + summary_of(outcome) + "\n";
 }
 

@@ -4,7 +4,7 @@
 
 #include "json_text.h"
 #include "rolecall/report/report.h"
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"
 
 namespace rolecall {
@@ -35,7 +35,7 @@ std::vector<std::vector<std::string>> lines_of(const AccessGraph& graph) {
   for (const Node& node : graph.nodes)
     lines.push_back({node.kind == Node::Kind::Admin
                          ? node.label
-                         : say("{}: {}", name_of(node.kind), clipped(node.label))});
+                         : format_text("{}: {}", name_of(node.kind), clipped(node.label))});
   for (const Edge& edge : graph.edges) {
     std::vector<std::string>& own = lines[edge.from];
     if (edge.kind == Edge::Kind::Attach && own.size() <= kMostLines)
@@ -57,7 +57,7 @@ std::string dot_text(std::string_view text) {
 std::string mermaid_text(std::string_view text) {
   std::string escaped;
   for (const char c : printable(text))
-    escaped += has("\"#&<>`|%;\\", {&c, 1}) ? say("#{};", int{c}) : std::string(1, c);
+    escaped += has("\"#&<>`|%;\\", {&c, 1}) ? format_text("#{};", int{c}) : std::string(1, c);
   return escaped;
 }
 
@@ -65,8 +65,8 @@ std::string_view colour_of(const Edge& edge) { return edge.denied ? kDeniedColou
 
 std::string dot_style(const Edge& edge) {
   if (!edge.denied && !edge.dangerous) return {};
-  return say(R"(, color="{0}", fontcolor="{0}", {1})", colour_of(edge),
-             edge.denied ? "style=dashed" : "penwidth=2.5");
+  return format_text(R"(, color="{0}", fontcolor="{0}", {1})", colour_of(edge),
+                     edge.denied ? "style=dashed" : "penwidth=2.5");
 }
 
 std::string_view mermaid_arrow(const Edge& edge) {
@@ -86,18 +86,19 @@ std::string dot_report(const std::vector<AccessGraph>& graphs) {
   for (size_t unit = 0; unit < graphs.size(); ++unit) {
     const AccessGraph& graph = graphs[unit];
     const auto lines = lines_of(graph);
-    out += say("  subgraph cluster_{} {{\n    label=\"{}\";\n", unit, dot_text(graph.title));
+    out +=
+        format_text("  subgraph cluster_{} {{\n    label=\"{}\";\n", unit, dot_text(graph.title));
     for (size_t i = 0; i < graph.nodes.size(); ++i) {
       std::string label;
       for (const std::string& line : lines[i]) label += dot_text(line) + "\\l";
       if (graph.nodes[i].kind != Node::Kind::Policy)
-        out += say("    n{}_{} [label=\"{}\", fillcolor=\"{}\"];\n", unit, i, label,
-                   kFills[static_cast<size_t>(graph.nodes[i].kind)]);
+        out += format_text("    n{}_{} [label=\"{}\", fillcolor=\"{}\"];\n", unit, i, label,
+                           kFills[static_cast<size_t>(graph.nodes[i].kind)]);
     }
     for (const Edge& edge : graph.edges) {
       if (edge.kind != Edge::Kind::Attach)
-        out += say("    n{0}_{1} -> n{0}_{2} [label=\"{3}\"{4}];\n", unit, edge.from, edge.to,
-                   dot_text(words_of(edge)), dot_style(edge));
+        out += format_text("    n{0}_{1} -> n{0}_{2} [label=\"{3}\"{4}];\n", unit, edge.from,
+                           edge.to, dot_text(words_of(edge)), dot_style(edge));
     }
     out += "  }\n";
   }
@@ -111,19 +112,19 @@ std::string mermaid_report(const std::vector<AccessGraph>& graphs) {
   for (size_t unit = 0; unit < graphs.size(); ++unit) {
     const AccessGraph& graph = graphs[unit];
     auto lines = lines_of(graph);
-    out += say("  subgraph u{}[\"{}\"]\n", unit, mermaid_text(graph.title));
+    out += format_text("  subgraph u{}[\"{}\"]\n", unit, mermaid_text(graph.title));
     for (size_t i = 0; i < graph.nodes.size(); ++i) {
       for (std::string& line : lines[i]) line = mermaid_text(line);
       if (graph.nodes[i].kind != Node::Kind::Policy)
-        out += say("    n{}_{}(\"{}\")\n", unit, i, joined(lines[i], "<br>"));
+        out += format_text("    n{}_{}(\"{}\")\n", unit, i, joined(lines[i], "<br>"));
     }
     for (const Edge& edge : graph.edges) {
       if (edge.kind == Edge::Kind::Attach) continue;
 
-      out += say("    n{0}_{1} {3}|\"{4}\"| n{0}_{2}\n", unit, edge.from, edge.to,
-                 mermaid_arrow(edge), mermaid_text(words_of(edge)));
+      out += format_text("    n{0}_{1} {3}|\"{4}\"| n{0}_{2}\n", unit, edge.from, edge.to,
+                         mermaid_arrow(edge), mermaid_text(words_of(edge)));
       if (edge.denied || edge.dangerous)
-        styles += say("  linkStyle {0} stroke:{1},color:{1}\n", links, colour_of(edge));
+        styles += format_text("  linkStyle {0} stroke:{1},color:{1}\n", links, colour_of(edge));
       ++links;
     }
     out += "  end\n";

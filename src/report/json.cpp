@@ -1,6 +1,6 @@
 #include "json_text.h"
 #include "rolecall/report/report.h"
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/symbol.h"
 
 namespace rolecall {
@@ -133,7 +133,7 @@ std::string json_line(const BatchAnswer& answer) {
   if (answer.id.is_scalar())
     id = answer.id.is_string() ? dump(answer.id.text) : std::string(answer.id.text);
   const std::string error = answer.error.empty() ? "" : ",\"error\":" + dump(answer.error);
-  return say("{{\"id\":{},\"decision\":\"{}\"{}}}\n", id, name_of(answer.verdict), error);
+  return format_text("{{\"id\":{},\"decision\":\"{}\"{}}}\n", id, name_of(answer.verdict), error);
 }
 
 }  // namespace rolecall

@@ -3,7 +3,7 @@
 #include <set>
 
 #include "rolecall/report/report.h"
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"
 #include "terminal.h"
 
@@ -20,7 +20,7 @@ std::string as_text(std::string_view text) {
     const bool links =
         (c == '/' && escaped.ends_with(':')) || (c == '.' && iends_with(escaped, "www"));
     if (c == '<' || c == '>' || c == '&' || c == '@' || links) {
-      escaped += say("&#{};", int{c});
+      escaped += format_text("&#{};", int{c});
     } else {
       escaped.append(has("\\`*_[]|~#!$", {&c, 1}) ? "\\" : "").append(1, c);
     }
@@ -43,10 +43,10 @@ class Summary {
         if (finding.severity != severity) continue;
         std::string text = as_text(finding.message);
         for (const auto& [kind, remark] : remarks_of(finding))
-          text += say("<br>*{}:* {}", kind, as_text(remark));
-        add(say("| {} | {}:{} | {} | {} |\n", name_of(severity),
-                as_text(finding.primary.where.path.shown()), finding.primary.where.begin.line,
-                finding.rule->id, text));
+          text += format_text("<br>*{}:* {}", kind, as_text(remark));
+        add(format_text("| {} | {}:{} | {} | {} |\n", name_of(severity),
+                        as_text(finding.primary.where.path.shown()),
+                        finding.primary.where.begin.line, finding.rule->id, text));
       }
     }
   }
@@ -58,25 +58,26 @@ class Summary {
     const std::string lines = printable_lines(changed_lines(fix));
     std::string fence = "```";
     while (has(lines, fence)) fence += '`';
-    add(say("\nIn {0}, {1} ({2}):\n\n{3}diff\n{4}{3}\n", as_text(fix.where.path.shown()),
-            as_text(fix.title),
-            fix.safe ? "`rolecall check --fix` does this" : "this needs a decision", fence, lines));
+    add(format_text("\nIn {0}, {1} ({2}):\n\n{3}diff\n{4}{3}\n", as_text(fix.where.path.shown()),
+                    as_text(fix.title),
+                    fix.safe ? "`rolecall check --fix` does this" : "this needs a decision", fence,
+                    lines));
   }
 
   void roll(const RollTable& table) {
-    std::string text =
-        say("\n### Roll call for {} ({})\n\n| Call | Verdict | Resource | Decided at "
-            "|\n|---|---|---|---|\n",
-            as_text(table.title), as_text(table.path));
+    std::string text = format_text(
+        "\n### Roll call for {} ({})\n\n| Call | Verdict | Resource | Decided at "
+        "|\n|---|---|---|---|\n",
+        as_text(table.title), as_text(table.path));
     for (const RollTable::Row& row : table.rows) {
       const std::string_view stress = row.wrong ? "**" : "";
-      text += say("| {} | {}{}{}{}{} | {} | {} |\n", as_text(row.action), stress,
-                  name_of(row.verdict), stress, row.remark.empty() ? "" : ": ", as_text(row.remark),
-                  as_text(row.resource), as_text(row.place));
+      text += format_text("| {} | {}{}{}{}{} | {} | {} |\n", as_text(row.action), stress,
+                          name_of(row.verdict), stress, row.remark.empty() ? "" : ": ",
+                          as_text(row.remark), as_text(row.resource), as_text(row.place));
     }
     add(text + (table.assumptions.empty()
                     ? ""
-                    : say("\nAssumed: {}.\n", as_text(joined(table.assumptions, "; ")))));
+                    : format_text("\nAssumed: {}.\n", as_text(joined(table.assumptions, "; ")))));
   }
 
   std::string finish() && {
@@ -95,7 +96,7 @@ std::string markdown_report(const Outcome& outcome) {
   Summary summary;
   summary.add("## rolecall\n\n" + summary_of(outcome) + "\n");
   for (const std::string& error : outcome.errors)
-    summary.add(say("\n**Failed:** {}\n", as_text(error)));
+    summary.add(format_text("\n**Failed:** {}\n", as_text(error)));
   summary.findings(outcome);
   for (const Finding& finding : outcome.findings) {
     for (const Fix& fix : finding.fixes) summary.fix(fix);
@@ -103,7 +104,7 @@ std::string markdown_report(const Outcome& outcome) {
   for (const RollTable& table : outcome.roll_tables) summary.roll(table);
   if (!outcome.skipped.empty()) summary.add("\n### Not read\n\n| File | Why |\n|---|---|\n");
   for (const Skipped& file : outcome.skipped)
-    summary.add(say("| {} | {} |\n", as_text(file.path.shown()), as_text(file.reason)));
+    summary.add(format_text("| {} | {} |\n", as_text(file.path.shown()), as_text(file.reason)));
   return std::move(summary).finish();
 }
 

@@ -1,5 +1,5 @@
 #include "rolecall/report/report.h"
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"
 #include "terminal.h"
 
@@ -15,8 +15,8 @@ std::string rule_list() {
 }
 
 std::string rule_page(const Rule& rule) {
-  return say("# {} ({}, usually {})\n\n{}\n\n{}\n", rule.id, rule.category, name_of(rule.severity),
-             rule.summary, rule.page);
+  return format_text("# {} ({}, usually {})\n\n{}\n\n{}\n", rule.id, rule.category,
+                     name_of(rule.severity), rule.summary, rule.page);
 }
 
 }  // namespace rolecall

@@ -9,7 +9,7 @@
 #include "rolecall/eval/scalars.h"
 #include "rolecall/fs/repository.h"
 #include "rolecall/report/report.h"
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/version.h"
 #include "terminal.h"
 
@@ -28,7 +28,7 @@ std::string uri_of(std::string_view path) {
   std::string uri = path.starts_with('/') ? "file://" : "";
   for (const char c : path) {
     const bool plain = is_alphanumeric(c) || has("/-._~", {&c, 1});
-    uri += plain ? std::string(1, c) : say("%{:02X}", static_cast<unsigned char>(c));
+    uri += plain ? std::string(1, c) : format_text("%{:02X}", static_cast<unsigned char>(c));
   }
   return uri;
 }
@@ -72,7 +72,8 @@ class Results {
 
   Json result(const Finding& finding) {
     std::string text = finding.message + ".";
-    for (const auto& [kind, remark] : remarks_of(finding)) text += say("\n{}: {}", kind, remark);
+    for (const auto& [kind, remark] : remarks_of(finding))
+      text += format_text("\n{}: {}", kind, remark);
     Json json = {{"ruleId", finding.rule->id},
                  {"ruleIndex", finding.rule - all_rules().data()},
                  {"level", name_of(finding.severity)},
@@ -125,10 +126,10 @@ class Results {
 
   /// GitHub's own key, primaryLocationLineHash, is left for its upload action to fill in.
   std::string fingerprint(const Finding& finding) {
-    const std::string hash =
-        stable_hash(say("{}\n{}\n{}\n{}", finding.rule->id, from_root(finding.primary.where.path),
-                        finding.sid, finding.identity));
-    return say("{}:{}", hash, ++seen_[hash]);
+    const std::string hash = stable_hash(format_text("{}\n{}\n{}\n{}", finding.rule->id,
+                                                     from_root(finding.primary.where.path),
+                                                     finding.sid, finding.identity));
+    return format_text("{}:{}", hash, ++seen_[hash]);
   }
 
   const FileSystem& files_;
@@ -171,10 +172,10 @@ SarifReport report_of(const Outcome& outcome, size_t count, const FileSystem& fi
   for (const Rule& rule : all_rules()) rules.push_back(rule_json(rule));
   Json notifications = Json::array();
   if (count < outcome.findings.size()) {
-    report.remark =
-        say("{} of {} findings are left out of the SARIF, the least severe first, to stay within "
-            "GitHub's limits",
-            outcome.findings.size() - count, outcome.findings.size());
+    report.remark = format_text(
+        "{} of {} findings are left out of the SARIF, the least severe first, to stay within "
+        "GitHub's limits",
+        outcome.findings.size() - count, outcome.findings.size());
     notifications.push_back(results.notification("warning", report.remark));
   }
   for (const std::string& error : outcome.errors | std::views::take(kMostNotifications))
@@ -183,7 +184,7 @@ SarifReport report_of(const Outcome& outcome, size_t count, const FileSystem& fi
     notifications.push_back(results.notification("note", "Skipped: " + file.reason, file.path));
   if (outcome.skipped.size() > kMostNotifications)
     notifications.push_back(results.notification(
-        "note", say("Skipped: {} more", outcome.skipped.size() - kMostNotifications)));
+        "note", format_text("Skipped: {} more", outcome.skipped.size() - kMostNotifications)));
   const Json invocation = {{"executionSuccessful", outcome.errors.empty()},
                            {"toolExecutionNotifications", notifications}};
   const Json run = {

@@ -1,5 +1,5 @@
 #include "rolecall/report/report.h"
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"
 #include "terminal.h"
 
@@ -30,18 +30,18 @@ std::string text_report(const std::vector<RollTable>& tables, bool colour) {
 
 std::string text_report(const Trace& trace) {
   const Request& request = trace.request;
-  std::string out =
-      printable(say("{}: {} on {}", name_of(trace.verdict), request.action, request.resource)) +
-      "\n";
+  std::string out = printable(format_text("{}: {} on {}", name_of(trace.verdict), request.action,
+                                          request.resource)) +
+                    "\n";
   out += printable("  = " + trace.reason) + "\n\nContext\n";
   for (const Context::Entry& entry : request.context.entries) {
     if (!entry.values.empty())
-      out += printable(say("  {} = {}", entry.key, joined(entry.values, ", "))) + "\n";
+      out += printable(format_text("  {} = {}", entry.key, joined(entry.values, ", "))) + "\n";
   }
   out += trace.steps.empty() ? "\nNo statement names the action.\n"
                              : "\nStatements that name the action\n";
   for (const Trace::Step& step : trace.steps)
-    out += printable(say("  {}: {}", step.place, step.text)) + "\n";
+    out += printable(format_text("  {}: {}", step.place, step.text)) + "\n";
   return out;
 }
 

@@ -1,8 +1,8 @@
 #include "terminal.h"
 
 #include "rolecall/report/report.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/patch.h"
-#include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
 #include "rolecall/text/symbol.h"
 
@@ -48,11 +48,11 @@ std::string printable(std::string_view text) {
     if (byte == '\t') {
       shown += "    ";
     } else if (point && is_invisible(*point)) {
-      shown += say("\\u{:04x}", static_cast<uint32_t>(*point));
+      shown += format_text("\\u{:04x}", static_cast<uint32_t>(*point));
     } else if (point || (byte >= ' ' && byte <= '~' && !command)) {
       shown += text.substr(0, size);
     } else {
-      shown += say("\\x{:02x}", byte);
+      shown += format_text("\\x{:02x}", byte);
       size = 1;
     }
   }
@@ -98,7 +98,7 @@ std::vector<std::string> aligned(const std::vector<std::vector<std::string>>& ro
 }
 
 std::string painted(std::string_view text, std::string_view style, bool colour) {
-  return colour ? say("\x1b[{}m{}\x1b[0m", style, text) : std::string(text);
+  return colour ? format_text("\x1b[{}m{}\x1b[0m", style, text) : std::string(text);
 }
 
 std::vector<std::pair<std::string_view, std::string_view>> remarks_of(const Finding& finding) {
@@ -126,19 +126,19 @@ std::string summary_of(const Outcome& outcome) {
   std::vector<std::string> counts;
   for (const Severity severity : {Severity::Error, Severity::Warning, Severity::Note}) {
     if (const size_t count = outcome.count(severity))
-      counts.push_back(counted(count, name_of(severity)));
+      counts.push_back(pluralise(count, name_of(severity)));
   }
-  std::string line = counts.empty() ? "No findings" : listed(counts);
+  std::string line = counts.empty() ? "No findings" : join_words(counts);
   if (outcome.policies > 0) {
-    line += " in " + counted(outcome.policies, "policy", "policies");
+    line += " in " + pluralise(outcome.policies, "policy", "policies");
   } else if (counts.empty()) {
-    line = "No policy found in " + counted(outcome.files, "file");
+    line = "No policy found in " + pluralise(outcome.files, "file");
   }
-  if (outcome.ignored > 0) line += say("; {} ignored", outcome.ignored);
-  if (outcome.baselined > 0) line += say("; {} in the baseline", outcome.baselined);
-  if (outcome.undecided > 0) line += "; " + counted(outcome.undecided, "call") + " undecided";
+  if (outcome.ignored > 0) line += format_text("; {} ignored", outcome.ignored);
+  if (outcome.baselined > 0) line += format_text("; {} in the baseline", outcome.baselined);
+  if (outcome.undecided > 0) line += "; " + pluralise(outcome.undecided, "call") + " undecided";
   if (const size_t unread = outcome.skipped.size() + outcome.errors.size())
-    line += "; " + counted(unread, "file") + " not read";
+    line += "; " + pluralise(unread, "file") + " not read";
   return line + ".";
 }
 

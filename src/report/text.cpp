@@ -3,7 +3,7 @@
 #include <map>
 
 #include "rolecall/report/report.h"
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"
 #include "terminal.h"
 
@@ -20,7 +20,8 @@ class Printer {
   explicit Printer(bool colour) : colour_(colour) {}
 
   void finding(const Finding& finding) {
-    paint(say("{}[{}]", name_of(finding.severity), finding.rule->id), style_of(finding.severity));
+    paint(format_text("{}[{}]", name_of(finding.severity), finding.rule->id),
+          style_of(finding.severity));
     paint(": " + printable(finding.message), kBold);
     out_ += '\n';
     excerpts(finding.primary, finding.related, style_of(finding.severity));
@@ -43,11 +44,13 @@ class Printer {
         denial.action.empty()
             ? "a call"
             : denial.action + (denial.resource.empty() ? "" : " on " + denial.resource);
-    paint(printable(
-              say("denied{}: {}", denial.count > 1 ? say(" {} times", denial.count) : "", call)),
-          denied ? kRed : kYellow);
+    paint(
+        printable(format_text(
+            "denied{}: {}", denial.count > 1 ? format_text(" {} times", denial.count) : "", call)),
+        denied ? kRed : kYellow);
     out_ += '\n';
-    paint(printable(say("{}: {}", denied ? "cause" : "no cause found", explanation.reason)), kBold);
+    paint(printable(format_text("{}: {}", denied ? "cause" : "no cause found", explanation.reason)),
+          kBold);
     out_ += '\n';
     margin_ = 2;
     if (!explanation.places.empty()) {
@@ -64,7 +67,7 @@ class Printer {
     for (const Skipped& file : files) by_reason[file.reason].push_back(file.path.shown());
     for (const auto& [reason, paths] : by_reason) {
       paint("skipped", kYellow);
-      out_ += printable(say(" {}: {}", listed(paths, "and", 5), reason)) + "\n";
+      out_ += printable(format_text(" {}: {}", join_words(paths, "and", 5), reason)) + "\n";
     }
   }
 
@@ -134,13 +137,14 @@ class Printer {
   void heading(const Location& where) {
     out_.append(margin_, ' ');
     paint("--> ", kBlue);
-    out_ += printable(where.path.shown()) + say(":{}:{}\n", where.begin.line, where.begin.column);
+    out_ += printable(where.path.shown()) +
+            format_text(":{}:{}\n", where.begin.line, where.begin.column);
     gutter("|\n");
   }
 
   void excerpt(const Label& label, char mark, std::string_view style) {
     const Location& where = label.where;
-    paint(say("{:>{}} | ", where.begin.line, margin_), kBlue);
+    paint(format_text("{:>{}} | ", where.begin.line, margin_), kBlue);
     const auto& [before, marked, after] = where.excerpt;
     out_.append(printable(before + marked + after)).append("\n");
     gutter("| ");
@@ -163,9 +167,10 @@ std::string text_report(const DenialExplanations& explanations, bool colour) {
   for (const DenialExplanation& explanation : explanations.all) printer.explanation(explanation);
   const std::string more = explanations.dropped == 0
                                ? ""
-                               : say("; {} more are past the limit of {} kinds",
-                                     explanations.dropped, DenialScanner::kMostDenials);
-  return printer.finish(say("{}{}.", counted(explanations.all.size(), "distinct denial"), more));
+                               : format_text("; {} more are past the limit of {} kinds",
+                                             explanations.dropped, DenialScanner::kMostDenials);
+  return printer.finish(
+      format_text("{}{}.", pluralise(explanations.all.size(), "distinct denial"), more));
 }
 
 std::string text_report(const Outcome& outcome, bool colour) {

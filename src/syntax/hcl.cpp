@@ -3,7 +3,7 @@
 #include <set>
 
 #include "hcl_parser.h"
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"
 #include "rolecall/text/symbol.h"
 #include "syntax_hints.h"
@@ -34,7 +34,7 @@ void Reader::Level::deepen(size_t cost) {
   reader_.depth_ += cost;
   if (reader_.depth_ > kDeepestNesting * 10) {
     throw LimitError(reader_.source_.span(reader_.at_, reader_.at_ + 1),
-                     say("nesting is over the limit of {} levels", kDeepestNesting));
+                     format_text("nesting is over the limit of {} levels", kDeepestNesting));
   }
 }
 
@@ -78,7 +78,7 @@ bool Reader::take_word(std::string_view word) {
 }
 
 void Reader::expect(std::string_view token, std::string_view purpose) {
-  if (!take(token)) fail(say("expected \"{}\" {}", token, purpose));
+  if (!take(token)) fail(format_text("expected \"{}\" {}", token, purpose));
 }
 
 std::string_view Reader::identifier() {
@@ -96,7 +96,7 @@ std::string_view Reader::identifier() {
 
 std::string_view Reader::required_name(std::string_view purpose) {
   const std::string_view name = identifier();
-  if (name.empty()) fail(say("expected {}", purpose));
+  if (name.empty()) fail(format_text("expected {}", purpose));
   return name;
 }
 
@@ -144,7 +144,7 @@ void Reader::body(Block& block, bool top) {
   for (const Attribute& attribute : block.attributes) {
     if (block.attributes.size() > 1 && !names.insert(attribute.name).second)
       throw SyntaxError(attribute.name_span,
-                        say("the argument \"{}\" is set twice", attribute.name));
+                        format_text("the argument \"{}\" is set twice", attribute.name));
   }
 }
 

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "hcl_parser.h"
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"
 
 namespace rolecall::hcl {
@@ -72,7 +72,7 @@ Expression Reader::heredoc() {
   Expression result = template_parts({.marker = marker});
   if (at_ >= text_.size())
     throw SyntaxError(source_.span(begin, begin + 2),
-                      say("this heredoc has no line that holds only {}", marker));
+                      format_text("this heredoc has no line that holds only {}", marker));
   if (!at_template_end({.marker = marker})) fail("this directive closes nothing");
   advance(text_.find(marker, at_) + marker.size() - at_);
   if (flush) remove_indentation(result);
@@ -154,9 +154,10 @@ void Reader::escape(std::string& text) {
   if (to_lower(peek(1)) != 'u' || !is_hex || point > 0x10FFFF ||
       (point >= 0xD800 && point < 0xE000))
     fail(R"(this is no escape; a backslash is written \\)");
-  const std::string json = point < 0x10000 ? say(R"("\u{:04x}")", point)
-                                           : say(R"("\u{:04x}\u{:04x}")", 0xD7C0 + (point >> 10),
-                                                 0xDC00 + (point & 0x3FF));
+  const std::string json =
+      point < 0x10000
+          ? format_text(R"("\u{:04x}")", point)
+          : format_text(R"("\u{:04x}\u{:04x}")", 0xD7C0 + (point >> 10), 0xDC00 + (point & 0x3FF));
   text += nlohmann::json::parse(json).get<std::string>();
   at_ += 2 + size;
 }

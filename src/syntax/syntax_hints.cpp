@@ -1,6 +1,6 @@
 #include "syntax_hints.h"
 
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"
 #include "rolecall/text/symbol.h"
 
@@ -10,11 +10,12 @@ namespace {
 constexpr size_t kMostValues = 10'000'000;
 
 std::string hint_at(std::string_view rest, std::string_view language) {
-  if (rest.starts_with("```")) return say("a Markdown code fence was pasted with the {}", language);
+  if (rest.starts_with("```"))
+    return format_text("a Markdown code fence was pasted with the {}", language);
   if (rest.starts_with("“") || rest.starts_with("”") || rest.starts_with("‘"))
-    return say("a curly quote stands where {} needs a straight one (\")", language);
+    return format_text("a curly quote stands where {} needs a straight one (\")", language);
   if (rest.starts_with("\u00A0"))
-    return say("a no-break space stands where {} needs a plain one", language);
+    return format_text("a no-break space stands where {} needs a plain one", language);
   if (rest.starts_with("\xE2\x80\x8B")) return "there is an invisible zero-width space";
   return rest.starts_with('\0') ? "there is a NUL byte" : "";
 }
@@ -42,9 +43,9 @@ void limit_values(const Source& source) {
   const std::string_view text = source.text();
   if (text.size() <= kMostValues) return;
   if (std::max(count_of(text, ','), count_of(text, '\n')) > kMostValues)
-    throw LimitError(
-        source.span(0, 0),
-        say("the file is over the limit of {} million lines or commas", kMostValues / 1'000'000));
+    throw LimitError(source.span(0, 0),
+                     format_text("the file is over the limit of {} million lines or commas",
+                                 kMostValues / 1'000'000));
 }
 
 }  // namespace rolecall

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "rolecall/syntax/value.h"
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 #include "syntax_hints.h"
 
 namespace rolecall {
@@ -33,7 +33,7 @@ class TreeBuilder {
   void open(Value::Kind kind, size_t begin) {
     if (open_.size() == kDeepestNesting) {
       throw LimitError(source_.span(begin, begin + 1),
-                       say("nesting is over the limit of {} levels", kDeepestNesting));
+                       format_text("nesting is over the limit of {} levels", kDeepestNesting));
     }
     add({.kind = kind, .span = source_.span(begin, begin)});
     open_.push_back(pending_.size());

@@ -2,7 +2,7 @@
 
 #include <ranges>
 
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"
 
 namespace rolecall {
@@ -41,21 +41,23 @@ void Value::set_items(std::span<const Value> items, const Source& owner) {
 Error error_at(Span span, std::string_view message) {
   if (!span) return Error{std::string(message)};
   const Position at = span.source->position(span.begin);
-  return Error{say("{}:{}:{}: {}", span.source->path().shown(), at.line, at.column, message)};
+  return Error{
+      format_text("{}:{}:{}: {}", span.source->path().shown(), at.line, at.column, message)};
 }
 
 void expect_keys_among(const Value& object, std::span<const std::string_view> known) {
   if (!object.is_object()) {
-    throw error_at(object.span, say("expected an object with {}, found {}",
-                                    listed(known, "or", known.size()), object.kind_name()));
+    throw error_at(object.span,
+                   format_text("expected an object with {}, found {}",
+                               join_words(known, "or", known.size()), object.kind_name()));
   }
   for (const Value& member : object.items()) {
     if (!contains(known, member.key)) {
-      throw error_at(member.key_span(),
-                     say("unknown key \"{}\"{}", member.key, suggestion(member.key, known)));
+      throw error_at(member.key_span(), format_text("unknown key \"{}\"{}", member.key,
+                                                    suggestion(member.key, known)));
     }
     if (const Value& last = object[member.key]; &last != &member) {
-      throw error_at(last.key_span(), say("the key \"{}\" is repeated", member.key));
+      throw error_at(last.key_span(), format_text("the key \"{}\" is repeated", member.key));
     }
   }
 }
@@ -63,14 +65,14 @@ void expect_keys_among(const Value& object, std::span<const std::string_view> kn
 std::string_view text_or(const Value& value, std::string_view otherwise) {
   if (!value) return otherwise;
   if (!value.is_scalar()) {
-    throw error_at(value.span, say("expected text, found {}", value.kind_name()));
+    throw error_at(value.span, format_text("expected text, found {}", value.kind_name()));
   }
   return value.text;
 }
 
 std::string_view expect_text(const Value& object, std::string_view name) {
   const std::string_view text = text_or(object[name], {});
-  if (text.empty()) throw error_at(object.span, say("\"{}\" is missing", name));
+  if (text.empty()) throw error_at(object.span, format_text("\"{}\" is missing", name));
   return text;
 }
 
@@ -84,7 +86,8 @@ size_t expect_choice(const Value& value, std::initializer_list<std::string_view>
   const std::string_view text = text_or(value, *choices.begin());
   const auto* found = std::ranges::find(choices, text);
   if (found == choices.end()) {
-    throw error_at(value.span, say("unknown value \"{}\"{}", text, suggestion(text, choices)));
+    throw error_at(value.span,
+                   format_text("unknown value \"{}\"{}", text, suggestion(text, choices)));
   }
   return static_cast<size_t>(found - choices.begin());
 }
@@ -93,7 +96,8 @@ bool expect_bool(const Value& value) { return expect_choice(value, {"false", "tr
 
 std::span<const Value> expect_members(const Value& value) {
   if (value && value.kind != Value::Kind::Null && !value.is_object()) {
-    throw error_at(value.span, say("expected keys with values, found {}", value.kind_name()));
+    throw error_at(value.span,
+                   format_text("expected keys with values, found {}", value.kind_name()));
   }
   return value.items();
 }

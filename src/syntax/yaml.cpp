@@ -79,7 +79,7 @@ class Parser {
     if (yaml_parser_parse(&parser_, &event_) != 0) return event_.type;
     if (parser_.error == YAML_READER_ERROR)
       throw stopped_at(source_, source_.start() + parser_.problem_offset, "YAML",
-                       say("{}; save the file as UTF-8", parser_.problem));
+                       format_text("{}; save the file as UTF-8", parser_.problem));
     const std::string_view text = source_.text();
     size_t at = offset(parser_.problem_mark);
     // A no-break space passes for text, so the parser stops only a little later.
@@ -154,7 +154,8 @@ class Parser {
     nodes_ += found->second.nodes;
     aliased_ += found->second.nodes;
     if (aliased_ > kMostAliasedNodes || open_.size() + found->second.depth > kDeepestNesting) {
-      throw LimitError(span(), say("aliases expand to over the limit of {} values or {} levels",
+      throw LimitError(span(),
+                       format_text("aliases expand to over the limit of {} values or {} levels",
                                    kMostAliasedNodes, kDeepestNesting));
     }
     note_depth(found->second.depth);

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 
 namespace rolecall {
 namespace {
@@ -84,8 +84,8 @@ std::string unified_hunks(std::string_view before, std::string_view after, size_
     const auto start = [](size_t above, size_t count) {
       return above + std::min<size_t>(count, 1);
     };
-    patch += say("@@ -{},{} +{},{} @@\n", start(passed.first, inside.first), inside.first,
-                 start(passed.second, inside.second), inside.second) +
+    patch += format_text("@@ -{},{} +{},{} @@\n", start(passed.first, inside.first), inside.first,
+                         start(passed.second, inside.second), inside.second) +
              hunk;
     passed = {passed.first + inside.first, passed.second + inside.second};
     inside = {};

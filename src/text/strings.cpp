@@ -5,7 +5,7 @@
 #include <numeric>
 #include <utility>
 
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 
 namespace rolecall {
 
@@ -91,7 +91,7 @@ size_t common_prefix(std::string_view a, std::string_view b) {
 std::string stable_hash(std::string_view text) {
   uint64_t hash = 0xCBF29CE484222325;  // FNV-1a
   for (const unsigned char byte : text) hash = (hash ^ byte) * 0x100000001B3;
-  return say("{:016x}", hash);
+  return format_text("{:016x}", hash);
 }
 
 size_t edit_distance(std::string_view a, std::string_view b, size_t limit) {
@@ -135,10 +135,10 @@ std::string suggestion(std::string_view word, std::span<const std::string_view> 
   const auto nearest = std::ranges::min_element(options, {}, distance);
   if (nearest == options.end()) return {};
   if (distance(*nearest) <= limit) return "; did you mean \"" + std::string(*nearest) + "\"?";
-  return "; expected " + listed(options, "or", kShortList);
+  return "; expected " + join_words(options, "or", kShortList);
 }
 
-std::string counted(size_t count, std::string_view noun, std::string_view plural) {
+std::string pluralise(size_t count, std::string_view noun, std::string_view plural) {
   std::string text = std::to_string(count) + " ";
   if (count == 1) return text.append(noun);
   return plural.empty() ? text.append(noun).append("s") : text.append(plural);

@@ -7,7 +7,7 @@
 #include "infer_location.h"
 #include "rolecall/eval/match.h"
 #include "rolecall/text/arn.h"
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"
 #include "rolecall/workload/target.h"
 #include "rolecall/workload/template_variables.h"
@@ -69,7 +69,7 @@ bool assume_arn(Target& target, const Statement& statement, const Request& reque
       if (auto arn = pattern ? common_arn(*pattern, form) : std::nullopt) {
         target.resource.arn = std::move(*arn);
         target.assumptions.push_back(
-            say("{} matches {}", target.description(), resource.node->text));
+            format_text("{} matches {}", target.description(), resource.node->text));
         return true;
       }
     }
@@ -134,7 +134,7 @@ bool assume_tag(Target& target, const Condition& condition, const Request& reque
   std::erase_if(tags, [&](const Tag& old) { return iequals(old.key, wanted.key); });
   tags.push_back(wanted);
   target.assumptions.push_back(
-      say("{} has the tag {}={}", target.description(), wanted.key, wanted.value));
+      format_text("{} has the tag {}={}", target.description(), wanted.key, wanted.value));
   return true;
 }
 

@@ -3,8 +3,8 @@
 #include "rolecall/workload/options.h"
 
 #include "rolecall/text/arn.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/glob.h"
-#include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
 #include "rolecall/workload/template_variables.h"
 
@@ -13,11 +13,11 @@ namespace {
 
 void validate_location(const AwsLocation& location) {
   if (!location.partition.empty() && !contains(partitions(), location.partition)) {
-    throw Error(say("unknown partition \"{}\"{}", location.partition,
-                    suggestion(location.partition, partitions())));
+    throw Error(format_text("unknown partition \"{}\"{}", location.partition,
+                            suggestion(location.partition, partitions())));
   }
   if (!location.account.empty() && !is_account_id(location.account)) {
-    throw Error(say("the account \"{}\" is not twelve digits", location.account));
+    throw Error(format_text("the account \"{}\" is not twelve digits", location.account));
   }
   if (has_wildcard(location.cluster + location.region) ||
       has_template_variable(location.cluster + location.region)) {
@@ -42,15 +42,15 @@ void WorkloadOptions::validate() const {
   std::erase(known, "");
   for (const std::string& text : versions) {
     if (const std::string_view name = before(text, "="); has(text, "=") && !contains(names, name)) {
-      throw Error(say("unknown workload \"{}\"{}", name, suggestion(name, names)));
+      throw Error(format_text("unknown workload \"{}\"{}", name, suggestion(name, names)));
     }
     if (!parse_version(after_last(text, '='))) {
-      throw Error(say("\"{}\" is not a release such as 1.30 or 1.30.2", text));
+      throw Error(format_text("\"{}\" is not a release such as 1.30 or 1.30.2", text));
     }
   }
   for (const std::string_view feature : features) {
     if (!contains(known, feature.substr(feature.starts_with("no-") ? 3 : 0))) {
-      throw Error(say("unknown feature \"{}\"{}", feature, suggestion(feature, known)));
+      throw Error(format_text("unknown feature \"{}\"{}", feature, suggestion(feature, known)));
     }
   }
 }

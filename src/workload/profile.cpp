@@ -4,8 +4,8 @@
 
 #include "rolecall/catalog/catalog.h"
 #include "rolecall/syntax/parse.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/glob.h"
-#include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
 
 namespace rolecall {
@@ -15,7 +15,7 @@ Releases read_releases(const Value& node) {
   for (const Value* bound : {&node["since"], &node["until"]}) {
     if (*bound && !parse_version(bound->text)) {
       throw error_at(bound->span,
-                     say("\"{}\" is not a release such as 1.30 or 1.30.2", bound->text));
+                     format_text("\"{}\" is not a release such as 1.30 or 1.30.2", bound->text));
     }
   }
   return {node["since"].text, node["until"].text};
@@ -60,19 +60,20 @@ const catalog::Action* read_action(const Value& node) {
   const std::string_view name = text_or(node, "");
   if (const catalog::Action* known = catalog::find_action(name)) return known;
   if (after(name, ":").empty() || has_wildcard(name)) {
-    throw error_at(node.span, say("\"{}\" is not one action, spelt service:Name", name));
+    throw error_at(node.span, format_text("\"{}\" is not one action, spelt service:Name", name));
   }
   const catalog::Resemblance similar = catalog::resemblance(name);
   if (!similar.near_miss) return nullptr;
-  throw error_at(node.span,
-                 say("{} is not an action; did you mean {}?", name, listed(similar.names, "or")));
+  throw error_at(node.span, format_text("{} is not an action; did you mean {}?", name,
+                                        join_words(similar.names, "or")));
 }
 
 Signature::Actions read_actions(const Value& list) {
   Signature::Actions actions;
   for (const Value& node : list.as_list()) {
     const catalog::Action* action = read_action(node);
-    if (action == nullptr) throw error_at(node.span, say("{} is not in the catalog", node.text));
+    if (action == nullptr)
+      throw error_at(node.span, format_text("{} is not in the catalog", node.text));
     actions.push_back(action);
   }
   return actions;
@@ -122,13 +123,13 @@ void check_references(const Value& node, const Profile& profile) {
     std::vector<std::string_view> kinds = {"group", "nodegroup"};  // the provisioner's
     for (const ResourceTemplate& resource : profile.resources) kinds.push_back(resource.kind);
     if (!contains(kinds, target.text)) {
-      throw error_at(target.span, say("\"{}\" is neither an ARN nor one of the resources{}",
-                                      target.text, suggestion(target.text, kinds)));
+      throw error_at(target.span, format_text("\"{}\" is neither an ARN nor one of the resources{}",
+                                              target.text, suggestion(target.text, kinds)));
     }
   }
   for (const Value& mode : node["modes"].as_list()) {
     if (std::ranges::count(profile.modes, mode.text, &Mode::name) == 0) {
-      throw error_at(mode.span, say("\"{}\" is not one of the profile's modes", mode.text));
+      throw error_at(mode.span, format_text("\"{}\" is not one of the profile's modes", mode.text));
     }
   }
 }

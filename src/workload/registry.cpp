@@ -6,7 +6,7 @@
 
 #include "rolecall/syntax/builtin.h"
 #include "rolecall/syntax/parse.h"
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"
 
 namespace rolecall {
@@ -28,7 +28,7 @@ const Item& named(std::span<const Item> items, std::string_view name, std::strin
     if (item.name == name) return item;
     names.push_back(item.name);
   }
-  throw Error(say("unknown {} \"{}\"{}", noun, name, suggestion(name, names)));
+  throw Error(format_text("unknown {} \"{}\"{}", noun, name, suggestion(name, names)));
 }
 
 std::span<const Profile> builtin_profiles() {

@@ -1,6 +1,6 @@
 #include "rolecall/workload/target.h"
 
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"
 #include "rolecall/workload/template_variables.h"
 
@@ -88,12 +88,12 @@ std::string region_of(const Call& call, const std::string& home) {
 }  // namespace
 
 std::string Target::description() const {
-  if (shape == nullptr) return say("{}", resource.arn);
+  if (shape == nullptr) return format_text("{}", resource.arn);
   if (resource.span) {
     const std::string_view name = resource.name.empty() ? resource.arn : resource.name;
-    return say("the {} {}", shape->noun, name);
+    return format_text("the {} {}", shape->noun, name);
   }
-  return say("the {}", shape->noun);
+  return format_text("the {}", shape->noun);
 }
 
 std::vector<Target> own_targets(const Call& call, const WorkloadContext& workload) {
@@ -131,7 +131,7 @@ std::vector<Target> neighbour_targets(const Call& call, const WorkloadContext& w
     fixed.cluster = elsewhere.cluster;
     std::string arn = with_stand_ins(fill_location(usual_arn(*shape), fixed));
     for (const std::string_view variable : {"partition", "region", "account"}) {
-      arn = replace_all(arn, say("<{}>", variable), say("{{{}}}", variable));
+      arn = replace_all(arn, format_text("<{}>", variable), format_text("{{{}}}", variable));
     }
     imagined.open_arn = arn;
   }

@@ -9,7 +9,7 @@
 #include "rolecall/report/report.h"
 #include "rolecall/syntax/parse.h"
 #include "rolecall/syntax/placeholder.h"
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"
 
 namespace rolecall::test {
@@ -59,11 +59,12 @@ void fuzz_placeholders(std::string_view input) {
   with_placeholders(input);
   const std::string text =
       nlohmann::json(input).dump(-1, ' ', false, nlohmann::json::error_handler_t::ignore);
-  check_as("quoted.json",
-           say(R"({{"Version": "2012-10-17", "Statement": {{"Effect": "Allow", "Resource": {0},
+  check_as(
+      "quoted.json",
+      format_text(R"({{"Version": "2012-10-17", "Statement": {{"Effect": "Allow", "Resource": {0},
                "Action": ["autoscaling:SetDesiredCapacity", "eks:DescribeNodegroup", {0}],
                "Condition": {{"StringLike": {{{0}: {0}}}}}}}}})",
-               text));
+                  text));
   check_as("bare.json", R"({"Statement": {"Effect": "Allow", "Action": "s3:*", "Resource": )" +
                             std::string(input) + "}}");
 }

@@ -14,7 +14,7 @@
 #include "rolecall/fs/disk.h"
 #include "rolecall/import/import.h"
 #include "rolecall/project/loader.h"
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"
 #include "rolecall/workload/simulation.h"
 
@@ -43,9 +43,9 @@ void time_decisions(const std::string& path) {
     }
   }
   const auto total = static_cast<double>(kRounds * simulation.results.size());
-  std::cout << say("decisions on one core: {:.1f} million/s ({} of {} calls allowed)\n",
-                   total / (cpu_seconds() - start) / 1e6, allowed / kRounds,
-                   simulation.results.size());
+  std::cout << format_text("decisions on one core: {:.1f} million/s ({} of {} calls allowed)\n",
+                           total / (cpu_seconds() - start) / 1e6, allowed / kRounds,
+                           simulation.results.size());
 }
 
 /// The time of a pair includes reading and parsing both files.
@@ -65,15 +65,16 @@ void time_comparisons(const std::string& history) {
       times.emplace_back((cpu_seconds() - start) * 1000, next->second);
       ++relations[name_of(result.relation)];
       if (result.relation == Relation::Unknown)
-        std::cout << say("  {}: {}\n", next->second, result.doubt());
+        std::cout << format_text("  {}: {}\n", next->second, result.doubt());
     }
   }
   std::ranges::sort(times);
-  std::cout << say("{} version pairs:", times.size());
-  for (const auto& [relation, count] : relations) std::cout << say(" {} {},", count, relation);
-  std::cout << say(" median {:.2f} ms, 99th percentile {:.1f} ms, slowest {:.0f} ms ({})\n",
-                   times[times.size() / 2].first, times[times.size() * 99 / 100].first,
-                   times.back().first, times.back().second.substr(history.size() + 1));
+  std::cout << format_text("{} version pairs:", times.size());
+  for (const auto& [relation, count] : relations)
+    std::cout << format_text(" {} {},", count, relation);
+  std::cout << format_text(" median {:.2f} ms, 99th percentile {:.1f} ms, slowest {:.0f} ms ({})\n",
+                           times[times.size() / 2].first, times[times.size() * 99 / 100].first,
+                           times.back().first, times.back().second.substr(history.size() + 1));
 }
 
 /// `split_file` proves each result, and throws if it cannot.
@@ -113,8 +114,8 @@ void count_splits(const std::string& folder) {
     counts["with a read left beside a write"] +=
         grants(split.writes, [](AccessMix mix) { return mix.reads && !mix.writes; }) ? 1 : 0;
   }
-  std::cout << say("splits, in {:.1f} s:\n", cpu_seconds() - start);
-  for (const auto& [what, count] : counts) std::cout << say("  {} {}\n", count, what);
+  std::cout << format_text("splits, in {:.1f} s:\n", cpu_seconds() - start);
+  for (const auto& [what, count] : counts) std::cout << format_text("  {} {}\n", count, what);
 }
 
 }  // namespace

@@ -73,11 +73,11 @@ size_t edit_distance(std::string_view a, std::string_view b, size_t limit);
 std::string suggestion(std::string_view word, std::span<const std::string_view> options);
 
 /// "1 read", "2 reads".
-std::string counted(size_t count, std::string_view noun, std::string_view plural = {});
+std::string pluralise(size_t count, std::string_view noun, std::string_view plural = {});
 
 /// "a", "a and b", "a, b and c"; past `most` items, "a, b and 7 more".
 template <typename Items>
-std::string listed(const Items& items, std::string_view last = "and", size_t most = 6) {
+std::string join_words(const Items& items, std::string_view last = "and", size_t most = 6) {
   const size_t count = std::size(items);
   const size_t shown = count > most + 1 ? most : count;
   std::string text;

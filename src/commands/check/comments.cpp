@@ -2,7 +2,7 @@
 
 #include "rolecall/project/config.h"
 #include "rolecall/syntax/parse.h"
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"
 
 namespace rolecall {
@@ -64,7 +64,7 @@ std::vector<InlineIgnore> inline_ignores(const Source& source) {
       const Span span = span_of(trim(name).empty() ? directive : trim(name));
       const Rule& rule = rule_at(trim(name), span);
       Finding unused("unused-ignore", span,
-                     say("this comment ignores {}, which is not reported here", rule.id));
+                     format_text("this comment ignores {}, which is not reported here", rule.id));
       unused.advise("remove it").span = {};
       ignores.push_back({&rule, static_cast<uint32_t>(target + 1),
                          static_cast<uint32_t>(block_end(lines, target) + 1), std::move(unused)});

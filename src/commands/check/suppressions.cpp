@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "rolecall/commands/baseline.h"
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"
 
 namespace rolecall {
@@ -136,9 +136,9 @@ class Suppressor {
     for (const Baseline::Entry& entry : baseline(file).entries_of(path)) {
       if (entry.used) continue;
       report(Finding("unused-ignore", entry.span,
-                     say("the baseline lists {} for {}, which is no longer reported", entry.rule,
-                         path.shown()))
-                 .advise(say("rolecall check --write-baseline {} drops it", file.shown())));
+                     format_text("the baseline lists {} for {}, which is no longer reported",
+                                 entry.rule, path.shown()))
+                 .advise(format_text("rolecall check --write-baseline {} drops it", file.shown())));
     }
   }
 

@@ -7,7 +7,7 @@
 
 #include "proof.h"
 #include "prover.h"
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"
 
 namespace rolecall {
@@ -153,8 +153,9 @@ class Fixer {
       std::erase_if(finding.fixes, [&](const Fix& fix) {
         const auto refusal = refused_.find(key_of(fix));
         if (refusal != refused_.end() && told.insert(refusal->first).second)
-          fixed.refusals.push_back(say("not fixed, as {}: {}:{}: {}", refusal->second,
-                                       fix.where.path.shown(), fix.where.begin.line, fix.title));
+          fixed.refusals.push_back(format_text("not fixed, as {}: {}:{}: {}", refusal->second,
+                                               fix.where.path.shown(), fix.where.begin.line,
+                                               fix.title));
         return refusal != refused_.end();
       });
     }

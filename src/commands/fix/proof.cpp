@@ -3,7 +3,7 @@
 #include <map>
 
 #include "rolecall/eval/compare.h"
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"
 #include "rolecall/text/symbol.h"
 
@@ -88,7 +88,7 @@ std::string objection_to_meaning(const Analysis& before, const Model& after,
 
 std::string objection_to_size(const Model& before, const Model& after) {
   const auto objection = [](size_t limit) {
-    return say("it could pass IAM's limit of {} characters", limit);
+    return format_text("it could pass IAM's limit of {} characters", limit);
   };
   std::set<const Policy*> all_inline;
   for (size_t i = 0; i < before.documents.size(); ++i) {
@@ -121,7 +121,9 @@ std::string objection_to_findings(std::span<const Finding> before, std::span<con
   for (const Finding& finding : before) count(finding, -1);
   for (const Finding& finding : after) count(finding, 1);
   const auto* found = find_first(added, [](const auto& entry) { return entry.second > 0; });
-  return found == nullptr ? "" : say("it would bring a new finding, {}", std::get<0>(found->first));
+  return found == nullptr
+             ? ""
+             : format_text("it would bring a new finding, {}", std::get<0>(found->first));
 }
 
 }  // namespace rolecall

@@ -3,7 +3,7 @@
 #include "rolecall/commands/simulate.h"
 #include "rolecall/fs/disk.h"
 #include "rolecall/syntax/parse.h"
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"
 
 namespace rolecall {
@@ -62,14 +62,14 @@ void simulate_batch(const std::string& path, const std::function<void(const Batc
         line = parse_json(source);
         verdict = decide_line(line);
       } catch (const Error& error) {
-        problem = say("{}:{}: {}", path, number, error.what());
+        problem = format_text("{}:{}: {}", path, number, error.what());
       }
       take({line["id"], verdict, problem});
     }
   });
   if (is_empty)
-    throw Error(
-        say("{} is empty; give a line of JSON for each request", path == "-" ? "<stdin>" : path));
+    throw Error(format_text("{} is empty; give a line of JSON for each request",
+                            path == "-" ? "<stdin>" : path));
 }
 
 }  // namespace rolecall

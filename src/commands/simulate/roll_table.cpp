@@ -1,6 +1,6 @@
 #include "rolecall/checks/explain.h"
 #include "rolecall/commands/simulate.h"
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"
 
 namespace rolecall {
@@ -9,7 +9,7 @@ namespace {
 RollTable::Row row_of(const CallResult& result, const Simulation& simulation) {
   const Decision& decision = result.decision;
   RollTable::Row row{.action = std::string(result.call->action),
-                     .resource = say("{}", result.request.resource),
+                     .resource = format_text("{}", result.request.resource),
                      .verdict = decision.verdict};
   if (decision.denied()) {
     const Explanation told = explain(result, simulation.workload);
@@ -17,7 +17,7 @@ RollTable::Row row_of(const CallResult& result, const Simulation& simulation) {
     row.remark = told.reason;
   } else if (decision.condition != nullptr && decision.verdict == Verdict::Unknown) {
     row.place = place_of(decision.condition->node->key_span());
-    row.remark = say("depends on {}", decision.condition->key);
+    row.remark = format_text("depends on {}", decision.condition->key);
   } else if (decision.statement != nullptr) {
     row.place = place_of(decision.statement->span_for(result.call->known));
   }
@@ -35,10 +35,11 @@ std::string place_of(Span span) {
 RollTable tabulate(const Simulation& simulation) {
   const WorkloadContext& workload = simulation.workload;
   RollTable table{.title = std::string(simulation.profile().title)};
-  if (workload.mode != nullptr) table.title += say(" ({})", workload.mode->name);
-  if (!simulation.role->address.empty()) table.title += say(" as {}", simulation.role->address);
+  if (workload.mode != nullptr) table.title += format_text(" ({})", workload.mode->name);
+  if (!simulation.role->address.empty())
+    table.title += format_text(" as {}", simulation.role->address);
   if (!workload.location.cluster.empty())
-    table.title += say(" in the cluster {}", workload.location.cluster);
+    table.title += format_text(" in the cluster {}", workload.location.cluster);
   if (const Policies& policies = simulation.role->layers.identity; !policies.empty()) {
     table.path = policies[0]->node->span.source->path().shown();
   }

@@ -4,7 +4,7 @@
 #include "rolecall/commands/simulate.h"
 #include "rolecall/eval/match.h"
 #include "rolecall/text/arn.h"
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"
 
 namespace rolecall {
@@ -12,7 +12,7 @@ namespace {
 
 Tag read_pair(const std::string& text) {
   if (!has(text, "=") || text.starts_with('='))
-    throw Error(say("\"{}\" is not of the form KEY=VALUE", text));
+    throw Error(format_text("\"{}\" is not of the form KEY=VALUE", text));
   return {std::string(before(text, "=")), std::string(after(text, "="))};
 }
 
@@ -30,8 +30,8 @@ const Role& role_in_question(const Model& model, const Question& question) {
   }
   if (fitting.size() == 1 || (model.roles.size() == 1 && question.role.empty()))
     return fitting.empty() ? model.roles[0] : *fitting[0];
-  throw Error(say("say which role makes the call, with --role{}{}", names.empty() ? "" : ": ",
-                  listed(names, "or", 12)));
+  throw Error(format_text("say which role makes the call, with --role{}{}",
+                          names.empty() ? "" : ": ", join_words(names, "or", 12)));
 }
 
 /// A workload's call with no resource given is made on the workload's own resource.
@@ -82,10 +82,10 @@ std::string describe(const Statement& statement, const Request& request, bool ha
   const Context::Entry* entry = request.context.find(failed->key);
   const std::string actual =
       entry != nullptr
-          ? say("it is \"{}\"", joined(entry->values, "\", \""))
+          ? format_text("it is \"{}\"", joined(entry->values, "\", \""))
           : std::string(applies == Truth::No ? "the request lacks it" : "its value is not known");
-  return verdict(applies, say("{} on {} ({}); {}", failed->block->key, failed->key,
-                              place_of(failed->node->key_span()), actual));
+  return verdict(applies, format_text("{} on {} ({}); {}", failed->block->key, failed->key,
+                                      place_of(failed->node->key_span()), actual));
 }
 
 std::string reason_for(const Decision& decision, const catalog::Action* action) {
@@ -94,8 +94,8 @@ std::string reason_for(const Decision& decision, const catalog::Action* action) 
   switch (decision.verdict) {
     case Verdict::Allow: return "allowed by " + place;
     case Verdict::ExplicitDeny:
-      return say("denied by {}, in the {}", place, name_of(decision.layer));
-    case Verdict::ImplicitDeny: return say("no {} allows it", name_of(decision.layer));
+      return format_text("denied by {}, in the {}", place, name_of(decision.layer));
+    case Verdict::ImplicitDeny: return format_text("no {} allows it", name_of(decision.layer));
     default: return "it depends on a value that is not known; --context KEY=VALUE gives one";
   }
 }
@@ -108,10 +108,11 @@ Trace simulate_request(const Model& model, const Question& question,
   if (action == nullptr) {
     const catalog::Resemblance similar = catalog::resemblance(question.action);
     if (similar.near_miss)
-      throw Error(say("{} is not an action; did you mean {}?", question.action,
-                      listed(similar.names, "or")));
+      throw Error(format_text("{} is not an action; did you mean {}?", question.action,
+                              join_words(similar.names, "or")));
     if (after(question.action, ":").empty())
-      throw Error(say("the action \"{}\" is not of the form service:Name", question.action));
+      throw Error(
+          format_text("the action \"{}\" is not of the form service:Name", question.action));
   }
   Trace trace{derive_request(model, question, options)};
   Request& request = trace.request;
@@ -141,8 +142,8 @@ Trace simulate_request(const Model& model, const Question& question,
       if (action_matches(statement, request.action) == Truth::No) continue;
       trace.steps.push_back(
           {place_of(statement.span_for(action)),
-           say("{} in the {} {}", statement.allows ? "Allow" : "Deny", name_of(layer),
-               describe(statement, request, !layers.boundary.empty()))});
+           format_text("{} in the {} {}", statement.allows ? "Allow" : "Deny", name_of(layer),
+                       describe(statement, request, !layers.boundary.empty()))});
     }
   });
   return trace;

@@ -3,8 +3,8 @@
 #include "rolecall/catalog/catalog.h"
 #include "rolecall/checks/explain.h"
 #include "rolecall/text/arn.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/glob.h"
-#include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
 #include "rolecall/workload/bind.h"
 #include "rolecall/workload/template_variables.h"
@@ -87,9 +87,9 @@ void tell_allowed(DenialExplanation& explanation, const CallResult& result) {
     for (const Operand& value : condition.values) values.push_back(value.node->text);
     point(explanation, condition.node->key_span(), "only if this holds");
     remark(explanation, "check",
-           say("that {} is really {} ({}){}", condition.key, listed(values, "or"),
-               condition.block->key,
-               as_tag_key(condition.key) ? "; --resources gives the real tags" : ""));
+           format_text("that {} is really {} ({}){}", condition.key, join_words(values, "or"),
+                       condition.block->key,
+                       as_tag_key(condition.key) ? "; --resources gives the real tags" : ""));
   }
   remark(explanation, "check",
          "that the deployed policy equals the files, and is attached to the role in the message");
@@ -114,9 +114,9 @@ void tell_denied(DenialExplanation& explanation, const CallResult& result, const
     remark(explanation, "assumed", "the resource lacks the tag, as nothing describes it");
   remark(explanation, "effect", std::string(result.call->effect));
   const bool absent = result.diagnosis.cause == Diagnosis::Cause::NotGranted;
-  remark(
-      explanation, "help",
-      absent ? say("grant {} on {}", result.request.action, result.request.resource) : told.help);
+  remark(explanation, "help",
+         absent ? format_text("grant {} on {}", result.request.action, result.request.resource)
+                : told.help);
 }
 
 Candidate replay_call(const Denial& denial, const Role& role, const Model& model,
@@ -154,8 +154,8 @@ Candidate replay_call(const Denial& denial, const Role& role, const Model& model
   if (!denial.layer.empty() && !seen_in_files &&
       (denial.layer != "identity-based policy" || denial.by_deny)) {
     remark(explanation, "note",
-           say("AWS blames {} a {} that the files do not show",
-               denial.by_deny ? "a Deny in" : "the limits of", denial.layer));
+           format_text("AWS blames {} a {} that the files do not show",
+                       denial.by_deny ? "a Deny in" : "the limits of", denial.layer));
   }
   if (after_last(denial.principal, '/').starts_with("i-") && candidate.fit[1] == 1 &&
       workload.profile->dedicated && !workload.profile->on_node_role_by_default) {
@@ -186,13 +186,14 @@ std::vector<Candidate> replay_assumption(const Denial& denial, const Analysis& a
       if (!entrance.is_for_pods() ||
           (entrance.service == nullptr) != has(denial.action, "WebIdentity"))
         continue;
-      DenialExplanation explanation{.denial = denial,
-                                    .verdict = Verdict::Allow,
-                                    .reason = say("the trust policy admits {}", entrance.title())};
+      DenialExplanation explanation{
+          .denial = denial,
+          .verdict = Verdict::Allow,
+          .reason = format_text("the trust policy admits {}", entrance.title())};
       point(explanation, entrance.principal->id.node->span, "from here");
       for (const Operand* subject : subjects_of(entrance)) {
         point(explanation, subject->node->span, "only this");
-        remark(explanation, "check", say("that the pod runs as {}", subject->text));
+        remark(explanation, "check", format_text("that the pod runs as {}", subject->text));
       }
       remark(explanation, "check",
              "that the issuer is this cluster's, that its provider exists in IAM, and that the "
@@ -235,8 +236,8 @@ std::vector<Candidate> replay_denial(const Denial& denial, const Analysis& analy
     candidate.fit[0] = match(escaped(role.name) + "*", denial.role()) != Truth::No ? 1 : -1;
     if (candidate.fit[0] < 0)
       remark(candidate.explanation, "note",
-             say("the files are for the role {}, but the call came from {}", role.name,
-                 denial.role()));
+             format_text("the files are for the role {}, but the call came from {}", role.name,
+                         denial.role()));
   }
   return candidates;
 }

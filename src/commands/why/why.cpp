@@ -4,7 +4,7 @@
 #include "replay.h"
 #include "rolecall/fs/disk.h"
 #include "rolecall/project/loader.h"
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"
 #include "rolecall/workload/registry.h"
 

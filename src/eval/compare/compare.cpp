@@ -9,7 +9,7 @@
 
 #include "action_classes.h"
 #include "rolecall/eval/match.h"
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"
 #include "rolecall/text/symbol.h"
 #include "witness.h"
@@ -75,7 +75,8 @@ class GainFinder {
       doubt("a condition key is tested both as text and as a number, date or address");
     return std::move(gains_);
   } catch (const Budget::Exhausted&) {
-    doubt(say("the comparison reached its limit of {} million steps", kWorkLimit / 1'000'000));
+    doubt(format_text("the comparison reached its limit of {} million steps",
+                      kWorkLimit / 1'000'000));
     return std::move(gains_);
   }
 
@@ -186,9 +187,9 @@ class GainFinder {
     }
     const std::vector<std::string> unknowns = unknowns_in(goal);
     if (gains_.doubt.empty()) {
-      gains_.doubt =
-          say("for {} it depends on {}", actions[0],
-              unknowns.empty() ? "a policy variable" : "the value of " + listed(unknowns, "or", 3));
+      gains_.doubt = format_text(
+          "for {} it depends on {}", actions[0],
+          unknowns.empty() ? "a policy variable" : "the value of " + join_words(unknowns, "or", 3));
     }
     gains_.doubted.insert(gains_.doubted.end(), actions.begin(), actions.end());
     return false;

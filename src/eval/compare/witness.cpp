@@ -4,7 +4,7 @@
 
 #include "rolecall/catalog/catalog.h"
 #include "rolecall/text/arn.h"
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"
 #include "rolecall/text/symbol.h"
 
@@ -65,8 +65,9 @@ std::vector<Binding> bindings_to_try(const Goal& goal, const Request& guess) {
   for (const Operand* operand : operands) {
     for (const Variable& variable : operand->variables) {
       const std::string key = lower(variable.key);
-      const std::string value =
-          key == "aws:principalaccount" ? std::string(kAccount) : say("value{}", fresh.size() + 1);
+      const std::string value = key == "aws:principalaccount"
+                                    ? std::string(kAccount)
+                                    : format_text("value{}", fresh.size() + 1);
       if (fresh.try_emplace(key, Values{value}).second) others[key] = {{}, {""}};
       absent[key] = {};
       add_coincidences(others[key], *operand, variable, operands);

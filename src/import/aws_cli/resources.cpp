@@ -4,7 +4,7 @@
 #include "rolecall/syntax/parse.h"
 #include "rolecall/syntax/placeholder.h"
 #include "rolecall/text/arn.h"
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"
 
 namespace rolecall {
@@ -42,7 +42,7 @@ Resource read_resource(const Value& node, std::string_view kind, const Value& na
                     .tags = read_tags(tags),
                     .span = name ? name.span : arn.span};
   if (arn && !split_arn(resource.arn))
-    throw error_at(arn.span, say("\"{}\" is not an ARN", arn.text));
+    throw error_at(arn.span, format_text("\"{}\" is not an ARN", arn.text));
   return resource;
 }
 

@@ -6,7 +6,7 @@
 #include "intrinsics.h"
 #include "rolecall/syntax/excerpt.h"
 #include "rolecall/syntax/parse.h"
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"
 #include "rolecall/text/symbol.h"
 
@@ -77,7 +77,7 @@ Template::Template(const Value& root, std::string prefix, const Value& arguments
                     .try_emplace(node.key, Entry{&node, known == nullptr ? "" : known->second,
                                                  std::move(address)})
                     .second) {
-      fault(node.key_span(), say("the resource {} is declared twice", node.key));
+      fault(node.key_span(), format_text("the resource {} is declared twice", node.key));
     }
   }
 }
@@ -139,13 +139,16 @@ Value Template::attribute(std::string_view id, std::string_view name, Span span)
   const auto found = entries_.find(id);
   const auto unknown = [&] {
     return arena_.unknown(
-        say("{}{}{}{}", prefix_, id, name == "id" ? "" : ".", name == "id" ? "" : name), span);
+        format_text("{}{}{}{}", prefix_, id, name == "id" ? "" : ".", name == "id" ? "" : name),
+        span);
   };
   if (found == entries_.end()) {
     const bool is_variable = has(id, ":");
     if (!stack_.gaps.could_hide(Hidden::Resources) && !has_symbol(id))
-      fault(span, say("the template has no parameter or resource called {}{}", id,
-                      is_variable ? say("; a policy variable is written ${{!{}}} here", id) : ""));
+      fault(span, format_text("the template has no parameter or resource called {}{}", id,
+                              is_variable
+                                  ? format_text("; a policy variable is written ${{!{}}} here", id)
+                                  : ""));
     return unknown();
   }
   Entry& entry = found->second;
@@ -174,8 +177,9 @@ Template* Template::nested_stack(Entry& entry) {
   for (const Template* outer = this; outer != nullptr; outer = outer->parent_)
     depth += outer->root_.span.source->path() == path ? kDeepestStacks : 1;
   if (depth > kDeepestStacks)
-    fault(entry.node->key_span(), say("the stack {} includes itself, or is nested over {} deep",
-                                      entry.node->key, kDeepestStacks));
+    fault(entry.node->key_span(),
+          format_text("the stack {} includes itself, or is nested over {} deep", entry.node->key,
+                      kDeepestStacks));
   const SourcePtr source = has(location, "://") || has_symbol(location) || depth > kDeepestStacks
                                ? nullptr
                                : workspace_.read(path);
@@ -191,7 +195,7 @@ Template* Template::nested_stack(Entry& entry) {
                                               stack_, arena_, model_);
   } catch (const SyntaxError& error) {
     model_.diagnostics.push_back(
-        {"syntax-error", error.span, say("the template does not parse: {}", error.what())});
+        {"syntax-error", error.span, format_text("the template does not parse: {}", error.what())});
   }
   return entry.nested.get();
 }
@@ -199,7 +203,7 @@ Template* Template::nested_stack(Entry& entry) {
 void Template::declare_one(Entry& entry) {
   const Value& node = *entry.node;
   const std::string_view type = node["Type"].text;
-  if (!node["Type"]) fault(node.key_span(), say("the resource {} has no Type", node.key));
+  if (!node["Type"]) fault(node.key_span(), format_text("the resource {} has no Type", node.key));
   const Truth exists = node["Condition"]
                            ? named_condition(node["Condition"].text, node["Condition"].span)
                            : Truth::Yes;

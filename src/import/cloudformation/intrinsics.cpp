@@ -5,8 +5,8 @@
 
 #include "rolecall/eval/scalars.h"
 #include "rolecall/syntax/compose.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/glob.h"
-#include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
 #include "rolecall/text/symbol.h"
 
@@ -32,11 +32,11 @@ const Value& nth(const Value& list, size_t index) {
 /// The code as an unknown's name, the same in JSON and in YAML's short and long forms.
 std::string code_of(const Value& node) {
   if (const auto [function, argument] = as_call(node); !function.empty())
-    return say("{} {}", function, code_of(*argument));
+    return format_text("{} {}", function, code_of(*argument));
   if (node.is_object()) return "...";
   std::vector<std::string> items;
   for (const Value& item : node.items() | std::views::take(4)) items.push_back(code_of(item));
-  return node.is_array() ? say("[{}]", joined(items, ", ")) : std::string(node.text);
+  return node.is_array() ? format_text("[{}]", joined(items, ", ")) : std::string(node.text);
 }
 
 }  // namespace
@@ -50,8 +50,8 @@ Value Template::evaluate(const Value& node) {
                             node.span));
   if (node.items().empty() && node.made_of == nullptr) return node;
   if (++depth_ > 4 * kDeepestNesting)
-    throw LimitError(node.span,
-                     say("references are nested over the limit of {} levels", 4 * kDeepestNesting));
+    throw LimitError(node.span, format_text("references are nested over the limit of {} levels",
+                                            4 * kDeepestNesting));
   const auto [function, argument] = as_call(node);
   Value result = function.empty() || function == "Condition" ? container(node)
                                                              : call(function, *argument, node.span);
@@ -81,8 +81,8 @@ Value Template::container(const Value& node) {
 
 Value Template::unknown_call(std::string_view function, const Value& written, const Value& given,
                              Span span) {
-  return arena_.unknown_result(say("{} {}", function, code_of(written)), function, {&given, 1},
-                               span);
+  return arena_.unknown_result(format_text("{} {}", function, code_of(written)), function,
+                               {&given, 1}, span);
 }
 
 Value Template::call(std::string_view function, const Value& argument, Span span) {
@@ -90,7 +90,7 @@ Value Template::call(std::string_view function, const Value& argument, Span span
   if (function == "If") {
     const Truth holds = named_condition(nth(argument, 0).text, span);
     if (holds != Truth::Maybe) return evaluate(nth(argument, holds == Truth::Yes ? 1 : 2));
-    return arena_.hiding(say("{}If {}", prefix_, nth(argument, 0).text), argument, span);
+    return arena_.hiding(format_text("{}If {}", prefix_, nth(argument, 0).text), argument, span);
   }
   const Value given = evaluate(argument);
   if (function == "Ref" && !has_symbol(given.text)) return reference(given.text, span);
@@ -184,7 +184,7 @@ Value Template::substitute(const Value& argument, Span span) {
 
 Truth Template::named_condition(std::string_view name, Span span) {
   const Value& declared = root_["Conditions"][name];
-  if (!declared) fault(span, say("the template has no condition called {}", name));
+  if (!declared) fault(span, format_text("the template has no condition called {}", name));
   const auto [entry, is_new] = conditions_.try_emplace(name, Truth::Maybe);
   if (!is_new || !declared) return entry->second;
   const bool outer = std::exchange(in_condition_, true);

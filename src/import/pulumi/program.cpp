@@ -7,7 +7,7 @@
 #include "rolecall/eval/scalars.h"
 #include "rolecall/syntax/compose.h"
 #include "rolecall/syntax/excerpt.h"
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"
 
 namespace rolecall {
@@ -58,8 +58,8 @@ class Program {
     const auto [entry, is_new] =
         known_.try_emplace(&owner, arena_.unknown("circular reference", owner.span));
     if (++depth_ > kDeepestNesting)
-      throw LimitError(owner.span,
-                       say("references are nested over the limit of {} levels", kDeepestNesting));
+      throw LimitError(owner.span, format_text("references are nested over the limit of {} levels",
+                                               kDeepestNesting));
     if (is_new) entry->second = evaluate(expression);
     --depth_;
     return entry->second;
@@ -83,7 +83,7 @@ class Program {
     if (!setting && name != "pulumi" && !has(name, ":"))
       model_.diagnostics.push_back(
           {"invalid-template", span,
-           say("the program has no resource, variable or configuration called {}", name)});
+           format_text("the program has no resource, variable or configuration called {}", name)});
     if (is_secret_setting(setting)) return {};
     return setting.is_object() ? property(setting, "default", "value") : setting;
   }

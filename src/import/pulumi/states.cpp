@@ -4,7 +4,7 @@
 
 #include "../importers.h"
 #include "pulumi.h"
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"
 
 namespace rolecall {
@@ -78,9 +78,9 @@ class StateReader {
     Values items;
     for (const Value& item : value.items()) {
       if (item.key == "__defaults") continue;
-      items.push_back(cleaned(
-          item, say("{}.{}", name,
-                    item.key.empty() ? std::to_string(items.size()) : std::string(item.key))));
+      items.push_back(cleaned(item, format_text("{}.{}", name,
+                                                item.key.empty() ? std::to_string(items.size())
+                                                                 : std::string(item.key))));
       items.back().defaulted =
           std::ranges::count(value["__defaults"].items(), item.key, &Value::text) > 0;
     }

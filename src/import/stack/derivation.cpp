@@ -2,7 +2,7 @@
 #include <ranges>
 
 #include "rolecall/text/arn.h"
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"
 #include "rolecall/text/symbol.h"
 #include "stack.h"
@@ -38,7 +38,7 @@ bool is_set(const Value& value) {
 }
 
 std::string stand_in(const Derivation& of, std::string_view what) {
-  return symbol(say("${{{}.{}}}", of.address, what));
+  return symbol(format_text("${{{}.{}}}", of.address, what));
 }
 
 std::string name_of(const Derivation& of, const Naming& naming) {

@@ -3,7 +3,7 @@
 #include "mapper.h"
 #include "rolecall/catalog/catalog.h"
 #include "rolecall/text/arn.h"
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"
 #include "rolecall/text/symbol.h"
 
@@ -23,13 +23,14 @@ std::optional<Diagnostic> flaw_in_aws_arn(const Value& arn, std::string_view par
   const std::string_view name = after_last(arn.text, '/');
   if (name.empty() || has_symbol(after(arn.text, ":policy/"))) return std::nullopt;
   if (const catalog::ManagedPolicy* known = catalog::managed_policy(name)) {
-    const std::string right = say(":policy{}{}", known->path.view(), name);
+    const std::string right = format_text(":policy{}{}", known->path.view(), name);
     // The catalog has the paths of this partition only.
     if (partition != "aws" || arn.text.ends_with(right)) return std::nullopt;
-    return Diagnostic{"invalid-arn", arn.span,
-                      say("AWS keeps {} under the path {}, so its ARN is arn:aws:iam::aws{}", name,
-                          known->path.view(), right),
-                      false};
+    return Diagnostic{
+        "invalid-arn", arn.span,
+        format_text("AWS keeps {} under the path {}, so its ARN is arn:aws:iam::aws{}", name,
+                    known->path.view(), right),
+        false};
   }
   const std::string letters = letters_of(name);
   const auto* similar =
@@ -40,7 +41,7 @@ std::optional<Diagnostic> flaw_in_aws_arn(const Value& arn, std::string_view par
   if (similar == nullptr) return std::nullopt;
   return Diagnostic{
       "invalid-arn", arn.span,
-      say("AWS has no policy called {}; did you mean {}?", name, similar->name.view())};
+      format_text("AWS has no policy called {}; did you mean {}?", name, similar->name.view())};
 }
 
 }  // namespace
@@ -57,13 +58,14 @@ void Mapper::check_attachment(const Value& arn) {
         has(arn.text, "cluster-access-policy") ? "; this one is EKS's, for an access entry" : "";
     model_.diagnostics.push_back(
         {"invalid-arn", arn.span,
-         say("\"{}\" is not a policy's ARN (arn:PARTITION:iam::ACCOUNT:policy/NAME){}", arn.text,
-             remark)});
+         format_text("\"{}\" is not a policy's ARN (arn:PARTITION:iam::ACCOUNT:policy/NAME){}",
+                     arn.text, remark)});
   } else if (well_formed && contains(partitions(), fields->partition) &&
              !model_.location.region.empty() && fields->partition != stack_.location.partition) {
-    model_.diagnostics.push_back({"wrong-partition", arn.span,
-                                  say("{} is in the partition {}, but the role is in {}", arn.text,
-                                      fields->partition, stack_.location.partition)});
+    model_.diagnostics.push_back(
+        {"wrong-partition", arn.span,
+         format_text("{} is in the partition {}, but the role is in {}", arn.text,
+                     fields->partition, stack_.location.partition)});
   } else if (auto diagnostic = well_formed && is_aws_arn(arn.text)
                                    ? flaw_in_aws_arn(arn, fields->partition)
                                    : std::nullopt) {

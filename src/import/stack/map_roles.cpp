@@ -2,7 +2,7 @@
 
 #include "../importers.h"
 #include "mapper.h"
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"
 #include "rolecall/text/symbol.h"
 
@@ -54,7 +54,7 @@ const Policy* Mapper::document(const Value& value, Document::Use use, const Decl
     // What an unknown stands for may be the very thing that seems to be missing.
     if (!has_symbol(given.text) || has(error.what(), "trailing comma"))
       model_.diagnostics.push_back(
-          {"syntax-error", error.span, say("the policy does not parse: {}", error.what())});
+          {"syntax-error", error.span, format_text("the policy does not parse: {}", error.what())});
     return nullptr;
   }
 }

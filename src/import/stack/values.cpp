@@ -5,7 +5,7 @@
 #include "rolecall/eval/scalars.h"
 #include "rolecall/syntax/compose.h"
 #include "rolecall/syntax/parse.h"
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"
 #include "rolecall/text/symbol.h"
 
@@ -35,7 +35,7 @@ void encode_string(std::string_view text, std::string& out) {
     if (simple != std::string_view::npos) {
       out.append(1, '\\').append(1, "\"\\nrt"[simple]);
     } else if (static_cast<unsigned char>(c) < ' ' || c == '<' || c == '>' || c == '&') {
-      out += say("\\u{:04x}", int{c});
+      out += format_text("\\u{:04x}", int{c});
     } else {
       out += c;
     }
@@ -76,8 +76,8 @@ void encode_into(const Value& value, std::string& out, size_t depth) {
 void ValueArena::spend(size_t amount) {
   spent_ += amount;
   if (spent_ > kLargestEvaluation)
-    throw Error(say("{} expands to over the limit of {} MiB of values and steps",
-                    owner_.path().shown(), kLargestEvaluation >> 20));
+    throw Error(format_text("{} expands to over the limit of {} MiB of values and steps",
+                            owner_.path().shown(), kLargestEvaluation >> 20));
 }
 
 std::string_view ValueArena::keep_text(std::string_view text) {
@@ -120,7 +120,7 @@ Value ValueArena::unknown_result(std::string_view name, std::string_view operati
   std::string_view& mark = symbols_[hash];
   if (mark.empty()) {
     std::string shown = clipped_name(display(name));
-    if (const size_t count = ++names_[shown]; count > 1) shown += say(" #{}", count);
+    if (const size_t count = ++names_[shown]; count > 1) shown += format_text(" #{}", count);
     mark = keep_text(symbol("${" + shown + "}", hash));
   }
   return unknown_value(mark, span);
@@ -169,7 +169,7 @@ std::string expression_name(Span span) {
   const Span holder = in_file(span);
   if (holder.source->is_concealed() ||
       (holder != span && !holder.source->secrets_in(holder).empty()))
-    return say("a value in {}", span.source->path().name());
+    return format_text("a value in {}", span.source->path().name());
   const std::vector<Span> secrets = span.source->secrets_in(span);
   const size_t size =
       secrets.empty() ? kLongestName * 2 : std::max(secrets[0].begin, span.begin) - span.begin;

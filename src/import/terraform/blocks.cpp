@@ -2,7 +2,7 @@
 
 #include "evaluator.h"
 #include "rolecall/eval/scalars.h"
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"
 #include "rolecall/text/symbol.h"
 
@@ -45,8 +45,9 @@ bool may_make_policy(const hcl::Expression& node) {
 ResourceInstance& Instance::add_resource(const std::string& address, const hcl::Block& block,
                                          Names names, Truth exists, Expansion& into) {
   if (into.resources.size() == kMostInstances)
-    throw LimitError(block.header,
-                     say("this block expands to over the limit of {} instances", kMostInstances));
+    throw LimitError(
+        block.header,
+        format_text("this block expands to over the limit of {} instances", kMostInstances));
   arena_.spend(sizeof(ResourceInstance) * 4);
   ResourceInstance& resource = run_.resources.emplace_back(
       ResourceInstance{this, &block, prefix_ + address, names,
@@ -68,7 +69,8 @@ Value Instance::instances_of(const std::string& address, const hcl::Block& block
   const auto add = [&](const Value& key, const Value& value, Truth exists) {
     const std::array members = {keyed(count != nullptr ? "index" : "key", key),
                                 keyed("value", value, value.key_span())};
-    const std::string suffix = count != nullptr ? say("[{}]", key.text) : say("[\"{}\"]", key.text);
+    const std::string suffix =
+        count != nullptr ? format_text("[{}]", key.text) : format_text("[\"{}\"]", key.text);
     Value handle = keyed(key.text, add_resource(address + suffix, block,
                                                 {count != nullptr ? "count" : "each",
                                                  arena_.object(members, block.header)},
@@ -139,10 +141,10 @@ Value Instance::blocks_named(const hcl::Block& parent, std::string_view type, co
               all.back().computed = true;
               all.back().spread = maybe;
               if (maybe)
-                add_gap(Gap::Kind::Uncompared, block.header, say("dynamic {}", type),
+                add_gap(Gap::Kind::Uncompared, block.header, format_text("dynamic {}", type),
                         each->value.span.text());
             });
-    if (!valid) all.push_back(arena_.unknown(say("dynamic {}", type), block.header));
+    if (!valid) all.push_back(arena_.unknown(format_text("dynamic {}", type), block.header));
   }
   return first ? keyed(type, arena_.list(all, first), first) : Value();
 }

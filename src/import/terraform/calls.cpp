@@ -2,7 +2,7 @@
 
 #include "evaluator.h"
 #include "functions.h"
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"
 #include "rolecall/text/symbol.h"
 
@@ -47,7 +47,7 @@ SourcePtr Instance::load(std::string_view path) {
   run_.model.sources.push_back(entry->second);
   if (entry->second->was_utf16()) {
     run_.model.diagnostics.push_back({"syntax-error", entry->second->span(0, 0),
-                                      say("the file cannot be loaded: {}", kNotUtf8)});
+                                      format_text("the file cannot be loaded: {}", kNotUtf8)});
     entry->second = nullptr;
   }
   return entry->second;
@@ -85,7 +85,8 @@ Value Instance::file_call(std::string_view name, const Values& arguments, Span s
   } catch (const SyntaxError& error) {
     if (has(source.text(), "Statement"))
       run_.model.diagnostics.push_back(
-          {"syntax-error", error.span, say("the template does not parse: {}", error.what())});
+          {"syntax-error", error.span,
+           format_text("the template does not parse: {}", error.what())});
     return {};
   }
 }

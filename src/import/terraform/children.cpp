@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "evaluator.h"
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"
 #include "rolecall/text/symbol.h"
 #include "sensitive.h"
@@ -52,7 +52,7 @@ const Module* Instance::find_module(ResourceInstance& call, const ModuleSource& 
     // `terraform init` keeps it under the chain of calls' names.
     std::string key(call.block->labels[0]);
     for (const ResourceInstance* outer = call_; outer != nullptr; outer = outer->owner->call_)
-      key = say("{}.{}", outer->block->labels[0], key);
+      key = format_text("{}.{}", outer->block->labels[0], key);
     folder = files.folder(".terraform/modules/" + key + "/" + source.folder, run_.root_folder);
   }
   size_t depth = 0;
@@ -62,7 +62,7 @@ const Module* Instance::find_module(ResourceInstance& call, const ModuleSource& 
   if (depth >= kDeepestModules) {
     run_.model.diagnostics.push_back(
         {"invalid-template", anchor_ ? anchor_ : call.block->header,
-         say("this module calls itself, or is nested over {} deep", kDeepestModules)});
+         format_text("this module calls itself, or is nested over {} deep", kDeepestModules)});
     return nullptr;
   }
   auto known = run_.modules.find(folder);
@@ -107,7 +107,8 @@ void Instance::note_unused_inputs(ResourceInstance& call, const Instance& child)
     const auto mentions = [&](std::string_view word) { return has(input.name, word); };
     if (input.name == "version" ||
         (!child.variables_.contains(input.name) && std::ranges::any_of(kWords, mentions)))
-      add_gap(Gap::Kind::Uncompared, input.name_span, say("{}.{}", call.address, input.name),
+      add_gap(Gap::Kind::Uncompared, input.name_span,
+              format_text("{}.{}", call.address, input.name),
               std::string(input.name) + encode_json(setting(call, input.name)));
   }
 }

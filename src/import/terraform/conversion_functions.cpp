@@ -13,7 +13,7 @@
 #include "functions.h"
 #include "rolecall/eval/scalars.h"
 #include "rolecall/syntax/excerpt.h"
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"
 #include "rolecall/text/symbol.h"
 
@@ -72,7 +72,7 @@ Value urlencode(const Call& call) {
   for (const char c : call[0].text) {
     const bool plain = is_alphanumeric(c) || has("-_.~", {&c, 1});
     result += plain || c == ' ' ? std::string(1, plain ? c : '+')
-                                : say("%{:02X}", static_cast<unsigned char>(c));
+                                : format_text("%{:02X}", static_cast<unsigned char>(c));
   }
   return call.string(result);
 }

@@ -6,7 +6,7 @@
 #include "functions.h"
 #include "rolecall/eval/scalars.h"
 #include "rolecall/syntax/compose.h"
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"
 #include "rolecall/text/symbol.h"
 
@@ -46,8 +46,8 @@ Value arithmetic(std::string_view op, double left, double right, Span span, Valu
 Value Instance::evaluate(const Expression& node, const Names* names) {
   arena_.spend(24);
   if (++run_.depth > kDeepestEvaluation)
-    throw LimitError(node.span,
-                     say("references are nested over the limit of {} levels", kDeepestEvaluation));
+    throw LimitError(node.span, format_text("references are nested over the limit of {} levels",
+                                            kDeepestEvaluation));
   const Names* outer = std::exchange(run_.names, names);
   Value result = dispatch(node, names);
   run_.names = outer;
@@ -178,7 +178,7 @@ Value Instance::object(const Expression& node, const Names* names) {
 
 bool Instance::for_each(const Value& collection, const Visit& visit) {
   const auto some = [&](std::string_view part) {
-    return unknown_part(collection, say("[{}]", part), arena_, collection.span);
+    return unknown_part(collection, format_text("[{}]", part), arena_, collection.span);
   };
   if (collection.is_unknown()) visit(some("key"), some("*"), true);
   if (!collection.is_array() && !collection.is_object()) return collection.is_unknown();

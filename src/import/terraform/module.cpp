@@ -5,7 +5,7 @@
 
 #include "rolecall/syntax/builtin.h"
 #include "rolecall/text/embedded.h"
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 #include "sensitive.h"
 
 namespace rolecall::terraform {
@@ -93,7 +93,7 @@ std::optional<hcl::Block> parse_source(const SourcePtr& source, Model& model) tr
   throw;
 } catch (const SyntaxError& error) {
   model.diagnostics.push_back(
-      {"syntax-error", error.span, say("the file does not parse: {}", error.what())});
+      {"syntax-error", error.span, format_text("the file does not parse: {}", error.what())});
   return std::nullopt;
 }
 

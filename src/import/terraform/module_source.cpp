@@ -4,7 +4,7 @@
 
 #include <re2/re2.h>
 
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"
 
 namespace rolecall::terraform {
@@ -36,7 +36,7 @@ ModuleSource classify_source(std::string_view source) {
   std::string provider;
   std::string name;
   if (RE2::FullMatch(package, *kRepository, &owner, &provider, &name))
-    result.package = say("{}/{}/{}", owner, name, provider);
+    result.package = format_text("{}/{}/{}", owner, name, provider);
   for (const std::string_view parameter : split(after(source, "?"), '&')) {
     if (parameter.starts_with("ref=")) result.ref = after(parameter, "=");
   }

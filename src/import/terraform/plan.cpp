@@ -5,7 +5,7 @@
 
 #include "../importers.h"
 #include "../stack/stack.h"
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"
 #include "rolecall/text/symbol.h"
 
@@ -80,7 +80,7 @@ class PlanReader {
         expressions_[prefix + std::string(resource["address"].text)] = &resource["expressions"];
     }
     for (const Value& call : module["module_calls"].items())
-      index_configuration(call["module"], say("{}module.{}.", prefix, call.key));
+      index_configuration(call["module"], format_text("{}module.{}.", prefix, call.key));
   }
 
   Planned* add(const Value& node, std::string address, std::string_view module,
@@ -117,8 +117,8 @@ class PlanReader {
   void add_stored(const Value& node) {
     for (const Value& instance : node["instances"].items()) {
       const std::string key =
-          instance["index_key"] ? say("[{}]", instance["index_key"].span.text()) : "";
-      const std::string address = say(
+          instance["index_key"] ? format_text("[{}]", instance["index_key"].span.text()) : "";
+      const std::string address = format_text(
           "{}{}{}{}.{}{}", node["module"].text, node["module"] ? "." : "",
           node["mode"].text == "data" ? "data." : "", node["type"].text, node["name"].text, key);
       Values hidden;
@@ -240,7 +240,7 @@ class PlanReader {
               : expression;
       items.push_back(merged(value.items()[i], item_at(unknown, i), item_at(sensitive, i), part,
                              expression.is_array() && part, resource,
-                             value.items()[i].is_object() ? say("{}[{}]", path, i) : path));
+                             value.items()[i].is_object() ? format_text("{}[{}]", path, i) : path));
       if (!items.back()) items.back() = arena_.unknown(resource.address + path, value.span);
     }
     return arena_.with_items(value, items);
@@ -267,7 +267,7 @@ class PlanReader {
                                          ? "tags"
                                          : key];
       Value member = merged(old, unknown[key], marks, expression[key], written, resource,
-                            say("{}.{}", path, key));
+                            format_text("{}.{}", path, key));
       member.defaulted = written && !expression[key];
       if (member) members.push_back(keyed(key, member, old ? old.key_span() : Span()));
     };
@@ -314,7 +314,8 @@ class PlanReader {
     for (const std::string_view key :
          {"role", "policy", "policy_arn", "principal_arn", "cluster_name"}) {
       if (!written && resource.unknown[key].text == "true")
-        override_with(key, arena_.unknown(say("{}.{}", resource.address, key), resource.span));
+        override_with(key,
+                      arena_.unknown(format_text("{}.{}", resource.address, key), resource.span));
     }
     return arena_.with_items(settings, members);
   }

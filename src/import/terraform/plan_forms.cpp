@@ -3,14 +3,14 @@
 #include <re2/re2.h>
 
 #include "../detect_format.h"
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"
 
 namespace rolecall {
 namespace {
 
 std::string with_advice(std::string_view kind) {
-  return say(
+  return format_text(
       "it is {}; run `terraform plan -out=tfplan` and give the output of `terraform show -json "
       "tfplan`",
       kind);

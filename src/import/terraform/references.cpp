@@ -4,7 +4,7 @@
 #include "functions.h"
 #include "rolecall/catalog/catalog.h"
 #include "rolecall/syntax/compose.h"
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"
 #include "rolecall/text/symbol.h"
 #include "sensitive.h"
@@ -104,14 +104,15 @@ Value Instance::variable(std::string_view name, Span span) {
     const auto found = module_.variables.find(name);
     // The file that declares it as sensitive may be the one that could not be read.
     if (found == module_.variables.end() && module_.broken)
-      return arena_.hiding(say("{}var.{}", prefix_, name), value, span);
+      return arena_.hiding(format_text("{}var.{}", prefix_, name), value, span);
     if (found == module_.variables.end())
-      return value || anchor_ ? value : arena_.unknown(say("{}var.{}", prefix_, name), span);
+      return value || anchor_ ? value
+                              : arena_.unknown(format_text("{}var.{}", prefix_, name), span);
 
     const hcl::Block& block = *found->second;
     value = or_default(block, value);
     if (!value || is_sensitive(block))
-      return arena_.hiding(say("{}var.{}", prefix_, name), value, span);
+      return arena_.hiding(format_text("{}var.{}", prefix_, name), value, span);
     return block.find("type") == nullptr ? value : with_type(value, block.find("type")->value);
   });
 }
@@ -123,7 +124,7 @@ Value Instance::local(std::string_view name) {
     const Value value = evaluate(attribute.value, nullptr);
     return value || anchor_
                ? value
-               : arena_.unknown(say("{}local.{}", prefix_, name), attribute.value.span);
+               : arena_.unknown(format_text("{}local.{}", prefix_, name), attribute.value.span);
   });
 }
 
@@ -167,8 +168,8 @@ Value Instance::data_attribute(ResourceInstance& resource, std::string_view name
           type == "aws_iam_policy" && name == "arn"
               ? catalog::managed_policy(setting(resource, "name").text)
               : nullptr) {
-    return arena_.string(say("arn:{}:iam::aws:policy{}{}", location.partition, known->path.view(),
-                             known->name.view()),
+    return arena_.string(format_text("arn:{}:iam::aws:policy{}{}", location.partition,
+                                     known->path.view(), known->name.view()),
                          span);
   }
   if (type == "template_file" && name == "rendered")
@@ -192,11 +193,11 @@ Value Instance::attribute(ResourceInstance& resource, std::string_view name, Spa
     if (!value && resource.block->find(name) != nullptr) value = setting(resource, name);
     if (value.kind == Value::Kind::Null) value = {};
     if (value && is_sensitive_attribute(resource.block->labels[0], name))
-      value = arena_.hiding(say("{}.{}", resource.address, name), value, span);
+      value = arena_.hiding(format_text("{}.{}", resource.address, name), value, span);
   }
   if (value) return value;
   const Value query{.text = resource.block->type == "data" ? resource.block->span.text() : ""};
-  return arena_.hiding(say("{}.{}", resource.address, name), query, span);
+  return arena_.hiding(format_text("{}.{}", resource.address, name), query, span);
 }
 
 }  // namespace rolecall::terraform

@@ -5,8 +5,8 @@
 
 #include "functions.h"
 #include "rolecall/eval/scalars.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/glob.h"
-#include "rolecall/text/say.h"
 #include "rolecall/text/strings.h"
 #include "rolecall/text/symbol.h"
 
@@ -150,11 +150,11 @@ std::optional<std::string> formatted(std::string_view flags, char verb, const Va
                                                                           : std::string(value.text);
   if (has("dxXobfe", {&verb, 1})) {
     if (!number || std::abs(*number) > 1e18) return std::nullopt;
-    const std::string form =
-        verb == 'f' || verb == 'e' ? say("{{:.{}{}}}", precision, verb) : say("{{:{}}}", verb);
+    const std::string form = verb == 'f' || verb == 'e' ? format_text("{{:.{}{}}}", precision, verb)
+                                                        : format_text("{{:{}}}", verb);
     const auto whole = static_cast<int64_t>(*number);
-    text = verb == 'f' || verb == 'e' ? vsay(form, std::make_format_args(*number))
-                                      : vsay(form, std::make_format_args(whole));
+    text = verb == 'f' || verb == 'e' ? vformat_text(form, std::make_format_args(*number))
+                                      : vformat_text(form, std::make_format_args(whole));
   } else if (verb == 's' && has(flags, ".")) {
     text.resize(std::min(text.size(), static_cast<size_t>(std::max(precision, 0))));
   }

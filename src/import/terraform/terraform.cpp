@@ -3,7 +3,7 @@
 #include "../importers.h"
 #include "evaluator.h"
 #include "rolecall/syntax/parse.h"
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"
 #include "sensitive.h"
 
@@ -38,7 +38,7 @@ Value root_inputs(const Module& module, Evaluation& run, Span span) {
         value = constants.evaluate(
             hcl::parse_expression(span.source->embed(std::string(value.text), span)), nullptr);
       } catch (const SyntaxError& error) {
-        throw Error(say("--var {}: {}", before(text, "="), error.what()));
+        throw Error(format_text("--var {}: {}", before(text, "="), error.what()));
       }
     }
     inputs.push_back(keyed(before(text, "="), value));
@@ -72,7 +72,8 @@ void Instance::declare_resource(ResourceInstance& resource) {
   // Our own names for the parts of a module would mean nothing to the user.
   const std::string_view key = resource.names.value["key"].text;
   const std::string address =
-      is_summary_ ? say("{}{}", prefix_, key.empty() ? resource.block->labels[1] : key) : "";
+      is_summary_ ? format_text("{}{}", prefix_, key.empty() ? resource.block->labels[1] : key)
+                  : "";
   run_.stack.declarations.push_back({kept ? type : "",
                                      resource.address,
                                      adopt(properties, anchor_ ? span : Span()),

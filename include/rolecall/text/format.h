@@ -7,12 +7,12 @@
 
 namespace rolecall {
 
-std::string vsay(std::string_view format, std::format_args args);
+std::string vformat_text(std::string_view format, std::format_args args);
 
 /// Like `std::format`, but each symbol (see symbol.h) is shown by its name.
 template <typename... Args>
-std::string say(std::format_string<const Args&...> format, const Args&... args) {
-  return vsay(format.get(), std::make_format_args(args...));
+std::string format_text(std::format_string<const Args&...> format, const Args&... args) {
+  return vformat_text(format.get(), std::make_format_args(args...));
 }
 
 }  // namespace rolecall

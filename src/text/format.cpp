@@ -1,10 +1,10 @@
-#include "rolecall/text/say.h"
+#include "rolecall/text/format.h"
 
 #include "rolecall/text/symbol.h"
 
 namespace rolecall {
 
-std::string vsay(std::string_view format, std::format_args args) {
+std::string vformat_text(std::string_view format, std::format_args args) {
   std::string text = std::vformat(format, args);
   return has_symbol(text) ? display(text) : text;
 }
