@@ -94,7 +94,7 @@ void expect_everywhere(const std::vector<Part>& parts, std::string_view rule, bo
     const Workdir dir;
     put(std::string(format.file), replace_all(format.frame, "@", joined(texts, ",\n  ")));
     INFO(std::string(format.file), " ", verdict());
-    CHECK(has(verdict(), rule) == reported);
+    CHECK(verdict().contains(rule) == reported);
   }
 }
 
@@ -140,7 +140,7 @@ TEST_CASE("an endpoint that is left at its defaults is open, in every format") {
   expect_everywhere({cluster_with(kCreatorIsAdmin, R"(, "vpc_config": {
       "endpoint_public_access": false, "endpoint_private_access": true})")},
                     "endpoint-open", false);
-  CHECK(has(eksctl_verdict(""), "endpoint-open"));
+  CHECK(eksctl_verdict("").contains("endpoint-open"));
 }
 
 TEST_CASE("a principal can have one entry only, in every format") {
@@ -149,16 +149,16 @@ TEST_CASE("a principal can have one entry only, in every format") {
   expect_everywhere({cluster, first, entry_for("b", "ops", "STANDARD")}, "duplicate-access", true);
   expect_everywhere({cluster, first, entry_for("b", "dev", "STANDARD")}, "duplicate-access", false);
   const std::string_view entry = "{principalARN: 'arn:aws:iam::111122223333:role/ops'}";
-  CHECK(has(eksctl_verdict(format_text("accessConfig: {{accessEntries: [{0}, {0}]}}", entry)),
-            "duplicate-access-entry"));
+  CHECK(eksctl_verdict(format_text("accessConfig: {{accessEntries: [{0}, {0}]}}", entry))
+            .contains("duplicate-access-entry"));
 }
 
 TEST_CASE("a cluster needs an administrator, in every format") {
   expect_everywhere({cluster_with(R"(, "bootstrap_cluster_creator_admin_permissions": false)")},
                     "no-cluster-admin", true);
   expect_everywhere({cluster_with(kCreatorIsAdmin)}, "no-cluster-admin", false);
-  CHECK(has(eksctl_verdict("accessConfig: {bootstrapClusterCreatorAdminPermissions: false}"),
-            "no-cluster-admin"));
+  CHECK(eksctl_verdict("accessConfig: {bootstrapClusterCreatorAdminPermissions: false}")
+            .contains("no-cluster-admin"));
 }
 
 TEST_CASE("a source and its plan get the same verdict") {

@@ -25,13 +25,14 @@ TEST_CASE("the story: three reads are denied under the writes' tag condition") {
   put("policy.json", story());
   CHECK(verdict() ==
         "warning condition-never-passes, warning mixed-read-write, warning tag-not-on-resource");
-  CHECK(has(said_by("tag-not-on-resource"),
-            "eks:DescribeNodegroup: the node group lacks the tag k8s.io/cluster-autoscaler/shop"));
-  CHECK(has(said_by("condition-never-passes"),
-            "ec2:DescribeImages and ec2:GetInstanceTypesFromInstanceRequirements"));
+  CHECK(said_by("tag-not-on-resource")
+            .contains("eks:DescribeNodegroup: the node group lacks the tag "
+                      "k8s.io/cluster-autoscaler/shop"));
+  CHECK(said_by("condition-never-passes")
+            .contains("ec2:DescribeImages and ec2:GetInstanceTypesFromInstanceRequirements"));
   CHECK(verdict("--provisioner cdk-blueprints") ==
         "warning condition-never-passes, warning mixed-read-write");
-  CHECK(has(verdict("--feature attribute-based-selection"), "error condition-never-passes"));
+  CHECK(verdict("--feature attribute-based-selection").contains("error condition-never-passes"));
   CHECK(verdict_on(autoscaler("*", kOwned), "", true).empty());
 }
 
@@ -58,14 +59,14 @@ TEST_CASE("the policies that upstream documents") {
                                   kScaling))}));
     CHECK(verdict() == "warning call-not-granted, " + wide);
     const std::string missing = said_by("call-not-granted", "--workload-version 1.22");
-    CHECK(has(missing, "autoscaling:DescribeTags and ec2:DescribeLaunchTemplateVersions"));
-    CHECK_FALSE(has(missing, "eks:DescribeNodegroup"));
+    CHECK(missing.contains("autoscaling:DescribeTags and ec2:DescribeLaunchTemplateVersions"));
+    CHECK_FALSE(missing.contains("eks:DescribeNodegroup"));
   }
   SUBCASE("minimal, with a group's ARN on every action") {
     const Workdir dir;
     put("policy.json", policy({allow(all_reads().append(kScaling), group_named("${MyASG}"))}));
     CHECK(verdict() == "error resource-never-matches, warning mixed-read-write");
-    CHECK(has(run_line("check").out, "Failed to create AWS Manager"));
+    CHECK(run_line("check").out.contains("Failed to create AWS Manager"));
   }
   SUBCASE("the OIDC guide, and CDK Blueprints") {
     for (const std::string_view lacking :
@@ -74,7 +75,7 @@ TEST_CASE("the policies that upstream documents") {
       put("policy.json",
           policy({allow(reads_without({lacking, kAttributeReads}).append(kScaling))}));
       CHECK(verdict("", true) == "note call-not-granted, warning call-not-granted, " + wide);
-      CHECK(has(said_by("call-not-granted"), after(lacking, ":")));
+      CHECK(said_by("call-not-granted").contains(after(lacking, ":")));
     }
   }
 }
@@ -212,11 +213,11 @@ TEST_CASE("a boundary or an SCP is named when it cancels a call") {
   put("policy.json", autoscaler("*", kOwned));
   put("limit.json", policy({deny("as:Set*")}));
   CHECK(verdict("--scp limit.json") == "error call-blocked");
-  CHECK(has(said_by("call-blocked", "--scp limit.json"),
-            "a Deny in the service control policy limit.json"));
+  CHECK(said_by("call-blocked", "--scp limit.json")
+            .contains("a Deny in the service control policy limit.json"));
   put("limit.json", policy({allow("as:* ec2:*")}));
-  CHECK(has(said_by("call-blocked", "--boundary limit.json"),
-            "the permissions boundary limit.json does not allow it"));
+  CHECK(said_by("call-blocked", "--boundary limit.json")
+            .contains("the permissions boundary limit.json does not allow it"));
   put("limit.json",
       policy({deny("*", "*", when("StringNotEquals", "aws:RequestedRegion", "eu-west-1"))}));
   CHECK(verdict("--scp limit.json", true).empty());

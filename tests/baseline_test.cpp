@@ -76,8 +76,8 @@ TEST_CASE("a grant is followed into a trust policy, a local and each caller of a
   CHECK(verdict("--baseline known.json", true).empty());
   call_with("*");
   CHECK(verdict("--baseline known.json", true) == "warning unneeded-write");
-  CHECK(has(said_by("unneeded-write", "--baseline known.json"),
-            "the baseline accepted a narrower grant"));
+  CHECK(said_by("unneeded-write", "--baseline known.json")
+            .contains("the baseline accepted a narrower grant"));
 }
 
 TEST_CASE("a baseline of version 1 opens whole, and keeps its entries when it is written again") {
@@ -94,7 +94,7 @@ TEST_CASE("a baseline of version 1 opens whole, and keeps its entries when it is
   const std::string entries = std::to_string(stored["findings"].items().size());
   CHECK(baselined() == entries);
   REQUIRE(run_line("check backup --write-baseline rolecall-baseline.json").status == 0);
-  CHECK(has(get("rolecall-baseline.json"), "\"grant\""));
+  CHECK(get("rolecall-baseline.json").contains("\"grant\""));
   CHECK(baselined() == entries);
 }
 

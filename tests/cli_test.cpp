@@ -8,7 +8,7 @@ namespace {
 void expect_refusal(std::string_view line, std::string_view reason) {
   const Result result = run_line(line);
   CHECK_MESSAGE(result.status == 2, line);
-  CHECK_MESSAGE(has(result.err, reason), result.err);
+  CHECK_MESSAGE(result.err.contains(reason), result.err);
 }
 
 }  // namespace
@@ -78,8 +78,7 @@ TEST_CASE("the output is the same for any number of jobs") {
 TEST_CASE("a finding shows its lines") {
   const Workdir dir;
   put("policy.json", story());
-  CHECK(has(
-      run_line("check").out,
+  CHECK(run_line("check").out.contains(
       R"(warning[tag-not-on-resource]: cluster-autoscaler will be denied eks:DescribeNodegroup: the node group lacks the tag k8s.io/cluster-autoscaler/shop
   --> policy.json:22:9
    |
@@ -100,13 +99,13 @@ TEST_CASE("simulate takes the roll, traces one request, or streams a batch") {
   put("policy.json", story());
   const Result simulation = run_line("simulate policy.json");
   CHECK(simulation.status == 1);
-  CHECK(has(simulation.out,
-            "eks:DescribeNodegroup                            implicit-deny  policy.json:25"));
+  CHECK(simulation.out.contains(
+      "eks:DescribeNodegroup                            implicit-deny  policy.json:25"));
 
   const std::string ask =
       "simulate policy.json --action eks:DescribeNodegroup --resource "
       "arn:aws:eks:eu-west-1:111122223333:nodegroup/shop/a/1";
-  CHECK(has(run_line(ask).out, "(policy.json:25); the request lacks it"));
+  CHECK(run_line(ask).out.contains("(policy.json:25); the request lacks it"));
   CHECK(run_line(ask + " --tag k8s.io/cluster-autoscaler/shop=owned").out.starts_with("allow"));
   CHECK(run_line("simulate policy.json --action ec2:DescribeImages --tag "
                  "k8s.io/cluster-autoscaler/shop=owned")
@@ -116,7 +115,7 @@ TEST_CASE("simulate takes the roll, traces one request, or streams a batch") {
   const Result batch = run_line("simulate --batch lines");
   CHECK(batch.out.starts_with(
       "{\"id\":1,\"decision\":\"implicit-deny\"}\n{\"id\":null,\"decision\":\"unknown\""));
-  CHECK(has(batch.err, "lines:3:"));
+  CHECK(batch.err.contains("lines:3:"));
   CHECK(batch.status == 2);
 }
 

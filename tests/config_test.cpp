@@ -20,8 +20,8 @@ TEST_CASE("the nearest configuration holds what the flags do, and flags win") {
   const Workdir dir;
   put("iam/policy.json", autoscaler("*", kOwned));
   put(".rolecall.yaml", "cluster: other\n");
-  CHECK(has(verdict(), "tag-not-on-resource"));
-  CHECK(has(verdict("iam/policy.json"), "tag-not-on-resource"));
+  CHECK(verdict().contains("tag-not-on-resource"));
+  CHECK(verdict("iam/policy.json").contains("tag-not-on-resource"));
   CHECK(run_line("simulate iam/policy.json").status == 1);
   CHECK(verdict("--cluster shop").empty());
   CHECK(verdict("--no-config").empty());
@@ -47,7 +47,7 @@ TEST_CASE("a faulty configuration exits 2, with the line and the nearest name") 
       {"cluster: [\n", ".rolecall.yaml:2"}};
   for (const auto& [text, said] : faults) {
     put(".rolecall.yaml", text);
-    CHECK_MESSAGE(has(failure(), said), text);
+    CHECK_MESSAGE(failure().contains(said), text);
   }
 }
 
@@ -72,11 +72,11 @@ TEST_CASE("a configured role is wholly visible") {
   put(".rolecall.yaml", "roles:\n  - files: [a/reads.json, b/writes.json]\n");
   for (const std::string_view args : {"", "a", "b/writes.json"})
     CHECK(verdict(args) == "error call-not-granted");
-  CHECK_FALSE(has(said_by("call-not-granted"), "DescribeAutoScalingGroups"));
+  CHECK_FALSE(said_by("call-not-granted").contains("DescribeAutoScalingGroups"));
   put(".rolecall.yaml",
       "roles:\n  - files: b/writes.json\n    managed-policies: AutoScalingFullAccess\n    partial: "
       "true\n");
-  CHECK_FALSE(has(said_by("call-not-granted"), "TerminateInstance"));
+  CHECK_FALSE(said_by("call-not-granted").contains("TerminateInstance"));
 }
 
 TEST_CASE("an ignore needs its rule, path and Sid to fit, and is reported once unused") {
@@ -107,9 +107,9 @@ TEST_CASE("an inline ignore covers its line, or the block below it") {
   with("", "# rolecall: ignore[duplicate-key, unknown-action]");
   CHECK(verdict("", true) == "note unused-ignore");
   with("- {Effect: Deny, Action: '*', Resource: '*'}  # rolecall: ignore[unknown-action]", "");
-  CHECK(has(verdict(), "unknown-action"));
+  CHECK(verdict().contains("unknown-action"));
   with("# rolecall: ignore[unknown-actoin]", "");
-  CHECK(has(failure(), "\"unknown-action\""));
+  CHECK(failure().contains("\"unknown-action\""));
 }
 
 TEST_CASE("a baseline survives reformatting, hides nothing new, and keeps other files' entries") {

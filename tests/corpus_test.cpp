@@ -18,7 +18,7 @@ bool meets(const Found& found, const Value& expected) {
          severity_named(found.severity) >=
              severity_named(text_or(expected["severity"], "warning")) &&
          std::ranges::all_of(expected["mentions"].items(),
-                             [&](const Value& word) { return has(found.text, word.text); });
+                             [&](const Value& word) { return found.text.contains(word.text); });
 }
 
 /// Writes the files in a section's fenced blocks, and returns the arguments of its command.
@@ -71,7 +71,7 @@ TEST_CASE("each rule reports the bad example on its page, and not the good one")
       const std::string args = lay_out(rule.page, "Given");
       lay_out(rule.page, side);
       CHECK(said_by(rule.id, args).empty() == (side == "Good"));
-      if (side == "Good") CHECK_FALSE(has(verdict(args), "error "));
+      if (side == "Good") CHECK_FALSE(verdict(args).contains("error "));
     }
   }
 }
@@ -81,7 +81,7 @@ TEST_CASE("the inputs that fuzzing found keep its promises") {
   for (const std::string& path : files_below(in_project("corpus/fuzz"))) {
     INFO(path);
     const FuzzTarget* target = find_first(fuzz_targets(), [&](const FuzzTarget& each) {
-      return has(path, format_text("corpus/fuzz/{}/", each.name));
+      return path.contains(format_text("corpus/fuzz/{}/", each.name));
     });
     REQUIRE(target != nullptr);
     CHECK_NOTHROW(target->run(get(path)));

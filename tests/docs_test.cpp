@@ -88,7 +88,8 @@ TEST_CASE("the manual's links lead somewhere") {
       INFO(path, ": ", file, "#", anchor);
       const std::string target =
           file.empty() ? page : get(std::filesystem::path(path).parent_path() / file);
-      CHECK((anchor.empty() || has(replace_all(lower(target), " ", "-"), "#-" + anchor + "\n")));
+      CHECK(
+          (anchor.empty() || replace_all(lower(target), " ", "-").contains("#-" + anchor + "\n")));
     }
   }
 }

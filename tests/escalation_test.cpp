@@ -67,7 +67,7 @@ resource "aws_eks_access_entry" "e" {{
 )",
                              trusting(R"("Service": "ssm.amazonaws.com")")));
   CHECK(verdict("--feature no-init-validation") == "warning wrong-entry-type");
-  CHECK(has(said_by("wrong-entry-type"), "HYBRID_LINUX"));
+  CHECK(said_by("wrong-entry-type").contains("HYBRID_LINUX"));
 }
 
 }  // namespace rolecall::test

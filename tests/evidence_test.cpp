@@ -86,10 +86,10 @@ TEST_CASE("a Helm release names the service account, and Karpenter's release") {
       run_line("generate --workload karpenter --cluster shop --workload-version 1.6").out;
   put("policy.json", old);
   put("main.tf", "resource \"aws_iam_policy\" \"p\" { policy = file(\"policy.json\") }\n");
-  CHECK(has(verdict(), "warning call-not-granted"));
+  CHECK(verdict().contains("warning call-not-granted"));
   put("helm.tf",
       "resource \"helm_release\" \"h\" {\nchart = \"karpenter\"\nversion = \"1.6.2\"\n}\n");
-  CHECK_FALSE(has(verdict(), "call-not-granted"));
+  CHECK_FALSE(verdict().contains("call-not-granted"));
 }
 
 TEST_CASE("IRSA does not set Pod Identity's session tags") {
@@ -97,20 +97,20 @@ TEST_CASE("IRSA does not set Pod Identity's session tags") {
   const std::string document =
       autoscaler("*", when("StringEquals", "aws:PrincipalTag/eks-cluster-name", "shop"));
   put("main.tf", role_of(irsa_trust(), document));
-  CHECK(has(said_by("call-undecided", "--cluster shop"), "aws:PrincipalTag/eks-cluster-name"));
+  CHECK(said_by("call-undecided", "--cluster shop").contains("aws:PrincipalTag/eks-cluster-name"));
 }
 
 TEST_CASE("a bastion with a node's policies is no node") {
   const Workdir dir;
   const std::string role = node_role_with(policy({allow("iam:*")}), "AmazonEKSWorkerNodePolicy");
   put("main.tf", role);
-  CHECK(has(verdict(), "error privilege-escalation"));
+  CHECK(verdict().contains("error privilege-escalation"));
   put("host.tf", R"(resource "aws_iam_instance_profile" "p" { role = aws_iam_role.r.name }
 resource "aws_instance" "host" { iam_instance_profile = aws_iam_instance_profile.p.name }
 )");
   CHECK(verdict().empty());
   put("nodes.tf", "resource \"aws_eks_node_group\" \"g\" { node_role_arn = aws_iam_role.r.arn }\n");
-  CHECK(has(verdict(), "error privilege-escalation"));
+  CHECK(verdict().contains("error privilege-escalation"));
 }
 
 TEST_CASE("an AWS policy's name and path must be the real ones") {
@@ -119,8 +119,8 @@ TEST_CASE("an AWS policy's name and path must be the real ones") {
     put("main.tf", node_role_with(policy({allow("s3:GetObject")}), managed));
     return said_by("invalid-arn");
   };
-  CHECK(has(said("AmazonEKSCNIPolicy"), "did you mean AmazonEKS_CNI_Policy?"));
-  CHECK(has(said("AmazonEBSCSIDriverPolicy"), "policy/service-role/AmazonEBSCSIDriverPolicy"));
+  CHECK(said("AmazonEKSCNIPolicy").contains("did you mean AmazonEKS_CNI_Policy?"));
+  CHECK(said("AmazonEBSCSIDriverPolicy").contains("policy/service-role/AmazonEBSCSIDriverPolicy"));
   CHECK(said("service-role/AmazonEBSCSIDriverPolicy").empty());
   CHECK(said("AmazonEKSPolicyOfNextYear").empty());
 }
@@ -155,12 +155,12 @@ TEST_CASE("a module that is also called is reported once, and fixed") {
                   "\"ec2:DescribeInstanceTypes\",", "");
   put("m/main.tf", role_of(irsa_trust(), lacking));
   const std::string said = said_by("call-not-granted");
-  CHECK(has(verdict(), "error call-not-granted"));
+  CHECK(verdict().contains("error call-not-granted"));
   CHECK(split(replace_all(said, "granted autoscaling:SetDesiredCapacity", "\x01"), '\x01').size() ==
         2);
   run_line("check --fix");
-  CHECK(has(get("m/main.tf"), "ec2:DescribeInstanceTypes"));
-  CHECK_FALSE(has(get("m/main.tf"), "SetDesiredCapacity"));
+  CHECK(get("m/main.tf").contains("ec2:DescribeInstanceTypes"));
+  CHECK_FALSE(get("m/main.tf").contains("SetDesiredCapacity"));
 }
 
 TEST_CASE("a finding that is reached twice has its fix once, as SARIF demands") {
@@ -180,7 +180,7 @@ TEST_CASE("missing reads go to the user's own policy on a role that has AWS's to
                                             "\"ec2:DescribeLaunchTemplateVersions\",", ""),
                                 "AmazonEKSWorkerNodePolicy"));
   run_line("check --fix");
-  CHECK(has(get("main.tf"), "ec2:DescribeLaunchTemplateVersions"));
+  CHECK(get("main.tf").contains("ec2:DescribeLaunchTemplateVersions"));
 }
 
 TEST_CASE("a module's Auto Mode role needs no entry if another role has one") {
@@ -205,13 +205,13 @@ TEST_CASE("a module's Auto Mode role needs no entry if another role has one") {
 TEST_CASE("advice on scoping can be followed") {
   const Workdir dir;
   put("policy.json", policy({allow(all_reads() + " " + std::string(kScaling))}));
-  CHECK(has(said_by("reaches-other-cluster"), "give them a statement of their own"));
+  CHECK(said_by("reaches-other-cluster").contains("give them a statement of their own"));
   put("policy.json", autoscaler("*"));
-  CHECK_FALSE(has(said_by("reaches-other-cluster"), "their own"));
+  CHECK_FALSE(said_by("reaches-other-cluster").contains("their own"));
   put("c.yaml",
       format_text("{}nodeGroups: [{{name: a, iam: {{withAddonPolicies: {{autoScaler: true}}}}}}]\n",
                   kEksctlHead));
-  CHECK(has(said_by("reaches-other-cluster", "c.yaml"), "replace eksctl's autoScaler policy"));
+  CHECK(said_by("reaches-other-cluster", "c.yaml").contains("replace eksctl's autoScaler policy"));
 }
 
 TEST_CASE("the user's code cannot set an importer's annotations") {
@@ -231,7 +231,7 @@ resource "aws_iam_role_policy" "a" {{
     return verdict("", true);
   };
   const std::string plain = with("");
-  CHECK(has(plain, "unknown-action"));
+  CHECK(plain.contains("unknown-action"));
   for (const char* extra :
        {R"(stock = "ours")", R"(mode = "managed")", R"(rolecall { builtin_policy = "ours" })",
         R"(rolecall { workload = "node" })"})

@@ -68,20 +68,21 @@ TEST_CASE("columns count characters, in minified text too") {
       "\t\"Action\":\"s3:GetObjct\"}}";
   CHECK(places_in("p.json", replace_all(text, "VALUE", "支付😀")) ==
         places_in("p.json", replace_all(text, "VALUE", "abc")));
-  CHECK(has(places_in("p.json", text), format_text("1:{} unknown-action", text.find("\"s3:") + 1)));
+  CHECK(places_in("p.json", text)
+            .contains(format_text("1:{} unknown-action", text.find("\"s3:") + 1)));
 }
 
 TEST_CASE("a slip in any format gets a message that names it") {
   for (const auto& [name, text] : samples()) {
     INFO(name);
-    CHECK(has(places_in(name, as_utf16(text).substr(2)), "UTF-16"));
-    CHECK(has(places_in(name, "```\n" + text + "```\n"), "code fence"));
-    CHECK(has(places_in(name, "<<<<<<< HEAD\n" + text + "=======\n"), "merge conflict"));
-    if (has(text, "\n "))
-      CHECK(has(places_in(name, replace_all(text, "\n ", "\n\u00A0")), "no-break space"));
+    CHECK(places_in(name, as_utf16(text).substr(2)).contains("UTF-16"));
+    CHECK(places_in(name, "```\n" + text + "```\n").contains("code fence"));
+    CHECK(places_in(name, "<<<<<<< HEAD\n" + text + "=======\n").contains("merge conflict"));
+    if (text.contains("\n "))
+      CHECK(places_in(name, replace_all(text, "\n ", "\n\u00A0")).contains("no-break space"));
   }
-  CHECK(has(places_in("policy", "```json\n" + story()), "code fence"));
-  CHECK(has(places_in("main.tf", "locals {\ra = 1\rb = 2\r}\r"), "CR alone"));
+  CHECK(places_in("policy", "```json\n" + story()).contains("code fence"));
+  CHECK(places_in("main.tf", "locals {\ra = 1\rb = 2\r}\r").contains("CR alone"));
 }
 
 TEST_CASE("what PowerShell redirected is read like UTF-8, unless Terraform would refuse it") {
@@ -91,7 +92,7 @@ TEST_CASE("what PowerShell redirected is read like UTF-8, unless Terraform would
     const std::string big_endian =
         "\xFE\xFF" + std::string(1, '\0') + wide.substr(2, wide.size() - 3);
     for (const std::string& saved : {wide, big_endian}) {
-      CHECK((name.ends_with(".tf") ? has(places_in(name, saved), "UTF-16")
+      CHECK((name.ends_with(".tf") ? places_in(name, saved).contains("UTF-16")
                                    : places_in(name, saved) == places_in(name, text)));
     }
   }
@@ -107,9 +108,9 @@ TEST_CASE("what PowerShell redirected is read like UTF-8, unless Terraform would
                      as_utf16("\nUser: arn:aws:sts::111122223333:assumed-role/a/1 is not "
                               "authorized to perform: eks:DescribeNodegroup\n")
                          .substr(2));
-  CHECK(has(run_line("why policy.json --log pod.log").out, "denied: eks:DescribeNodegroup"));
+  CHECK(run_line("why policy.json --log pod.log").out.contains("denied: eks:DescribeNodegroup"));
   put("main.tf", "resource \"aws_iam_policy\" \"p\" { policy = file(\"policy.json\") }\n");
-  CHECK(has(said_by("syntax-error"), "UTF-16, which Terraform refuses"));
+  CHECK(said_by("syntax-error").contains("UTF-16, which Terraform refuses"));
 }
 
 TEST_CASE("prose that quotes a policy is listed as not read") {
@@ -117,7 +118,7 @@ TEST_CASE("prose that quotes a policy is listed as not read") {
   put("NOTES", "Attach this:\n" + story());
   const Result result = run_line("check");
   CHECK(result.status == 0);
-  CHECK(has(result.out, "skipped NOTES: it seems to hold a policy"));
+  CHECK(result.out.contains("skipped NOTES: it seems to hold a policy"));
 }
 
 TEST_CASE("a limit fails a walk, unless the file shows no policy") {
@@ -128,13 +129,13 @@ TEST_CASE("a limit fails a walk, unless the file shows no policy") {
   put("sound.json", story());
   const Result result = run_line("check");
   CHECK(result.status == 2);
-  CHECK(has(result.err, "limit of 200 levels"));
-  CHECK(has(result.out, "sound.json"));
+  CHECK(result.err.contains("limit of 200 levels"));
+  CHECK(result.out.contains("sound.json"));
 
   std::string commas = R"({"Statement": [)";
   commas.resize(11'000'000, ',');
   put("wide.json", commas);
-  CHECK(has(run_line("check wide.json").err, "limit of 10 million"));
+  CHECK(run_line("check wide.json").err.contains("limit of 10 million"));
 }
 
 TEST_CASE("pipes, loops and full disks end the run") {
@@ -143,8 +144,8 @@ TEST_CASE("pipes, loops and full disks end the run") {
   REQUIRE(mkfifo("pipe.json", 0600) == 0);
   std::filesystem::create_symlink("loop.json", "loop.json");
   CHECK(verdict() == verdict("policy.json"));
-  CHECK(has(run_line("check pipe.json").err, "a pipe that nothing writes to"));
-  CHECK(has(run_line("check loop.json").err, "symbolic links"));
+  CHECK(run_line("check pipe.json").err.contains("a pipe that nothing writes to"));
+  CHECK(run_line("check loop.json").err.contains("symbolic links"));
 
   const std::string program = format_text("'{}/rolecall'", ROLECALL_BUILD);
   CHECK(shell(program + " check policy.json >/dev/full").status == 2);

@@ -49,7 +49,7 @@ std::map<std::string, int> tally(const std::string& args) {
 std::multiset<std::string> comment_lines(const std::string& text) {
   std::multiset<std::string> comments;
   for (const std::string_view line : split(text, '\n')) {
-    if (has(line, "# ")) comments.emplace(trim(after(line, "# ")));
+    if (line.contains("# ")) comments.emplace(trim(after(line, "# ")));
   }
   return comments;
 }

@@ -32,8 +32,8 @@ std::string policy_resource(std::string_view expression) {
 TEST_CASE("a fix never repeats or moves a placeholder that is filled by its position") {
   const Workdir dir;
   put("policy.json", replace_all(story(), "shop", "%s"));
-  CHECK(has(refusal("policy.json"), "filled by its position"));
-  CHECK(has(run_line("split policy.json").err, "filled by its position"));
+  CHECK(refusal("policy.json").contains("filled by its position"));
+  CHECK(run_line("split policy.json").err.contains("filled by its position"));
 
   put("main.tf",
       policy_resource(format_text(
@@ -59,9 +59,9 @@ TEST_CASE("a fix never drops a comment") {
   }
 }
 )");
-  CHECK(has(run_line("check --fix").out, "it drops a comment"));
-  CHECK(has(get("main.tf"), "# security asked for this"));
-  CHECK(has(run_line("split main.tf").out, "# security asked for this"));
+  CHECK(run_line("check --fix").out.contains("it drops a comment"));
+  CHECK(get("main.tf").contains("# security asked for this"));
+  CHECK(run_line("split main.tf").out.contains("# security asked for this"));
 }
 
 TEST_CASE("a fix is not made if a policy could pass one of IAM's limits") {
@@ -76,17 +76,17 @@ TEST_CASE("a fix is not made if a policy could pass one of IAM's limits") {
   };
   const Workdir dir;
   put("policy.json", padded(story(), 6000));
-  CHECK(has(refusal("policy.json"), "limit of 6144"));
-  CHECK_FALSE(has(run_line("check --format sarif").out, R"("safe": true)"));
+  CHECK(refusal("policy.json").contains("limit of 6144"));
+  CHECK_FALSE(run_line("check --format sarif").out.contains(R"("safe": true)"));
   put("main.tf", policy_resource(format_text("jsonencode({})", get("policy.json"))));
-  CHECK(has(refusal("main.tf"), "limit of 6144"));
+  CHECK(refusal("main.tf").contains("limit of 6144"));
   put("main.tf", inline_policy("a", get("policy.json")) +
                      inline_policy("b", padded(policy({allow("sqs:ListQueues")}), 4100)));
-  CHECK(has(refusal("main.tf"), "limit of 10240"));
+  CHECK(refusal("main.tf").contains("limit of 10240"));
   put("main.tf", inline_policy("a", get("policy.json")));
   CHECK(is_fixed("main.tf", "main.tf"));
   put("main.tf", replace_all(inline_policy("a", padded(story(), 2000)), "role", "user"));
-  CHECK(has(refusal("main.tf"), "limit of 2048"));
+  CHECK(refusal("main.tf").contains("limit of 2048"));
 }
 
 TEST_CASE("a fix never moves statements that other code picks by position") {
@@ -101,7 +101,7 @@ TEST_CASE("a fix never moves statements that other code picks by position") {
     const std::string loading =
         "locals {\npolicy = jsondecode(file(\"policy.json\"))\nlist = local.policy.Statement\n}\n";
     put("main.tf", loading + format_text("output \"o\" {{ value = {} }}\n", pick));
-    CHECK(has(refusal("policy.json", "policy.json"), "picks its statements by position"));
+    CHECK(refusal("policy.json", "policy.json").contains("picks its statements by position"));
     put("main.tf", loading +
                        "output \"first\" { value = local.list[0] }\noutput \"o\" { value = [for s "
                        "in local.list : s.Effect] }\n");
@@ -119,7 +119,7 @@ TEST_CASE("a fix never makes a list of a lone statement that other code reads") 
         "lookup(local.policy, \"Statement\").Action"}) {
     INFO(use);
     put("main.tf", loading + format_text("output \"o\" {{ value = {} }}\n", use));
-    CHECK(has(refusal("policy.json", "policy.json"), "picks its statements by position"));
+    CHECK(refusal("policy.json", "policy.json").contains("picks its statements by position"));
   }
   put("main.tf", loading + "output \"o\" { value = jsonencode(local.policy) }\n");
   CHECK(is_fixed("policy.json", "policy.json"));
@@ -130,7 +130,7 @@ TEST_CASE("a fix may repeat a lookup that the policy itself makes") {
   const std::string policy = replace_all(story(), "owned", "${var.stages[terraform.workspace]}");
   put("main.tf",
       "variable \"stages\" {}\n" + policy_resource(format_text("jsonencode({})", policy)));
-  REQUIRE(has(get("main.tf"), "var.stages["));
+  REQUIRE(get("main.tf").contains("var.stages["));
   CHECK(is_fixed("main.tf"));
 }
 
@@ -145,9 +145,9 @@ TEST_CASE("a fix is proved on each module of the repository that reads its file"
     resources = ["arn:aws:s3:::)" +
                                  std::string(5400, 'a') + "\"]\n}\n}\n" +
                                  policy_resource("data.aws_iam_policy_document.all.json"));
-  CHECK(has(refusal("policies/scaler.json", "policies/scaler.json"), "limit of 6144"));
+  CHECK(refusal("policies/scaler.json", "policies/scaler.json").contains("limit of 6144"));
   const Workdir below("policies");
-  CHECK(has(refusal("scaler.json"), "limit of 6144"));
+  CHECK(refusal("scaler.json").contains("limit of 6144"));
   put("../other/.rolecall.yaml", "var-files: absent.tfvars\n");
   put("../other/main.tf", "");
   put("../stages/prod/main.tf", policy_resource("file(\"../../policies/scaler.json\")"));
@@ -163,8 +163,8 @@ TEST_CASE("a fix that is refused leaves the others in its file to be made") {
                                      "jsonencode({})", replace_all(story(), "shop", "other"))),
                                  "\"p\"", "\"q\""));
   run_line("check --fix");
-  CHECK(has(get("main.tf"), "nodegroup/other"));
-  CHECK_FALSE(has(get("main.tf"), "nodegroup/shop"));
+  CHECK(get("main.tf").contains("nodegroup/other"));
+  CHECK_FALSE(get("main.tf").contains("nodegroup/shop"));
 }
 
 TEST_CASE("a file that two paths lead to is fixed once") {
@@ -196,7 +196,7 @@ Resources:
 )");
   run_line("check --fix");
   for (const std::string text = get("stack.yaml"); const std::string_view line : split(text, '\n'))
-    CHECK_MESSAGE((!has(line, "${") || has(line, "Sub")), line);
+    CHECK_MESSAGE((!line.contains("${") || line.contains("Sub")), line);
 }
 
 }  // namespace rolecall::test

@@ -67,7 +67,7 @@ Statement:
   for (const std::string_view kept :
        {"  # Scaling.\n", "SetDesiredCapacity  # up\n",
         "# For scale from zero.\n      - ec2:DescribeImages\n", "owned  # ours\n"}) {
-    CHECK_MESSAGE(has(result, kept), result);
+    CHECK_MESSAGE(result.contains(kept), result);
   }
 }
 
@@ -108,7 +108,7 @@ TEST_CASE("a fix that needs a decision is shown, and not made") {
     put("policy.json", text);
     const Result result = run_line("check --fix");
     CHECK(result.status == 1);
-    CHECK(has(after(result.out, "not applied"), shown));
+    CHECK(after(result.out, "not applied").contains(shown));
     CHECK(get("policy.json") == text);
     CHECK(run_line("check --diff").out.empty());
   }
@@ -168,9 +168,9 @@ TEST_CASE("a split lines up comments and equals signs as terraform fmt does") {
 )");
   const std::string out = run_line("split main.tf").out;
   INFO(out);
-  CHECK(has(out, "      \"ec2:CreateTags\", # labels\n      \"ec2:DeleteTags\"  // too\n"));
-  CHECK(has(out, "      \"ec2:DescribeInstanceTypeOfferings\" # sizes\n"));
-  CHECK(has(out, "    resources = [\"${var.a == \"#\" ? \"a = b\" : \"c\"}\"]\n"));
+  CHECK(out.contains("      \"ec2:CreateTags\", # labels\n      \"ec2:DeleteTags\"  // too\n"));
+  CHECK(out.contains("      \"ec2:DescribeInstanceTypeOfferings\" # sizes\n"));
+  CHECK(out.contains("    resources = [\"${var.a == \"#\" ? \"a = b\" : \"c\"}\"]\n"));
 }
 
 TEST_CASE("a formatted module stays formatted where brackets share a line") {
@@ -181,14 +181,14 @@ TEST_CASE("a formatted module stays formatted where brackets share a line") {
                     statements));
     return run_line("split main.tf").out;
   };
-  CHECK(has(split_of(R"({
+  CHECK(split_of(R"({
     Statement = [{
       Effect   = "Allow"
       Action   = ["sqs:ListQueues", "sqs:PurgeQueue"]
       Resource = "*"
     }]
-  })"),
-            "      Resource = \"*\"\n      }, {\n      Effect   = \"Allow\"\n"));
+  })")
+            .contains("      Resource = \"*\"\n      }, {\n      Effect   = \"Allow\"\n"));
 }
 
 }  // namespace rolecall::test

@@ -19,10 +19,10 @@ TEST_CASE("ARNs are checked field by field") {
   for (const std::string_view wrong :
        {"my-queue", "arn:aws-gov:sqs:*:*:q", "arn:asw:sqs:*:*:q", "arn:aws:sqs:eu-west-1a:*:q",
         "arn:aws:sqs:*:1234:q", "arn:aws:SQS:*:*:q", "arn:aws:sqs:q"}) {
-    CHECK_MESSAGE(has(on_resource("sqs:SendMessage", wrong), "invalid-arn"), wrong);
+    CHECK_MESSAGE(on_resource("sqs:SendMessage", wrong).contains("invalid-arn"), wrong);
   }
-  CHECK(has(on_resource("iam:GetRole", "arn:aws:iam:eu-west-1:111122223333:role/a"),
-            "error invalid-arn"));
+  CHECK(on_resource("iam:GetRole", "arn:aws:iam:eu-west-1:111122223333:role/a")
+            .contains("error invalid-arn"));
   for (const std::string_view right :
        {"arn:aws:sqs:*", "arn:*:sqs:mx-central-9:*:q", "${QUEUE_ARN}",
         "arn:aws:sqs:*:${aws:PrincipalAccount}:q", "arn:aws:sqs:<region>:ACCOUNT_ID:q",
@@ -46,7 +46,7 @@ TEST_CASE("conditions are checked against their keys") {
       {"StringEquals", "aws:ResourceTag/", "a"},
       {"StringEquals", "aws:ResourceTag/a", "${aws:username"}};
   for (const auto& [op, key, value] : wrong)
-    CHECK_MESSAGE(has(on_condition(op, key, value), "warning invalid-condition"), key);
+    CHECK_MESSAGE(on_condition(op, key, value).contains("warning invalid-condition"), key);
   CHECK(on_condition("StringEquals", "aws:ResourceTags/team", "a") ==
         "warning unknown-condition-key");
   CHECK(on_condition("BoolIfExists", "aws:MultiFactorAuthPresent", "true") ==

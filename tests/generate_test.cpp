@@ -100,13 +100,13 @@ TEST_CASE("a tag that is not set by default is required only on request") {
     const Result plain = generate_for(workload);
     CHECK(admits(plain.out, action, arn, usual));
     CHECK_FALSE(admits(plain.out, action, arn));
-    CHECK(has(plain.err, "with --feature cluster-tag"));
+    CHECK(plain.err.contains("with --feature cluster-tag"));
 
     const Result fenced = generate_for(format_text("{} --feature cluster-tag", workload));
     CHECK_FALSE(admits(fenced.out, action, arn, usual));
     CHECK(admits(fenced.out, action, arn, format_text("{} {}", usual, cluster)));
     CHECK(verdict_on(fenced.out).empty());
-    CHECK_FALSE(has(verdict_on(fenced.out, "", true), "reaches-other-cluster"));
+    CHECK_FALSE(verdict_on(fenced.out, "", true).contains("reaches-other-cluster"));
   }
 }
 

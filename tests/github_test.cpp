@@ -72,8 +72,8 @@ TEST_CASE("text from files and their names stays text in every output") {
     INFO(format);
     const Result result = run_line(format_text("check --format {}", format));
     CHECK(result.status == 1);
-    CHECK_FALSE(has(result.out, "\x1b"));
-    CHECK_FALSE(has(result.out, "##[e"));
+    CHECK_FALSE(result.out.contains("\x1b"));
+    CHECK_FALSE(result.out.contains("##[e"));
     for (const std::string_view line : split(result.out, '\n'))
       CHECK_FALSE(trim(line).starts_with("::error::"));
   }
@@ -81,7 +81,7 @@ TEST_CASE("text from files and their names stays text in every output") {
   const std::string prose =
       std::string(before(markdown, "````diff")).append(after(markdown, "\n````\n"));
   for (const std::string_view markup : {"<img", "<i>", "[a]", "http://", "```"})
-    CHECK_MESSAGE(!has(prose, markup), markup);
+    CHECK_MESSAGE(!prose.contains(markup), markup);
 }
 
 TEST_CASE("the action gives SARIF, annotations, a summary and the status from one run") {
@@ -90,12 +90,12 @@ TEST_CASE("the action gives SARIF, annotations, a summary and the status from on
   put("sound/policy.json", autoscaler("*", kOwned));
   const Result result = action("INPUT_PATHS='my iam' INPUT_ARGS='--cluster \"shop\"'");
   CHECK(result.status == 0);  // so that the upload is not skipped
-  CHECK(has(result.out, "::warning file=my iam/policy.json,line="));
+  CHECK(result.out.contains("::warning file=my iam/policy.json,line="));
   CHECK(action_output("status") == "1");
   check_required_fields(Parsed(get(action_output("sarif-file"))));
   for (const std::string_view part :
        {"Roll call for cluster-autoscaler", "```diff", "eks:DescribeNodegroup"})
-    CHECK(has(get(".summary"), part));
+    CHECK(get(".summary").contains(part));
   CHECK(action("STATUS=1", "finish").status == 1);
 
   action("INPUT_PATHS=sound");

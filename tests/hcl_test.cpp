@@ -92,7 +92,7 @@ TEST_CASE("damaged Terraform ends in findings, never in a crash") {
   std::mt19937 random(7);
   const Workdir dir;
   for (const std::string& path : files_below(in_project("corpus/terraform"))) {
-    if (!path.ends_with(".tf") || !has(path, "/bad/")) continue;
+    if (!path.ends_with(".tf") || !path.contains("/bad/")) continue;
     const std::string whole = get(path);
     for (int round = 0; round < 12; ++round) {
       std::string text = whole;

@@ -11,7 +11,7 @@ namespace {
 using Text = std::string;
 
 std::optional<Text> substituted(Text text, const NaiveRequest& request) {
-  while (has(text, "${")) {
+  while (text.contains("${")) {
     const Text name(before(after(text, "${"), "}"));
     const auto found = request.context.find(lower(name));
     if (found == request.context.end() || found->second.size() != 1) return std::nullopt;
@@ -39,31 +39,31 @@ bool address_fits(const Text& block, const Text& address) {
     for (const std::string_view part : split(text, '.')) sum = (sum * 256) + std::stoul(Text(part));
     return sum;
   };
-  if (has(address, ":")) return false;
-  const int host_bits = has(block, "/") ? 32 - std::stoi(Text(after(block, "/"))) : 0;
+  if (address.contains(':')) return false;
+  const int host_bits = block.contains('/') ? 32 - std::stoi(Text(after(block, "/"))) : 0;
   return number(before(block, "/")) >> host_bits == number(address) >> host_bits;
 }
 
 bool order_fits(const Text& op, double limit, double given) {
-  if (has(op, "LessThan") && given < limit) return true;
-  if (has(op, "GreaterThan") && given > limit) return true;
-  return has(op, "Equals") && given == limit;
+  if (op.contains("LessThan") && given < limit) return true;
+  if (op.contains("GreaterThan") && given > limit) return true;
+  return op.contains("Equals") && given == limit;
 }
 
 /// Days of January 1970 only.
 double seconds(const Text& date) {
-  if (!has(date, "T")) return std::stod(date);
+  if (!date.contains('T')) return std::stod(date);
   const auto part = [&](size_t at) { return std::stod(date.substr(at, 2)); };
   return ((part(8) - 1) * 86400) + (part(11) * 3600) + (part(14) * 60) + part(17);
 }
 
 bool fits(const Text& op, const Text& wanted, const Text& given) {
-  if (has(op, "Arn")) return arn_fits(wanted, given);
-  if (has(op, "Like")) return naive_glob(wanted, given);
-  if (has(op, "IgnoreCase") || has(op, "Bool")) return lower(wanted) == lower(given);
-  if (has(op, "IpAddress")) return address_fits(wanted, given);
-  if (has(op, "Numeric")) return order_fits(op, std::stod(wanted), std::stod(given));
-  if (has(op, "Date")) return order_fits(op, seconds(wanted), seconds(given));
+  if (op.contains("Arn")) return arn_fits(wanted, given);
+  if (op.contains("Like")) return naive_glob(wanted, given);
+  if (op.contains("IgnoreCase") || op.contains("Bool")) return lower(wanted) == lower(given);
+  if (op.contains("IpAddress")) return address_fits(wanted, given);
+  if (op.contains("Numeric")) return order_fits(op, std::stod(wanted), std::stod(given));
+  if (op.contains("Date")) return order_fits(op, seconds(wanted), seconds(given));
   return wanted == given;
 }
 
@@ -80,12 +80,12 @@ bool holds(const Text& op, const Value& test, const NaiveRequest& request) {
       found == request.context.end() ? std::vector<Text>() : found->second;
   if (op == "Null") return any_fits("Bool", test, values.empty() ? "true" : "false", request);
   const auto passes = [&](const Text& value) {
-    return any_fits(op, test, value, request) != has(op, "Not");
+    return any_fits(op, test, value, request) != op.contains("Not");
   };
-  if (has(op, "ForAllValues"))
+  if (op.contains("ForAllValues"))
     return values == std::vector<Text>{""} || std::ranges::all_of(values, passes);
-  if (has(op, "ForAnyValue")) return std::ranges::any_of(values, passes);
-  if (values.empty()) return has(op, "IfExists") || has(op, "Not");
+  if (op.contains("ForAnyValue")) return std::ranges::any_of(values, passes);
+  if (values.empty()) return op.contains("IfExists") || op.contains("Not");
   return values.size() == 1 && passes(values[0]);
 }
 

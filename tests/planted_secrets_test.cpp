@@ -304,7 +304,7 @@ TEST_CASE("no command prints a secret, wherever it is planted") {
       const Workdir dir("new");
       INFO(unit.files.rbegin()->second);
       const Result checked = run_line("check");
-      CHECK_MESSAGE(has(checked.out, "cluster-autoscaler"), checked.out, checked.err);
+      CHECK_MESSAGE(checked.out.contains("cluster-autoscaler"), checked.out, checked.err);
       for (const std::string& line : command_lines()) {
         const std::string filled =
             replace_all(replace_all(line, "PATH", unit.path), "OLD", "../old/" + unit.path);

@@ -39,16 +39,16 @@ TEST_CASE("each breach of the grammar is named") {
         "a statement cannot have both Action and NotAction");
   CHECK(faults_in(sound + R"(, "Action": "a:c")") ==
         R"(the key "Action" stands twice in one object)");
-  CHECK(has(faults_in(sound + R"(, "Condition": {"StringEqual": {}})"),
-            R"(did you mean "StringEquals")"));
-  CHECK(has(faults_in(sound + R"(, "Condition": {"NullIfExists": {"k": true}})"),
-            "unknown condition operator"));
-  CHECK(has(faults_in(sound + R"(, "Condition": {"Bool": {"k": true, "K": true}})"),
-            "in another case"));
-  CHECK(has(faults_in(sound + R"(, "Condition": {"Bool": {"k": {}}})"), "cannot be an object"));
-  CHECK(has(faults_in(sound + R"(, "Condition": [])"), "must be an object"));
-  CHECK(has(faults_in(sound + R"(, "Principal": "ec2.amazonaws.com")"),
-            R"({"Service": "ec2.amazonaws.com"})"));
+  CHECK(faults_in(sound + R"(, "Condition": {"StringEqual": {}})")
+            .contains(R"(did you mean "StringEquals")"));
+  CHECK(faults_in(sound + R"(, "Condition": {"NullIfExists": {"k": true}})")
+            .contains("unknown condition operator"));
+  CHECK(faults_in(sound + R"(, "Condition": {"Bool": {"k": true, "K": true}})")
+            .contains("in another case"));
+  CHECK(faults_in(sound + R"(, "Condition": {"Bool": {"k": {}}})").contains("cannot be an object"));
+  CHECK(faults_in(sound + R"(, "Condition": [])").contains("must be an object"));
+  CHECK(faults_in(sound + R"(, "Principal": "ec2.amazonaws.com")")
+            .contains(R"({"Service": "ec2.amazonaws.com"})"));
 }
 
 TEST_CASE("every embedded managed policy reads without a fault") {

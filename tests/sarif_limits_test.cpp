@@ -21,7 +21,7 @@ Outcome outcome_of(size_t count, const std::function<std::string()>& message) {
 
 size_t count_in(std::string_view text, std::string_view part) {
   size_t count = 0;
-  for (; has(text, part); text = after(text, part)) ++count;
+  for (; text.contains(part); text = after(text, part)) ++count;
   return count;
 }
 
@@ -30,13 +30,13 @@ size_t count_in(std::string_view text, std::string_view part) {
 TEST_CASE("SARIF keeps the 25,000 gravest results, and says how many it left out") {
   const SarifReport report = sarif_report(outcome_of(25'003, [] { return "wrong"; }), Disk());
   CHECK(count_in(report.text, "\"ruleId\"") == 25'000);
-  CHECK(has(after(report.text, "\"results\""), "\"level\": \"error\""));
+  CHECK(after(report.text, "\"results\"").contains("\"level\": \"error\""));
   CHECK(report.remark.starts_with("3 of 25003 findings are left out"));
-  CHECK(has(report.text, report.remark));
+  CHECK(report.text.contains(report.remark));
   Outcome errors = outcome_of(25'001, [] { return "wrong"; });
   for (Finding& finding : errors.findings) finding.severity = Severity::Error;
   errors.findings.back().rule = &rule_named("trusts-everyone");
-  CHECK(has(sarif_report(errors, Disk()).text, R"("ruleId": "trusts-everyone")"));
+  CHECK(sarif_report(errors, Disk()).text.contains(R"("ruleId": "trusts-everyone")"));
   CHECK(sarif_report(outcome_of(3, [] { return "wrong"; }), Disk()).remark.empty());
 }
 
@@ -46,7 +46,7 @@ TEST_CASE("SARIF stays under 10 MB when it is gzipped") {
   for (char& c : noise) c = static_cast<char>('#' + random.below(56));
   const SarifReport report = sarif_report(outcome_of(240, [&] { return noise; }), Disk());
   CHECK_FALSE(report.remark.empty());
-  CHECK(has(after(report.text, "\"results\""), "\"level\": \"error\""));
+  CHECK(after(report.text, "\"results\"").contains("\"level\": \"error\""));
   const Workdir dir;
   put("report.sarif", report.text);
   const int size = std::stoi(shell("gzip -c report.sarif | wc -c").out);

@@ -39,8 +39,8 @@ TEST_CASE("an unknown is named after its code, not after the values that went in
             "seed = \"{0}\"\nstages = {{ prod = {{ cluster = \"a\", password = \"{0}\" }} }}\n",
             kSecret));
     INFO(printed());
-    CHECK(has(printed(), format_text("${{{}}}", code)));
-    CHECK_FALSE(has(printed(), kSecret));
+    CHECK(printed().contains(format_text("${{{}}}", code)));
+    CHECK_FALSE(printed().contains(kSecret));
   }
 }
 
@@ -76,8 +76,8 @@ TEST_CASE("strings are literal in a JSON variable file and in a JSON default") {
   CHECK(verdict("--var-file prod.json") == clean);
   put("terraform.tfvars.json", get("prod.json"));
   CHECK(verdict() == clean);
-  CHECK(has(printed(), "cluster-autoscaler/shop"));
-  CHECK_FALSE(has(printed(), kSecret));
+  CHECK(printed().contains("cluster-autoscaler/shop"));
+  CHECK_FALSE(printed().contains(kSecret));
 }
 
 TEST_CASE("an excerpt and a fix show the policy, and not its neighbours on the line") {
@@ -92,18 +92,18 @@ TEST_CASE("an excerpt and a fix show the policy, and not its neighbours on the l
     put("values.json", text);
     const std::string out = run_line("check --report markdown=- --report sarif=-").out;
     INFO(out);
-    CHECK(has(out, "DescribeNodegroup"));
-    CHECK_FALSE(has(out, kSecret));
+    CHECK(out.contains("DescribeNodegroup"));
+    CHECK_FALSE(out.contains(kSecret));
   }
   const Workdir dir;
   put("main.tf",
       "resource \"aws_eks_access_entry\" \"e\" {\n  user_name = \"system:x\" # hunter2\n}\n");
-  CHECK(has(run_line("check").out, "2 |   user_name = \"system:x\" ...\n"));
+  CHECK(run_line("check").out.contains("2 |   user_name = \"system:x\" ...\n"));
   for (const std::string_view broken :
        {"password = \"hunter2${\"", "password = 1\npassword = \"hunter2\""}) {
     put("main.tf", format_text("locals {{\n{}\n}}\n", broken));
-    CHECK(has(run_line("check").out, "syntax-error"));
-    CHECK_FALSE(has(run_line("check").out, kSecret));
+    CHECK(run_line("check").out.contains("syntax-error"));
+    CHECK_FALSE(run_line("check").out.contains(kSecret));
   }
 }
 
@@ -128,12 +128,12 @@ TEST_CASE("a value is sensitive however Terraform lets that be spelt") {
     put("main.tf", module_with_cluster(code));
     put(path, text);
     INFO(text, printed());
-    CHECK(has(printed(), "DescribeNodegroup"));
-    CHECK_FALSE(has(printed(), kSecret));
+    CHECK(printed().contains("DescribeNodegroup"));
+    CHECK_FALSE(printed().contains(kSecret));
   }
   const Workdir dir;
   put("main.tf", module_with_cluster("var.k") + variable("sensitive = \"false\""));
-  CHECK(has(printed(), kSecret));
+  CHECK(printed().contains(kSecret));
 }
 
 TEST_CASE("a plan or state in any shape is concealed, and its marks hold") {
@@ -154,7 +154,7 @@ TEST_CASE("a plan or state in any shape is concealed, and its marks hold") {
     const Workdir dir;
     put("part.json", text);
     CHECK(verdict() == "error invalid-policy");
-    CHECK(has(run_line("check").out, "1 | \"Permit\"\n"));
+    CHECK(run_line("check").out.contains("1 | \"Permit\"\n"));
   }
 }
 
@@ -170,8 +170,8 @@ TEST_CASE("nothing in the checked tree makes rolecall read outside the repositor
     const Result result = run_line(line);
     INFO(line, result.out, result.err);
     CHECK(result.status == 2);
-    CHECK(has(result.err, "repository"));
-    CHECK_FALSE(has(result.out + result.err, kSecret));
+    CHECK(result.err.contains("repository"));
+    CHECK_FALSE((result.out + result.err).contains(kSecret));
   };
   for (const std::string_view key :
        {"boundary: {}", "scp: [{}]", "resources: {}", "var-files: {}", "workload: {}",
@@ -183,7 +183,7 @@ TEST_CASE("nothing in the checked tree makes rolecall read outside the repositor
   }
   put("../outside/boundary.json", policy({allow("s3:*")}));
   put(".rolecall.yaml", "boundary: ../outside/boundary.json\n");
-  CHECK(has(verdict("--config .rolecall.yaml"), "call-blocked"));
+  CHECK(verdict("--config .rolecall.yaml").contains("call-blocked"));
 
   namespace fs = std::filesystem;
   fs::remove(".rolecall.yaml");
@@ -210,8 +210,8 @@ TEST_CASE("a variable stays hidden if the file that declares it does not parse")
   put("main.tf", module_with_cluster("var.k"));
   put("variables.tf", "variable \"k\" { sensitive = true }\nvariable \"b\" {\n");
   put("terraform.tfvars", "k = \"hunter2\"\n");
-  CHECK(has(printed(), "DescribeNodegroup"));
-  CHECK_FALSE(has(printed(), kSecret));
+  CHECK(printed().contains("DescribeNodegroup"));
+  CHECK_FALSE(printed().contains(kSecret));
 }
 
 TEST_CASE("neither a patch nor split shows a secret on a line near the policy") {
@@ -229,8 +229,8 @@ TEST_CASE("neither a patch nor split shows a secret on a line near the policy") 
     for (const std::string_view command : {"check --diff", "split main.tf"}) {
       const Result result = run_line(command);
       INFO(text, result.out, result.err);
-      CHECK(has(result.err, "secret"));
-      CHECK_FALSE(has(result.out + result.err, kSecret));
+      CHECK(result.err.contains("secret"));
+      CHECK_FALSE((result.out + result.err).contains(kSecret));
     }
     CHECK(run_line("check --fix").status == 0);
   }

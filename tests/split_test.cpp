@@ -36,9 +36,9 @@ TEST_CASE("split gains the story's three reads and nothing else") {
   const Result result = split_text(story());
   CHECK(result.status == 0);
   CHECK(change(story(), {result.out}) == kThreeReads);
-  CHECK(has(result.err, "these 3 reads"));
-  CHECK(has(result.err, "no write gained; nothing lost"));
-  CHECK(has(result.out, ":nodegroup/shop/*"));
+  CHECK(result.err.contains("these 3 reads"));
+  CHECK(result.err.contains("no write gained; nothing lost"));
+  CHECK(result.out.contains(":nodegroup/shop/*"));
   CHECK(verdict_on(result.out).empty());
   CHECK(split_text(result.out).out == result.out);
 }
@@ -54,7 +54,7 @@ TEST_CASE("the two halves pass together and one at a time, and are not overwritt
   CHECK(split_text(story(), "--out-dir out").status == 2);
   CHECK(get("out/policy-write.json") == "mine");
   CHECK(split_text(story(), "--out-dir out --force").status == 0);
-  CHECK(has(get("out/policy-write.json"), "SetDesiredCapacity"));
+  CHECK(get("out/policy-write.json").contains("SetDesiredCapacity"));
 }
 
 TEST_CASE("split widens nothing but a workload's metadata reads") {
@@ -65,8 +65,8 @@ TEST_CASE("split widens nothing but a workload's metadata reads") {
               deny("s3:*", "arn:aws:s3:::vault/*")});
   CHECK(change(data, {split_text(data).out}) == "equal");
   split_text(data, "--out-dir out");
-  CHECK(has(get("out/policy-read.json"), "vault"));
-  CHECK(has(get("out/policy-write.json"), "vault"));
+  CHECK(get("out/policy-read.json").contains("vault"));
+  CHECK(get("out/policy-write.json").contains("vault"));
 
   const std::string regional =
       replace_all(story(), R"("owned")", R"("owned", "aws:RequestedRegion": "eu-west-1")");
@@ -81,7 +81,7 @@ TEST_CASE("a wildcard that spans reads and writes is kept whole, with the reason
   const Workdir dir;
   const std::string wide = policy({allow("sqs:* ec2:Describe* ec2:RunInstances")});
   const Result result = split_text(wide, "--out-dir out");
-  CHECK(has(result.err, "sqs:*: it spans reads and writes"));
+  CHECK(result.err.contains("sqs:*: it spans reads and writes"));
   CHECK(change(wide, {get("out/policy-read.json"), get("out/policy-write.json")}) == "equal");
   CHECK(run_line("simulate out/policy-read.json --action sqs:ListQueues").status == 0);
   CHECK(run_line("simulate out/policy-read.json --action sqs:DeleteQueue").status == 1);
@@ -92,24 +92,23 @@ TEST_CASE("split keeps placeholders, mends Sids and reports size") {
   const std::string named = replace_all(replace_all(story(), "/shop", "/${CLUSTER}"), "\"Effect\"",
                                         R"("Sid": "my-sid", "Effect")");
   const Result result = split_text(named);
-  CHECK(has(result.out, ":nodegroup/${CLUSTER}/*"));
+  CHECK(result.out.contains(":nodegroup/${CLUSTER}/*"));
   std::set<std::string_view> sids;
   const TestPolicy output(result.out);
   for (const Statement& statement : output.policy.statements) {
     CHECK(std::ranges::all_of(statement.sid, is_alphanumeric));
     CHECK(sids.insert(statement.sid).second);
   }
-  CHECK(has(split_text(policy({allow("s3:GetObject s3:PutObject",
-                                     "arn:aws:s3:::" + std::string(4000, 'b'))}))
-                .err,
-            "over IAM's limit of 6144"));
+  CHECK(split_text(
+            policy({allow("s3:GetObject s3:PutObject", "arn:aws:s3:::" + std::string(4000, 'b'))}))
+            .err.contains("over IAM's limit of 6144"));
 }
 
 TEST_CASE("an invalid policy gets its findings, and no file") {
   const Workdir dir;
   const Result result = split_text(replace_all(story(), "Allow", "allow"), "--out-dir out");
   CHECK(result.status == 1);
-  CHECK(has(result.err, "invalid-policy"));
+  CHECK(result.err.contains("invalid-policy"));
   CHECK(files_below(".").size() == 1);
 }
 
@@ -121,7 +120,7 @@ TEST_CASE("diff tells gains by its exit status, and reads revisions from git") {
   put("policy.json", policy({allow("s3:GetObject s3:DeleteBucket")}));
   const Result wider = run_line("diff HEAD:policy.json policy.json");
   CHECK(wider.status == 1);
-  CHECK(has(wider.out, "+ s3:DeleteBucket (write)"));
+  CHECK(wider.out.contains("+ s3:DeleteBucket (write)"));
   const Result narrower = run_line("diff --format json policy.json HEAD:policy.json");
   CHECK(narrower.status == 0);
   CHECK(Parsed(narrower.out)["lost"].items()[0]["action"].text == "s3:DeleteBucket");
@@ -131,7 +130,7 @@ TEST_CASE("diff tells gains by its exit status, and reads revisions from git") {
   put("b.json", policy({allow("s3:GetObject", "arn:aws:s3:::${BUCKET}/*")}));
   const Result unknown = run_line("diff a.json b.json");
   CHECK(unknown.status == 2);
-  CHECK(has(unknown.out, "${BUCKET}"));
+  CHECK(unknown.out.contains("${BUCKET}"));
 }
 
 TEST_CASE("a generated policy passes, and misses each of its actions") {

@@ -76,7 +76,7 @@ std::string get(const std::string& path) { return read_file(path); }
 
 std::vector<Fenced> fenced_blocks(std::string_view page) {
   std::vector<Fenced> blocks;
-  for (; has(page, "```"); page = after(page, "```")) {
+  for (; page.contains("```"); page = after(page, "```")) {
     page = after(page, "```");
     const std::string_view info = before(page, "\n");
     blocks.push_back({before(info, " "), after(info, " "), before(after(page, "\n"), "```")});

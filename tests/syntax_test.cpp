@@ -36,17 +36,17 @@ TEST_CASE("a JSON fault names its place and its cause") {
   CHECK(fault_in(R"(["a" "b"])") == "1:6 a comma is missing before this");
   CHECK(fault_in("{a: 1}") == "1:2 expected a key in double quotes");
   CHECK(fault_in(" ") == "1:1 the file is empty");
-  CHECK(has(fault_in("[1 2]"), "1:4"));
-  CHECK(has(fault_in("{“a”: 1}"), "1:2 a curly quote"));
-  CHECK(has(fault_in("{'a': 1}"), "double quotes"));
-  CHECK(has(fault_in("```json\n{}"), "code fence"));
-  CHECK(has(fault_in("[\"a\n]"), "not closed"));
-  CHECK(has(fault_in("[\"\xE9\"]"), "not UTF-8"));
-  CHECK(has(fault_in("{\"a\": [1"), "ends before"));
-  CHECK(has(fault_in("{} {}"), "more text"));
-  CHECK(has(fault_in(std::string("{}\0x", 4)), "NUL"));
-  CHECK(has(fault_in(std::string("{\0}\0", 4)), "UTF-16"));
-  CHECK(has(fault_in(std::string(100'000, '[')), "limit"));
+  CHECK(fault_in("[1 2]").contains("1:4"));
+  CHECK(fault_in("{“a”: 1}").contains("1:2 a curly quote"));
+  CHECK(fault_in("{'a': 1}").contains("double quotes"));
+  CHECK(fault_in("```json\n{}").contains("code fence"));
+  CHECK(fault_in("[\"a\n]").contains("not closed"));
+  CHECK(fault_in("[\"\xE9\"]").contains("not UTF-8"));
+  CHECK(fault_in("{\"a\": [1").contains("ends before"));
+  CHECK(fault_in("{} {}").contains("more text"));
+  CHECK(fault_in(std::string("{}\0x", 4)).contains("NUL"));
+  CHECK(fault_in(std::string("{\0}\0", 4)).contains("UTF-16"));
+  CHECK(fault_in(std::string(100'000, '[')).contains("limit"));
 }
 
 TEST_CASE("columns count characters, on long lines too") {

@@ -138,11 +138,11 @@ TEST_CASE("cycles, recursion and huge expansions end with a message") {
     CHECK(result.status != 0);
     return result.out + result.err;
   };
-  CHECK(has(said("locals {\na = local.b\nb = local.a\n}\n" + policy_from("local.a")), "cycle"));
-  CHECK(has(said("module \"m\" { source = \"./\" }\n"), "calls itself"));
-  CHECK(has(said("resource \"aws_iam_role\" \"r\" { count = 1e9 }\n"), "limit"));
-  CHECK(has(said(policy_from("[for a in range(999) : [for b in range(999) : range(999)]]")),
-            "limit"));
+  CHECK(said("locals {\na = local.b\nb = local.a\n}\n" + policy_from("local.a")).contains("cycle"));
+  CHECK(said("module \"m\" { source = \"./\" }\n").contains("calls itself"));
+  CHECK(said("resource \"aws_iam_role\" \"r\" { count = 1e9 }\n").contains("limit"));
+  CHECK(said(policy_from("[for a in range(999) : [for b in range(999) : range(999)]]"))
+            .contains("limit"));
 }
 
 TEST_CASE("nothing outside the repository is read") {
@@ -179,7 +179,7 @@ TEST_CASE("sensitive values are never printed") {
     const Result result = run_line(line);
     INFO(result.out, result.err);
     CHECK(result.status < 2);
-    CHECK_FALSE(has(result.out + result.err, "hunter2"));
+    CHECK_FALSE((result.out + result.err).contains("hunter2"));
   }
 }
 
@@ -203,10 +203,10 @@ TEST_CASE("--fix mends a template for good, and keeps comments and expressions")
     INFO(get(file));
     CHECK(verdict().empty());
     CHECK(get(file).starts_with("# ours\n"));
-    CHECK(has(get(file), "Name}/*/*"));
+    CHECK(get(file).contains("Name}/*/*"));
     put("old/" + file, text);
-    CHECK(has(run_line(format_text("diff old/{0} {0}", file)).out, "+ eks:DescribeNodegroup"));
-    CHECK(has(run_line("split old/" + file).out, "nodegroup/"));
+    CHECK(run_line(format_text("diff old/{0} {0}", file)).out.contains("+ eks:DescribeNodegroup"));
+    CHECK(run_line("split old/" + file).out.contains("nodegroup/"));
   }
 }
 
@@ -226,10 +226,10 @@ TEST_CASE("the path from a node to an administrator is reported and drawn") {
   const std::string admin =
       role("admin", R"("AWS": aws_iam_role.deploy.arn)", attached("AdministratorAccess"));
   put("main.tf", node + role("deploy", R"("AWS": aws_iam_role.node.arn)", "") + admin);
-  CHECK(has(said_by("escalation-path"), "admin"));
-  CHECK(has(run_line("check --format sarif").out, "codeFlows"));
-  CHECK(has(run_line("graph .").out, "penwidth"));
-  CHECK(has(run_line("graph --format mermaid .").out, "==>"));
+  CHECK(said_by("escalation-path").contains("admin"));
+  CHECK(run_line("check --format sarif").out.contains("codeFlows"));
+  CHECK(run_line("graph .").out.contains("penwidth"));
+  CHECK(run_line("graph --format mermaid .").out.contains("==>"));
   put("main.tf", node + role("deploy", R"("Service": "lambda.amazonaws.com")", "") + admin);
   CHECK(said_by("escalation-path").empty());
 }

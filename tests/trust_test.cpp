@@ -116,7 +116,7 @@ TEST_CASE("principals are checked for their form") {
   for (const std::string_view wrong :
        {R"("AWS": "arn:aws:iam::111122223333:role/ci-*")", R"("Service": "ec2")",
         R"("AWS": "1234")", R"("Federated": "oidc.eks.eu-west-1.amazonaws.com/id/A")"}) {
-    CHECK_MESSAGE(has(verdict_on(trusting(wrong)), "error invalid-principal"), wrong);
+    CHECK_MESSAGE(verdict_on(trusting(wrong)).contains("error invalid-principal"), wrong);
   }
   CHECK(verdict_on(trusting(R"("AWS": "AROAEXAMPLEEXAMPLE12")")) == "warning invalid-principal");
   CHECK(verdict_on(trusting(R"("Federated": "arn:aws:iam::111122223333:saml-provider/corp")")) ==

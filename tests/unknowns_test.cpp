@@ -86,10 +86,10 @@ resource "aws_eks_access_policy_association" "a" {{
 }  // namespace
 
 TEST_CASE("a fix keeps what is switched off under today's values") {
-  const auto frees = [](const std::string& text) { return has(text, "nodegroup/shop"); };
+  const auto frees = [](const std::string& text) { return text.contains("nodegroup/shop"); };
   CHECK(frees(after_fix("t.yaml", scaling_template("", ""))));
   const std::string action = "              - !If [Prod, 's3:PutObject', !Ref AWS::NoValue]\n";
-  CHECK(has(after_fix("t.yaml", scaling_template(action, "")), action));
+  CHECK(after_fix("t.yaml", scaling_template(action, "")).contains(action));
 
   const std::string limited = after_fix(
       "t.yaml", scaling_template(
@@ -127,7 +127,7 @@ TEST_CASE("a fix keeps what is switched off under today's values") {
 }
 )");
   CHECK(frees(blocks));
-  CHECK(has(before(after(blocks, "nodegroup/shop"), "statement"), "dynamic \"condition\""));
+  CHECK(before(after(blocks, "nodegroup/shop"), "statement").contains("dynamic \"condition\""));
 }
 
 TEST_CASE("diff notices a change behind an unknown") {
@@ -203,8 +203,8 @@ TEST_CASE("a sensitive output is not printed") {
 resource "aws_eks_access_entry" "e" { user_name = "system:${module.m.o}" }
 )");
   const Result result = run_line("check");
-  CHECK(has(result.out, "reserved prefix"));
-  CHECK_FALSE(has(result.out, "S3CRET"));
+  CHECK(result.out.contains("reserved prefix"));
+  CHECK_FALSE(result.out.contains("S3CRET"));
 }
 
 }  // namespace rolecall::test

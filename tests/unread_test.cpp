@@ -13,7 +13,7 @@ bool is_skipped_as_template(const std::string& name, const std::string& text) {
   const Workdir dir;
   put(name, text);
   const Result result = run_line("check " + name);
-  const bool skipped = has(result.out, "until it is rendered");
+  const bool skipped = result.out.contains("until it is rendered");
   CHECK(result.status == (skipped ? 0 : 1));
   return skipped;
 }
@@ -63,11 +63,11 @@ TEST_CASE("a plan in the wrong form, or an empty pipe, exits 2 and says what to 
     const Result result = shell(std::string(command));
     INFO(command, result.out);
     CHECK(result.status == 2);
-    CHECK(has(result.out, "terraform show -json"));
+    CHECK(result.out.contains("terraform show -json"));
   }
   CHECK(shell("rolecall simulate --batch - </dev/null").status == 2);
   CHECK(shell("echo no such plan | rolecall check -").status == 2);
-  CHECK(has(run_line("check").out, "skipped saved.json and tfplan: it is a binary plan"));
+  CHECK(run_line("check").out.contains("skipped saved.json and tfplan: it is a binary plan"));
 
   // A hook passes every staged file.
   put("package.json", R"({"name": "shop"})");
@@ -83,7 +83,7 @@ TEST_CASE("a plan in the wrong form, or an empty pipe, exits 2 and says what to 
     CHECK_MESSAGE(run_line("check out.json").status == 2, text);
     const Result hook = run_line("check --force-exclude out.json saved.json");
     CHECK_MESSAGE(hook.status == 0, text);
-    CHECK(has(hook.out, "out.json"));
+    CHECK(hook.out.contains("out.json"));
   }
 }
 
@@ -101,8 +101,8 @@ TEST_CASE("a file or a folder that cannot be read fails the run, and the rest is
     const Result result = shell(format_text("{}rolecall check open {}", limited, path));
     INFO(path, result.out);
     CHECK(result.status == 2);
-    CHECK(has(result.out, "Permission denied"));
-    CHECK(has(result.out, "open/policy.json:"));
+    CHECK(result.out.contains("Permission denied"));
+    CHECK(result.out.contains("open/policy.json:"));
   }
   put(".rolecall.yaml", "exclude: [folder/, file/, root/]\n");
   CHECK(shell(format_text("{}rolecall check", limited)).status == 1);

@@ -67,7 +67,7 @@ TEST_CASE("why names the line, the condition and the fix") {
   CHECK(result.status == 1);
   for (const std::string_view part :
        {"policy.json:", "lacks the tag k8s.io/cluster-autoscaler/shop", "--fix"})
-    CHECK_MESSAGE(has(result.out, part), result.out);
+    CHECK_MESSAGE(result.out.contains(part), result.out);
 
   put("groups.yaml", "groups: [{name: gpu, tags: {k8s.io/cluster-autoscaler/shop: shared}}]");
   const Result tagged = run(
@@ -76,8 +76,7 @@ TEST_CASE("why names the line, the condition and the fix") {
            "{}autoscaling:SetDesiredCapacity on resource: "
            "arn:aws:autoscaling:eu-west-1:111122223333:autoScalingGroup:1:autoScalingGroupName/gpu",
            kUser)});
-  CHECK(has(
-      tagged.out,
+  CHECK(tagged.out.contains(
       R"(has "shared" for the tag k8s.io/cluster-autoscaler/shop, where StringEquals tests for "owned")"));
 }
 
@@ -87,12 +86,12 @@ TEST_CASE("why says so if the files allow the call, or no denial is found") {
   const Result allowed = why(
       format_text("{}{} with an explicit deny in a service control policy", kUser, kOnNodegroup));
   CHECK(allowed.status == 0);
-  CHECK(has(allowed.out, "the files allow this call"));
-  CHECK(has(allowed.out, "service control policy"));
-  CHECK(has(why(format_text("{}s3:GetObject", kUser)).out, "no statement grants it"));
+  CHECK(allowed.out.contains("the files allow this call"));
+  CHECK(allowed.out.contains("service control policy"));
+  CHECK(why(format_text("{}s3:GetObject", kUser)).out.contains("no statement grants it"));
   const Result nothing = why("all is well");
   CHECK(nothing.status == 2);
-  CHECK(has(nothing.err, "is not authorized to perform: ACTION"));
+  CHECK(nothing.err.contains("is not authorized to perform: ACTION"));
 }
 
 }  // namespace rolecall::test

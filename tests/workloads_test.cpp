@@ -76,7 +76,7 @@ TEST_CASE("Karpenter's tags differ by era") {
     text = replace_all(text, R"(RequestTag/kubernetes.io/cluster/shop": "owned")",
                        format_text(R"(RequestTag/{}": "shop")", marker));
     for (const std::string& running : eras) {
-      CHECK_MESSAGE(has(verdict_on(text, "--workload-version " + running), "condition-fails") ==
+      CHECK_MESSAGE(verdict_on(text, "--workload-version " + running).contains("condition-fails") ==
                         (written != running),
                     written, " on ", running);
     }
@@ -87,15 +87,15 @@ TEST_CASE("a launch needs every one of its resources") {
   const std::string sound = generated("karpenter");
   const Workdir dir;
   put("policy.json", replace_all(sound, "*::image/", "*:111122223333:image/"));
-  CHECK(has(said_by("resource-never-matches"), "image"));
+  CHECK(said_by("resource-never-matches").contains("image"));
   put("policy.json", replace_all(sound, ":network-interface/", ":volume/"));
-  CHECK(has(said_by("call-not-granted"), "ec2:RunInstances on the new network interface"));
+  CHECK(said_by("call-not-granted").contains("ec2:RunInstances on the new network interface"));
   put("policy.json", replace_all(sound, R"(RequestTag/karpenter.sh/nodepool": "*")",
                                  R"(RequestTag/karpenter.sh/nodepool": "?*")"));
-  CHECK(has(verdict(), "condition-fails"));
+  CHECK(verdict().contains("condition-fails"));
   CHECK(verdict("--feature no-dry-run").empty());
   put("policy.json", replace_all(sound, "karpenter/*/shop/*/shop_*", "shop_*"));
-  CHECK(has(verdict(), "resource-never-matches"));
+  CHECK(verdict().contains("resource-never-matches"));
   CHECK(verdict("--workload-version 1.6").empty());
 }
 
@@ -111,10 +111,10 @@ TEST_CASE("an EC2NodeClass tells the role that Karpenter passes, and its custom 
   put("policy.json", replace_all(generated("karpenter"), "Tag/kubernetes.io/cluster/shop",
                                  "Tag/karpenter.sh/discovery"));
   put("class.yaml", node_class("{role: KarpenterNodeRole-shop}"));
-  CHECK(has(verdict(), "condition-fails"));
+  CHECK(verdict().contains("condition-fails"));
   put("class.yaml",
       node_class("{role: KarpenterNodeRole-shop, tags: {karpenter.sh/discovery: owned}}"));
-  CHECK_FALSE(has(verdict(), "condition-fails"));
+  CHECK_FALSE(verdict().contains("condition-fails"));
 }
 
 TEST_CASE("a read of data is not freed without asking") {
@@ -122,9 +122,9 @@ TEST_CASE("a read of data is not freed without asking") {
   const std::string blocked =
       replace_all(generated("karpenter"), "*::parameter", "*:111122223333:parameter");
   put("policy.json", blocked);
-  CHECK(
-      has(run_line("split policy.json").err, "still blocked, as it reads data: ssm:GetParameter"));
-  CHECK(has(run_line("check --fix").out, "not applied"));
+  CHECK(run_line("split policy.json")
+            .err.contains("still blocked, as it reads data: ssm:GetParameter"));
+  CHECK(run_line("check --fix").out.contains("not applied"));
   CHECK(get("policy.json") == blocked);
 }
 
@@ -132,13 +132,13 @@ TEST_CASE("a node's needs follow its kind") {
   const Workdir dir;
   put("policy.json",
       policy({allow("ecr:GetAuthorizationToken ecr:BatchGetImage ecr:GetDownloadUrlForLayer")}));
-  CHECK(has(said_by("call-not-granted", "--workload node"), "ec2:DescribeInstances"));
+  CHECK(said_by("call-not-granted", "--workload node").contains("ec2:DescribeInstances"));
   put("trust.json", trusting(R"("Service": "eks-fargate-pods.amazonaws.com")"));
   CHECK(verdict("--workload node").empty());
   put("trust.json", trusting(R"("Service": "ssm.amazonaws.com")"));
-  CHECK(has(said_by("call-not-granted", "--workload node"), "eks:DescribeCluster"));
+  CHECK(said_by("call-not-granted", "--workload node").contains("eks:DescribeCluster"));
   put("trust.json", trusting(R"("Service": "eks.amazonaws.com")"));
-  CHECK(has(verdict("--workload node"), "error trust-names-another"));
+  CHECK(verdict("--workload node").contains("error trust-names-another"));
 }
 
 TEST_CASE("add-on images lie in AWS's accounts") {
@@ -215,12 +215,12 @@ TEST_CASE("a user's profile lists calls that must be allowed and denied") {
   CHECK(verdict() == "error forbidden-call");
   put("extra.json", "{}");
   put("policy.json", policy({allow("s3:GetObject")}));
-  CHECK(has(verdict(), "call-not-granted"));
+  CHECK(verdict().contains("call-not-granted"));
 
   put("broken.yaml", "name: broken\ncalls:\n  - action: s3:PutObjcet\n");
   const Result result = run_line("check --workload broken.yaml");
   CHECK(result.status == 2);
-  CHECK(has(result.err, "broken.yaml:3"));
+  CHECK(result.err.contains("broken.yaml:3"));
 }
 
 TEST_CASE("a profile of one's own is not the built-in one of the same name") {

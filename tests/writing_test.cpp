@@ -21,7 +21,7 @@ TEST_CASE("a report to standard output or another descriptor is added to the log
     shell(std::string(command));
     INFO(command);
     CHECK(get("log").starts_with("first\n"));
-    CHECK(has(get("log"), "\"findings\""));
+    CHECK(get("log").contains("\"findings\""));
     CHECK(get("log").ends_with("}\nlast\n"));
   }
 }
@@ -43,9 +43,9 @@ TEST_CASE("--fix goes on past a read-only file, and still reports its findings")
   std::filesystem::permissions("b/policy.json", std::filesystem::perms(0444));
   const Result result = run_line("check --fix");
   CHECK(result.status == 2);
-  CHECK(has(result.err, "cannot write b/policy.json: it is read-only"));
-  CHECK_FALSE(has(result.err, "fixed b/"));
-  CHECK(has(result.out, "b/policy.json:"));
+  CHECK(result.err.contains("cannot write b/policy.json: it is read-only"));
+  CHECK_FALSE(result.err.contains("fixed b/"));
+  CHECK(result.out.contains("b/policy.json:"));
   CHECK(get("b/policy.json") == story());
   CHECK(verdict("a c").empty());
 }
@@ -77,7 +77,7 @@ TEST_CASE("a report replaces only an earlier report") {
     const Result result = run_line(format_text("check iam/b.json --fix --output {}", path));
     INFO(path);
     CHECK(result.status == 2);
-    CHECK(has(result.err, "the report would replace"));
+    CHECK(result.err.contains("the report would replace"));
     CHECK(get(path) == before);
   }
   CHECK(get("iam/b.json") == story());

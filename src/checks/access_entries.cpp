@@ -67,14 +67,14 @@ void check_identity_of(const AccessEntry& entry, Findings& findings) {
            "remove it; only STANDARD and EC2 entries take policies");
   }
   const std::string& user = entry.username.value;
-  if (entry.username.given && has(user, ":") &&
+  if (entry.username.given && user.contains(':') &&
       contains(std::array<std::string_view, 5>{"system", "eks", "aws", "amazon", "iam"},
                before(user, ":"))) {
     refuse(findings, entry.username,
            format_text("the {} {} starts with a reserved prefix", entry.username.name, user),
            "choose another name");
-  } else if (entry.username.given && has(display(user), "{{SessionName") &&
-             !has(before(display(user), "{{SessionName"), ":")) {
+  } else if (entry.username.given && display(user).contains("{{SessionName") &&
+             !before(display(user), "{{SessionName").contains(':')) {
     refuse(
         findings, entry.username,
         format_text("the {} {} needs a colon before the session's name", entry.username.name, user),

@@ -80,7 +80,7 @@ void check_entry_type(const AccessEntry& entry, const Analysis& analysis, Findin
 
 void check_mapping(const AuthMapping& mapping, const Analysis& analysis, Findings& findings) {
   const std::string_view name = after(mapping.arn, ":role/");
-  if (has(name, "/")) {
+  if (name.contains('/')) {
     findings
         .add("aws-auth-path", mapping.span,
              format_text(
@@ -112,8 +112,8 @@ void check_mapping(const AuthMapping& mapping, const Analysis& analysis, Finding
 bool may_be(std::string_view reference, std::string_view role) {
   // A whole ARN that is unknown may be any role's; a name that AWS makes up is only its own.
   return reference.empty() || role_name_in(reference) == role_name_in(role) ||
-         (!has(reference, ":role/") && has_symbol(reference)) ||
-         (!has(role, ":role/") && has_symbol(role));
+         (!reference.contains(":role/") && has_symbol(reference)) ||
+         (!role.contains(":role/") && has_symbol(role));
 }
 
 /// `pool.role` need not be declared. `seen`: a group is known to use it.

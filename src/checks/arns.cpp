@@ -37,9 +37,9 @@ ArnFault fault_in_fields(const Arn& arn) {
   if (is_plain(arn.partition) && !contains(partitions(), arn.partition)) {
     // AWS adds partitions now and then.
     const std::string advice = suggestion(arn.partition, partitions());
-    const bool may_be_new = arn.partition.starts_with("aws-") && !has(advice, "did you mean") &&
-                            !has(arn.partition, "gov") && !has(arn.partition, "china") &&
-                            !has(arn.partition, "cn");
+    const bool may_be_new = arn.partition.starts_with("aws-") && !advice.contains("did you mean") &&
+                            !arn.partition.contains("gov") && !arn.partition.contains("china") &&
+                            !arn.partition.contains("cn");
     return {format_text("the partition \"{}\" is not known{}", arn.partition, advice),
             may_be_new ? Severity::Note : Severity::Error};
   }
@@ -49,7 +49,7 @@ ArnFault fault_in_fields(const Arn& arn) {
             Severity::Warning};
   }
   const bool in_bucket =
-      arn.service == "s3" && arn.account.empty() && !has(arn.resource, "accesspoint");
+      arn.service == "s3" && arn.account.empty() && !arn.resource.contains("accesspoint");
   if ((arn.service == "iam" || in_bucket) && !arn.region.empty() && is_plain(arn.region))
     return {format_text("an ARN of {} has no region, but this has {}", arn.service, arn.region)};
   if (!arn.region.empty() && is_plain(arn.region) && !is_region(arn.region))
@@ -79,7 +79,7 @@ void check_partitions(const std::vector<std::pair<Arn, const Operand*>>& arns,
                       const std::string& stated, Findings& findings) {
   std::map<std::string_view, size_t> votes;
   for (const auto& [arn, resource] : arns)
-    votes[is_region(arn.region) && has(arn.region, "-") && !has(arn.region, "global")
+    votes[is_region(arn.region) && arn.region.contains('-') && !arn.region.contains("global")
               ? partition_of_region(arn.region)
               : arn.partition] += 1;
   const std::string_view usual =

@@ -41,7 +41,7 @@ void check_broad_access(const Document& document, const Analysis& analysis, Find
   if (names.size() == 1) finding.yields_at = first;
   finding.at(simulation == nullptr ? Severity::Note : Severity::Warning)
       .advise("list the actions and resources that are needed");
-  std::erase_if(names, [](const std::string& name) { return has(name, " "); });
+  std::erase_if(names, [](const std::string& name) { return name.contains(' '); });
   finding.actions = std::move(names);
 }
 

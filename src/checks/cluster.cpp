@@ -126,7 +126,7 @@ void check_clusters(const Analysis& analysis, Findings& findings) {
     const auto is_sts = [](std::string_view audience) {
       return trim(audience) == "sts.amazonaws.com";
     };
-    if (!has(provider.url, "oidc.eks.") || has_symbol(audiences.value) ||
+    if (!provider.url.contains("oidc.eks.") || has_symbol(audiences.value) ||
         std::ranges::any_of(split(audiences.value, ','), is_sts))
       continue;
     findings

@@ -78,10 +78,10 @@ class ConditionCheck {
     if (!value.variables.empty() && !textual && op_.family != Family::Bool)
       invalid(span, format_text("{} does not expand the variable in {}", condition_.block->key,
                                 value.node->text));
-    if (has(text, "${") && !has(after(text, "${"), "}"))
+    if (text.contains("${") && !after(text, "${").contains('}'))
       invalid(span, format_text("the variable in {} is not closed", text));
-    if (op_.family == Family::String && op_.test != Operator::Test::Like && has(text, "*") &&
-        !has(value.node->text, "${*}")) {
+    if (op_.family == Family::String && op_.test != Operator::Test::Like && text.contains('*') &&
+        !value.node->text.contains("${*}")) {
       findings_
           .add("wildcard-taken-literally", span,
                format_text("{} takes the * in \"{}\" literally", condition_.block->key,
@@ -112,7 +112,7 @@ class ConditionCheck {
       }
     }
     // The keys of an identity provider start with its own name.
-    if (known_ != nullptr || as_tag_key(key_) || has(before(key_, ":"), ".") ||
+    if (known_ != nullptr || as_tag_key(key_) || before(key_, ":").contains('.') ||
         (is_trust && !istarts_with(key_, "aws:")))
       return;
     const std::string_view similar = catalog::similar_key(key_);
@@ -135,7 +135,7 @@ class ConditionCheck {
     if (known_ == nullptr || !istarts_with(key_, "aws:") || op_.family == Family::Null) return;
     const KeyType type = known_->type;
     const bool timed = type == KeyType::Date || type == KeyType::Numeric;
-    const auto is_block = [](const Operand& value) { return has(value.text, "/"); };
+    const auto is_block = [](const Operand& value) { return value.text.contains('/'); };
     const bool mismatch =
         (op_.family == Family::Bool && type != KeyType::Bool) ||
         (op_.family == Family::Ip && type != KeyType::Ip) ||

@@ -37,7 +37,7 @@ bool lacks_key(const Action& action, std::string_view key) {
   if (catalog::carries(action, key)) return false;
   // AWS may show a new resource's tags as resource tags.
   const auto tag = as_tag_key(key);
-  return !tag || tag->of != TagKey::Of::Resource || !has(action.name(), ":Create");
+  return !tag || tag->of != TagKey::Of::Resource || !action.name().contains(":Create");
 }
 
 /// Of the actions that list no resource type, many do take an ARN. These never do.

@@ -34,7 +34,7 @@ void check_sids(const Document& document, Findings& findings) {
 }
 
 const Operand* unexpanded_variable(const Statement& statement) {
-  const auto has_variable = [](const Operand& operand) { return has(operand.text, "${"); };
+  const auto has_variable = [](const Operand& operand) { return operand.text.contains("${"); };
   const Operand* found = find_first(statement.resources.items, has_variable);
   for (const Condition& condition : statement.conditions)
     found = found != nullptr ? found : find_first(condition.values, has_variable);

@@ -72,7 +72,7 @@ void explain_absence(Explanation& told, const CallResult& result, const TagKey& 
                      : format_text("{} set this tag only up to release {}", workload.profile->title,
                                    own->releases.until);
     told.help = "use the tags of the release that you run, or name it with --workload-version";
-  } else if (has(tag.key, "*")) {
+  } else if (tag.key.contains('*')) {
     told.label = "a key cannot hold a wildcard";
     told.help = "name the tag in full";
   } else if (own == nullptr && on_group != nullptr && result.target.shape != nullptr &&
@@ -117,7 +117,7 @@ Explanation condition_fails(const CallResult& result, const Condition& condition
   told.reason = format_text("{}{} has {} for the {}, where {} tests for {}", holder, place, found,
                             subject, condition.block->key, wanted_by(condition));
   told.label = format_text("the actual value is {}", found);
-  const auto starred = [](const Operand& value) { return has(value.text, "*"); };
+  const auto starred = [](const Operand& value) { return value.text.contains('*'); };
   if (condition.op.test != Operator::Test::Like && std::ranges::any_of(condition.values, starred)) {
     told.help = format_text("{} takes * literally; use StringLike", condition.block->key);
   }

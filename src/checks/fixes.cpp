@@ -20,7 +20,7 @@ Fix::Exposure exposure_of(Span edit, Span policy) {
   // Lining up comments may take in the lines around the policy.
   const bool strays =
       edit.begin < with_own_lines(policy).begin ||
-      (edit.end > policy.end && has(source.span(policy.end, edit.end - 1).text(), "\n"));
+      (edit.end > policy.end && source.span(policy.end, edit.end - 1).text().contains('\n'));
   if (strays || !source.secrets_in(policy).empty()) return Fix::Exposure::Secret;
   const auto starts_line = [&](size_t at) { return at <= source.start() || text[at - 1] == '\n'; };
   if (!starts_line(edit.begin) || (edit.end < text.size() && !starts_line(edit.end)))

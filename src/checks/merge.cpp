@@ -52,13 +52,13 @@ void merge(Finding& into, Finding other) {
   if (other.severity > into.severity) std::swap(into, other);
   into.actions.insert(into.actions.end(), other.actions.begin(), other.actions.end());
   add_statements(into.grant, std::move(other.grant));
-  if (has(into.message, other.message)) return;
+  if (into.message.contains(other.message)) return;
   if (std::ranges::count(into.message, ';') >= kMostMerged) {
     if (!into.message.ends_with("; and more")) into.message += "; and more";
     return;
   }
   into.message += "; " + other.message;
-  if (!has(into.help, other.help)) {
+  if (!into.help.contains(other.help)) {
     if (!into.help.empty()) into.help += into.help.ends_with('?') ? " " : "; ";
     into.help += other.help;
   }

@@ -27,12 +27,12 @@ bool is_surely_trust(const Document& document) {
 
 std::string fault_in_provider(std::string_view id) {
   const auto arn = split_arn(id);
-  if (has(id, "://"))
+  if (id.contains("://"))
     return format_text("the provider {} holds a scheme; its ARN has the issuer without https://",
                        id);
-  const bool well_formed =
-      arn ? arn->service == "iam" && has(arn->resource, "-provider/") && is_account_id(arn->account)
-          : has(id, ".") && !has(id, "/");
+  const bool well_formed = arn ? arn->service == "iam" && arn->resource.contains("-provider/") &&
+                                     is_account_id(arn->account)
+                               : id.contains('.') && !id.contains('/');
   return well_formed ? ""
                      : format_text(
                            "\"{}\" is not the ARN of an identity provider "
@@ -43,7 +43,7 @@ std::string fault_in_provider(std::string_view id) {
 std::string fault_in(const Principal& principal) {
   const std::string_view id = principal.id.text;
   if (has_symbol(id) || (id == "*" && principal.type == Type::Aws)) return {};
-  if (has(id, "*"))
+  if (id.contains('*'))
     return format_text(
         "a principal cannot hold a wildcard, as {} does; test aws:PrincipalArn in a condition "
         "instead",
@@ -52,8 +52,8 @@ std::string fault_in(const Principal& principal) {
   if (principal.type == Type::Service) {
     const bool well_formed =
         !arn && (id.ends_with(".amazonaws.com") || id.ends_with(".amazonaws.com.cn") ||
-                 has(id, ".aws") || has(id, ".gov") || has(id, ".amazon.") || has(id, ".adc-e.") ||
-                 id.ends_with(".amazonaws.eu"));
+                 id.contains(".aws") || id.contains(".gov") || id.contains(".amazon.") ||
+                 id.contains(".adc-e.") || id.ends_with(".amazonaws.eu"));
     return well_formed
                ? ""
                : format_text("\"{}\" is not a service principal, such as ec2.amazonaws.com", id);
@@ -64,9 +64,9 @@ std::string fault_in(const Principal& principal) {
   if (principal.type != Type::Aws || is_account_id(id) || id.starts_with("AROA") ||
       id.starts_with("AIDA"))
     return {};
-  if (has(id, ".amazonaws.") && !arn)
+  if (id.contains(".amazonaws.") && !arn)
     return format_text("{} is a service, so it belongs under Service, not AWS", id);
-  if (arn && has(arn->resource, "-provider/"))
+  if (arn && arn->resource.contains("-provider/"))
     return format_text("{} is a provider, so it belongs under Federated, not AWS", id);
   const bool well_formed = arn && (arn->service == "iam" || arn->service == "sts") &&
                            !arn->resource.starts_with("instance-profile/");
@@ -116,9 +116,9 @@ void check_trusted(const Policy& policy, const Statement& statement, const Princ
         .advise("remove it, or name the new one by its ARN");
   }
   if (principal.type != Type::Federated || entrance_of(statement, principal)) return;
-  if (has_symbol(id) && !has(id, "-provider/")) return;
+  if (has_symbol(id) && !id.contains("-provider/")) return;
   const std::string_view action =
-      has(id, "saml-provider/") ? "sts:AssumeRoleWithSAML" : "sts:AssumeRoleWithWebIdentity";
+      id.contains("saml-provider/") ? "sts:AssumeRoleWithSAML" : "sts:AssumeRoleWithWebIdentity";
   const auto on_claim = [](const Condition& condition) {
     return !iends_with(condition.key, ":aud");
   };
@@ -131,7 +131,7 @@ void check_trusted(const Policy& policy, const Statement& statement, const Princ
              format_text("the provider {} cannot assume the role: it calls {}", id, action))
         .about(action)
         .advise(format_text("allow {}", action));
-  } else if (has(id, "oidc-provider/") && !statement.uncertain &&
+  } else if (id.contains("oidc-provider/") && !statement.uncertain &&
              std::ranges::none_of(statement.conditions, on_claim)) {
     findings
         .add("trusts-everyone", span,

@@ -30,7 +30,7 @@ const Statement* voided_statement(const Call& call, const Simulation& simulation
 std::string advice(const CallResult& result, const WorkloadContext& workload) {
   const TagTemplate* fence = find_first(result.target.shape->tags, [&](const TagTemplate& tag) {
     return tag.fence && tag.releases.include(workload.version) &&
-           has(std::string(tag.key).append(tag.value), "{cluster}");
+           std::string(tag.key).append(tag.value).contains("{cluster}");
   });
   if (fence == nullptr) return "limit the statement to this cluster's resources";
   const auto shown = [&](std::string_view text) {

@@ -26,9 +26,9 @@ Blame blame_key(const Condition& condition, const Entrance& entrance) {
             "remove the condition, or test a key that it sends", entrance.is_for_pods()};
   const std::string right = entrance.issuer + (iends_with(key, ":aud") ? ":aud" : ":sub");
   const std::string help = format_text("spell the key {}", right);
-  if (has(key, "oidc-provider/"))
+  if (key.contains("oidc-provider/"))
     return {format_text("the key {} holds the provider's ARN, not the issuer alone", key), help};
-  if (has(key, "://")) return {format_text("the key {} starts with a scheme", key), help};
+  if (key.contains("://")) return {format_text("the key {} starts with a scheme", key), help};
   return {format_text("its request has the key {}, not {}", right, key),
           "name the same issuer in the provider and in the keys"};
 }
@@ -42,7 +42,7 @@ Blame blame_condition(const Condition& condition, const Refusal& refusal,
   for (const Operand& value : condition.values)
     values.push_back(format_text("\"{}\"", value.node->text));
   const std::string wanted = join_words(values, "or", 3);
-  if (condition.op.test != Operator::Test::Like && has(wanted, "*")) {
+  if (condition.op.test != Operator::Test::Like && wanted.contains('*')) {
     return {format_text("{} takes the * in {} literally", condition.block->key, wanted),
             "use StringLike, or give the value in full"};
   }
@@ -50,7 +50,7 @@ Blame blame_condition(const Condition& condition, const Refusal& refusal,
                           actual->values[0], wanted),
               "correct the condition"};
   if (iends_with(condition.key, ":aud")) {
-    blame.certain = has(wanted, kSubjectPrefix);  // an annotation can change the audience
+    blame.certain = wanted.contains(kSubjectPrefix);  // an annotation can change the audience
     blame.help =
         blame.certain ? "test the service account under :sub" : "test for sts.amazonaws.com";
   } else if (iends_with(condition.key, ":sub")) {

@@ -39,7 +39,8 @@ class Surplus {
     size_t count = 0;
     for (const catalog::Action& action : pattern.candidates) {
       if (!pattern.covers(action) || !is_surplus(action)) continue;
-      if (example == nullptr || (has(action.name(), ":Delete") && !has(example->name(), ":Delete")))
+      if (example == nullptr ||
+          (action.name().contains(":Delete") && !example->name().contains(":Delete")))
         example = &action;
       ++count;
     }

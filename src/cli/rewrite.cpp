@@ -21,7 +21,7 @@ void remark(const Console& console, const std::vector<std::string>& remarks) {
 std::string stem_of(const std::string& path) {
   const std::string_view name = after_last(path, '/');
   if (path == "-") return "policy";
-  return std::string(name.substr(0, has(name, ".json") ? name.find(".json") : name.rfind('.')));
+  return std::string(name.substr(0, name.contains(".json") ? name.find(".json") : name.rfind('.')));
 }
 
 void write_halves(const SplitResult& split, const Arguments& arguments, const FileSystem& files,

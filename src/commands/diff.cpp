@@ -17,7 +17,7 @@ class Side {
   Side(const std::string& name, Project& project, const FileSystem& work_tree, Git& git)
       : name_(name), files_(&work_tree) {
     Path path = work_tree.argument(name);
-    if (has(name, ":") && !name.starts_with('-') && work_tree.kind(path) == FileKind::Missing) {
+    if (name.contains(':') && !name.starts_with('-') && work_tree.kind(path) == FileKind::Missing) {
       files_ = &revision_.emplace(git, std::string(before(name, ":")), work_tree);
       path = revision_->named(after(name, ":"));
       if (files_->kind(path) == FileKind::Missing)

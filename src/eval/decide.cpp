@@ -94,7 +94,7 @@ class Evaluation {
 
 /// A role's trust policy and a key's policy must themselves admit the caller or its account.
 bool needs_resource_policy(const Layers& layers, const Request& request) {
-  if (istarts_with(request.action, "sts:")) return has(request.resource, ":role/");
+  if (istarts_with(request.action, "sts:")) return request.resource.contains(":role/");
   return !layers.resource.empty() && istarts_with(request.action, "kms:");
 }
 
@@ -117,7 +117,7 @@ Decision decide(const Layers& layers, const Request& request) {
     return evaluation.allows(layers.resource, Layer::Resource, at_least);
   };
   const std::string_view account = account_of(request.principal);
-  const bool outsider = account.empty() || has(request.principal, "-provider/");
+  const bool outsider = account.empty() || request.principal.contains("-provider/");
   if (outsider && !layers.resource.empty() && layers.identity.empty()) {
     return evaluation.conclude(
         resource_allows(Naming::None));  // a service has no policies of its own

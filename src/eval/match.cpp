@@ -87,7 +87,7 @@ PrincipalMatch names_caller(const Principal& named, std::string_view caller) {
   const std::string_view id = named.id.text;
   if (id == "*" && named.type == Principal::Type::Aws) return {Truth::Yes, Naming::Caller};
   const auto own = split_arn(caller);
-  const bool is_aws = own && !has(own->resource, "-provider/");
+  const bool is_aws = own && !own->resource.contains("-provider/");
   if (is_aws != (named.type == Principal::Type::Aws)) return {};
   if (!is_aws) return {equal(id, caller, Case::Sensitive), Naming::Caller};
   const auto arn = split_arn(id);

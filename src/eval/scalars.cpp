@@ -64,13 +64,13 @@ std::string format_date(double seconds) {
 }
 
 std::optional<AddressRange> parse_addresses(std::string_view text) {
-  Address address{.v6 = has(text, ":")};
+  Address address{.v6 = text.contains(':')};
   if (inet_pton(address.v6 ? AF_INET6 : AF_INET, std::string(before(text, "/")).c_str(),
                 &address.bytes[address.v6 ? 0 : kFirstV4Byte]) != 1) {
     return std::nullopt;
   }
   AddressRange range{address, address};
-  if (!has(text, "/")) return range;
+  if (!text.contains('/')) return range;
   const std::string_view digits = after(text, "/");
   const double width = address.v6 ? 128 : 32;
   const double prefix = all_digits(digits) ? parse_number(digits).value_or(-1) : -1;

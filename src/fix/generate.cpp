@@ -28,7 +28,7 @@ std::string spelling_of(const std::string& cluster, const Policies& policies) {
         const size_t at = cluster.empty() ? std::string_view::npos : key.rfind(cluster);
 
         if (at == std::string_view::npos || at + cluster.size() != key.size()) continue;
-        if (has(written, display(key))) return cluster;
+        if (written.contains(display(key))) return cluster;
         const std::string head = "\"" + std::string(key.substr(0, at));
         if (written.starts_with(head) && written.ends_with('"'))
           return symbol(written.substr(head.size(), written.size() - head.size() - 1));

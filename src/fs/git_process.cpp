@@ -47,7 +47,7 @@ Git::~Git() {
 
 std::optional<Git::Object> Git::object(const std::string& name) {
   // Such a name would be two requests, or would not fit into the pipe.
-  if (has(name, "\n") || name.size() >= PIPE_BUF) return std::nullopt;
+  if (name.contains('\n') || name.size() >= PIPE_BUF) return std::nullopt;
   const std::scoped_lock guard(lock_);
   if (answers_ == nullptr) start(name);
   const std::string request = name + "\n";

@@ -38,7 +38,7 @@ std::vector<DirEntry> Overlay::list(const Path& folder) const {
        held != texts_.end() && held->first.starts_with(folder.key()); ++held) {
     const std::string_view rest = std::string_view(held->first).substr(folder.key().size());
     if (const auto [name, is_new] = names.emplace(before(rest, "/")); is_new)
-      entries.push_back({*name, has(rest, "/") ? FileKind::Folder : FileKind::File});
+      entries.push_back({*name, rest.contains('/') ? FileKind::Folder : FileKind::File});
   }
   return entries;
 }

@@ -9,7 +9,8 @@ namespace rolecall {
 
 bool is_in_bounds(const FileSystem& files, const Path& bound, const Path& path) {
   const std::string real = files.target(path).key() + "/";
-  return real.starts_with(bound.key()) && !has("/" + real.substr(bound.key().size()), "/.git/");
+  return real.starts_with(bound.key()) &&
+         !("/" + real.substr(bound.key().size())).contains("/.git/");
 }
 
 void refuse_link_out_of_repository(const FileSystem& files, std::string_view spelling) {

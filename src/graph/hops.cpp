@@ -90,7 +90,7 @@ RoleList::RoleList(std::vector<const Role*> roles) : roles_(std::move(roles)) {
 std::vector<const Role*> RoleList::within_reach(const Role& role, std::string_view action) const {
   std::set<size_t> found;
   for (const std::string_view start : resource_starts(role, *catalog::find_action(action))) {
-    if (!has(start, "/")) return roles_;
+    if (!start.contains('/')) return roles_;
     for (auto entry = by_arn_.lower_bound(start);
          entry != by_arn_.end() && entry->first.starts_with(start); ++entry)
       found.insert(entry->second);
@@ -113,9 +113,9 @@ HopFinder::HopFinder(const Model& model, const std::function<bool(const Role&)>&
     if (role.arn.empty() || role.layers.resource.empty()) continue;
     const std::vector<std::string_view> trusted = aws_principals_of(*role.layers.resource[0]);
     for (const std::string_view id : trusted) {
-      if (has(id, ":role/")) trusting_[role_name_in(id)].push_back(&role);
+      if (id.contains(":role/")) trusting_[role_name_in(id)].push_back(&role);
     }
-    if (std::ranges::any_of(trusted, [](std::string_view id) { return !has(id, "/"); }))
+    if (std::ranges::any_of(trusted, [](std::string_view id) { return !id.contains('/'); }))
       account.push_back(&role);
     if (trusts_service(role.layers.resource, kEc2)) ec2.push_back(&role);
     if (trusts_service(role.layers.resource, kPodIdentity)) pods.push_back(&role);
@@ -146,7 +146,7 @@ void HopFinder::add_takeovers(const Role& role, Request assume, std::vector<Hop>
   for (const std::string_view action :
        {"iam:UpdateAssumeRolePolicy", "iam:PutRolePolicy", "iam:AttachRolePolicy"}) {
     if (!grants_any(role, {action})) continue;
-    const bool on_trust = has(action, "Assume");
+    const bool on_trust = action.contains("Assume");
     Request change = request_for(action, {}, {});
     for (const Role* to : (on_trust ? goals_ : all_).within_reach(role, action)) {
       change.resource = to->arn;

@@ -28,7 +28,7 @@ constexpr auto kOtherKinds = std::to_array<std::string_view>(
 
 std::string_view extension(std::string_view path) {
   const std::string_view name = after_last(path, '/');
-  return has(name, ".") ? after_last(name, '.') : std::string_view();
+  return name.contains('.') ? after_last(name, '.') : std::string_view();
 }
 
 /// Without its NULs, UTF-16 shows its marks too.
@@ -39,17 +39,19 @@ std::string without_nuls(std::string_view text) {
 }
 
 bool shows_stack(std::string_view text) {
-  return has(text, "AWSTemplateFormatVersion") || (has(text, "Resources") && has(text, "AWS::")) ||
-         (has(text, "eksctl.io/v1") && has(text, "ClusterConfig")) ||
-         has(text, "\"terraform_version\"") || has(text, "urn:pulumi:") ||
-         has(text, "\"RoleDetailList\"") || (has(text, "runtime: yaml") && has(text, "aws:"));
+  return text.contains("AWSTemplateFormatVersion") ||
+         (text.contains("Resources") && text.contains("AWS::")) ||
+         (text.contains("eksctl.io/v1") && text.contains("ClusterConfig")) ||
+         text.contains("\"terraform_version\"") || text.contains("urn:pulumi:") ||
+         text.contains("\"RoleDetailList\"") ||
+         (text.contains("runtime: yaml") && text.contains("aws:"));
 }
 
 /// Whether the text is a bare policy, going by its first key.
 bool starts_as_policy(std::string_view text) {
   text.remove_prefix(std::min(text.find_first_not_of("\xEF\xBB\xBF \t\r\n{\"-"), text.size()));
   return text.starts_with("Statement") ||
-         (text.starts_with("Version") && has(text.substr(0, 40), "-10-17"));
+         (text.starts_with("Version") && text.substr(0, 40).contains("-10-17"));
 }
 
 }  // namespace
@@ -63,20 +65,22 @@ bool is_read_as_json(const Source& source) {
   const std::string_view text = source.text();
   return !named_yaml(source.path().shown()) &&
          (icontains(source.path().name(), ".json") || looks_like_json(text) ||
-          (has(text, "\"Statement\"") && !has(text, "\nResources:")));
+          (text.contains("\"Statement\"") && !text.contains("\nResources:")));
 }
 
 bool shows_policy(std::string_view text) {
-  const bool has_effect = has(text, "Effect") && (has(text, "Allow") || has(text, "Deny"));
-  return (has(text, "Statement") && (has_effect || has(text, "2012-10-17"))) ||
-         (has(text, "Version") && has(text, "2012-10-17")) || (has_effect && has(text, "Action"));
+  const bool has_effect =
+      text.contains("Effect") && (text.contains("Allow") || text.contains("Deny"));
+  return (text.contains("Statement") && (has_effect || text.contains("2012-10-17"))) ||
+         (text.contains("Version") && text.contains("2012-10-17")) ||
+         (has_effect && text.contains("Action"));
 }
 
 bool yaml_matters(std::string_view text) {
   constexpr auto kMarks =
       std::to_array<std::string_view>({"Statement", "Effect", "AWS::", "AWSTemplate", "eksctl.io/",
                                        "aws:", "eks:", std::string_view("\0", 1)});
-  return std::ranges::any_of(kMarks, [&](std::string_view mark) { return has(text, mark); }) ||
+  return std::ranges::any_of(kMarks, [&](std::string_view mark) { return text.contains(mark); }) ||
          may_hold_manifest(text);
 }
 
@@ -108,7 +112,7 @@ bool is_terraform_input(std::string_view path) {
 }
 
 bool may_hold_manifest(std::string_view text) {
-  return has(text, "role-arn") || has(text, "NodeClass") || has(text, "aws-auth");
+  return text.contains("role-arn") || text.contains("NodeClass") || text.contains("aws-auth");
 }
 
 Imported unparsed(const Source& source, const SyntaxError& error, bool expected) {
@@ -120,7 +124,7 @@ Imported unparsed(const Source& source, const SyntaxError& error, bool expected)
   const bool is_template = !named_yaml(source.path().shown())
                                ? false
                                : !contains_ignoring_case(kYaml, extension(source.path().shown()));
-  if (!expected && (ours || may_hold_manifest(text) || has(text, "AWS::")) &&
+  if (!expected && (ours || may_hold_manifest(text) || text.contains("AWS::")) &&
       (is_template || dynamic_cast<const UnrenderedPolicy*>(&error) != nullptr ||
        needs_rendering(source, in_file(error.span))))
     return {.skipped = "it is a template that does not parse until it is rendered"};
@@ -131,7 +135,7 @@ Imported unparsed(const Source& source, const SyntaxError& error, bool expected)
     return {.skipped =
                 format_text("it seems to hold a policy, but does not parse: {}", error.what())};
   if (starts_as_policy(text)) source.mark_policy(source.span(0, SIZE_MAX));
-  if (has(text, "\"terraform_version\"") || has(text, "urn:pulumi:")) source.conceal();
+  if (text.contains("\"terraform_version\"") || text.contains("urn:pulumi:")) source.conceal();
   return ours ? Imported{.fault = error, .is_ours_by_name = policy_by_name && !expected}
               : Imported();
 }

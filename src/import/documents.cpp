@@ -65,11 +65,11 @@ Document::Use use_of(const Value& holder, const Value& parent) {
 const Value* embedded_document(const Value& holder) {
   const std::string_view text = trim(holder.text);
   const bool encoded = istarts_with(text, "%7B");
-  if ((!encoded && !text.starts_with('{')) || !has(text, "Statement")) return nullptr;
+  if ((!encoded && !text.starts_with('{')) || !text.contains("Statement")) return nullptr;
   try {
     return &keep(parse_held_policy(holder), *holder.span.source);
   } catch (const SyntaxError& error) {
-    if (!has(text, "Effect")) return nullptr;
+    if (!text.contains("Effect")) return nullptr;
     const std::string cause = std::string("in the policy that this string holds, ") + error.what();
     if (has_tag_between_json_values(text)) throw UnrenderedPolicy(error.span, cause);
     throw SyntaxError(error.span, cause);
@@ -84,7 +84,7 @@ void visit(const Value& node, const Value* parent, const Value& marks, Model& mo
   if (!is_policy(*document, parent == nullptr)) {
     if (is_part_of_state(*document)) in_file(node.span).source->conceal();
     for (const Value& item : document->items()) {
-      if (item.is_string() ? has(item.text, "Statement") : !item.items().empty())
+      if (item.is_string() ? item.text.contains("Statement") : !item.items().empty())
         visit(item, document, sensitivity_of(item, *document, marks), model);
     }
     return;

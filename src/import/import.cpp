@@ -15,8 +15,9 @@ using Importer = void (*)(const Value&, const Workspace&, Model&);
 /// Null unless the document is of a format that declares resources.
 Importer importer_for(const Value& root) {
   const auto has_type = [](const Value& resources, std::string_view key, std::string_view mark) {
-    return std::ranges::any_of(
-        resources.items(), [&](const Value& resource) { return has(resource[key].text, mark); });
+    return std::ranges::any_of(resources.items(), [&](const Value& resource) {
+      return resource[key].text.contains(mark);
+    });
   };
   if (root["AWSTemplateFormatVersion"] || has_type(root["Resources"], "Type", "::"))
     return import_cloudformation;

@@ -22,7 +22,7 @@ bool starts_with_tag(std::string_view text) {
   // CloudFormation resolves `{{resolve:...}}` after it has parsed the template.
   if (text.size() < 3 || text.starts_with("{{resolve:")) return false;
   // A quote or a line end follows a brace that was typed twice.
-  return !has("\"\r\n", text.substr(2, 1)) &&
+  return !std::string_view("\"\r\n").contains(text.substr(2, 1)) &&
          std::ranges::any_of(kTagDelimiters,
                              [&](const Delimiters& tag) { return text.starts_with(tag.open); });
 }
@@ -62,7 +62,7 @@ bool has_tag_between_yaml_values(std::string_view text) {
     const size_t indent = line.find_first_not_of(" \t\r");
     if (indent == std::string_view::npos || indent > open.block_indent) continue;
     if (open.quote != 0) {
-      if (has(line, {&open.quote, 1})) open = {};
+      if (line.contains({&open.quote, 1})) open = {};
       continue;
     }
     re2::StringPiece rest(line.data(), line.size());

@@ -19,12 +19,12 @@ Truth AccessPolicy::grants_admin() const {
 }
 
 Truth AuthMapping::has_group(std::string_view group) const {
-  if (has(groups, group)) return Truth::Yes;
+  if (groups.contains(group)) return Truth::Yes;
   return has_symbol(groups) ? Truth::Maybe : Truth::No;
 }
 
 std::string_view role_name_in(std::string_view reference) {
-  return has(reference, ":user/") ? reference : after_last(reference, '/');
+  return reference.contains(":user/") ? reference : after_last(reference, '/');
 }
 
 const Role* Model::role_named(std::string_view reference) const {

@@ -22,7 +22,7 @@ Variable read_variable(std::string_view inside, const Source& source) {
 }  // namespace
 
 Operand with_variables(const Value& node, std::string_view text, bool globs) {
-  if (!has(text, "${")) return {&node, text};
+  if (!text.contains("${")) return {&node, text};
   const Source& source = *node.span.source;
   std::string result;
   std::vector<Variable> variables;

@@ -200,7 +200,7 @@ class Reader {
     if (node.text == "*" || node.is_unknown()) {
       element.items.push_back({Principal::Type::Aws, {&node, text(node)}});
     } else if (!node.is_object() || node.items().empty()) {
-      const std::string_view type = has(node.text, ".amazonaws.") ? "Service" : "AWS";
+      const std::string_view type = node.text.contains(".amazonaws.") ? "Service" : "AWS";
       fault(node.span, format_text(R"({} must be "*" or an object such as {{"{}": "{}"}})",
                                    node.key, type, node.is_string() ? node.text : "..."));
     } else if (has_symbol(node.items()[0].key)) {

@@ -169,7 +169,7 @@ class ConfigReader {
       std::ranges::copy(rules_at(text_or(name, ""), name.span), std::back_inserter(entry.rules));
     if (entry.rules.empty() && entry.paths.empty() && entry.sids.empty())
       throw error_at(node.span, "an ignore needs a rule, a path or a sid");
-    if (const std::string_view path = node["path"].text; has(path, "/") && !has_wildcard(path))
+    if (const std::string_view path = node["path"].text; path.contains('/') && !has_wildcard(path))
       entry.only_path = file(node["path"]);
     config_.ignores.push_back(std::move(entry));
   }

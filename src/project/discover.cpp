@@ -137,7 +137,7 @@ class TreeSearch {
     const Path& path = input.file.path;
     const bool has_variables = is_terraform_input(path.name());
     const auto mentions = [&](const SourcePtr& code) {
-      return has_variables || has(code->text(), path.name());
+      return has_variables || code->text().contains(path.name());
     };
     const Path& bound = project_.bound_of(path);
     std::string_view key = path.folder_key();

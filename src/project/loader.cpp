@@ -48,7 +48,7 @@ bool is_yaml(std::string_view name) {
 
 bool holds_manifest(const FileSystem& files, const Path& path) try {
   const std::string text = files.read_all(path);
-  return may_hold_manifest(text) && has(text, "kind:") && !has(text, "AWS::");
+  return may_hold_manifest(text) && text.contains("kind:") && !text.contains("AWS::");
 } catch (const Unreadable&) {
   return false;  // its own unit reports that
 }

@@ -27,7 +27,7 @@ ResolvedSettings::ResolvedSettings(Settings settings, const FileSystem& files,
   for (const std::string& path : settings_.resources) import_resources(read(path), given_);
   for (const std::string& path : settings_.variable_files) variable_files_.push_back(read(path));
   for (const std::string& text : settings_.variables) {
-    if (!has(text, "=")) throw Error("each --var must be of the form NAME=VALUE");
+    if (!text.contains('=')) throw Error("each --var must be of the form NAME=VALUE");
   }
   if (!settings_.boundary.empty())
     limits_.boundary = import_policies(read(settings_.boundary), given_);

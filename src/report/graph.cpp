@@ -57,7 +57,8 @@ std::string dot_text(std::string_view text) {
 std::string mermaid_text(std::string_view text) {
   std::string escaped;
   for (const char c : printable(text))
-    escaped += has("\"#&<>`|%;\\", {&c, 1}) ? format_text("#{};", int{c}) : std::string(1, c);
+    escaped += std::string_view("\"#&<>`|%;\\").contains(c) ? format_text("#{};", int{c})
+                                                            : std::string(1, c);
   return escaped;
 }
 

@@ -11,7 +11,7 @@ using Json = nlohmann::ordered_json;
 /// ASCII only, so that no control character or CI command gets through a terminal or a log.
 inline std::string dump(const Json& json, int indent = 2) {
   std::string text = json.dump(indent, ' ', true, Json::error_handler_t::replace);
-  if (has(text, "##[")) text = replace_all(text, "##[", "##\\u005b");
+  if (text.contains("##[")) text = replace_all(text, "##[", "##\\u005b");
   return text;
 }
 

@@ -22,7 +22,7 @@ std::string as_text(std::string_view text) {
     if (c == '<' || c == '>' || c == '&' || c == '@' || links) {
       escaped += format_text("&#{};", int{c});
     } else {
-      escaped.append(has("\\`*_[]|~#!$", {&c, 1}) ? "\\" : "").append(1, c);
+      escaped.append(std::string_view("\\`*_[]|~#!$").contains(c) ? "\\" : "").append(1, c);
     }
   }
   return escaped;
@@ -57,7 +57,7 @@ class Summary {
     if (shown_.size() == 1) add("\n### Suggested changes\n");
     const std::string lines = printable_lines(changed_lines(fix));
     std::string fence = "```";
-    while (has(lines, fence)) fence += '`';
+    while (lines.contains(fence)) fence += '`';
     add(format_text("\nIn {0}, {1} ({2}):\n\n{3}diff\n{4}{3}\n", as_text(fix.where.path.shown()),
                     as_text(fix.title),
                     fix.safe ? "`rolecall check --fix` does this" : "this needs a decision", fence,

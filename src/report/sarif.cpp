@@ -27,7 +27,7 @@ constexpr size_t kLargestFix = 100'000;
 std::string uri_of(std::string_view path) {
   std::string uri = path.starts_with('/') ? "file://" : "";
   for (const char c : path) {
-    const bool plain = is_alphanumeric(c) || has("/-._~", {&c, 1});
+    const bool plain = is_alphanumeric(c) || std::string_view("/-._~").contains(c);
     uri += plain ? std::string(1, c) : format_text("%{:02X}", static_cast<unsigned char>(c));
   }
   return uri;

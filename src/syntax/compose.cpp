@@ -54,7 +54,7 @@ std::string with_symbols_spelt(std::string_view text) {
 
 std::string with_symbols_restored(std::string_view text) {
   std::string restored;
-  while (has(text, kSymbolStart)) {
+  while (text.contains(kSymbolStart)) {
     restored.append(before(text, kSymbolStart)).append(1, kSymbolLead);
     text = after(text, kSymbolStart);
     for (const char c : before(text, "x")) restored += static_cast<char>(0x80 | ((c - 'A') & 0xF));
@@ -152,7 +152,7 @@ std::vector<Value> parse_held_yaml(const Value& string) {
   const Source& inner = string.span.source->embed(with_symbols_spelt(string.text), string.span);
   std::vector<Value> documents = parse_yaml(inner);
   const auto restore = [&](std::string_view& text) {
-    if (has(text, kSymbolStart)) text = inner.keep(with_symbols_restored(text));
+    if (text.contains(kSymbolStart)) text = inner.keep(with_symbols_restored(text));
   };
   for (Value& document : has_symbol(string.text) ? std::span(documents) : std::span<Value>()) {
     change_each(document, [&](Value& value) {

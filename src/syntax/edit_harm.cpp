@@ -29,7 +29,7 @@ std::vector<std::string_view> comments_of(std::string_view text, std::string_vie
 /// One that `format` or `printf` fills with its next argument. `%20s` and `%d0` are URL encoding.
 bool has_positional_verb(std::string_view text) {
   static const LazyRE2 kVerb = {R"((^|[^%])(%%)*%([svq]|d([^0-9a-fA-F]|$)))", RE2::Latin1};
-  return has(text, "%") && RE2::PartialMatch({text.data(), text.size()}, *kVerb);
+  return text.contains('%') && RE2::PartialMatch({text.data(), text.size()}, *kVerb);
 }
 
 /// A verb inside a call to `format` is filled there, and is no longer in the value.

@@ -24,10 +24,10 @@ Gap read_gap(std::string_view text) {
   if (gap.comma) text.remove_prefix(first + 1);
   for (const std::string_view line : split(text, '\n')) {
     const bool is_comment =
-        has(text, "\n") && (trim(line).starts_with('#') || trim(line).starts_with("//"));
+        text.contains('\n') && (trim(line).starts_with('#') || trim(line).starts_with("//"));
     if (!trim(line).empty() && !is_comment) throw Uneditable();
   }
-  const size_t line_end = has(text, "\n") ? text.find_first_of("\r\n") : 0;
+  const size_t line_end = text.contains('\n') ? text.find_first_of("\r\n") : 0;
   gap.comment = text.substr(0, line_end);
   gap.lead = text.substr(line_end);
   return gap;
@@ -68,10 +68,10 @@ std::string in_quotes(std::string_view text) {
 
 FlowWriter::FlowWriter(const Value& model)
     : source_(model.span.source),
-      one_line_(!has(model.span.text(), "\n")),
+      one_line_(!model.span.text().contains('\n')),
       pads_braces_(one_line_ && model.span.text().starts_with("{ ")) {
   const std::string_view text = source_->text();
-  if (has(text, "\r\n")) line_end_ = "\r\n";
+  if (text.contains("\r\n")) line_end_ = "\r\n";
   if (model.span.text().starts_with("data")) colon_ = " = ";
   if (model.items().empty() || writes_hcl()) return;
   const Value& first = model.items()[0];
@@ -80,7 +80,7 @@ FlowWriter::FlowWriter(const Value& model)
   if (inner.size() > outer.size()) step_ = inner.substr(outer.size());
   if (first.key_end == 0 || first.span.begin < first.key_end) return;
   const std::string_view colon = text.substr(first.key_end, first.span.begin - first.key_end);
-  if (trim(colon) == ":" && !has(colon, "\n")) colon_ = colon;
+  if (trim(colon) == ":" && !colon.contains('\n')) colon_ = colon;
   if (trim(colon) == "=") colon_ = " = ";
 }
 
@@ -112,7 +112,7 @@ std::string FlowWriter::item(const EditableValue& parent, const EditableValue& c
            colon_ + write(child, indent);
   const Span key = source_->span(old->key_begin, old->span.begin);
   return std::string(key.text()) +
-         write(child, has(key.text(), "\n") ? indent_at(key.end) : indent);
+         write(child, key.text().contains('\n') ? indent_at(key.end) : indent);
 }
 
 std::string FlowWriter::fresh(const EditableValue& draft, const std::string& indent) const {
@@ -150,9 +150,9 @@ bool is_item_of(const Value& parent, const Value* item) {
 /// What goes before an item that stood at `index`, or before a new one.
 std::string_view lead_of(const auto& gaps, size_t index, bool first_copy, bool is_first,
                          std::string_view usual) {
-  const bool own_lines = has(gaps[0].lead, "\n");
+  const bool own_lines = gaps[0].lead.contains('\n');
   const std::string_view lead = first_copy && (index > 0 || own_lines) ? gaps[index].lead : usual;
-  if (!is_first || (own_lines && has(lead, "\n") && !trim(lead).empty())) return lead;
+  if (!is_first || (own_lines && lead.contains('\n') && !trim(lead).empty())) return lead;
   return own_lines && index > 0 ? usual : gaps[0].lead;
 }
 
@@ -165,10 +165,10 @@ bool takes_commas(const auto& gaps, bool otherwise) {
 std::string FlowWriter::edited(const EditableValue& draft) const {
   const Value& old = *draft.origin;
   const std::vector<Gap> gaps = gaps_in(old);
-  const bool own_lines = has(gaps[0].lead, "\n");
+  const bool own_lines = gaps[0].lead.contains('\n');
   const std::string last_indent = indent_at(item_begin(old.items().back()));
   std::string usual = colon_ == ":" ? "" : " ";
-  if (gaps.size() > 2 && !has(gaps[1].lead, "\n")) usual = gaps[1].lead;
+  if (gaps.size() > 2 && !gaps[1].lead.contains('\n')) usual = gaps[1].lead;
   if (own_lines) usual = line_end_ + last_indent;
   const bool commas = old.is_array() || !own_lines || takes_commas(gaps, !writes_hcl());
 
@@ -182,7 +182,7 @@ std::string FlowWriter::edited(const EditableValue& draft) const {
     const bool first_copy = is_own && !written[index];
 
     std::string lead(lead_of(gaps, index, first_copy, &each == draft.items.data(), usual));
-    if (after_comment && !has(lead, "\n")) lead = line_end_ + last_indent;
+    if (after_comment && !lead.contains('\n')) lead = line_end_ + last_indent;
     text += lead + item(draft, each, is_own ? indent_at(item_begin(*each.origin)) : last_indent);
     const bool comma = &each == &draft.items.back() ? gaps.back().comma : commas;
     text.append(static_cast<size_t>(comma), ',');
@@ -191,7 +191,8 @@ std::string FlowWriter::edited(const EditableValue& draft) const {
     text += comment;
     written[index] = written[index] || is_own;
   }
-  if (after_comment && !has(gaps.back().lead, "\n")) text += line_end_ + indent_at(old.span.begin);
+  if (after_comment && !gaps.back().lead.contains('\n'))
+    text += line_end_ + indent_at(old.span.begin);
   return text.append(gaps.back().lead) + old.span.text().back();
 }
 

@@ -11,7 +11,7 @@ namespace {
 enum class Strings : uint8_t { Literal, Templates };
 
 Expression from_json_text(std::string_view text, Span span, Strings strings) {
-  if (strings == Strings::Literal || (!has(text, "${") && !has(text, "%{")))
+  if (strings == Strings::Literal || (!text.contains("${") && !text.contains("%{")))
     return {.kind = Expression::Kind::Text, .span = span, .text = text};
   Expression result = parse_template(span.source->embed(std::string(text), span));
   result.span = span;

@@ -22,7 +22,7 @@ class LineScanner {
       if (!lines.empty()) lines.back().rest += '\n';
       const bool is_text = !heredoc_marker_.empty() || in_block_comment_;
       if (!heredoc_marker_.empty() && trim(line) == heredoc_marker_) heredoc_marker_ = {};
-      in_block_comment_ = in_block_comment_ && !has(line, "*/");
+      in_block_comment_ = in_block_comment_ && !line.contains("*/");
       if (is_text) {
         lines.back().rest += line;
       } else {
@@ -57,7 +57,7 @@ class LineScanner {
   size_t step(std::string_view text, size_t at) {
     const std::string_view rest = text.substr(at);
     if (in_block_comment_) {
-      in_block_comment_ = !has(rest, "*/");
+      in_block_comment_ = !rest.contains("*/");
       return in_block_comment_ ? text.size() : at + rest.find("*/") + 2;
     }
     if (nesting_.ends_with('"')) return at + step_in_string(rest);
@@ -75,16 +75,18 @@ class LineScanner {
       heredoc_marker_ = trim(rest.substr(rest.starts_with("<<-") ? 3 : 2));
       return text.size();
     }
-    if (rest.size() > 1 && has("== != <= >= =>", rest.substr(0, 2)) && !has(rest.substr(0, 2), " "))
+    if (rest.size() > 1 && std::string_view("== != <= >= =>").contains(rest.substr(0, 2)) &&
+        !rest.substr(0, 2).contains(' '))
       return at + 2;
     if (rest[0] == '=' && equals_ == text.size()) {
       equals_ = at;
       depth_at_equals_ = depth_;
     }
-    if (has("\"([{", rest.substr(0, 1))) nesting_ += rest[0];
-    if (has(")]}", rest.substr(0, 1)) && !nesting_.empty()) nesting_.pop_back();
-    depth_ += static_cast<int>(has("([{", rest.substr(0, 1))) -
-              static_cast<int>(has(")]}", rest.substr(0, 1)));
+    if (std::string_view("\"([{").contains(rest.substr(0, 1))) nesting_ += rest[0];
+    if (std::string_view(")]}").contains(rest.substr(0, 1)) && !nesting_.empty())
+      nesting_.pop_back();
+    depth_ += static_cast<int>(std::string_view("([{").contains(rest.substr(0, 1))) -
+              static_cast<int>(std::string_view(")]}").contains(rest.substr(0, 1)));
     return at + 1;
   }
 

@@ -32,7 +32,7 @@ class PolicyBlockWriter {
   std::string write(const EditableValue& document) const {
     const hcl::Block file = hcl::parse_file(source_);
     const hcl::Block* block = block_at(file, document.origin->span);
-    if (block == nullptr || !has(block->span.text(), "\n")) throw Uneditable();
+    if (block == nullptr || !block->span.text().contains('\n')) throw Uneditable();
     const std::vector<EditableValue>& statements = member_of(document, "Statement")->items;
     std::vector<Edit> edits;
     for (const Value& old : (*document.origin)["Statement"].items()) {
@@ -81,7 +81,7 @@ class PolicyBlockWriter {
   Edit replacement(const Value& old, const std::vector<const EditableValue*>& parts,
                    const hcl::Block& holder) const {
     const hcl::Block* block = old.span.source == &source_ ? block_at(holder, old.span) : nullptr;
-    if (block == nullptr || !has(block->span.text(), "\n")) throw Uneditable();
+    if (block == nullptr || !block->span.text().contains('\n')) throw Uneditable();
     if (parts.empty()) return removal(block->span.begin, block->span.end);
     std::vector<std::string> texts;
     texts.reserve(parts.size());

@@ -140,7 +140,8 @@ class Handler {
   }
 
   bool parse_error(size_t /*position*/, const std::string& /*token*/, const std::exception& error) {
-    const bool whole_token = cursor_.in_word || has(error.what(), "unexpected number") ||
+    const bool whole_token = cursor_.in_word ||
+                             std::string_view(error.what()).contains("unexpected number") ||
                              (*cursor_.last == '"' && !cursor_.in_string);
     const char* place = whole_token ? cursor_.token : cursor_.last;
     throw json_error(source_, cursor_.offset(place), error.what());

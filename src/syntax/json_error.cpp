@@ -10,19 +10,21 @@ std::string cause_in(std::string_view report, std::string_view rest) {
   if (rest.starts_with("//") || rest.starts_with("/*") || rest.starts_with('#'))
     return "JSON does not allow comments";
   if (rest.starts_with('\'')) return "JSON strings need double quotes, not single ones";
-  if (has(report, "UTF-8")) return "the text is not UTF-8; save the file as UTF-8";
-  if (has(report, "missing closing quote") || has(report, "(LF)") || has(report, "(CR)")) {
+  if (report.contains("UTF-8")) return "the text is not UTF-8; save the file as UTF-8";
+  if (report.contains("missing closing quote") || report.contains("(LF)") ||
+      report.contains("(CR)")) {
     return "a string is not closed before the end of its line";
   }
-  if (has(report, "unexpected end of input")) return "the text ends before its brackets are closed";
-  if (has(report, "expected end of input")) return "there is more text after the JSON";
-  if (has(report, "invalid string")) {
+  if (report.contains("unexpected end of input"))
+    return "the text ends before its brackets are closed";
+  if (report.contains("expected end of input")) return "there is more text after the JSON";
+  if (report.contains("invalid string")) {
     return std::string(before(after(report, "invalid string: "), "; last read"));
   }
-  const bool wants_close = has(report, "expected ']'") || has(report, "expected '}'");
+  const bool wants_close = report.contains("expected ']'") || report.contains("expected '}'");
   if (wants_close && rest.find_first_of("\"{[") == 0) return "a comma is missing before this";
-  if (has(report, "object key")) return "expected a key in double quotes";
-  if (has(report, "expected ':'")) return "expected a colon after the key";
+  if (report.contains("object key")) return "expected a key in double quotes";
+  if (report.contains("expected ':'")) return "expected a colon after the key";
   if (wants_close) return "expected a comma or " + std::string(after_last(report, ' '));
   return "expected a value: a string in double quotes, a number, a list or an object";
 }

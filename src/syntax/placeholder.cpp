@@ -54,7 +54,8 @@ std::optional<std::string> with_stand_ins(std::string_view text) {
   if (is_blank_for_arn(text)) return symbol(text);
   const auto arn = text.starts_with("arn:") ? split_arn(text) : std::nullopt;
   // A variable's own colon would shift the fields.
-  if (!arn || has(text.substr(0, text.size() - arn->resource.size()), "${")) return std::nullopt;
+  if (!arn || text.substr(0, text.size() - arn->resource.size()).contains("${"))
+    return std::nullopt;
   std::optional<std::string> result;
   for (const std::string_view field : {arn->account, arn->region, arn->partition}) {
     if (!is_stand_in(field)) continue;

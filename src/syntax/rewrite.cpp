@@ -118,7 +118,9 @@ class BlockWriter {
   }
 
   static std::string scalar(std::string_view text) {
-    const auto plain = [](char c) { return is_alphanumeric(c) || has(":/*._-", {&c, 1}); };
+    const auto plain = [](char c) {
+      return is_alphanumeric(c) || std::string_view(":/*._-").contains(c);
+    };
     // Shorter words may be YAML's own, such as "false" and "null".
     const bool safe = !text.empty() && is_letter(text[0]) && !text.ends_with(':') &&
                       std::ranges::all_of(text, plain) &&
@@ -173,7 +175,7 @@ bool drops_computed_collection(const EditableValue& draft) {
 }
 
 size_t anchors_in(std::string_view text) {
-  if (!has(text, "&")) return 0;
+  if (!text.contains('&')) return 0;
   static const LazyRE2 kAnchor = {R"([\s\[,]&\w)"};
   size_t count = 0;
   for (re2::StringPiece rest(text.data(), text.size()); RE2::FindAndConsume(&rest, *kAnchor);)
@@ -190,7 +192,7 @@ bool is_editable(const Value& value) {
   };
   const Source& source = *value.span.source;
   return !source.holder() && !source.is_concealed() && !source.was_utf16() && !value.computed &&
-         !has(source.path().shown(), ".tf.json") && std::ranges::all_of(value.items(), inside);
+         !source.path().shown().contains(".tf.json") && std::ranges::all_of(value.items(), inside);
 }
 
 std::optional<Edit> edit_for(const EditableValue& draft) try {

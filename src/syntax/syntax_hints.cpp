@@ -25,7 +25,7 @@ std::string hint_at(std::string_view rest, std::string_view language) {
 SyntaxError stopped_at(const Source& source, size_t offset, std::string_view language,
                        const std::string& cause) {
   const std::string_view text = source.text();
-  if (has(text.substr(0, 2), std::string_view("\0", 1)))
+  if (text.substr(0, 2).contains(std::string_view("\0", 1)))
     return {source.span(0, 0),
             "the file is UTF-16 without a byte order mark, or UTF-32; save it as UTF-8"};
   if (const size_t mark = text.starts_with("<<<<<<< ") ? 0 : text.find("\n<<<<<<< ");

@@ -118,7 +118,7 @@ bool may_overlap(std::string_view a, std::string_view b, Case letters) {
   }
   const bool open_ends =
       (a.starts_with('*') || b.starts_with('*')) && (a.ends_with('*') || b.ends_with('*'));
-  if (open_ends && has(a, "*") && has(b, "*")) return true;
+  if (open_ends && a.contains('*') && b.contains('*')) return true;
   if (std::ranges::all_of(b, is_plain) && !has_symbol(a)) return glob(a, b, letters);
   if (std::ranges::all_of(a, is_plain) && !has_symbol(b)) return glob(b, a, letters);
   return share_a_text(a, b, letters);

@@ -246,7 +246,7 @@ std::optional<std::string> find_text(std::span<const Language* const> inside,
   static const Language anything = glob_language("*");
   const std::array everything = {&anything};
   auto shape = Search(inside.empty() ? everything : inside, outside, budget).run();
-  if (!shape || !has(*shape, kFresh)) return shape;
+  if (!shape || !shape->contains(kFresh)) return shape;
   for (size_t n = 0;; ++n) {
     budget.spend(1 + outside.size());
     std::string text = replace_all(*shape, kFresh, filler(n));

@@ -43,7 +43,7 @@ void PathPatterns::add(std::string_view line) {
   Pattern pattern{.negated = line[0] == '!', .folders_only = line.ends_with('/')};
   line.remove_prefix(pattern.negated ? 1 : 0);
   line.remove_suffix(pattern.folders_only ? 1 : 0);
-  pattern.anchored = has(line, "/");
+  pattern.anchored = line.contains('/');
   for (const std::string_view part : split(line, '/')) {
     if (!part.empty() && part != ".") pattern.parts.emplace_back(part);
   }
@@ -64,7 +64,7 @@ std::optional<bool> PathPatterns::verdict(std::string_view path, bool is_folder)
 
 bool PathPatterns::cover(std::string_view path, bool is_folder) const {
   if (const std::optional<bool> own = verdict(path, is_folder)) return *own;
-  return !patterns_.empty() && has(path, "/") && cover(path.substr(0, path.rfind('/')), true);
+  return !patterns_.empty() && path.contains('/') && cover(path.substr(0, path.rfind('/')), true);
 }
 
 }  // namespace rolecall

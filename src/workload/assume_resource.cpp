@@ -84,7 +84,7 @@ std::optional<std::string> wanted_value(const Condition& condition, const Contex
   for (const Operand& operand : condition.values) {
     auto value = expand(operand, context, globs);
     if (value && globs) return instance_of(*value, "<value>");
-    if (value && !has(*value, "*")) return value;  // a literal star is a mistake, not a tag
+    if (value && !value->contains("*")) return value;  // a literal star is a mistake, not a tag
   }
   return std::nullopt;
 }
@@ -118,7 +118,7 @@ bool assume_tag(Target& target, const Condition& condition, const Request& reque
                 const Call& call, const WorkloadContext& workload) {
   const auto key = as_tag_key(condition.key);
   const auto value = wanted_value(condition, request.context);
-  if (!key || !value || has(key->key, "*")) return false;
+  if (!key || !value || key->key.contains('*')) return false;
   const bool sent = key->of == TagKey::Of::Request;
   std::vector<Tag>& tags = sent ? target.resource.request_tags : target.resource.tags;
   if (tags.size() >= kMostTags || (sent ? tags.empty() : target.shape->created)) return false;

@@ -93,7 +93,7 @@ class Binder {
     const Policies& trust = model_.role_named(entry.principal.value)->layers.resource;
     const auto trusts_ec2 = [](const Statement& statement) {
       return std::ranges::any_of(statement.principals.items, [](const Principal& principal) {
-        return has(principal.id.text, "ec2.");
+        return principal.id.text.contains("ec2.");
       });
     };
     return (cluster != nullptr && cluster->auto_mode.is("true") == Truth::Yes) ||

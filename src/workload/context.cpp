@@ -39,7 +39,8 @@ std::vector<std::string> candidate_clusters(const WorkloadContext& workload, con
 }
 
 bool seems_own(const Resource& resource, const std::string& cluster) {
-  return has(resource.name, cluster) || has(resource.arn, cluster) || resource.tags.empty() ||
+  return resource.name.contains(cluster) || resource.arn.contains(cluster) ||
+         resource.tags.empty() ||
          find_tag(resource.tags, group_tags().discovery_enabled) != nullptr;
 }
 

@@ -59,7 +59,7 @@ std::string_view choose_release(const Profile& profile, const Role& role, const 
   // A release without a workload's name is meant for the first workload that is named.
   const bool takes_bare = options.named.empty() || options.named[0] == &profile;
   for (const std::string& text : std::views::reverse(options.versions)) {
-    if (has(text, "=") ? before(text, "=") == profile.name : takes_bare)
+    if (text.contains('=') ? before(text, "=") == profile.name : takes_bare)
       return after_last(text, '=');
   }
   return release_of_chart(profile, role, model);

@@ -41,7 +41,8 @@ void WorkloadOptions::validate() const {
   }
   std::erase(known, "");
   for (const std::string& text : versions) {
-    if (const std::string_view name = before(text, "="); has(text, "=") && !contains(names, name)) {
+    if (const std::string_view name = before(text, "=");
+        text.contains('=') && !contains(names, name)) {
       throw Error(format_text("unknown workload \"{}\"{}", name, suggestion(name, names)));
     }
     if (!parse_version(after_last(text, '='))) {

@@ -71,18 +71,18 @@ Language language_of_template(std::string_view text) {
   return language;
 }
 
-bool has_template_variable(std::string_view text) { return has(text, "{"); }
+bool has_template_variable(std::string_view text) { return text.contains('{'); }
 
 std::optional<std::string_view> cluster_in(std::string_view shape, std::string_view text) {
   constexpr std::string_view kVariable = "{cluster}";
   const std::string_view head = before(shape, kVariable);
   const std::string_view tail = after(shape, kVariable);
-  if (!has(shape, kVariable) || text.size() <= head.size() + tail.size() ||
+  if (!shape.contains(kVariable) || text.size() <= head.size() + tail.size() ||
       !istarts_with(text, head) || !iends_with(text, tail)) {
     return std::nullopt;
   }
   const std::string_view name = text.substr(head.size(), text.size() - head.size() - tail.size());
-  return has(name, "/") ? std::nullopt : std::optional(name);
+  return name.contains('/') ? std::nullopt : std::optional(name);
 }
 
 }  // namespace rolecall

@@ -32,10 +32,10 @@ bool names_service(const Principal& principal, std::string_view service) {
 std::string irsa_issuer(const Statement& statement, std::string_view provider) {
   const auto on_pods = [](const Condition& condition) {
     return std::ranges::any_of(condition.values, [](const Operand& value) {
-      return has(value.text, "system:serviceaccount");
+      return value.text.contains("system:serviceaccount");
     });
   };
-  if (!has(provider, "oidc.eks.") && !has(provider, "oidc-eks.") &&
+  if (!provider.contains("oidc.eks.") && !provider.contains("oidc-eks.") &&
       std::ranges::none_of(statement.conditions, on_pods))
     return {};
   // A provider that is not spelt out is taken to be the one that the conditions speak of.
@@ -52,7 +52,7 @@ std::string asked_value(const Entrance& entrance, std::string_view key, std::str
       continue;
     const bool globs = condition.op.test == Operator::Test::Like;
     for (const Operand& value : condition.values) {
-      if (!globs && has(value.text, "*")) continue;
+      if (!globs && value.text.contains('*')) continue;
       if (auto common = common_text(globs ? std::string(value.text) : escaped(value.text), pattern))
         return *common;
       if (has_symbol(value.text))
@@ -72,7 +72,7 @@ Request irsa_request(const Entrance& entrance, const std::string& subject) {
       request.context.set(condition.key, {});
   }
   request.context.is_open = [](std::string_view key) {
-    return !iends_with(key, ":sub") && !iends_with(key, ":aud") && !has(key, "oidc") &&
+    return !iends_with(key, ":sub") && !iends_with(key, ":aud") && !key.contains("oidc") &&
            !as_tag_key(key);
   };
   return request;
@@ -105,7 +105,7 @@ Request service_request(const Entrance& entrance, const ServiceAccount* account)
 
 std::string_view bare_issuer(std::string_view text) {
   for (const std::string_view mark : {"oidc-provider/", "://"}) {
-    if (has(text, mark)) text = after(text, mark);
+    if (text.contains(mark)) text = after(text, mark);
   }
   return text;
 }

@@ -21,7 +21,7 @@ void promise(bool kept, const char* what) {
 
 void expect_safe(const std::string& json, const std::string& text) {
   promise(nlohmann::json::accept(json), "a JSON report is valid");
-  promise(!has(text, "\x1b"), "no terminal escape gets through");
+  promise(!text.contains("\x1b"), "no terminal escape gets through");
 }
 
 /// One file in memory, and the options that name it.
@@ -104,11 +104,11 @@ size_t syntax_errors_in(const Outcome& outcome) {
 
 void fuzz_fixer(std::string_view input) {
   std::string name = looks_like_json(input) ? "policy.json" : "stack.yaml";
-  if (has(input, "resource \"") || has(input, "data \"")) name = "main.tf";
+  if (input.contains("resource \"") || input.contains("data \"")) name = "main.tf";
   const OneFile before(name, input);
   const Fixed fixed = fix_findings(before.options, before.files);
   if (fixed.files.empty()) return;
-  promise(!has(patch_report(fixed.files[0], true), "\x1b"), "no terminal escape gets through");
+  promise(!patch_report(fixed.files[0], true).contains("\x1b"), "no terminal escape gets through");
   const OneFile after(name, fixed.files[0].after);
   const Fixed again = fix_findings(after.options, after.files);
   promise(again.files.empty(), "fixing settles");

@@ -91,7 +91,8 @@ void count_splits(const std::string& folder) {
       continue;
     }
     const SplitResult split = split_file({.paths = {file.path()}, .no_config = true}, disk, true);
-    ++counts[has(split.remarks.at(0), "nothing gained") ? "equal" : "wider by a workload's reads"];
+    ++counts[split.remarks.at(0).contains("nothing gained") ? "equal"
+                                                            : "wider by a workload's reads"];
     const auto kept = std::ranges::count_if(
         split.remarks, [](const std::string& text) { return text.starts_with("kept whole"); });
     counts["patterns kept whole"] += static_cast<size_t>(kept);

@@ -28,9 +28,6 @@ inline bool istarts_with(std::string_view text, std::string_view prefix) {
 }
 bool iends_with(std::string_view text, std::string_view suffix);
 bool icontains(std::string_view text, std::string_view part);
-inline bool has(std::string_view text, std::string_view part) {
-  return text.find(part) != std::string_view::npos;
-}
 bool all_digits(std::string_view text);
 
 /// Like `std::count_if`, in a form that compilers vectorize.
@@ -104,10 +101,7 @@ std::string joined(const Items& items, std::string_view separator) {
   return text;
 }
 
-template <typename Items, typename Item>
-bool contains(const Items& items, const Item& item) {
-  return std::find(std::begin(items), std::end(items), item) != std::end(items);
-}
+using std::ranges::contains;
 
 template <typename Items>
 bool contains_ignoring_case(const Items& items, std::string_view item) {

@@ -44,7 +44,7 @@ std::optional<std::string_view> code_before(std::string_view line, size_t at) {
 std::vector<InlineIgnore> inline_ignores(const Source& source) {
   std::vector<InlineIgnore> ignores;
   const std::string_view text = source.text();
-  if (looks_like_json(text) || !has(text, "rolecall:")) return ignores;
+  if (looks_like_json(text) || !text.contains("rolecall:")) return ignores;
   const Lines lines = split(text.substr(source.start()), '\n');
   for (size_t i = 0; i < lines.size(); ++i) {
     const std::string_view directive = trim(after(lines[i], "rolecall:"));
@@ -56,7 +56,7 @@ std::vector<InlineIgnore> inline_ignores(const Source& source) {
       const auto begin = static_cast<size_t>(part.data() - text.data());
       return source.span(begin, begin + part.size());
     };
-    if (!directive.starts_with("ignore[") || !has(directive, "]"))
+    if (!directive.starts_with("ignore[") || !directive.contains(']'))
       throw error_at(span_of(directive), "expected \"rolecall: ignore[RULE] reason\"");
     size_t target = i;
     while (!is_code(*code) && target + 1 < lines.size() && !is_code(lines[target])) ++target;

@@ -40,7 +40,7 @@ std::vector<size_t> size_limits_of(const Document& document) {
   if (document.use == Document::Use::Managed) return {kLargestManagedPolicy};
   if (document.use == Document::Use::Inline) return {kLargestInlinePolicies};
   // Code that gives a policy to no role may give it to a user or a group.
-  if (!document.holder.empty() && !has(document.holder, "aws_iam_policy_document."))
+  if (!document.holder.empty() && !document.holder.contains("aws_iam_policy_document."))
     return {kLargestUserPolicies, kLargestGroupPolicies, kLargestManagedPolicy,
             kLargestInlinePolicies};
   return {kLargestManagedPolicy, kLargestInlinePolicies};

@@ -11,7 +11,7 @@ namespace rolecall {
 namespace {
 
 Tag read_pair(const std::string& text) {
-  if (!has(text, "=") || text.starts_with('='))
+  if (!text.contains('=') || text.starts_with('='))
     throw Error(format_text("\"{}\" is not of the form KEY=VALUE", text));
   return {std::string(before(text, "=")), std::string(after(text, "="))};
 }

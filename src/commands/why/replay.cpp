@@ -60,7 +60,7 @@ std::optional<CallResult> workload_result(const Denial& denial, const Simulation
       if (!may_overlap(with_stars(target.shape->arn), denial.resource)) continue;
       // Another described resource says nothing of this one's tags.
       if (target.described() && target.resource.arn != denial.resource &&
-          (target.resource.name.empty() || !has(denial.resource, target.resource.name)))
+          (target.resource.name.empty() || !denial.resource.contains(target.resource.name)))
         continue;
     }
     CallResult result =
@@ -149,8 +149,8 @@ Candidate replay_call(const Denial& denial, const Role& role, const Model& model
     tell_allowed(explanation, *result);
     candidate.fit[2] = 1;
   }
-  const bool seen_in_files =
-      result->decision.denied() && has(denial.layer, name_of(result->decision.layer).substr(0, 8));
+  const bool seen_in_files = result->decision.denied() &&
+                             denial.layer.contains(name_of(result->decision.layer).substr(0, 8));
   if (!denial.layer.empty() && !seen_in_files &&
       (denial.layer != "identity-based policy" || denial.by_deny)) {
     remark(explanation, "note",
@@ -184,7 +184,7 @@ std::vector<Candidate> replay_assumption(const Denial& denial, const Analysis& a
                                         ? entrances_of(document->policy)
                                         : std::vector<Entrance>()) {
       if (!entrance.is_for_pods() ||
-          (entrance.service == nullptr) != has(denial.action, "WebIdentity"))
+          (entrance.service == nullptr) != denial.action.contains("WebIdentity"))
         continue;
       DenialExplanation explanation{
           .denial = denial,

@@ -32,8 +32,8 @@ LogHints log_hints(const ProfileRegistry& profiles) {
 std::string unwrapped(std::string_view message) {
   std::string text;
   for (const std::string_view line : split(message, '\n')) {
-    const bool starts_anew =
-        has(line, "AccessDenied") || has(line, "UnauthorizedOperation") || has(line, "\":");
+    const bool starts_anew = line.contains("AccessDenied") ||
+                             line.contains("UnauthorizedOperation") || line.contains("\":");
     text.append(starts_anew ? "\n" : " ").append(trim(line));
   }
   return text;

@@ -87,12 +87,12 @@ void add_callers(Values& samples, const Principal& principal) {
   const std::string id(principal.id.text);
   if (id == "*") return;
   const std::string someone = ":role/not-named-in-the-policy";
-  if (principal.type == Principal::Type::Aws && !has(id, ":")) {
+  if (principal.type == Principal::Type::Aws && !id.contains(':')) {
     samples.push_back("arn:aws:iam::" + id + someone);
   } else if (id.ends_with(":root")) {
     samples.push_back(id.substr(0, id.rfind(':')) + someone);
   }
-  if (principal.type != Principal::Type::Aws || has(id, ":")) samples.push_back(id);
+  if (principal.type != Principal::Type::Aws || id.contains(':')) samples.push_back(id);
 }
 
 }  // namespace

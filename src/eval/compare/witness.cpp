@@ -112,7 +112,7 @@ std::vector<std::string> lifelike_resources(const Statement& allow, std::string_
   }
   if (const auto arn = split_arn(found))
     add_unique(resources, with_place(*arn, "x", arn->resource));
-  if (!has(found, ":")) add_unique(resources, "*");
+  if (!found.contains(':')) add_unique(resources, "*");
   add_unique(resources, found);
   return resources;
 }

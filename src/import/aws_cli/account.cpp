@@ -30,7 +30,7 @@ void import_account(const Value& root, const Workspace& workspace, Model& model)
     if (version == nullptr || !policy["PolicyName"]) continue;
     declare("aws_iam_policy", policy["PolicyName"],
             {keyed("policy", (*version)["Document"]), keyed("arn", policy["Arn"])},
-            has(policy["Arn"].text, ":iam::aws:") ? policy["PolicyName"].text : "");
+            policy["Arn"].text.contains(":iam::aws:") ? policy["PolicyName"].text : "");
   }
   for (const Value& role : root["RoleDetailList"].items()) {
     Values arns;

@@ -143,7 +143,7 @@ Value Template::attribute(std::string_view id, std::string_view name, Span span)
         span);
   };
   if (found == entries_.end()) {
-    const bool is_variable = has(id, ":");
+    const bool is_variable = id.contains(':');
     if (!stack_.gaps.could_hide(Hidden::Resources) && !has_symbol(id))
       fault(span, format_text("the template has no parameter or resource called {}{}", id,
                               is_variable
@@ -180,9 +180,10 @@ Template* Template::nested_stack(Entry& entry) {
     fault(entry.node->key_span(),
           format_text("the stack {} includes itself, or is nested over {} deep", entry.node->key,
                       kDeepestStacks));
-  const SourcePtr source = has(location, "://") || has_symbol(location) || depth > kDeepestStacks
-                               ? nullptr
-                               : workspace_.read(path);
+  const SourcePtr source =
+      location.contains("://") || has_symbol(location) || depth > kDeepestStacks
+          ? nullptr
+          : workspace_.read(path);
   if (!source) return nullptr;
   model_.sources.push_back(source);
   arena_.spend(source->text().size() * 16);
@@ -208,7 +209,7 @@ void Template::declare_one(Entry& entry) {
                            ? named_condition(node["Condition"].text, node["Condition"].span)
                            : Truth::Yes;
   if (type == "AWS::CloudFormation::Stack" && exists != Truth::No &&
-      !has(entry.address, "@aws-cdk--aws-eks")) {
+      !entry.address.contains("@aws-cdk--aws-eks")) {
     if (Template* nested = nested_stack(entry)) {
       nested->declare();
     } else {
@@ -220,7 +221,7 @@ void Template::declare_one(Entry& entry) {
   const bool mapped = is_mapped(entry.type);
   Values settings;
   for (const Value& written : written_settings(entry).items()) {
-    if ((!mapped && !has(written.key, "Polic")) || written.key == "UserData") continue;
+    if ((!mapped && !written.key.contains("Polic")) || written.key == "UserData") continue;
     if (Value value = setting(entry, written.key)) settings.push_back(value);
     if (written.key.starts_with("Fn::"))
       settings = {keyed("", arena_.unknown(written.key, written.span))};

@@ -44,7 +44,7 @@ std::string code_of(const Value& node) {
 /// Missing stands for AWS::NoValue.
 Value Template::evaluate(const Value& node) {
   arena_.spend(16);
-  if (node.is_string() && has(node.text, "{{resolve:"))
+  if (node.is_string() && node.text.contains("{{resolve:"))
     return in_place_of(
         node, arena_.hiding(before(node.text.substr(node.text.find("{{resolve:") + 2), "}}"), node,
                             node.span));
@@ -130,7 +130,8 @@ Value Template::join(const Value& separator, const Value& list, Span span) {
 Value Template::split_text(const Value& separator, const Value& text, Span span) {
   Values parts;
   std::string_view rest = text.text;
-  for (; !separator.text.empty() && has(rest, separator.text); rest = after(rest, separator.text))
+  for (; !separator.text.empty() && rest.contains(separator.text);
+       rest = after(rest, separator.text))
     parts.push_back(arena_.string(before(rest, separator.text), span));
   parts.push_back(arena_.string(rest, span));
   return arena_.list(parts, span);
@@ -172,8 +173,8 @@ Value Template::substitute(const Value& argument, Span span) {
     const Span place = written_at(whole, open, close + 1);
     Value value = variables[name];
     if (!value)
-      value = has(name, ".") ? attribute(before(name, "."), after(name, "."), place)
-                             : reference(name, place);
+      value = name.contains('.') ? attribute(before(name, "."), after(name, "."), place)
+                                 : reference(name, place);
     if (open == 0 && done == text.size() && value.is_unknown()) return value;
     composer.append_result(value.text, place);
     arena_.spend(value.text.size());

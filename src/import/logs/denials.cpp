@@ -36,7 +36,8 @@ std::string_view token_at(std::string_view text) {
   };
   while (!text.empty() && (is_edge(text[0]) || text[0] == ':')) text.remove_prefix(1);
   text = text.substr(0, static_cast<size_t>(std::ranges::find_if(text, is_edge) - text.begin()));
-  while (!text.empty() && has(".;)]}", text.substr(text.size() - 1))) text.remove_suffix(1);
+  while (!text.empty() && std::string_view(".;)]}").contains(text.substr(text.size() - 1)))
+    text.remove_suffix(1);
   return text;
 }
 
@@ -76,7 +77,7 @@ size_t read_sentence(std::string_view text, Sighting& seen) {
     const std::string_view head = text.substr(0, at);
     at += kPerform.size();
     const std::string_view action = token_at(text.substr(at));
-    if (!has(action, ":")) continue;  // "... this operation."
+    if (!action.contains(':')) continue;  // "... this operation."
     seen.action = action;
     if (const size_t user = head.rfind("User: "); user != kNowhere)
       seen.principal = token_at(head.substr(user + 6));
@@ -86,12 +87,12 @@ size_t read_sentence(std::string_view text, Sighting& seen) {
       rest.remove_prefix(static_cast<size_t>(seen.resource.end() - rest.begin()));
     }
     const std::string_view reason = rest.substr(0, 80);
-    seen.by_deny = has(reason, "with an explicit deny");
+    seen.by_deny = reason.contains("with an explicit deny");
     for (const std::string_view layer :
          {"identity-based policy", "permissions boundary", "service control policy",
           "resource control policy", "session", "VPC endpoint policy", "resource-based policy",
           "role trust policy"}) {
-      if (!has(reason, layer) || (!seen.by_deny && !has(reason, "because"))) continue;
+      if (!reason.contains(layer) || (!seen.by_deny && !reason.contains("because"))) continue;
       seen.layer = layer == "session" ? "session policy" : layer;
       break;
     }
@@ -119,8 +120,8 @@ std::string action_of(const Sighting& seen) {
 }
 
 std::string_view role_in(std::string_view principal) {
-  if (has(principal, ":assumed-role/")) return before(after(principal, "/"), "/");
-  return has(principal, ":role/") ? after_last(principal, '/') : "";
+  if (principal.contains(":assumed-role/")) return before(after(principal, "/"), "/");
+  return principal.contains(":role/") ? after_last(principal, '/') : "";
 }
 
 }  // namespace
@@ -161,7 +162,7 @@ size_t DenialScanner::take(size_t hit) {
   const size_t line_start = window.substr(0, hit).rfind('\n') + 1;
   const std::string_view head = window.substr(line_start, hit - line_start);
   const bool in_record =
-      has(head.substr(head.size() - std::min<size_t>(head.size(), 24)), "errorCode");
+      head.substr(head.size() - std::min<size_t>(head.size(), 24)).contains("errorCode");
   const std::string_view text =
       in_record ? record_around(window, hit) : before(window.substr(line_start), "\n");
 
@@ -178,7 +179,7 @@ size_t DenialScanner::take(size_t hit) {
   } else if (size == 0 && kind == Denial::Kind::Call) {
     read_operation(head, seen);
     const auto* hint =
-        find_first(hints_, [&](const auto& entry) { return has(head, entry.first); });
+        find_first(hints_, [&](const auto& entry) { return head.contains(entry.first); });
     if (seen.action.empty() && hint != nullptr) seen.action = hint->second;
   }
   if (in_record || size == 0) size = text.size();

@@ -80,7 +80,7 @@ class Program {
     }
     const Value& setting =
         root_["config"][name] ? root_["config"][name] : root_["configuration"][name];
-    if (!setting && name != "pulumi" && !has(name, ":"))
+    if (!setting && name != "pulumi" && !name.contains(':'))
       model_.diagnostics.push_back(
           {"invalid-template", span,
            format_text("the program has no resource, variable or configuration called {}", name)});
@@ -169,7 +169,7 @@ class Program {
   }
 
   Value evaluate(const Value& node) {
-    if (node.is_string() && has(node.text, "${")) return in_place_of(node, interpolate(node));
+    if (node.is_string() && node.text.contains("${")) return in_place_of(node, interpolate(node));
     if (node.items().empty()) return node;
     if (const Value& only = node.items()[0];
         node.items().size() == 1 && only.key.starts_with("fn::")) {
@@ -181,7 +181,7 @@ class Program {
     Values items;
     for (const Value& item : node.items()) {
       const std::string_view key =
-          has(item.key, "${")
+          item.key.contains("${")
               ? interpolate(
                     {.kind = Value::Kind::String, .span = item.key_span(), .text = item.key})
                     .text

@@ -62,12 +62,12 @@ class StateReader {
     if (step["newState"]["urn"] && !operation.starts_with("delete") &&
         !operation.starts_with("read"))
       state.node = &step["newState"];
-    if (!has(operation, "replace") || operation.starts_with("read")) return;
+    if (!operation.contains("replace") || operation.starts_with("read")) return;
     if (!state.replaced_for) state.replaced_for.emplace();
     for (const Value& reason : step["replaceReasons"].items())
       add_unique(*state.replaced_for, reason.text);
     for (const Value& difference : step["detailedDiff"].items()) {
-      if (has(difference["kind"].text, "replace"))
+      if (difference["kind"].text.contains("replace"))
         add_unique(*state.replaced_for, after_last(difference.key, '.'));
     }
   }

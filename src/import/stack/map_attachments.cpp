@@ -10,7 +10,7 @@
 namespace rolecall {
 namespace {
 
-bool is_aws_arn(std::string_view arn) { return has(arn, ":iam::aws:policy/"); }
+bool is_aws_arn(std::string_view arn) { return arn.contains(":iam::aws:policy/"); }
 
 std::string letters_of(std::string_view name) {
   std::string letters = lower(name);
@@ -54,8 +54,9 @@ void Mapper::check_attachment(const Value& arn) {
   const bool well_formed = fields && fields->scheme == "arn" && fields->service == "iam" &&
                            fields->region.empty() && fields->resource.starts_with("policy/");
   if (!well_formed && !has_symbol(before(arn.text, "policy/"))) {
-    const std::string_view remark =
-        has(arn.text, "cluster-access-policy") ? "; this one is EKS's, for an access entry" : "";
+    const std::string_view remark = arn.text.contains("cluster-access-policy")
+                                        ? "; this one is EKS's, for an access entry"
+                                        : "";
     model_.diagnostics.push_back(
         {"invalid-arn", arn.span,
          format_text("\"{}\" is not a policy's ARN (arn:PARTITION:iam::ACCOUNT:policy/NAME){}",

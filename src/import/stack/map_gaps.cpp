@@ -14,7 +14,7 @@ void Mapper::add_uncompared_grants() {
     };
     if (each.exists == Truth::Maybe && each.type.starts_with("aws_iam_")) add(each.address);
     if (each.exists == Truth::No) continue;
-    if (has(each.type, "_user_") || has(each.type, "_group_policy"))
+    if (each.type.contains("_user_") || each.type.contains("_group_policy"))
       add(encode_json(each.properties));
     if (const Value& arns = each.properties["ManagedPolicyArns"]; arns && each.type.empty())
       add(each.address + encode_json(arns));
@@ -38,8 +38,8 @@ void Mapper::add_handovers(const Value& input) {
   // CloudFormation passes a list as one string with commas.
   for (const std::string_view item : split(input.text, ',')) {
     const std::string_view text = trim(item);
-    const bool is_arn = has(text, ":role/") && !has(text, " ") && !has(text, "\"");
-    if (!text.empty() && (is_arn || !has(text, "/"))) hand_over(text);
+    const bool is_arn = text.contains(":role/") && !text.contains(' ') && !text.contains("\"");
+    if (!text.empty() && (is_arn || !text.contains('/'))) hand_over(text);
   }
 }
 

@@ -51,7 +51,7 @@ void Mapper::add_manifests(const Declaration& declaration) {
   const Value& metadata = property(settings, "metadata");
   const std::array members = {
       keyed("kind",
-            arena_.string(has(declaration.type, "config_map") ? "ConfigMap" : "ServiceAccount",
+            arena_.string(declaration.type.contains("config_map") ? "ConfigMap" : "ServiceAccount",
                           declaration.span)),
       keyed("metadata", metadata.as_list().empty() ? metadata : metadata.as_list()[0]),
       keyed("data", property(settings, "data"))};

@@ -11,8 +11,8 @@ namespace {
 /// The tags that EKS puts on the Auto Scaling group of a managed node group.
 std::vector<Tag> tags_from_eks(std::string_view cluster, std::string_view node_group) {
   const auto filled = [&](std::string_view text) {
-    return has(text, "{cluster}") ? replace_all(text, "{cluster}", cluster)
-                                  : replace_all(text, "{nodegroup}", node_group);
+    return text.contains("{cluster}") ? replace_all(text, "{cluster}", cluster)
+                                      : replace_all(text, "{nodegroup}", node_group);
   };
   std::vector<Tag> tags;
   for (const Value& tag :
@@ -52,8 +52,8 @@ void Mapper::add_node_group(const Declaration& group) {
   const std::string name = derived(group, "name");
   const Value& role = property(settings, "node_role_arn", "NodeRole");
   model_.pools.push_back({NodePool::Kind::Managed, name, cluster, std::string(role.text),
-                          group.span, truth(has(property(settings, "ami_type").text, "WINDOWS")),
-                          true});
+                          group.span,
+                          truth(property(settings, "ami_type").text.contains("WINDOWS")), true});
   if (cluster.empty()) return;
 
   Resource nodegroup{.kind = "nodegroup", .name = name, .cluster = cluster, .span = group.span};
@@ -123,7 +123,7 @@ void Mapper::add_scaling_group(const Declaration& group) {
   resource.tags = tags_of(property(group.properties, "tag", "tags"), resource.partial);
   const Tag* owner = tag_starting(resource.tags, group_tags().owner_prefix);
   if (owner != nullptr) {
-    Truth windows = truth(has(group.annotations.ami_type, "WINDOWS"));
+    Truth windows = truth(group.annotations.ami_type.contains("WINDOWS"));
     if (icontains(group.address, "windows")) windows = windows | Truth::Maybe;
     model_.pools.push_back({NodePool::Kind::SelfManaged, resource.name,
                             owner->key.substr(group_tags().owner_prefix.size()),

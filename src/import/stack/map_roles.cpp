@@ -25,7 +25,7 @@ const Value& structure_of(const Value& value) {
 const Policy* Mapper::document(const Value& value, Document::Use use, const Declaration* holder) {
   const Value& given = structure_of(value);
   const bool in_text =
-      given.is_string() && (has(given.text, "{") || istarts_with(given.text, "%7B"));
+      given.is_string() && (given.text.contains('{') || istarts_with(given.text, "%7B"));
   const bool as_list = given.is_array() && use == Document::Use::Loose;
   if (!given.is_object() && !as_list && !in_text) return nullptr;
   const auto [entry, is_new] = documents_.try_emplace(identity_of(given));
@@ -52,7 +52,7 @@ const Policy* Mapper::document(const Value& value, Document::Use use, const Decl
     throw;
   } catch (const SyntaxError& error) {
     // What an unknown stands for may be the very thing that seems to be missing.
-    if (!has_symbol(given.text) || has(error.what(), "trailing comma"))
+    if (!has_symbol(given.text) || std::string_view(error.what()).contains("trailing comma"))
       model_.diagnostics.push_back(
           {"syntax-error", error.span, format_text("the policy does not parse: {}", error.what())});
     return nullptr;
@@ -61,8 +61,8 @@ const Policy* Mapper::document(const Value& value, Document::Use use, const Decl
 
 void Mapper::add_stray(const Value& value, const Declaration* holder, size_t depth) {
   const Value& given = structure_of(value);
-  const bool in_text =
-      given.is_string() && has(given.text, "\"Statement\"") && trim(given.text).starts_with('{');
+  const bool in_text = given.is_string() && given.text.contains("\"Statement\"") &&
+                       trim(given.text).starts_with('{');
   // A list of statements stands for a policy only where it is encoded as a whole.
   const bool is_encoded_list = given.is_array() && value.is_string();
   if (!in_text && !is_policy(given, is_encoded_list)) {

@@ -13,10 +13,10 @@ Value renamed(std::string_view key, const Value& value) {
 
 /// Terraform spells a policy variable `&{...}`.
 Value with_variables_spelt(const Value& value, ValueArena& arena) {
-  if (value.is_string() && has(value.text, "&{"))
+  if (value.is_string() && value.text.contains("&{"))
     return in_place_of(value, arena.string(replace_all(value.text, "&{", "${"), value.span));
   const auto needs_it = [](const Value& item) {
-    return has(item.text, "&{") || item.kind == Value::Kind::Null;
+    return item.text.contains("&{") || item.kind == Value::Kind::Null;
   };
   if (std::ranges::none_of(value.items(), needs_it)) return value;
   Values items;

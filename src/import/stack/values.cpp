@@ -196,7 +196,8 @@ Value keyed(std::string_view key, Value value, Span key_span) {
 Value placed(Value value, Span span) {
   if (value.span == span) return value;
   // A written string must keep the way back to its text.
-  if (value.is_string() && !value.computed && value.made_of == nullptr && has(value.text, "{")) {
+  if (value.is_string() && !value.computed && value.made_of == nullptr &&
+      value.text.contains('{')) {
     Composer composer;
     composer.append_written(value.text, value.span);
     value = composer.finish(span, *value.span.source);

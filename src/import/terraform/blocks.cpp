@@ -38,8 +38,8 @@ Value stand_in_key(const hcl::Block& block, ValueArena& arena) {
 
 bool may_make_policy(const hcl::Expression& node) {
   const std::string_view text = node.span.text();
-  return has(text, "Statement") || (has(text, "Effect") && has(text, "Action")) ||
-         (has(text, "file(") && (icontains(text, "polic") || has(text, ".json")));
+  return text.contains("Statement") || (text.contains("Effect") && text.contains("Action")) ||
+         (text.contains("file(") && (icontains(text, "polic") || text.contains(".json")));
 }
 
 ResourceInstance& Instance::add_resource(const std::string& address, const hcl::Block& block,
@@ -96,7 +96,7 @@ Value Instance::instances_of(const std::string& address, const hcl::Block& block
   Value result =
       count != nullptr ? arena_.list(handles, block.header) : arena_.object(handles, block.header);
   // A list of administrators that is empty by default is filled in for each environment.
-  if (given.defaulted && has(address, "aws_eks_access_"))
+  if (given.defaulted && address.contains("aws_eks_access_"))
     add_gap(Gap::Kind::OutsideResources, block.header, prefix_ + address);
   if (handles.empty() && reusable_ && holds_policy(block)) {
     const Value key = stand_in_key(block, arena_);
@@ -189,12 +189,12 @@ Value Instance::settings(ResourceInstance& resource, bool all) {
     if (const Value value = setting(resource, name)) members.push_back(value);
   };
   for (const hcl::Attribute& attribute : resource.block->attributes) {
-    if (all || has(attribute.name, "polic") || may_make_policy(attribute.value))
+    if (all || attribute.name.contains("polic") || may_make_policy(attribute.value))
       add(attribute.name);
   }
   for (const hcl::Block& inner : resource.block->blocks) {
     if (&inner == annotation_block(resource)) continue;
-    if (all || has(kind_of(inner), "inline_policy")) add(kind_of(inner));
+    if (all || kind_of(inner).contains("inline_policy")) add(kind_of(inner));
   }
   return arena_.with_items({.kind = Value::Kind::Object, .span = resource.block->span}, members);
 }

@@ -83,7 +83,7 @@ Value Instance::file_call(std::string_view name, const Values& arguments, Span s
   } catch (const LimitError&) {
     throw;
   } catch (const SyntaxError& error) {
-    if (has(source.text(), "Statement"))
+    if (source.text().contains("Statement"))
       run_.model.diagnostics.push_back(
           {"syntax-error", error.span,
            format_text("the template does not parse: {}", error.what())});

@@ -92,7 +92,7 @@ Instance* Instance::child_of(ResourceInstance& call) {
           ? Value()
           : arena_.object(std::array{keyed("release", arena_.object(release, site))}, site);
   const bool foreign =
-      summary.module != nullptr || has(module->folder.shown(), ".terraform/modules/");
+      summary.module != nullptr || module->folder.shown().contains(".terraform/modules/");
   return call.child = run_.instances
                           .emplace_back(std::make_unique<Instance>(run_, *module, &call, extras,
                                                                    foreign ? site : Span()))
@@ -104,7 +104,7 @@ void Instance::note_unused_inputs(ResourceInstance& call, const Instance& child)
   constexpr auto kWords = std::to_array<std::string_view>(
       {"polic", "attach", "arn", "irsa", "permission", "enable_v1", "fargate"});
   for (const hcl::Attribute& input : call.block->attributes) {
-    const auto mentions = [&](std::string_view word) { return has(input.name, word); };
+    const auto mentions = [&](std::string_view word) { return input.name.contains(word); };
     if (input.name == "version" ||
         (!child.variables_.contains(input.name) && std::ranges::any_of(kWords, mentions)))
       add_gap(Gap::Kind::Uncompared, input.name_span,

@@ -70,7 +70,7 @@ Value base64decode(const Call& call) {
 Value urlencode(const Call& call) {
   std::string result;
   for (const char c : call[0].text) {
-    const bool plain = is_alphanumeric(c) || has("-_.~", {&c, 1});
+    const bool plain = is_alphanumeric(c) || std::string_view("-_.~").contains(c);
     result += plain || c == ' ' ? std::string(1, plain ? c : '+')
                                 : format_text("%{:02X}", static_cast<unsigned char>(c));
   }

@@ -96,7 +96,7 @@ Value Instance::unknown_for(const Expression& node, Values inputs) {
   for (const Names* each = run_.names; each != nullptr; each = each->outer) {
     const Value& key =
         each->value.is_object() ? property(each->value, "key", "index") : each->value;
-    if (!each->name.empty() && key.is_scalar() && has(node.span.text(), each->name))
+    if (!each->name.empty() && key.is_scalar() && node.span.text().contains(each->name))
       inputs.push_back(key);
   }
   const std::string name = prefix_ + expression_name(node.span);

@@ -103,12 +103,12 @@ Module load_module(const Path& folder, const Workspace& workspace, Model& model,
   std::vector<Path> paths = workspace.list(folder);
   if (in_hand) add_unique(paths, in_hand->path());
   std::ranges::sort(paths, {}, [&](const Path& path) {
-    return std::pair(has(path.name(), "override.") || has(path.name(), ".auto.tfvars"),
+    return std::pair(path.name().contains("override.") || path.name().contains(".auto.tfvars"),
                      path.name());
   });
   for (const Path& path : paths) {
     const std::string_view name = path.name();
-    if (name.starts_with("terraform.tfvars") || has(name, ".auto.tfvars")) {
+    if (name.starts_with("terraform.tfvars") || name.contains(".auto.tfvars")) {
       if (name.ends_with(".tfvars") || name.ends_with(".tfvars.json"))
         module.variable_files.push_back(path);
     }
@@ -140,7 +140,7 @@ ModuleSummary find_summary(const ModuleSource& source, std::string_view version)
       index["known"][source.package + (source.folder.empty() ? "" : "//" + source.folder)];
   if (!entry) return summary;
   const auto bound = [&](std::string_view key) { return std::stoi(std::string(entry[key].text)); };
-  const bool is_commit = version.size() > 6 && !has(version, ".");
+  const bool is_commit = version.size() > 6 && !version.contains('.');
   summary.major = major_allowed(is_commit ? "" : version, bound("until"));
   if (summary.major < bound("since") || summary.major > bound("until")) return summary;
   if (version.find_first_of("<>~,!") == std::string_view::npos)
@@ -153,7 +153,7 @@ ModuleSummary find_summary(const ModuleSource& source, std::string_view version)
 
 bool is_foreign(Span span) {
   return span && (span.source->path().shown().starts_with(kSummaryPrefix) ||
-                  has(span.source->path().shown(), ".terraform/modules/"));
+                  span.source->path().shown().contains(".terraform/modules/"));
 }
 
 }  // namespace rolecall::terraform

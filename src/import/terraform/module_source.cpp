@@ -17,7 +17,7 @@ ModuleSource classify_source(std::string_view source) {
 
   // The "//" of a URL's scheme does not start a subfolder.
   const std::string_view address = before(source, "?");
-  const size_t scheme_end = has(address, "://") ? address.find("://") + 3 : 0;
+  const size_t scheme_end = address.contains("://") ? address.find("://") + 3 : 0;
   const std::string_view folder = after(address.substr(scheme_end), "//");
   const std::string package = lower(address.substr(0, address.find("//", scheme_end)));
   ModuleSource result{.folder = std::string(folder.substr(0, folder.find_last_not_of('/') + 1))};

@@ -15,7 +15,7 @@ namespace {
 /// `module.a["x"].aws_iam_role.b[0]` without its keys, as the configuration has it.
 std::string without_keys(std::string_view address) {
   std::string plain;
-  while (has(address, "[")) {
+  while (address.contains('[')) {
     plain += before(address, "[");
     address = after(address, "[");
     address = address.starts_with('"') ? after(address, "\"]") : after(address, "]");
@@ -186,7 +186,7 @@ class PlanReader {
                    find(module + std::string(reference.substr(0, reference.rfind('.'))), from)) {
       result = attribute(*target, after_last(reference, '.'), span);
     } else if (Planned* cluster =
-                   has(reference, ".identity")
+                   reference.contains(".identity")
                        ? find(module + std::string(before(reference, ".identity")), from)
                        : nullptr) {
       result = attribute(*cluster, "OpenIdConnectIssuerUrl", span);

@@ -19,8 +19,8 @@ std::string with_advice(std::string_view kind) {
 /// What `terraform plan -json` prints: an object for each message.
 bool is_plan_log(std::string_view text) {
   static const LazyRE2 kMessage = {R"("@module": ?"(terraform|tofu)\.ui")"};
-  return has(text, "@module\"") && RE2::PartialMatch({text.data(), text.size()}, *kMessage) &&
-         !has(text, "\"format_version\"");
+  return text.contains("@module\"") && RE2::PartialMatch({text.data(), text.size()}, *kMessage) &&
+         !text.contains("\"format_version\"");
 }
 
 /// What `terraform plan` and `terraform show` print for people, perhaps in colour.
@@ -29,14 +29,14 @@ bool is_plan_text(std::string_view text) {
       R"((?m)^(\x1b\[\d+m)*((Terraform|OpenTofu) will perform the following actions:)"
       R"(|No changes\.(\x1b\[\d+m)* Your infrastructure matches))",
       RE2::Latin1};
-  return (has(text, " will perform ") || has(text, " Your infrastructure ")) &&
+  return (text.contains(" will perform ") || text.contains(" Your infrastructure ")) &&
          RE2::PartialMatch({text.data(), text.size()}, *kHeading);
 }
 
 }  // namespace
 
 bool is_binary_plan(std::string_view start) {
-  return start.starts_with("PK\3\4") && has(start, "tfplan");
+  return start.starts_with("PK\3\4") && start.contains("tfplan");
 }
 
 std::string wrong_kind_of_plan(const Source& source) {
@@ -52,7 +52,7 @@ std::string wrong_kind_of_plan(const Source& source) {
       (may_hold_policy(name) || iends_with(name, ".log") || iends_with(name, ".jsonl")) &&
       !named_yaml(name);
   // A plan or a policy starts otherwise, and is spared the searches.
-  if (!may_be_output || (text.starts_with('{') && !has(text.substr(0, 64), "\"@"))) return {};
+  if (!may_be_output || (text.starts_with('{') && !text.substr(0, 64).contains("\"@"))) return {};
   if (is_plan_log(text))
     return with_advice("the log of `terraform plan -json`, which holds no values");
   return is_plan_text(text) ? with_advice("a plan as text") : "";

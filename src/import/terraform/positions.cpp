@@ -18,7 +18,7 @@ bool goes_by_position(const hcl::Expression& node, const Value& collection) {
 
 /// Leaves out whole policies, which a fix is meant to change and which are compared elsewhere.
 void describe_pick(const Value& value, std::string& text) {
-  if (value["Statement"] || has(value.text, "Statement")) return;
+  if (value["Statement"] || value.text.contains("Statement")) return;
   text.append(display(value.key)).append("=").append(display(value.text)).append("(");
   for (const Value& item : value.items()) describe_pick(item, text);
   text += ')';

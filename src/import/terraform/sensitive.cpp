@@ -70,7 +70,7 @@ bool is_sensitive_attribute(std::string_view type, std::string_view name) {
 
 void mark_secrets(const Module& module) {
   for (const hcl::Block& file : module.files) {
-    const bool has_calls = has(file.span.text(), "sensitive");
+    const bool has_calls = file.span.text().contains("sensitive");
     for (const hcl::Block& block : file.blocks) {
       mark_block(block, block.labels.empty() ? block.type : block.labels[0], false, has_calls);
       if (block.labels.empty() || (block.type != "variable" && block.type != "output")) continue;

@@ -56,12 +56,12 @@ std::vector<Groups> matches_of(const RE2& pattern, std::string_view text, ValueA
 /// Fills in `$1` and `${name}`.
 std::string expanded(std::string_view rewrite, const Groups& groups, const RE2& pattern) {
   std::string text;
-  while (has(rewrite, "$")) {
+  while (rewrite.contains('$')) {
     text += before(rewrite, "$");
     rewrite = after(rewrite, "$");
     const std::string_view::iterator ends =
         std::ranges::find_if(rewrite, [](char c) { return !is_alphanumeric(c) && c != '_'; });
-    const bool braced = rewrite.starts_with('{') && has(rewrite, "}");
+    const bool braced = rewrite.starts_with('{') && rewrite.contains('}');
     const std::string name(braced ? before(rewrite.substr(1), "}")
                                   : std::string_view(rewrite.begin(), ends));
     rewrite.remove_prefix(
@@ -97,7 +97,7 @@ Value replace(const Call& call) {
   const bool is_regex = from.size() > 1 && from.starts_with('/') && from.ends_with('/');
   if (!is_regex && !from.empty()) {
     call.arena.spend(text.size() / from.size() * call[2].text.size());
-    return has(text, from) ? call.string(replace_all(text, from, call[2].text)) : call[0];
+    return text.contains(from) ? call.string(replace_all(text, from, call[2].text)) : call[0];
   }
   const RE2& pattern = compiled(is_regex ? from.substr(1, from.size() - 2) : "", text);
   if (!pattern.ok()) return has_symbol(from) ? call.unknown() : Value();
@@ -146,16 +146,17 @@ std::optional<std::string> formatted(std::string_view flags, char verb, const Va
   const auto number = parse_number(value.text);
   const auto precision =
       static_cast<int>(std::min(parse_number(after(flags, ".")).value_or(6), 100.0));
-  std::string text = verb == 'q' || has(flags, "#") || !value.is_scalar() ? encode_json(value)
-                                                                          : std::string(value.text);
-  if (has("dxXobfe", {&verb, 1})) {
+  std::string text = verb == 'q' || flags.contains('#') || !value.is_scalar()
+                         ? encode_json(value)
+                         : std::string(value.text);
+  if (std::string_view("dxXobfe").contains(verb)) {
     if (!number || std::abs(*number) > 1e18) return std::nullopt;
     const std::string form = verb == 'f' || verb == 'e' ? format_text("{{:.{}{}}}", precision, verb)
                                                         : format_text("{{:{}}}", verb);
     const auto whole = static_cast<int64_t>(*number);
     text = verb == 'f' || verb == 'e' ? vformat_text(form, std::make_format_args(*number))
                                       : vformat_text(form, std::make_format_args(whole));
-  } else if (verb == 's' && has(flags, ".")) {
+  } else if (verb == 's' && flags.contains('.')) {
     text.resize(std::min(text.size(), static_cast<size_t>(std::max(precision, 0))));
   }
   const std::string_view digits =
@@ -163,20 +164,20 @@ std::optional<std::string> formatted(std::string_view flags, char verb, const Va
   const auto width = static_cast<size_t>(std::min(parse_number(digits).value_or(0), 10000.0));
   const std::string padding(width - std::min(width, text.size()),
                             flags.starts_with('0') ? '0' : ' ');
-  return has(flags, "-") ? text + padding : padding + text;
+  return flags.contains('-') ? text + padding : padding + text;
 }
 
 Value format(const Call& call) {
   if (call[0].is_unknown()) return call.unknown();
   std::string result;
   std::string_view rest = call[0].text;
-  for (size_t next = 1; has(rest, "%");) {
+  for (size_t next = 1; rest.contains('%');) {
     result += before(rest, "%");
     rest = after(rest, "%");
     const size_t end = rest.find_first_not_of("-+ #0123456789.[]");
     if (end == std::string_view::npos) return {};
     const std::string_view flags = rest.substr(0, end);
-    if (has(flags, "["))
+    if (flags.contains('['))
       next = static_cast<size_t>(
           std::clamp(parse_number(before(after(flags, "["), "]")).value_or(0), 0.0, 1e6));
     std::optional<std::string> text;
@@ -231,7 +232,7 @@ Value split_string(const Call& call) {
   std::string_view rest = call[1].text;
   for (const std::string_view unit : characters_of(separator.empty() ? rest : ""))
     parts.push_back(call.string(unit));
-  for (; !separator.empty() && has(rest, separator); rest = after(rest, separator)) {
+  for (; !separator.empty() && rest.contains(separator); rest = after(rest, separator)) {
     call.arena.spend(sizeof(Value));
     parts.push_back(call.string(before(rest, separator)));
   }
@@ -280,10 +281,10 @@ Value trimmed(const Call& call) {
   if (call.name == "trimsuffix")
     return call.string(text.substr(0, text.size() - (text.ends_with(other) ? other.size() : 0)));
   std::vector<std::string_view> units = characters_of(text);
-  while (!units.empty() && has(other, units.back())) units.pop_back();
+  while (!units.empty() && other.contains(units.back())) units.pop_back();
   return call.string(joined(
       std::span(
-          std::ranges::find_if(units, [&](std::string_view unit) { return !has(other, unit); }),
+          std::ranges::find_if(units, [&](std::string_view unit) { return !other.contains(unit); }),
           units.end()),
       ""));
 }

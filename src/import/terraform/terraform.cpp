@@ -12,7 +12,7 @@ namespace {
 
 /// Whether a folder above this one, in its repository, is called "modules".
 bool is_under_modules(const Path& folder, const FileSystem& files) {
-  return has("/" + folder.relative_to(files.repository_of(folder.key())), "/modules/");
+  return ("/" + folder.relative_to(files.repository_of(folder.key()))).contains("/modules/");
 }
 
 /// Variable files, then --var-file, then --var; the last wins.
