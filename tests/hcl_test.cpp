@@ -2,9 +2,8 @@
 
 #include "rolecall/syntax/hcl.h"
 
-#include <random>
-
 #include "../src/import/terraform/evaluator.h"
+#include "random.h"
 #include "rolecall/text/symbol.h"
 #include "support.h"
 
@@ -89,16 +88,16 @@ TEST_CASE("the parser takes what HCL's specification allows, and no more") {
 }
 
 TEST_CASE("damaged Terraform ends in findings, never in a crash") {
-  std::mt19937 random(7);
+  Random random(7);
   const Workdir dir;
   for (const std::string& path : files_below(in_project("corpus/terraform"))) {
     if (!path.ends_with(".tf") || !path.contains("/bad/")) continue;
     const std::string whole = get(path);
     for (int round = 0; round < 12; ++round) {
       std::string text = whole;
-      const std::string piece = text.substr(random() % text.size(), random() % 20);
-      const size_t at = random() % text.size();
-      put("main.tf", text.replace(at, random() % 6, piece));
+      const std::string piece = text.substr(random.below(text.size()), random.below(20));
+      const size_t at = random.below(text.size());
+      put("main.tf", text.replace(at, random.below(6), piece));
       INFO(path, round);
       CHECK(run_line("check").status <= 1);
     }

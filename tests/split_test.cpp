@@ -134,22 +134,23 @@ TEST_CASE("diff tells gains by its exit status, and reads revisions from git") {
 }
 
 TEST_CASE("a generated policy passes, and misses each of its actions") {
-  std::vector<std::string> settings = {"cluster-autoscaler --workload-version 1.20",
-                                       "cluster-autoscaler --partition aws-cn",
-                                       "karpenter",
-                                       "karpenter --workload-version 0.31",
-                                       "karpenter --workload-version 0.37",
-                                       ("karpenter --region cn-north-1 --account 111122223333 "
-                                        "--feature interruption-queue --feature zonal-shift"),
-                                       "karpenter --partition aws-us-gov",
-                                       "ebs-csi",
-                                       "vpc-cni",
-                                       "vpc-cni --feature ipv6",
-                                       "node",
-                                       "node --feature auto-mode",
-                                       "node --feature hybrid",
-                                       "node --feature fargate",
-                                       "node --feature windows"};
+  std::vector<std::string> settings = {
+      "cluster-autoscaler --workload-version 1.20",
+      "cluster-autoscaler --partition aws-cn",
+      "karpenter",
+      "karpenter --workload-version 0.31",
+      "karpenter --workload-version 0.37",
+      "karpenter --region cn-north-1 --account 111122223333",
+      "karpenter --feature interruption-queue --feature zonal-shift",
+      "karpenter --partition aws-us-gov",
+      "ebs-csi",
+      "vpc-cni",
+      "vpc-cni --feature ipv6",
+      "node",
+      "node --feature auto-mode",
+      "node --feature hybrid",
+      "node --feature fargate",
+      "node --feature windows"};
   for (const Provisioner& provisioner : provisioners())
     settings.push_back(format_text("cluster-autoscaler --provisioner {}", provisioner.name));
   for (const std::string& setting : settings) {

@@ -99,6 +99,7 @@ Result run_line(std::string_view line) { return run(words(line)); }
 
 Result shell(const std::string& command) {
   const std::string script = format_text("PATH='{}':$PATH; exec 2>&1; {}", ROLECALL_BUILD, command);
+  // NOLINTNEXTLINE(bugprone-command-processor): running a shell is what this is for
   FILE* pipe = popen(script.c_str(), "r");
   REQUIRE(pipe != nullptr);
   std::string out;

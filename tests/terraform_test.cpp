@@ -247,8 +247,7 @@ TEST_CASE("a module's source is classified as Terraform classifies it") {
         "modules.example.com/terraform-aws-modules/eks/aws",
         "github.com/terraform-aws-modules/terraform-aws-eks",
         "git@github.com:terraform-aws-modules/terraform-aws-eks.git?ref=v21.0.0",
-        "git::https://github.com/terraform-aws-modules/terraform-aws-eks.git//"
-        "?depth=1&ref=v21.1.0"})
+        "git::https://github.com/terraform-aws-modules/terraform-aws-eks//?depth=1&ref=v21.1.0"})
     CHECK_MESSAGE(is_summarised(source), std::string(source));
   for (const char* source :
        {"./vendor/terraform-aws-modules/eks/aws", "../terraform-aws-modules/terraform-aws-eks",

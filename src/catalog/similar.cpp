@@ -92,7 +92,8 @@ std::string_view similar_key(std::string_view key) {
       // A tag's name follows a slash, not a colon.
       const bool wrong_separator =
           name.ends_with("/*") && istarts_with(key, std::string(before(name, "/")) + ":");
-      if (wrong_separator || (distance > 0 && distance <= (stem.size() > 14 ? 2 : 1))) return name;
+      if (wrong_separator || (distance > 0 && distance <= (stem.size() > 14 ? 2U : 1U)))
+        return name;
     }
   }
   return {};

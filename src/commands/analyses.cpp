@@ -16,7 +16,8 @@ void for_each_analysis(ProjectOptions options, const FileSystem& files,
   Loader(project, files).load_each(found, [&](size_t index, const Unit& unit) {
     if (unit.is_empty()) return;
     const UnitSpec& spec = found.units[index];
-    if (unit.imported.fault) unparsed.findings.push_back(parse_finding(unit.imported));
+    if (auto finding = parse_finding(unit.imported))
+      unparsed.findings.push_back(std::move(*finding));
     for (const Diagnostic& diagnostic : unit.model.diagnostics) {
       if (diagnostic.rule == "syntax-error" && spec.named)
         throw error_at(diagnostic.span, diagnostic.message);

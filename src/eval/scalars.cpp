@@ -46,7 +46,7 @@ std::optional<double> parse_date(std::string_view text) {
                    static_cast<int>(part(3, 1));
   if (!day.ok()) return std::nullopt;
   const double zone =
-      (!parts[7].empty() && parts[7][0] == '-' ? -60 : 60) * (part(7) * 60 + part(8));
+      (!parts[7].empty() && parts[7][0] == '-' ? -60 : 60) * ((part(7) * 60) + part(8));
   const auto days = static_cast<double>(chrono::sys_days(day).time_since_epoch().count());
   return (days * kDay) + (part(4) * 3600) + (part(5) * 60) - zone + part(6);
 }

@@ -182,7 +182,9 @@ std::optional<Unit> Loader::load(const UnitSpec& spec, const SourcePtr& source, 
 
 Unit Loader::load(const UnitSpec& spec) {
   LooseFile alone;
-  return load(spec, read(spec.path, true), alone).value();
+  std::optional<Unit> unit = load(spec, read(spec.path, true), alone);
+  if (!unit) throw std::logic_error("a unit that may not wait for its folder did");
+  return std::move(*unit);
 }
 
 Unit load_one(Project& project, const FileSystem& files, std::span<const Path> paths,

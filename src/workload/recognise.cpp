@@ -1,5 +1,7 @@
 #include "rolecall/workload/recognise.h"
 
+#include <utility>
+
 #include "rolecall/text/strings.h"
 
 namespace rolecall {
@@ -56,7 +58,8 @@ bool fits_one(const Signature& signature, std::span<const Policy* const> policie
   return std::ranges::all_of(signature.all, named) &&
          std::ranges::all_of(signature.grants, granted) &&
          (signature.any.empty() ||
-          static_cast<size_t>(std::ranges::count_if(signature.any, named)) >= signature.at_least) &&
+          std::cmp_greater_equal(std::ranges::count_if(signature.any, named),
+                                 signature.at_least)) &&
          (signature.markers.empty() || std::ranges::any_of(signature.markers, marked)) &&
          std::ranges::none_of(signature.unless, vetoes);
 }

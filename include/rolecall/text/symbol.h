@@ -19,9 +19,7 @@ std::string symbol(std::string_view name);
 /// A symbol that equals only those with the same name and `identity`. The identity is never shown.
 std::string symbol(std::string_view name, uint64_t identity);
 
-inline bool has_symbol(std::string_view text) {
-  return text.find(kSymbolLead) != std::string_view::npos;
-}
+inline bool has_symbol(std::string_view text) { return text.contains(kSymbolLead); }
 
 /// The size in bytes of the character or symbol that starts `text`, which must not be empty.
 size_t unit_size(std::string_view text);

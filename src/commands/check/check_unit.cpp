@@ -42,8 +42,9 @@ void add_roles(const Unit& unit, const Analysis& analysis, bool with_roll_tables
 
 }  // namespace
 
-Finding parse_finding(const Imported& imported) {
-  Finding finding = syntax_finding(imported.fault.value());
+std::optional<Finding> parse_finding(const Imported& imported) {
+  if (!imported.fault) return std::nullopt;
+  Finding finding = syntax_finding(*imported.fault);
   if (imported.is_ours_by_name)
     finding.at(Severity::Warning).assume("it should hold a policy, as its name suggests");
   return finding;
@@ -62,7 +63,7 @@ UnitResult check_unit(const Unit& unit, const UnitSpec& spec, const CheckOptions
   analysis.limits = spec.settings->limits();
   CheckResults checked = run_checks(analysis);
   result.findings = std::move(checked.findings);
-  if (unit.imported.fault) result.findings.push_back(parse_finding(unit.imported));
+  if (auto finding = parse_finding(unit.imported)) result.findings.push_back(std::move(*finding));
 
   for (const auto& document : unit.model.documents) {
     const bool wanted =

@@ -25,7 +25,7 @@ struct UnitResult {
 UnitResult check_unit(const Unit& unit, const UnitSpec& spec, const CheckOptions& options,
                       bool has_baseline);
 
-/// The finding for a unit whose own file does not parse.
-Finding parse_finding(const Imported& imported);
+/// The finding that the unit's own file does not parse, or nothing if it does.
+std::optional<Finding> parse_finding(const Imported& imported);
 
 }  // namespace rolecall

@@ -14,16 +14,16 @@ const void* identity_of(const Value& value) {
   return value.is_string() ? static_cast<const void*>(value.text.data()) : value.first_item;
 }
 
-const Value& structure_of(const Value& value) {
+const Value* structure_of(const Value& value) {
   return value.is_string() && value.made_of != nullptr && value.made_of->structure != nullptr
-             ? *value.made_of->structure
-             : value;
+             ? value.made_of->structure
+             : &value;
 }
 
 }  // namespace
 
 const Policy* Mapper::document(const Value& value, Document::Use use, const Declaration* holder) {
-  const Value& given = structure_of(value);
+  const Value& given = *structure_of(value);
   const bool in_text =
       given.is_string() && (given.text.contains('{') || istarts_with(given.text, "%7B"));
   const bool as_list = given.is_array() && use == Document::Use::Loose;
@@ -60,7 +60,7 @@ const Policy* Mapper::document(const Value& value, Document::Use use, const Decl
 }
 
 void Mapper::add_stray(const Value& value, const Declaration* holder, size_t depth) {
-  const Value& given = structure_of(value);
+  const Value& given = *structure_of(value);
   const bool in_text = given.is_string() && given.text.contains("\"Statement\"") &&
                        trim(given.text).starts_with('{');
   // A list of statements stands for a policy only where it is encoded as a whole.

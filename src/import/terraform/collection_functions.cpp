@@ -1,6 +1,7 @@
 #include <array>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "functions.h"
 #include "rolecall/eval/scalars.h"
@@ -135,7 +136,8 @@ Value index_of(const Call& call) {
 Value slice(const Call& call) {
   const auto begin = call.integer(1);
   const auto end = call.integer(2);
-  if (!begin || !end || *begin < 0 || *begin > *end || *end > call[0].item_count) return {};
+  if (!begin || !end || *begin < 0 || *begin > *end || std::cmp_greater(*end, call[0].item_count))
+    return {};
   return call.list(
       call[0].items().subspan(static_cast<size_t>(*begin), static_cast<size_t>(*end - *begin)));
 }
@@ -148,8 +150,9 @@ Value range(const Call& call) {
   const double limit = at(call.arguments.size() > 1 ? 1 : 0, 0);
   const double step = at(2, limit < start ? -1 : 1);
   Values items;
-  for (double next = start; step > 0 ? next < limit : next > limit;
-       next = start + (step * static_cast<double>(items.size()))) {
+  while (true) {
+    const double next = start + (step * static_cast<double>(items.size()));
+    if (!(step > 0 ? next < limit : next > limit)) break;
     if (items.size() == 1024) return {};  // Terraform's own limit
     items.push_back(call.number(next));
   }
