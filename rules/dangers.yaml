@@ -106,7 +106,7 @@
   effect: it can open any key to anyone
   steps: {action: kms:PutKeyPolicy, on: "kms:key/{name}"}
 - rule: dangerous-grant
-  severity: note  # AmazonSSMManagedInstanceCore, a stock policy for nodes, has it
+  severity: note  # AmazonSSMManagedInstanceCore, a usual policy for nodes, has it
   effect: it can read every SSM parameter in the account
   steps: {action: [ssm:GetParameter, ssm:GetParameters, ssm:GetParametersByPath], on: "ssm:parameter/{name}"}
 - rule: dangerous-grant
