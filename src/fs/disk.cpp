@@ -1,3 +1,6 @@
+// Reads real files with POSIX calls. It limits the size of files and lines, and does not hang on a
+// pipe that has no writer.
+
 #include "rolecall/fs/disk.h"
 
 #include <fcntl.h>
@@ -20,6 +23,7 @@ constexpr size_t kBlock = size_t{1} << 16;
 constexpr size_t kLongestLine = size_t{64} << 20;
 constexpr int kWriterWaitMs = 500;
 
+/// A file that is open for reading. The path "-" is standard input.
 class File {
  public:
   explicit File(const std::string& path)
@@ -50,7 +54,7 @@ class File {
     return static_cast<size_t>(got);
   }
 
-  /// Zero for a pipe.
+  /// The size of a regular file; zero for a pipe or a device.
   size_t size() const {
     return S_ISREG(status_.st_mode) ? static_cast<size_t>(status_.st_size) : 0;
   }
@@ -59,7 +63,7 @@ class File {
   const std::string& path_;
   int descriptor_;
   struct stat status_{};
-  bool unattended_ = false;
+  bool unattended_ = false;  // a pipe or a device that had nothing to read when it was opened
 };
 
 bool is_standard_input(const Path& path, const Disk& disk) {
@@ -83,7 +87,8 @@ std::string read_to_end(File file, const std::string& path) {
   while (std::max(size, text.size()) <= kLargestFile) {
     const size_t got = file.read_into(text, size > text.size() ? size + 1 : kBlock);
     if (got == 0 || text.size() == size) return text;
-    // A long pipe would be held twice each time that the text grew. Untouched pages cost nothing.
+    // Reserve the maximum for a long pipe: each reallocation would hold the text twice, while
+    // untouched pages cost nothing.
     if (text.size() > kLargestFile / 16) text.reserve(kLargestFile + kBlock);
   }
   throw Error(
@@ -113,7 +118,7 @@ std::vector<DirEntry> Disk::list(const Path& folder) const {
   std::error_code error;
   for (std::filesystem::directory_iterator it(system_path(folder), error), end; it != end;
        it.increment(error)) {
-    // The listing itself tells most kinds, with no further system call.
+    // The listing gives the kind of most entries, so they need no further system call.
     std::error_code cause;
     DirEntry& entry =
         entries.emplace_back(DirEntry{.name = std::string(after_last(it->path().native(), '/')),

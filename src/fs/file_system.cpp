@@ -1,4 +1,4 @@
-// Resolves spellings and links to keys, in the same way for every file system.
+// Resolves written paths and symbolic links to keys, in the same way for every file system.
 
 #include "rolecall/fs/file_system.h"
 
@@ -10,7 +10,8 @@ namespace rolecall {
 namespace {
 
 constexpr int kMostLinks = 40;  // as in Linux
-/// Where a longer chain of links ends: outside every repository, and with nothing to read.
+/// What a chain of more than `kMostLinks` links resolves to. It lies outside every repository, and
+/// has nothing to read.
 constexpr std::string_view kNowhere = "/dev/null/";
 
 bool names_folder(std::string_view spelling) {

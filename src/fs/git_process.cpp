@@ -1,4 +1,5 @@
-// Talks to `git cat-file --batch`: a name on each line in, and a header and the content out.
+// Talks to `git cat-file --batch`, which reads one object name per line, and replies to each with a
+// header line and the object's content.
 
 #include <fcntl.h>
 #include <re2/re2.h>
@@ -46,7 +47,7 @@ Git::~Git() {
 }
 
 std::optional<Git::Object> Git::object(const std::string& name) {
-  // Such a name would be two requests, or would not fit into the pipe.
+  // A line break would split the name into two requests, and a long name may not fit in the pipe.
   if (name.contains('\n') || name.size() >= PIPE_BUF) return std::nullopt;
   const std::scoped_lock guard(lock_);
   if (answers_ == nullptr) start(name);

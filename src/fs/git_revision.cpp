@@ -60,7 +60,7 @@ FileKind GitRevision::kind(const Path& path) const {
   const auto& tree = tree_at(real.folder_key());
   if (const auto entry = tree.find(real.name()); entry != tree.end()) return entry->second.kind;
   if (real.name().empty()) return tree.empty() ? FileKind::Missing : FileKind::Folder;
-  // The index, as in :path, has files but no trees.
+  // An empty revision, as in :path, means git's index, which has files but no trees to list.
   return tree.empty() && object_at(real.key()) ? FileKind::File : FileKind::Missing;
 }
 

@@ -1,4 +1,5 @@
-// Applies the patterns of each folder above an entry; the nearest that fits decides.
+// Applies the patterns of each folder above an entry. The nearest folder with a matching pattern
+// decides.
 
 #include "rolecall/fs/gitignore.h"
 
@@ -25,7 +26,8 @@ const GitIgnore::Node& GitIgnore::node_of(std::string_view folder_key) {
   } else if (folder_key.size() > 1) {
     node.parent = &node_of(parent_of(folder_key));
   }
-  // Outside a repository, a .gitignore far above the working folder is nobody's intent.
+  // Outside a repository, skip a .gitignore that is not in or below the working folder: it was not
+  // written for these files.
   if (repository || folder.is_within(files_.working_folder()))
     add_patterns(node, folder.child(".gitignore"));
   return nodes_.emplace(folder_key, std::move(node)).first->second;

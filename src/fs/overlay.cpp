@@ -1,4 +1,5 @@
-// Files in memory. A folder exists if a file lies below it.
+// Looks for each path in memory first, and then in the base file system. Folders are not stored:
+// one exists in memory if a file lies below it.
 
 #include "rolecall/fs/overlay.h"
 

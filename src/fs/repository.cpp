@@ -1,4 +1,4 @@
-// Keeps paths within their repository, and spells them from its root.
+// Follows symbolic links to find where a path really lies, relative to its repository.
 
 #include "rolecall/fs/repository.h"
 
@@ -29,7 +29,8 @@ void refuse_link_out_of_repository(const FileSystem& files, std::string_view spe
 std::string path_from_root(const FileSystem& files, const Path& file) {
   const Path real = files.target(file);
   const Path& here = files.working_folder();
-  // A submodule's files are known by their path in the repository that is being worked in.
+  // Try the working folder's repository first, so that a submodule's file gets its path in the
+  // outer repository.
   for (const Path& base :
        {files.repository_of(here.key()), files.repository_of(real.folder_key()), here}) {
     if (base && real.is_within(base)) return real.relative_to(base);

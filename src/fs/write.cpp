@@ -1,3 +1,6 @@
+// Replaces a file by writing a temporary file beside it and renaming that. Streams, such as
+// /dev/stdout, are appended to.
+
 #include "rolecall/fs/write.h"
 
 #include <fcntl.h>
@@ -35,7 +38,7 @@ class Descriptor {
   int number_;
 };
 
-/// Holds signals back while it lives, so that an interrupted run leaves no temporary file.
+/// Blocks signals during its lifetime, so that an interrupted run leaves no temporary file.
 class SignalsDeferred {
  public:
   SignalsDeferred() {
@@ -60,8 +63,8 @@ void write_all(int descriptor, std::string_view text, const std::string& path) {
   }
 }
 
-/// The descriptor of ours that `path` leads to, as /dev/stdout does. Opening the path again would
-/// write from the start of the log that the descriptor is redirected to.
+/// The open descriptor of this process that `path` refers to, as /dev/stdout does. If it is
+/// redirected to a log, opening the path again would write from the start of that log.
 std::optional<int> own_descriptor(const std::string& path, const struct stat& target) {
   int named = -1;
   const std::string_view number = after_last(path, '/');
@@ -87,17 +90,18 @@ int create_beside(const std::filesystem::path& target, mode_t mode, std::string&
   }
 }
 
-/// With every link resolved.
+/// `path` with every link resolved.
 Path real_file(const std::string& path) {
   const Disk disk;
   return disk.target(disk.path(path));
 }
 
+/// Replaces a file atomically. With `expected`, it throws unless the file still holds that text.
 void replace_whole(const std::string& path, std::optional<std::string_view> expected,
                    std::string_view text) {
   struct stat old{};
   const bool exists = stat(path.c_str(), &old) == 0;
-  // The mode counts for root too, which most CI jobs run as.
+  // Check the mode bits as well, because `access` lets root write, and most CI jobs run as root.
   if (exists && ((old.st_mode & 0222) == 0 || access(path.c_str(), W_OK) != 0))
     throw Error(format_text("cannot write {}: it is read-only", path));
   const std::string target = exists ? real_file(path).key() : path;

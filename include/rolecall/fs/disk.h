@@ -8,7 +8,7 @@
 
 namespace rolecall {
 
-/// The real files, from the process's working folder.
+/// The real file system. Relative paths start at the process's working folder.
 class Disk final : public FileSystem {
  public:
   Disk();
@@ -19,14 +19,15 @@ class Disk final : public FileSystem {
   std::optional<std::string> link_text(const std::string& key) const override;
 };
 
-/// A file's present bytes, whatever file system the run reads.
+/// Reads a whole file straight from the disk, bypassing any overlay or git revision.
 std::string read_file(const std::string& path);
 
-// For logs, which may be of any size. "-" is standard input, and UTF-16 is given as UTF-8.
+// These two read logs, which may be of any size. The path "-" is standard input, and UTF-16 is
+// converted to UTF-8.
 
-/// Streams a file in pieces that end anywhere.
+/// Passes a file to `take` in pieces, which may end in the middle of a line.
 void read_pieces(const std::string& path, const std::function<void(std::string_view)>& take);
-/// Streams a file in blocks that end at a line's end.
+/// Passes a file to `take` in blocks of whole lines.
 void read_blocks(const std::string& path, const std::function<void(std::string_view)>& take);
 
 }  // namespace rolecall

@@ -1,4 +1,4 @@
-// A repository's files as they are in a git revision.
+// Reads a repository's files as they are in a git revision, without checking it out.
 
 #pragma once
 
@@ -15,6 +15,7 @@ namespace rolecall {
 /// Threads may share it.
 class Git {
  public:
+  /// A blob (a file or a link) or a tree (a folder).
   struct Object {
     std::string id;
     bool is_tree = false;
@@ -39,14 +40,14 @@ class Git {
   FILE* answers_ = nullptr;
 };
 
-/// Keys are those of the same files in the work tree, and paths are shown as REV:path. Links are
-/// followed as on disk. Whatever lies outside the repository is missing.
+/// The files of one revision. Each has the same key as in the work tree, and is shown as REV:path.
+/// Links are followed as on disk. Any path outside the repository counts as missing.
 class GitRevision final : public FileSystem {
  public:
-  /// `git` must outlive it. `work_tree` tells the working folder and its repository.
+  /// `git` must outlive this object. `work_tree` supplies the working folder and its repository.
   GitRevision(Git& git, std::string revision, const FileSystem& work_tree);
 
-  /// What the part after the colon in REV:path names. As in git, it starts at the repository's
+  /// Resolves the part after the colon in REV:path. As in git, it is relative to the repository's
   /// root, unless it starts with ./ or ../.
   Path named(std::string_view path) const;
 

@@ -1,4 +1,4 @@
-// What .gitignore files and .git/info/exclude leave out.
+// Decides which files and folders .gitignore files and .git/info/exclude leave out.
 
 #pragma once
 
@@ -7,18 +7,20 @@
 
 namespace rolecall {
 
-/// Reads each folder's patterns once. For one thread only.
+/// Reads each folder's patterns once and caches them. Not thread-safe.
 class GitIgnore {
  public:
   /// `files` must outlive it.
   explicit GitIgnore(const FileSystem& files) : files_(files) {}
 
-  /// Only for the entry itself: a walk does not enter a folder that is ignored.
+  /// Whether the patterns ignore `entry` itself. An ignored folder above it does not count, because
+  /// a walk never enters one.
   bool ignores(const Path& entry, bool is_folder);
 
  private:
+  /// The patterns of one folder.
   struct Node {
-    size_t key_size = 0;           // of its folder
+    size_t key_size = 0;           // the length of the folder's key
     const Node* parent = nullptr;  // null at the top of a repository
     PathPatterns patterns;
   };

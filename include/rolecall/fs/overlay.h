@@ -1,4 +1,4 @@
-// Files in memory, on their own or in place of some of another file system's.
+// A file system of in-memory files, which stands alone or is layered over another file system.
 
 #pragma once
 
@@ -6,13 +6,13 @@
 
 namespace rolecall {
 
-/// Holds standard input, and the texts that a fix would give. Threads may share it while nothing
-/// is being set.
+/// Holds standard input, and files as they would be after a fix. Threads may share it as long as
+/// none calls `set`.
 class Overlay final : public FileSystem {
  public:
-  /// `base` must outlive it.
+  /// Files that were not `set` are read from `base`, which must outlive the overlay.
   explicit Overlay(const FileSystem* base) : FileSystem(base->working_folder()), base_(base) {}
-  /// With nothing beneath it. `working_folder` is absolute, and ends in a slash.
+  /// An overlay without a base. `working_folder` is absolute, and ends in a slash.
   explicit Overlay(std::string working_folder) : FileSystem({"", std::move(working_folder)}) {}
 
   /// Makes or replaces a file. If `file` is a link, its target gets the text, as on disk.

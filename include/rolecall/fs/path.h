@@ -1,4 +1,4 @@
-// A path with two forms: one to compare, and one to print.
+// A path with two forms: `key` to compare, and `shown` to print.
 
 #pragma once
 
@@ -9,21 +9,23 @@
 
 namespace rolecall {
 
-/// `FileSystem::path` makes one from a spelling. Two paths are equal if they name the same entry of
-/// the same folder, however each was spelt. Both forms of a folder's path end in a slash, except
-/// that the working folder is shown as "". Cheap to copy.
+/// The path of a file or a folder, made by `FileSystem::path`. Two paths are equal if they name the
+/// same entry of the same folder, however each was written: ./a.tf equals a.tf. Both forms of a
+/// folder's path end in a slash, except that the working folder is shown as "". Cheap to copy.
 class Path {
  public:
   Path() = default;
   Path(std::string shown, std::string key);
-  /// For text that is in no file, such as a policy that we generated.
+  /// Uses `name` as both forms, without resolving it. For text that is in no file, such as a
+  /// generated policy, or for a name that is already a key.
   static Path of_text(const std::string& name) { return {name, name}; }
 
   explicit operator bool() const { return data_ != nullptr; }
 
-  /// For reports and messages: absolute only if the user's path was.
+  /// The form for reports and messages. It is absolute only if the user's path was.
   const std::string& shown() const { return data().shown; }
-  /// Absolute, with the links among its folders resolved. The entry itself may still be a link.
+  /// The form to compare: absolute, with links among its folders resolved. The last part may still
+  /// be a link.
   const std::string& key() const { return data().key; }
   /// The part after the last slash.
   std::string_view name() const;
@@ -35,7 +37,7 @@ class Path {
   /// An entry of this folder. A subfolder's name must end in a slash.
   Path child(std::string_view name) const;
   bool is_within(const Path& folder) const { return key().starts_with(folder.key()); }
-  /// The way to here from `folder`, with as many ".." as it takes.
+  /// This path relative to `folder`, with as many ".." as it takes.
   std::string relative_to(const Path& folder) const;
 
   bool operator==(const Path& other) const { return data_ == other.data_ || key() == other.key(); }
@@ -53,7 +55,8 @@ class Path {
   std::shared_ptr<const Data> data_;
 };
 
-/// A file is written beside its target first, under a name with this extension and a number.
+/// A write goes first to a temporary file beside its target, named with this extension and a
+/// number, such as .rolecall-123.
 constexpr std::string_view kTemporaryExtension = "rolecall-";
 
 /// The text of `path` up to and including its last slash.

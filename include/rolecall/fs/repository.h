@@ -1,7 +1,6 @@
-// Paths as a git repository sees them.
-//
-// The checked files can come from a pull request, so nothing that they name or link to is read if
-// it lies outside their repository, or inside its .git folder.
+// Keeps reads inside a git repository, and gives paths from its root. The checked files can come
+// from a pull request, so nothing that they name or link to is read if it lies outside their
+// repository, or inside its .git folder.
 
 #pragma once
 
@@ -13,8 +12,8 @@ namespace rolecall {
 /// need not exist.
 bool is_in_bounds(const FileSystem& files, const Path& bound, const Path& path);
 
-/// Throws `Error` if a step of `spelling` is a link inside a repository that leads out of it. A
-/// user who names such a path may not know what a pull request has put there.
+/// Throws `Error` if a component of the path `spelling` is a link that lies in a repository and
+/// points out of it. A user who names such a path may not know what a pull request has put there.
 void refuse_link_out_of_repository(const FileSystem& files, std::string_view spelling);
 
 /// The path that GitHub knows a file by: from the root of its repository, with links resolved.

@@ -14,9 +14,9 @@ struct FoundFile {
 };
 
 struct WalkFilter {
-  /// Whether a file of this name could be of interest.
+  /// Whether to include a file, going by its name alone.
   bool (*wants)(std::string_view name);
-  /// Whether to leave out a file or a folder. May be empty.
+  /// Whether to leave out a file or a folder. Optional.
   std::function<bool(const Path& entry, bool is_folder)> skips;
 };
 
@@ -24,9 +24,9 @@ struct WalkFilter {
 std::vector<FoundFile> files_in(const FileSystem& files, const Path& folder,
                                 const WalkFilter& filter);
 
-/// The files in and below `root`, in no order. It does not enter links to folders, or the folders
-/// of tools such as .git. A subfolder that cannot be read is added to `errors`. Throws `Unreadable`
-/// for `root` itself.
+/// The files in and below `root`, unsorted. It does not enter links to folders, or tools' folders
+/// such as .git and .terraform. For a subfolder that cannot be read, it adds a message to `errors`;
+/// for `root` itself, it throws `Unreadable`.
 std::vector<FoundFile> walk(const FileSystem& files, const Path& root, const WalkFilter& filter,
                             std::vector<std::string>& errors);
 

@@ -1,7 +1,7 @@
-#pragma once
+// Writes files so that a failure never leaves one half written. Each function throws `Error`, with
+// the path and the cause.
 
-// Writing files without losing what they hold. Each function throws `Error`, with the path and the
-// cause.
+#pragma once
 
 #include <functional>
 #include <string>
@@ -9,17 +9,19 @@
 
 namespace rolecall {
 
-/// With the folders above it, unless it exists.
+/// Creates a folder and any missing parents, like `mkdir -p`.
 void make_folder(const std::string& path);
 
-/// Whether writing to `path` adds to it: it is a device, a pipe, or one of our open descriptors.
+/// Whether a write to `path` appends instead of replacing: it is a device, a pipe, or a file that
+/// this process has open, such as a redirected /dev/stdout.
 bool is_stream(const std::string& path);
 
-/// Appends to a stream. A file is replaced whole or not at all, through any symbolic link, and
-/// keeps its mode and owner.
+/// Replaces a file atomically, through any symbolic link, and keeps its mode and owner. If `path`
+/// is a stream, it appends instead.
 void write_file(const std::string& path, std::string_view text);
 
-/// The same for a file that must still hold `expected`. If it does not, it is left as it is.
+/// Like `write_file`, for a regular file that must still hold `expected`. If it does not, this
+/// throws and leaves the file as it is.
 void replace_file(const std::string& path, std::string_view expected, std::string_view text);
 
 /// Replaces a file with what `change` makes of its text, which is empty for a new file or a stream.
