@@ -1,3 +1,5 @@
+// Holds the table of AWS partitions, and the prefix of the region names in each.
+
 #include "rolecall/text/arn.h"
 
 #include <array>
@@ -9,6 +11,7 @@ namespace {
 
 constexpr std::array<std::string_view, 8> kPartitions = {
     "aws", "aws-cn", "aws-us-gov", "aws-iso", "aws-iso-b", "aws-iso-e", "aws-iso-f", "aws-eusc"};
+/// In the same order as `kPartitions`.
 constexpr std::array<std::string_view, 8> kRegionPrefixes = {
     "", "cn-", "us-gov-", "us-iso-", "us-isob-", "eu-isoe-", "us-isof-", "eusc-"};
 

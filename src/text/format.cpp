@@ -1,3 +1,5 @@
+// Formats a message first and decodes its symbols afterwards, so that any argument may hold them.
+
 #include "rolecall/text/format.h"
 
 #include "rolecall/text/symbol.h"

@@ -1,3 +1,6 @@
+// Matches a pattern against a text by backtracking to the latest `*`, and tests two patterns for
+// overlap by dynamic programming.
+
 #include "rolecall/text/glob.h"
 
 #include <array>
@@ -16,7 +19,7 @@ bool same(char pattern, char text, Case letters) {
                                  : unescaped(pattern) == text;
 }
 
-/// Characters, with each symbol turned into `*`.
+/// Splits a pattern into characters, with each symbol turned into `*`.
 std::vector<std::string_view> units_of(std::string_view pattern) {
   std::vector<std::string_view> units;
   while (!pattern.empty()) {
@@ -59,7 +62,7 @@ bool share_a_text(std::string_view a, std::string_view b, Case letters) {
 }  // namespace
 
 bool glob(std::string_view pattern, std::string_view text, Case letters) {
-  // Most texts that fail do so at their end too, where there is no star to retry.
+  // A shortcut: most texts that do not match already differ in the last character.
   if (!pattern.empty() && !text.empty() && is_alphanumeric(pattern.back()) &&
       !same(pattern.back(), text.back(), letters))
     return false;

@@ -1,7 +1,5 @@
-// The search walks one path through each `inside` pattern while it tracks every path through the
-// `outside` ones. Where the inside patterns leave the next character free, a character that no
-// pattern names is the best choice, as it keeps the fewest outside paths alive. So the alphabet is
-// never enumerated, and the outside patterns are never determinized in full.
+// Searches depth first, along one path through each `inside` pattern, while tracking every path
+// through the `outside` ones. So the outside patterns are never determinized in full.
 
 #include "rolecall/text/language.h"
 
@@ -16,6 +14,9 @@ namespace {
 
 using Kind = Token::Kind;
 
+/// Stands for a character that no pattern names. Where the inside patterns leave the next character
+/// free, this is the best choice, as it keeps the fewest outside paths alive. So the alphabet is
+/// never enumerated. `find_text` replaces it with a real character at the end.
 constexpr std::string_view kFresh = "\xFB";
 
 bool takes(const Token& token, std::string_view unit) {
@@ -27,13 +28,15 @@ bool takes(const Token& token, std::string_view unit) {
          ((token.stops & Token::kSymbol) == 0 || unit[0] != kSymbolLead);
 }
 
+/// A position in one of a list of languages, as two indexes.
 struct Place {
   uint32_t language;
   uint32_t token;
   auto operator<=>(const Place&) const = default;
 };
 
-/// Every place that a text can have reached in a list of languages, in order.
+/// Runs a list of languages as one nondeterministic automaton. Its state is the sorted list of
+/// places that the text so far can have reached.
 class Paths {
  public:
   explicit Paths(std::span<const Language* const> languages) : languages_(languages) {}
@@ -78,7 +81,7 @@ class Paths {
       if (at_end(place)) return;
       const Token& token = (*languages_[place.language])[place.token];
       if (token.kind != Kind::Run) return;
-      // A star that takes anything can do all that the places before it could.
+      // A `*` without stops matches all that its language's earlier places could, so drop them.
       if (token.stops == 0 && places.back() == place) {
         while (!places.empty() && places.back().language == place.language) places.pop_back();
         places.push_back(place);
@@ -131,7 +134,8 @@ class Search {
     if (added) stack_.emplace_back(&*kept, std::move(text));
   }
 
-  // What is pushed last is tried first: a star that takes one character reads best.
+  // What is pushed last is tried first. This order favours texts in which each `*` matches one
+  // character, as those are the easiest to read.
   void expand(const State& state, const std::string& text) {
     for (size_t i = 0; i < inside_.size(); ++i) {
       if (token(state, i) == nullptr || token(state, i)->kind != Kind::Run) continue;
@@ -152,6 +156,7 @@ class Search {
     }
   }
 
+  /// The characters that are worth trying next.
   std::vector<std::string_view> choices(const State& state) const {
     constexpr std::string_view kLetters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
     for (size_t i = 0; i < inside_.size(); ++i) {
@@ -224,7 +229,7 @@ Language literal_language(std::string_view text, Case letters) {
 }
 
 bool accepts(const Language& language, std::string_view text) {
-  // Most texts part from a pattern within its literal start.
+  // A shortcut: most texts that do not match already differ in the pattern's literal prefix.
   std::string_view rest = text;
   for (const Token& token : language) {
     if (token.kind != Kind::Literal) break;

@@ -1,3 +1,6 @@
+// A greedy line diff: after each difference, it skips to the nearest place where the two texts
+// agree again. The result is not always the shortest diff.
+
 #include "rolecall/text/patch.h"
 
 #include <algorithm>
@@ -33,7 +36,7 @@ std::pair<size_t, size_t> next_agreement(std::span<const std::string_view> a,
     for (size_t i = 0; i <= skipped; ++i) {
       const size_t j = skipped - i;
       if (i >= a.size() || j >= b.size()) continue;
-      // One shared line is often a lone bracket.
+      // Require two equal lines where possible, since a single one is often just a bracket.
       const size_t run = std::min({size_t{2}, a.size() - i, b.size() - j});
       if (std::ranges::equal(a.subspan(i, run), b.subspan(j, run))) return {i, j};
     }

@@ -1,3 +1,5 @@
+// Matches a path one component at a time with `fnmatch`, and adds `**` for any number of folders.
+
 #include "rolecall/text/path_patterns.h"
 
 #include <fnmatch.h>
@@ -13,7 +15,7 @@ bool part_matches(const std::string& pattern, std::string_view name) {
   return fnmatch(pattern.c_str(), std::string(name).c_str(), 0) == 0;
 }
 
-/// `**` is to parts what `*` is to characters, so one point to go back to is enough.
+/// `**` is to path components what `*` is to characters, so only the latest one needs retrying.
 bool parts_match(const std::vector<std::string>& pattern,
                  const std::vector<std::string_view>& path) {
   size_t at = 0;

@@ -1,3 +1,5 @@
+// The string helpers that are not inline, including the edit distance behind "did you mean" hints.
+
 #include "rolecall/text/strings.h"
 
 #include <bit>

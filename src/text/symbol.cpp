@@ -1,3 +1,6 @@
+// Encodes a symbol as the byte 0xF8, one continuation byte for each four bits of its name, and
+// 0xBF.
+
 #include "rolecall/text/symbol.h"
 
 #include "rolecall/text/strings.h"
@@ -38,7 +41,7 @@ std::string display(std::string_view text) {
   for (size_t at = 0; (at = text.find(kSymbolLead)) != std::string_view::npos;) {
     shown += text.substr(0, at);
     const size_t end = at + unit_size(text.substr(at));
-    if (text[end - 1] != '\xBF') shown += text.substr(at, end - at);  // not UTF-8, but no symbol
+    if (text[end - 1] != '\xBF') shown += text.substr(at, end - at);  // invalid UTF-8, not a symbol
     for (size_t i = at + 1; i + 1 < end; i += 2) {
       const auto byte = static_cast<char>(((text[i] & 0xF) << 4) | (text[i + 1] & 0xF));
       if (byte == '\0') break;  // the rest is the identity

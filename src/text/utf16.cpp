@@ -1,3 +1,5 @@
+// Collects 16-bit units in either byte order, and leaves their conversion to Boost.Locale.
+
 #include "rolecall/text/utf16.h"
 
 #include <boost/locale/encoding_utf.hpp>
@@ -18,7 +20,8 @@ std::string Utf16Decoder::decode(std::string_view piece) {
   units.reserve(pending_.size() / 2);
   for (size_t at = start; at + 1 < pending_.size(); at += 2)
     units += static_cast<char16_t>((byte(at + high) << 8) | byte(at + 1 - high));
-  if (!units.empty() && (units.back() & 0xFC00) == 0xD800) units.pop_back();  // half of a pair
+  if (!units.empty() && (units.back() & 0xFC00) == 0xD800)
+    units.pop_back();  // half a surrogate pair
   pending_.erase(0, start + (units.size() * 2));
   return boost::locale::conv::utf_to_utf<char>(units);
 }

@@ -1,3 +1,5 @@
+// The version comes from `project()` in CMakeLists.txt, through `ROLECALL_VERSION`.
+
 #include "rolecall/text/version.h"
 
 namespace rolecall {

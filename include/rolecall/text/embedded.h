@@ -1,3 +1,5 @@
+// Text files that the build compiles into the binary. tools/embed generates the definition.
+
 #pragma once
 
 #include <span>

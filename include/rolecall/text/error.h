@@ -1,10 +1,13 @@
+// The exception for failures that are reported to the user.
+
 #pragma once
 
 #include <stdexcept>
 
 namespace rolecall {
 
-/// The job cannot be done: bad usage, an unreadable path, a limit exceeded. Ends in exit status 2.
+/// Thrown when a command cannot do its job: bad usage, an unreadable path, a limit exceeded. It
+/// leads to exit status 2.
 struct Error : std::runtime_error {
   using std::runtime_error::runtime_error;
 };

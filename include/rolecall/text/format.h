@@ -7,6 +7,7 @@
 
 namespace rolecall {
 
+/// The non-template part of `format_text`.
 std::string vformat_text(std::string_view format, std::format_args args);
 
 /// Like `std::format`, but each symbol (see symbol.h) is shown by its name.

@@ -1,6 +1,7 @@
-#pragma once
+// Matches and compares patterns with IAM's wildcards: `*` is any run of characters and `?` is one.
+// Patterns and texts may hold symbols, which stand for unknown text; see symbol.h.
 
-// IAM's wildcards: `*` is any run of characters and `?` is one.
+#pragma once
 
 #include <optional>
 #include <string>
@@ -16,18 +17,22 @@ enum class Case : uint8_t { Sensitive, Ignore };
 constexpr char kLiteralStar = '\xF9';
 constexpr char kLiteralMark = '\xFA';
 
+/// Turns those two bytes back into `*` and `?`.
 constexpr char unescaped(char c) {
   if (c == kLiteralStar) return '*';
   return c == kLiteralMark ? '?' : c;
 }
 
-/// Whether `text` matches, whatever its symbols stand for. At worst, the product of the sizes.
+/// Whether `text` matches `pattern`, whatever their symbols stand for. At worst, the time is the
+/// product of their sizes.
 bool glob(std::string_view pattern, std::string_view text, Case letters = Case::Sensitive);
 
-/// Like `glob`, but `Maybe` if it matches for some values of the symbols only.
+/// Like `glob`, but returns `Maybe` if the result depends on what the symbols stand for, as with
+/// the pattern `prod-*` and the text `${name}`.
 Truth match(std::string_view pattern, std::string_view text, Case letters = Case::Sensitive);
 
-/// Whether some text could match both. Symbols count as `*`; errs only towards true.
+/// Whether some text could match both patterns. Symbols count as `*`, so true may be an
+/// overestimate, but false is certain.
 bool may_overlap(std::string_view a, std::string_view b, Case letters = Case::Sensitive);
 
 /// A short text that matches both patterns, if there is one. Symbols count as characters.

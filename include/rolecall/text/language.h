@@ -1,6 +1,7 @@
-#pragma once
+// Treats a pattern as a language: the set of texts that it matches. Finds a text that matches some
+// patterns and none of some others, or proves that there is none.
 
-// Finds a text that matches some patterns and misses others, or proves that there is none.
+#pragma once
 
 #include <cstdint>
 #include <optional>
@@ -13,23 +14,25 @@
 
 namespace rolecall {
 
-/// One step of a pattern.
+/// One element of a pattern: a literal character, a `?` (`One`) or a `*` (`Run`).
 struct Token {
   enum class Kind : uint8_t { Literal, One, Run };
-  /// What a wildcard will not match.
+  /// Flags for what a wildcard does not match.
   enum Stop : uint8_t { kColon = 1, kSlash = 2, kSymbol = 4 };
 
   Kind kind = Kind::Literal;
-  uint8_t stops = 0;
+  uint8_t stops = 0;  // `Stop` flags
   Case letters = Case::Sensitive;
   std::string_view unit;  // a literal's character or symbol
 };
 
-/// A pattern as tokens, which view the pattern's text.
+/// A pattern as a list of tokens, which hold views into the pattern's text.
 using Language = std::vector<Token>;
 
-/// The first `fields` colon-separated fields keep their wildcards to themselves, as in ArnLike.
+/// Parses a wildcard pattern. In its first `fields` colon-separated fields, a wildcard does not
+/// match a colon, as in ArnLike.
 Language glob_language(std::string_view pattern, Case letters = Case::Sensitive, int fields = 0);
+/// The language that holds only `text`, in which `*` and `?` are plain characters.
 Language literal_language(std::string_view text, Case letters = Case::Sensitive);
 
 bool accepts(const Language& language, std::string_view text);
@@ -48,7 +51,8 @@ class Budget {
   int64_t left_;
 };
 
-/// A text in every language of `inside` and none of `outside`. Exact: nothing means none exists.
+/// Finds a text that is in every language of `inside` and in none of `outside`. The search is
+/// exact: if it returns nothing, no such text exists. Throws `Budget::Exhausted`.
 std::optional<std::string> find_text(std::span<const Language* const> inside,
                                      std::span<const Language* const> outside, Budget& budget);
 

@@ -1,3 +1,5 @@
+// Prints the difference between two texts as a unified diff.
+
 #pragma once
 
 #include <string>

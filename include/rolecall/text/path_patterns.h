@@ -1,3 +1,5 @@
+// Matches paths against patterns in the syntax of .gitignore.
+
 #pragma once
 
 #include <optional>
@@ -14,15 +16,16 @@ class PathPatterns {
   void add(std::string_view line);
   bool empty() const { return patterns_.empty(); }
 
-  /// What the last pattern that fits this very entry says, if one does.
+  /// Checks the entry itself, not the folders above it. The last matching pattern decides: true for
+  /// a plain one, false for a negated one (`!name`). Returns nothing if none matches.
   std::optional<bool> verdict(std::string_view path, bool is_folder) const;
-  /// Whether the entry, or a folder above it, is matched.
+  /// Whether the patterns select the entry or a folder above it. The nearest `verdict` decides.
   bool cover(std::string_view path, bool is_folder = false) const;
 
  private:
   struct Pattern {
-    std::vector<std::string> parts;
-    bool anchored = false;
+    std::vector<std::string> parts;  // split at slashes
+    bool anchored = false;           // matches the whole path, rather than a name at any depth
     bool negated = false;
     bool folders_only = false;
   };

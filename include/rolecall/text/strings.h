@@ -1,6 +1,7 @@
-#pragma once
+// Small helpers for strings and lists. Those that change or ignore case, such as `lower` and
+// `iequals`, do so for ASCII letters only.
 
-// Small helpers for strings and lists. Case means ASCII case.
+#pragma once
 
 #include <algorithm>
 #include <cstdint>
@@ -58,21 +59,25 @@ std::string_view after_last(std::string_view text, char separator);
 std::vector<std::string_view> split(std::string_view text, char separator);
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 std::string percent_decoded(std::string_view text);
+/// The number of bytes at the start that `a` and `b` share.
 size_t common_prefix(std::string_view a, std::string_view b);
 
-/// Sixteen hexadecimal digits that are the same on every platform and in every release.
+/// A hash of sixteen hexadecimal digits, which is the same on every platform and in every release.
 std::string stable_hash(std::string_view text);
 
-/// Edits between two words, ignoring case; a swap of neighbours is one. Above `limit`, `limit + 1`.
+/// The number of edits between two words, ignoring case. A swap of neighbouring letters is one
+/// edit. Returns `limit + 1` for any distance above `limit`.
 size_t edit_distance(std::string_view a, std::string_view b, size_t limit);
 
-/// "; did you mean "x"?" for the option nearest to `word`, or the options if none is near.
+/// The end of a message about an unknown `word`: `; did you mean "x"?` with the nearest option, or
+/// `; expected a, b or c` if none is near.
 std::string suggestion(std::string_view word, std::span<const std::string_view> options);
 
-/// "1 read", "2 reads".
+/// A count with its noun: "1 read", "2 reads". `plural` is for nouns that do not just add an "s".
 std::string pluralise(size_t count, std::string_view noun, std::string_view plural = {});
 
-/// "a", "a and b", "a, b and c"; past `most` items, "a, b and 7 more".
+/// Joins items as prose: "a", "a and b", "a, b and c". A long list is cut after `most` items: "a, b
+/// and 7 more".
 template <typename Items>
 std::string join_words(const Items& items, std::string_view last = "and", size_t most = 6) {
   const size_t count = std::size(items);

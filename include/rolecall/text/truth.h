@@ -1,3 +1,5 @@
+// Three-valued logic, for questions about values that are only partly known.
+
 #pragma once
 
 #include <algorithm>
@@ -5,7 +7,8 @@
 
 namespace rolecall {
 
-/// Three-valued logic. `Maybe` means that the answer depends on something unknown.
+/// `Maybe` means that the result depends on something unknown. `&`, `|` and `~` are and, or and
+/// not.
 enum class Truth : uint8_t { No, Maybe, Yes };
 
 constexpr Truth truth(bool value) { return value ? Truth::Yes : Truth::No; }

@@ -1,3 +1,5 @@
+// The version number of rolecall.
+
 #pragma once
 
 #include <string_view>
