@@ -1,3 +1,6 @@
+// Maps offsets in a composed string back to the source through its pieces, and moves the spans of
+// JSON that was parsed from the string to those places.
+
 #include "rolecall/syntax/compose.h"
 
 #include "rolecall/syntax/parse.h"
@@ -21,7 +24,7 @@ const Piece& piece_at(std::span<const Piece> pieces, uint32_t offset) {
   return *std::prev(std::ranges::upper_bound(pieces, offset, {}, &Piece::offset));
 }
 
-/// Where a range of the composed text was written; and whether it stands there just so.
+/// Where a range of the composed text was written, and whether both of its ends are literal text.
 std::pair<Span, bool> origin_of(std::span<const Piece> pieces, uint32_t begin, uint32_t end) {
   const Piece& first = piece_at(pieces, begin);
   const Piece& last = piece_at(pieces, std::max(begin + 1, end) - 1);
@@ -33,7 +36,8 @@ std::pair<Span, bool> origin_of(std::span<const Piece> pieces, uint32_t begin, u
   return {span, first.literal && last.literal};
 }
 
-/// The tree is the parser's fresh result, so nothing else views it yet.
+/// Calls `change` on every node. The cast is safe because the tree has just been parsed, so nothing
+/// else refers to it.
 template <typename Change>
 void change_each(Value& value, const Change& change) {
   for (const Value& item : value.items()) change_each(const_cast<Value&>(item), change);
@@ -42,6 +46,7 @@ void change_each(Value& value, const Change& change) {
 
 constexpr std::string_view kSymbolStart = "SYMBOLx";
 
+/// Encodes each symbol as an ASCII word, because libyaml rejects text that is not UTF-8.
 std::string with_symbols_spelt(std::string_view text) {
   std::string spelt(text);
   for (const std::string_view mark : symbols_in(text)) {
@@ -127,7 +132,8 @@ Value parse_held_json(const Value& string) {
   Composer scratch;
   const std::span<const Piece> pieces = pieces_of(string, scratch);
   const Source& inner = string.span.source->embed(std::string(string.text), string.span);
-  // With nothing written out, the inner text at least tells one statement from another.
+  // If no part is literal, keep the spans in the embedded text: they at least tell one statement
+  // from another.
   if (std::ranges::none_of(pieces, &Piece::literal)) return parse_json_template(inner);
   try {
     Value root = parse_json_template(inner);

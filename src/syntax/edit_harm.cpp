@@ -1,4 +1,5 @@
-// What an edit can break that no comparison of policies would show.
+// Detects damage from an edit that comparing the old and new policies would miss: a lost comment,
+// or a moved or repeated `%s`.
 
 #include <re2/re2.h>
 
@@ -11,7 +12,7 @@
 namespace rolecall {
 namespace {
 
-/// Sorted. Outside HCL, they are YAML's.
+/// The comments in `text`, sorted. Any file that is not HCL is read with YAML's comment syntax.
 std::vector<std::string_view> comments_of(std::string_view text, std::string_view path) {
   std::vector<std::string_view> comments;
   if (is_hcl_path(path)) {
@@ -26,13 +27,15 @@ std::vector<std::string_view> comments_of(std::string_view text, std::string_vie
   return comments;
 }
 
-/// One that `format` or `printf` fills with its next argument. `%20s` and `%d0` are URL encoding.
+/// Whether `text` has a verb, such as `%s`, that `format` or `printf` fills with its next argument.
+/// `%20s` and `%d0` are URL encoding, not verbs.
 bool has_positional_verb(std::string_view text) {
   static const LazyRE2 kVerb = {R"((^|[^%])(%%)*%([svq]|d([^0-9a-fA-F]|$)))", RE2::Latin1};
   return text.contains('%') && RE2::PartialMatch({text.data(), text.size()}, *kVerb);
 }
 
-/// A verb inside a call to `format` is filled there, and is no longer in the value.
+/// Whether an unfilled verb remains in `value`. One inside a call to `format` was filled when the
+/// call was evaluated, so it does not count.
 bool holds_positional_verb(const Value& value) {
   return has_positional_verb(value.key) || has_positional_verb(value.text) ||
          std::ranges::any_of(value.items(), holds_positional_verb);
@@ -40,7 +43,7 @@ bool holds_positional_verb(const Value& value) {
 
 /// Whether a verb lies in the part where the two texts differ.
 bool differ_at_verb(std::string_view old, std::string_view now) {
-  // Up to a quote, so that no verb is cut in two.
+  // Trim the common start and end only as far as a quote, so that no verb is cut in two.
   const size_t same_start = old.substr(0, common_prefix(old, now)).rfind('"') + 1;
   old.remove_prefix(same_start);
   now.remove_prefix(same_start);

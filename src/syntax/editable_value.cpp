@@ -1,3 +1,5 @@
+// Builds and changes `EditableValue` trees. rewrite.cpp turns them back into text.
+
 #include "rolecall/syntax/editable_value.h"
 
 #include "rolecall/text/strings.h"

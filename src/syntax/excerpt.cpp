@@ -1,3 +1,6 @@
+// Cuts an excerpt from a line. Outside a policy, it keeps only the keys and punctuation around the
+// value. Marked secrets become "***".
+
 #include "rolecall/syntax/excerpt.h"
 
 #include <re2/re2.h>
@@ -30,7 +33,7 @@ std::string tail(std::string_view text, size_t most) {
   return "..." + std::string(window);
 }
 
-/// The text beside a span that holds no value, and whether it reaches the edge of the line.
+/// The text beside a span, up to the next value, and whether it reaches the edge of the line.
 struct Margin {
   std::string_view text;
   bool reaches_edge = false;
@@ -46,7 +49,8 @@ Margin lead_in(Span span) {
   line.remove_prefix(line_start);
   if (is_whole && line.find_first_not_of(" \t-") == std::string_view::npos) return {line, true};
 
-  // A key follows a bracket or a comma, which tells it from the first result of a conditional.
+  // A key must follow a bracket, a comma or the line's start. Otherwise the `b :` in the
+  // conditional `a ? b : c` would pass for one.
   static const LazyRE2 kLeadIn = {
       R"((?:^\n|[,\[({])((?:[\s\[({]|- |\w+\(|!\w+ |(?:"[^"]*"|[\w./-]+) *[:=])*)$)", RE2::Latin1};
   const std::string subject = (is_whole ? "\n" : "") + std::string(line);
@@ -62,7 +66,8 @@ Margin lead_out(Span span) {
   return {rest.substr(0, end), end == rest.size() || rest[end] == '\r' || rest[end] == '\n'};
 }
 
-/// If `span` is a key with a scalar value, the two together: the value is what it is about.
+/// If `span` is a key with a scalar value, widens it over the value, which the finding is about
+/// too.
 Span with_own_value(Span span) {
   static const LazyRE2 kValue = {R"( *[:=] *("[^"\\\r\n]*"|'[^'\r\n]*'|[\w./:@-]*\w))",
                                  RE2::Latin1};
@@ -106,7 +111,8 @@ std::string text_after(Span span, Span own) {
   return head(text, kMargin);
 }
 
-/// `code` up to its first object, whose members are other values than the one in question.
+/// Cuts `code` after the brace of its first object, whose members are not what the finding is
+/// about.
 std::string without_members(std::string code) {
   const bool is_string = code.starts_with('"') || code.starts_with('\'');
   for (size_t at = 0; !is_string && (at = code.find('{', at)) != std::string::npos; ++at) {

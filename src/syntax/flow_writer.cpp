@@ -1,3 +1,6 @@
+// Rewrites a bracketed list or object item by item, and reuses the original's commas, indentation
+// and comments, so that the diff stays small.
+
 #include "flow_writer.h"
 
 #include <nlohmann/json.hpp>
@@ -10,11 +13,11 @@
 namespace rolecall {
 namespace {
 
-/// What lies between two items.
+/// The text between two items of a list or an object.
 struct Gap {
   bool comma = false;
-  std::string_view comment;  // that ends the line of the item before
-  std::string_view lead;     // from there to the next item
+  std::string_view comment;  // the rest of the previous item's line
+  std::string_view lead;     // from that line's end to the next item
 };
 
 Gap read_gap(std::string_view text) {
@@ -33,7 +36,7 @@ Gap read_gap(std::string_view text) {
   return gap;
 }
 
-/// Before each item, and before the closing bracket.
+/// The gap before each item, and then the one before the closing bracket.
 std::vector<Gap> gaps_in(const Value& container) {
   std::vector<Gap> gaps;
   uint32_t at = container.span.begin + 1;
@@ -124,7 +127,8 @@ std::string FlowWriter::fresh(const EditableValue& draft, const std::string& ind
   if (draft.kind == Bool) return lower(draft.text);
   if (draft.kind != Array && draft.kind != Object) return display(draft.text);
 
-  // On one line, an object has blanks inside its braces if the model has, as `terraform fmt` wants.
+  // A one-line object gets spaces inside its braces if the original has them, as `terraform fmt`
+  // requires.
   const std::string_view pad =
       pads_braces_ && draft.kind == Object && !draft.items.empty() ? " " : "";
   const std::string lead = one_line_ ? "" : line_end_ + indent + step_;
@@ -147,7 +151,8 @@ bool is_item_of(const Value& parent, const Value* item) {
          item < parent.first_item + parent.item_count;
 }
 
-/// What goes before an item that stood at `index`, or before a new one.
+/// The whitespace and comment lines to write before an item. `index` is its original position, and
+/// `usual` is the default, which a new item or a second copy gets.
 std::string_view lead_of(const auto& gaps, size_t index, bool first_copy, bool is_first,
                          std::string_view usual) {
   const bool own_lines = gaps[0].lead.contains('\n');

@@ -1,6 +1,6 @@
-#pragma once
+// Writes an `EditableValue` with brackets and braces, as in JSON, HCL and YAML's flow style.
 
-// Writes a draft with brackets, as JSON, HCL and YAML's flow style have it.
+#pragma once
 
 #include <string>
 
@@ -8,20 +8,21 @@
 
 namespace rolecall {
 
-/// Thrown where a draft cannot take the place of its origin.
+/// Thrown when an editable value cannot safely be written over the text of its origin.
 struct Uneditable : std::exception {};
 
-/// Where a member or an element starts.
+/// The offset at which an item starts, including its key if it has one.
 inline uint32_t item_begin(const Value& item) { return item.key_span().begin; }
 
 class FlowWriter {
  public:
-  /// Writes everything anew.
+  /// Writes indented JSON, without reusing any source text.
   FlowWriter() = default;
-  /// Keeps the text of whatever comes from the source of `model`, and lays the rest out like it.
+  /// Keeps the original text of values from the same source as `model`, and lays out new values in
+  /// the style of `model`.
   explicit FlowWriter(const Value& model);
 
-  /// `indent` is that of the line on which the value starts.
+  /// The text for `draft`. `indent` is the indentation of the line on which the value starts.
   std::string write(const EditableValue& draft, const std::string& indent) const;
 
   /// Whether members are written `key = value`.
@@ -31,20 +32,22 @@ class FlowWriter {
   std::string indent_at(size_t offset) const;
 
  private:
+  /// Writes a value from scratch.
   std::string fresh(const EditableValue& draft, const std::string& indent) const;
+  /// Writes a changed list or object, and keeps the layout and comments between its items.
   std::string edited(const EditableValue& draft) const;
   std::string item(const EditableValue& parent, const EditableValue& child,
                    const std::string& indent) const;
 
   const Source* source_ = nullptr;
   std::string line_end_ = "\n";
-  std::string step_ = "  ";
-  std::string colon_ = ": ";
+  std::string step_ = "  ";   // one level of indentation
+  std::string colon_ = ": ";  // what separates a key from its value
   bool one_line_ = false;
   bool pads_braces_ = false;
 };
 
-/// A JSON string.
+/// `text` as a quoted JSON string. Each symbol is written as its name, unescaped.
 std::string in_quotes(std::string_view text);
 
 }  // namespace rolecall

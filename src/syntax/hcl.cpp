@@ -1,4 +1,4 @@
-// HCL's tokens, attributes and blocks.
+// The parts of the HCL parser that read tokens, attributes and blocks, and its entry points.
 
 #include <set>
 
@@ -12,7 +12,7 @@ namespace rolecall::hcl {
 namespace {
 
 bool starts_name(std::string_view text) {
-  // U+00A0 and U+2000 to U+203F are blanks and punctuation that editors slip in.
+  // U+00A0 and U+2000 to U+203F are spaces and punctuation that editors insert, not letters.
   if (text.empty() || text.starts_with("\xC2\xA0") || text.starts_with("\xE2\x80")) return false;
   return is_letter(text[0]) || text[0] == '_' ||
          (static_cast<unsigned char>(text[0]) >= 0xC2 &&
@@ -29,7 +29,7 @@ Reader::Level::Level(Reader& reader, size_t cost) : reader_(reader), before_(rea
   deepen(cost);
 }
 
-/// A link in a chain of operators costs a tenth of a level.
+/// `cost` is in tenths of a nesting level. Each operator in a chain such as `a + b + c` costs one.
 void Reader::Level::deepen(size_t cost) {
   reader_.depth_ += cost;
   if (reader_.depth_ > kDeepestNesting * 10) {

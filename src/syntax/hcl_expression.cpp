@@ -1,3 +1,5 @@
+// The part of the HCL parser that reads expressions. Binary operators use precedence climbing.
+
 #include <array>
 #include <utility>
 
@@ -12,7 +14,7 @@ struct Infix {
   int precedence;
 };
 
-// The longer of two that start alike comes first.
+// The first match wins, so "<=" must come before "<".
 constexpr auto kInfixes = std::to_array<Infix>({{"||", 1},
                                                 {"&&", 2},
                                                 {"==", 3},
@@ -27,7 +29,7 @@ constexpr auto kInfixes = std::to_array<Infix>({{"||", 1},
                                                 {"/", 6},
                                                 {"%", 6}});
 
-/// Unlike a braced list, it moves.
+/// Moves its arguments into a vector; a braced list would copy them.
 template <typename... Parts>
 std::vector<Expression> parts(Parts... each) {
   std::vector<Expression> all;
@@ -126,6 +128,7 @@ Expression Reader::number() {
   return {.kind = Kind::Number, .span = since(begin), .text = since(begin).text()};
 }
 
+/// A variable, a function call, `true`, `false` or `null`.
 Expression Reader::named() {
   const size_t begin = at_;
   required_name("an expression");
@@ -151,7 +154,7 @@ Expression Reader::named() {
   return value;
 }
 
-/// After the dot.
+/// Parses what follows a dot: an attribute's name, or an index as in `list.0`.
 Expression Reader::member(Expression base, size_t begin) {
   skip();
   if (!is_digit(peek())) {
@@ -170,7 +173,8 @@ Expression Reader::member(Expression base, size_t begin) {
               Expression{.kind = Kind::Number, .span = since(first), .text = since(first).text()})};
 }
 
-/// `.*` takes only the attributes that follow it; `[*]` takes everything.
+/// Parses the attributes, indexes and splats after `base`. The splat `.*` applies only the
+/// attributes that follow it to each element, while `[*]` applies indexes too.
 Expression Reader::postfix(Expression base, size_t begin, bool attributes_only) {
   Level level(*this);
   const auto splat = [&](bool short_form) {
@@ -229,7 +233,7 @@ Expression Reader::object() {
   for (; peek() != '}'; skip(true)) {
     Expression& key = map.parts.emplace_back(expression());
     if (key.kind == Kind::Variable || key.kind == Kind::Null || key.kind == Kind::Bool)
-      key.kind = Kind::Text;  // a bare word is itself
+      key.kind = Kind::Text;  // a bare word as a key is a literal string
     if (!take("=") && !take(":")) fail(R"(expected "=" after the key)");
     map.parts.push_back(expression());
     if (!take(",") && peek() != '\n' && peek() != '}')

@@ -1,4 +1,4 @@
-// Terraform's JSON syntax, brought to the same tree as the native one.
+// Converts Terraform's JSON syntax (.tf.json, .tfvars.json) to the same tree as native HCL.
 
 #include "rolecall/syntax/hcl.h"
 #include "rolecall/syntax/parse.h"
@@ -7,7 +7,8 @@
 namespace rolecall::hcl {
 namespace {
 
-/// Terraform reads a string as a template only where the expression could refer to something.
+/// Whether `${...}` in a string is interpolated. Terraform does so only where references are
+/// allowed, so not in `variable` blocks or variable files.
 enum class Strings : uint8_t { Literal, Templates };
 
 Expression from_json_text(std::string_view text, Span span, Strings strings) {

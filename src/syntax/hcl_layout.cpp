@@ -1,3 +1,6 @@
+// Splits each HCL line into cells, then indents the lines and aligns the cells. It scans the text
+// without parsing it, so it works on fragments too.
+
 #include "hcl_layout.h"
 
 #include "rolecall/text/strings.h"
@@ -5,16 +8,17 @@
 namespace rolecall {
 namespace {
 
-/// A line in the three cells that are lined up with those of its neighbours.
+/// A line split into three cells (`lead`, `assignment` and `comment`), each of which is aligned
+/// with the same cell of neighbouring lines.
 struct Line {
   std::string lead;
   std::string assignment;    // from the equals sign, if the value ends on this line
-  std::string_view comment;  // that follows code
+  std::string_view comment;  // a comment that follows code
   std::string rest;          // its line end, and the heredoc or block comment that it opens
-  int opens = 0;             // brackets, less those that it closes
+  int opens = 0;             // brackets opened minus brackets closed
 };
 
-/// Tells code from strings, heredocs and comments.
+/// Splits text into `Line`s, telling code apart from strings, heredocs and comments.
 class LineScanner {
  public:
   explicit LineScanner(std::string_view text) {
@@ -53,7 +57,7 @@ class LineScanner {
             depth_};
   }
 
-  /// Passes the token at `at`, and returns where the next one starts.
+  /// Consumes the token at `at`, and returns where the next one starts.
   size_t step(std::string_view text, size_t at) {
     const std::string_view rest = text.substr(at);
     if (in_block_comment_) {
@@ -104,7 +108,7 @@ class LineScanner {
   std::string nesting_;  // the brackets and quotes that are open
   std::string_view heredoc_marker_;
   bool in_block_comment_ = false;
-  size_t equals_ = 0;   // in the line in hand; its size if it has none
+  size_t equals_ = 0;   // its offset in the current line, or the line's size if there is none
   size_t comment_ = 0;  // likewise
   int depth_ = 0;       // brackets opened in that line
   int depth_at_equals_ = 0;
@@ -114,7 +118,8 @@ size_t width_in_columns(std::string_view text) {
   return static_cast<size_t>(std::ranges::count_if(text, std::not_fn(is_continuation)));
 }
 
-/// Moves one cell of each line into its lead, in one column for each run of lines that have it.
+/// Appends `cell` to each line's `lead`, padded so that it starts in the same column across
+/// consecutive lines that have such a cell.
 template <typename Cell>
 void align(std::vector<Line>& lines, Cell Line::* cell) {
   const auto lacks_it = [&](const Line& line) { return (line.*cell).empty(); };
@@ -153,7 +158,7 @@ std::string laid_out(std::string_view text, bool with_indents) {
   return result;
 }
 
-/// The lines around `span`, up to those that start and end a block at the left margin.
+/// The top-level block around `span`, found by looking for a letter and a `}` at the left margin.
 Span top_level_block(Span span) {
   const std::string_view text = span.source->text();
   size_t begin = span.begin;
@@ -176,7 +181,7 @@ Edit formatted(const Source& source, const Edit& edit) {
   const std::string_view head = text.substr(block.begin, edit.begin - block.begin);
   const std::string_view tail = text.substr(edit.end, block.end - edit.end);
   if (laid_out(block.text(), true) != block.text()) {
-    // The author has another style, so only the new text's columns are lined up.
+    // The block is not in `terraform fmt` style, so align only the new text and leave the rest.
     const std::string margin(source.position(edit.begin).column - 1, '_');
     return {edit.begin, edit.end, laid_out(margin + edit.text, false).substr(margin.size())};
   }

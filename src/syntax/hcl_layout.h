@@ -1,6 +1,6 @@
-#pragma once
+// Lays out edited HCL text as `terraform fmt` would, and finds the comments in HCL text.
 
-// The layout that `terraform fmt` gives to HCL text, and the comments in it.
+#pragma once
 
 #include <string_view>
 #include <vector>
@@ -11,11 +11,11 @@ namespace rolecall {
 
 bool is_hcl_path(std::string_view path);
 
-/// `edit`, with its lines indented and their equals signs and comments lined up. It grows to its
-/// whole block if that moves a column of the lines around it.
+/// Returns `edit` with its lines indented, and their equals signs and comments aligned. If that
+/// realigns neighbouring lines, the edit grows to cover its whole top-level block.
 Edit formatted(const Source& source, const Edit& edit);
 
-/// Of a comment that takes several lines, the first.
+/// The comments in `text`. For a comment of several lines, only its first line.
 std::vector<std::string_view> hcl_comments(std::string_view text);
 
 }  // namespace rolecall

@@ -1,3 +1,5 @@
+// The HCL parser's class, which hcl.cpp, hcl_expression.cpp and hcl_template.cpp implement.
+
 #pragma once
 
 #include <string>
@@ -6,7 +8,7 @@
 
 namespace rolecall::hcl {
 
-/// Recursive descent, straight over the text.
+/// A recursive-descent parser that reads the text directly, without a separate lexer.
 class Reader {
  public:
   explicit Reader(const Source& source)
@@ -19,7 +21,7 @@ class Reader {
  private:
   using Kind = Expression::Kind;
 
-  /// Counts one level of nesting while it lives.
+  /// Adds to the nesting depth during its lifetime. Throws `LimitError` if that gets too deep.
   class Level {
    public:
     explicit Level(Reader& reader, size_t cost = 1);
@@ -48,7 +50,7 @@ class Reader {
   bool take_word(std::string_view word);
   void expect(std::string_view token, std::string_view purpose);
   [[noreturn]] void fail(const std::string& cause) const;
-  /// Over blanks and comments; over line ends too with `lines`, or inside brackets.
+  /// Skips spaces and comments. Skips line ends too if `lines` is set, or inside brackets.
   void skip(bool lines = false);
   std::string_view identifier();
   std::string_view required_name(std::string_view purpose);
@@ -59,7 +61,7 @@ class Reader {
 
   // hcl_expression.cpp
   Expression expression();
-  /// Between brackets, where line ends mean nothing.
+  /// An expression between brackets, where line ends are ignored.
   Expression enclosed();
   Expression binary(int lowest);
   Expression unary();
@@ -76,7 +78,7 @@ class Reader {
   // hcl_template.cpp
   Expression quoted();
   Expression heredoc();
-  /// Stops before a directive that closes a block, or at the template's end.
+  /// Parses up to the template's end, or to an `else`, `endif` or `endfor` directive.
   Expression template_parts(Delimiter delimiter);
   bool at_template_end(Delimiter delimiter) const;
   Expression text_run(Delimiter delimiter);
@@ -84,6 +86,7 @@ class Reader {
   Expression interpolation();
   Expression directive(Delimiter delimiter);
   bool take_directive(std::string_view word);
+  /// Reads the closing brace of a sequence, which is HCL's term for `${...}` or `%{...}`.
   void close_sequence();
 
   const Source& source_;

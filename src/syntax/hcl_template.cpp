@@ -1,4 +1,5 @@
-// Quoted strings, heredocs and their directives.
+// The part of the HCL parser that reads templates: quoted strings and heredocs, with their `${...}`
+// interpolations and `%{...}` directives. HCL calls both of those sequences.
 
 #include <nlohmann/json.hpp>
 
@@ -12,7 +13,7 @@
 namespace rolecall::hcl {
 namespace {
 
-/// Calls `visit` with each run of text that starts a line; null where a sequence starts it.
+/// Calls `visit` with each run of text that starts a line, or with null if a sequence starts it.
 template <typename Visit>
 void for_each_line_start(Expression& node, bool& at_start, const Visit& visit) {
   using enum Expression::Kind;
@@ -25,6 +26,7 @@ void for_each_line_start(Expression& node, bool& at_start, const Visit& visit) {
   }
 }
 
+/// Removes the common indentation from the lines of a `<<-` heredoc.
 void remove_indentation(Expression& heredoc) {
   size_t least = SIZE_MAX;
   bool at_start = true;
@@ -108,7 +110,7 @@ Expression Reader::template_parts(Delimiter delimiter) {
   return result;
 }
 
-/// Up to the next sequence, or the end of the line.
+/// Parses literal text, up to the next sequence or the end of the line.
 Expression Reader::text_run(Delimiter delimiter) {
   const size_t begin = at_;
   std::string decoded;

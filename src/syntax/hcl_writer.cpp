@@ -1,3 +1,6 @@
+// Translates changes to a policy into edits of `statement` blocks, their arguments and their
+// `condition` blocks. Text that did not change is kept.
+
 #include "hcl_writer.h"
 
 #include "flow_writer.h"
@@ -7,6 +10,7 @@
 namespace rolecall {
 namespace {
 
+/// Keys of an IAM statement, each with the Terraform argument that sets it.
 constexpr auto kArguments = std::to_array<std::pair<std::string_view, std::string_view>>(
     {{"Sid", "sid"},
      {"Effect", "effect"},
@@ -58,7 +62,7 @@ class PolicyBlockWriter {
     return offset - static_cast<uint32_t>(after_last(text_.substr(0, offset), '\n').size());
   }
 
-  /// With the empty line above it, if there is one.
+  /// An edit that deletes the lines from `begin` to `end`, and an empty line above them, if any.
   Edit removal(uint32_t begin, uint32_t end) const {
     uint32_t start = line_start(begin);
     if (const uint32_t above = line_start(start - 1);
@@ -67,6 +71,8 @@ class PolicyBlockWriter {
     return {start, static_cast<uint32_t>(text_.find('\n', end) + 1), {}};
   }
 
+  /// The text of `span` with `edits` applied. Throws `Uneditable` if they overlap or lie outside
+  /// it.
   static std::string within(Span span, std::vector<Edit> edits) {
     std::ranges::stable_sort(edits, {}, &Edit::begin);
     uint32_t done = span.begin;
@@ -78,6 +84,8 @@ class PolicyBlockWriter {
     return apply_edits(span.text(), edits);
   }
 
+  /// Replaces the block of the statement `old` with one block for each of `parts`, which may be
+  /// none.
   Edit replacement(const Value& old, const std::vector<const EditableValue*>& parts,
                    const hcl::Block& holder) const {
     const hcl::Block* block = old.span.source == &source_ ? block_at(holder, old.span) : nullptr;
@@ -90,7 +98,8 @@ class PolicyBlockWriter {
             joined(texts, end_ + end_ + flow_.indent_at(block->span.begin))};
   }
 
-  /// Terraform takes a list even for one.
+  /// The text of an argument's value. Except for `sid` and `effect`, Terraform requires a list even
+  /// for a single string.
   std::string argument(const EditableValue& member, const std::string& indent) const {
     const bool needs_list =
         member.kind == Value::Kind::String && member.key != "Sid" && member.key != "Effect";

@@ -1,6 +1,6 @@
-#pragma once
+// Writes a changed policy back to Terraform's `aws_iam_policy_document` data source.
 
-// Writes changes back to Terraform's files.
+#pragma once
 
 #include "rolecall/syntax/editable_value.h"
 

@@ -1,3 +1,6 @@
+// Parses JSON with nlohmann's SAX parser, and records the span of each value. To parse a template,
+// it masks the placeholders with valid JSON of the same length.
+
 #include <nlohmann/json.hpp>
 
 #include <array>
@@ -90,6 +93,7 @@ struct CursorIterator {
 /// A symbol is masked as a run of DEL, which the lexer passes through.
 constexpr char kMask = '\x7F';
 
+/// Puts the symbols of `original` back in place of their masks in `decoded`.
 std::string with_symbols_back(std::string decoded, std::string_view original) {
   size_t at = 0;
   for (const std::string_view mark : symbols_in(original)) {
@@ -99,6 +103,7 @@ std::string with_symbols_back(std::string decoded, std::string_view original) {
   return decoded;
 }
 
+/// Receives nlohmann's SAX events, and builds the tree.
 class Handler {
  public:
   /// `text` is the source's, or a copy of the same size with placeholders masked.
@@ -153,6 +158,7 @@ class Handler {
     return true;
   }
 
+  /// Adds an unquoted value. If it is a masked placeholder, the value is unknown.
   bool word(Kind kind) {
     const size_t begin = cursor_.offset(cursor_.token);
     const Span span = source_.span(begin, cursor_.text.find_first_of(",]} \t\r\n", begin));

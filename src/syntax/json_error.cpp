@@ -1,3 +1,6 @@
+// Picks a likely cause, such as a trailing comma or a comment, from nlohmann's error message and
+// the text at which it stopped.
+
 #include "json_error.h"
 
 #include "rolecall/text/strings.h"

@@ -1,3 +1,5 @@
+// Explains JSON syntax errors in plain words.
+
 #pragma once
 
 #include "rolecall/syntax/value.h"

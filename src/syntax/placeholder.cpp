@@ -1,3 +1,6 @@
+// Tells placeholders from text that only looks like one, such as IAM's ${aws:username} and Lambda's
+// $LATEST, and finds words that stand in for an ARN or one of its fields.
+
 #include "rolecall/syntax/placeholder.h"
 
 #include <re2/re2.h>
@@ -13,7 +16,7 @@ constexpr size_t kLongestPlaceholder = 400;
 
 bool may_start_placeholder(char c) { return c == '$' || c == '<' || c == '{' || c == '%'; }
 
-/// `inside` is the text between `${` and `}`.
+/// Whether `inside`, the text between `${` and `}`, is an IAM policy variable.
 bool is_policy_variable(std::string_view inside) {
   if (inside == "*" || inside == "?" || inside == "$") return true;
   const std::string_view prefix = trim(before(inside, ":"));
@@ -23,7 +26,8 @@ bool is_policy_variable(std::string_view inside) {
          prefix != "opt" && prefix.find_first_of(" (?\"") == std::string_view::npos;
 }
 
-/// Nested braces rule out a regular expression here.
+/// The size of the `${...}` that starts `text`, or zero if it is no placeholder. Nested braces rule
+/// out a regular expression here.
 size_t interpolation_size(std::string_view text) {
   int depth = 0;
   for (size_t i = 1; i < text.size() && text[i] != '\n'; ++i) {
@@ -33,6 +37,7 @@ size_t interpolation_size(std::string_view text) {
   return 0;
 }
 
+/// Whether a field of an ARN is a word to be replaced, such as ACCOUNT_ID, my-region or xxxx.
 bool is_stand_in(std::string_view field) {
   if (has_symbol(field) || field.empty() || !is_letter(field[0])) return false;
   const bool has_lower = std::ranges::any_of(field, [](char c) { return c >= 'a' && c <= 'z'; });
@@ -41,7 +46,7 @@ bool is_stand_in(std::string_view field) {
          field.find_first_not_of('x') == std::string_view::npos;
 }
 
-/// A word such as KMS_KEY_ARN, which is there to be replaced.
+/// Whether `text` is a word that stands in for a whole ARN, such as KMS_KEY_ARN.
 bool is_blank_for_arn(std::string_view text) {
   const auto fits = [](char c) {
     return (c >= 'A' && c <= 'Z') || is_digit(c) || c == '_' || c == '-';

@@ -1,4 +1,5 @@
-// Turns a draft into an edit. YAML's block style is written here, with its comments.
+// Turns an `EditableValue` into an edit, with the writer that suits the original's syntax. The
+// writer for YAML's block style, which keeps comments, is here too.
 
 #include <re2/re2.h>
 
@@ -25,12 +26,13 @@ size_t line_end_at(std::string_view text, size_t offset) {
   return std::min(text.find_first_of("\r\n", offset), text.size());
 }
 
-/// A value in a block takes the rest of its line, and so its comment, with it.
+/// Writes YAML's block style. A value that moves takes the rest of its line, and so its trailing
+/// comment, with it.
 class BlockWriter {
  public:
   explicit BlockWriter(const Value& model) : text_(model.span.source->text()), flow_(model) {}
 
-  /// From the first item's start; later lines are indented to `column`.
+  /// The text of a block, from the start of its first item. Later lines are indented to `column`.
   std::string write(const EditableValue& draft, size_t column) const {
     if (draft.origin == nullptr) return items(draft, column, {});
     const Value& old = *draft.origin;
@@ -121,7 +123,7 @@ class BlockWriter {
     const auto plain = [](char c) {
       return is_alphanumeric(c) || std::string_view(":/*._-").contains(c);
     };
-    // Shorter words may be YAML's own, such as "false" and "null".
+    // Quote short words, which could be YAML keywords such as "false" and "null".
     const bool safe = !text.empty() && is_letter(text[0]) && !text.ends_with(':') &&
                       std::ranges::all_of(text, plain) &&
                       (text.size() > 5 || text == "Allow" || text == "Sid");
@@ -132,8 +134,8 @@ class BlockWriter {
   FlowWriter flow_;
 };
 
-/// Widens the edit to the lines that it has to itself, and drops those at its ends that stay the
-/// same.
+/// Widens the edit to whole lines where no other value shares them, then drops the unchanged lines
+/// at its start and end.
 Edit by_lines(const Source& source, const Edit& edit) {
   const std::string_view text = source.text();
   const Span widened = with_own_lines(source.span(edit.begin, edit.end));
@@ -162,7 +164,8 @@ bool holds_computed_collection(const Value& value) {
          std::ranges::any_of(value.items(), holds_computed_collection);
 }
 
-/// With other values of its variables, such a collection has items that we never saw.
+/// Whether the change removes a list or an object that an expression computes. That is unsafe: with
+/// other values for its variables, the expression may give items that rolecall never saw.
 bool drops_computed_collection(const EditableValue& draft) {
   if (draft.origin != nullptr && draft.is_intact()) return false;
   std::set<const Value*> kept;
@@ -211,7 +214,7 @@ std::optional<Edit> edit_for(const EditableValue& draft) try {
     edit.end = static_cast<uint32_t>(line_end_at(source.text(), edit.end));
     edit.text = BlockWriter(old).write(draft, source.position(old.span.begin).column - 1);
   }
-  // An anchor of YAML that is copied or lost changes what its aliases mean.
+  // Copying or dropping a YAML anchor changes what its aliases mean.
   if (anchors_in(edit.text) != anchors_in(source.span(edit.begin, edit.end).text()))
     return std::nullopt;
   return by_lines(source, is_hcl_path(source.path().shown()) ? formatted(source, edit) : edit);

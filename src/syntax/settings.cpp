@@ -1,3 +1,5 @@
+// Parses the files that configure rolecall, as JSON or YAML depending on how the text starts.
+
 #include "rolecall/syntax/parse.h"
 
 namespace rolecall {

@@ -1,3 +1,6 @@
+// Works out lines and columns from byte offsets on demand, and tracks the secrets, policies and
+// embedded documents of a source.
+
 #include "rolecall/syntax/source.h"
 
 #include "rolecall/fs/file_system.h"

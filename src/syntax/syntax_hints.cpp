@@ -1,3 +1,6 @@
+// Recognizes common accidents behind a syntax error: Markdown fences, curly quotes, invisible
+// characters, wrong encodings and merge conflicts.
+
 #include "syntax_hints.h"
 
 #include "rolecall/text/format.h"

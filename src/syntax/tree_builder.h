@@ -1,3 +1,5 @@
+// The part of building a `Value` tree that the JSON and YAML parsers share.
+
 #pragma once
 
 #include <vector>
@@ -16,7 +18,7 @@ class TreeBuilder {
     pending_.reserve(64);
   }
 
-  /// Names the next value.
+  /// Sets the key of the next value.
   void key(std::string_view name, Span span) {
     key_ = name;
     key_span_ = span;
@@ -58,8 +60,8 @@ class TreeBuilder {
 
  private:
   const Source& source_;
-  std::vector<Value> pending_;
-  std::vector<size_t> open_;
+  std::vector<Value> pending_;  // top-level values, and open containers with their items so far
+  std::vector<size_t> open_;    // for each open container, where its items start in `pending_`
   std::string_view key_;
   Span key_span_;
 };

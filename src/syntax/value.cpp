@@ -1,3 +1,5 @@
+// Member lookup for `Value`, and the error messages of the `expect_` helpers.
+
 #include "rolecall/syntax/value.h"
 
 #include <ranges>

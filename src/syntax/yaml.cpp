@@ -1,3 +1,6 @@
+// Builds `Value` trees from libyaml's events. It resolves aliases and merge keys, and turns a tag
+// such as CloudFormation's `!Ref` into an unknown value.
+
 #include <yaml.h>
 
 #include <map>
@@ -13,7 +16,8 @@ namespace {
 
 using Kind = Value::Kind;
 
-/// Aliases share their target, but whoever walks the tree visits every copy.
+/// Limits how far aliases expand. They share their target's memory, but code that walks the tree
+/// visits every copy.
 constexpr size_t kMostAliasedNodes = 2'000'000;
 
 std::string_view view(const yaml_char_t* text) {
@@ -82,7 +86,7 @@ class Parser {
                        format_text("{}; save the file as UTF-8", parser_.problem));
     const std::string_view text = source_.text();
     size_t at = offset(parser_.problem_mark);
-    // A no-break space passes for text, so the parser stops only a little later.
+    // libyaml reads a no-break space as text and fails a little later, so point at a nearby one.
     if (const size_t space = text.rfind("\u00A0", at);
         space != std::string_view::npos &&
         std::ranges::count(text.substr(space, at - space), '\n') < 3)
@@ -115,7 +119,8 @@ class Parser {
     return tree_.parent() != nullptr && tree_.parent()->is_object() && !tree_.has_key();
   }
 
-  /// A local tag such as `!Ref` is a call that only its own tool can evaluate.
+  /// Turns a value with a local tag, such as `!Ref`, into an unknown, because only the tag's own
+  /// tool can evaluate it. The tag's name and argument are kept in `made_of`.
   void make_unknown(Value& value, std::string_view tag) const {
     Value argument = value;
     argument.key = source_.keep(tag.substr(1));
@@ -187,6 +192,7 @@ class Parser {
     }
   }
 
+  /// Replaces each merge key (`<<`) with the members that it brings in. The object's own keys win.
   void merge(Value& object) const {
     std::vector<Value> members;
     std::set<std::string_view> keys;

@@ -1,6 +1,7 @@
-#pragma once
+// The YAML files under rules/, parsed at build time and compiled into the binary. Their values have
+// no spans.
 
-// The YAML files under rules/, parsed when the program was built. Their values have no spans.
+#pragma once
 
 #include <span>
 #include <string_view>
@@ -18,6 +19,7 @@ struct BuiltinDocument {
 /// Sorted by path.
 extern const std::span<const BuiltinDocument> kBuiltinDocuments;
 
+/// The document at `path`, which must exist.
 inline const Value& builtin_document(std::string_view path) {
   return *find_first(kBuiltinDocuments, [&](const BuiltinDocument& document) {
             return document.path == path;

@@ -1,6 +1,7 @@
-#pragma once
+// Builds strings from parts, as a Terraform template does, and parses the JSON or YAML inside a
+// string. Tracking the parts lets a finding point at the right line of a heredoc.
 
-// Strings that are put together from parts, and the documents inside them.
+#pragma once
 
 #include <string>
 #include <vector>
@@ -12,15 +13,16 @@ namespace rolecall {
 /// Builds a string that remembers where each part of it was written.
 class Composer {
  public:
-  /// `text` is what the source spells at `from`, perhaps with other indentation or with escapes.
+  /// Appends literal text that is written at `from`, perhaps with other indentation or with
+  /// escapes. If its lines cannot be found there, it is treated as in `append_result`.
   void append_written(std::string_view text, Span from);
-  /// `text` is the result of the expression at `from`.
+  /// Appends text that is the result of the expression at `from`.
   void append_result(std::string_view text, Span from);
-  /// Part of a string, with the origins that it has.
+  /// Appends a byte range of another composed string, and keeps the origins of its parts.
   void append_part(const Value& string, size_t begin, size_t end);
 
   const std::string& text() const { return text_; }
-  /// The string, which lives as long as `owner`.
+  /// Returns the string as a `Value`, which lives as long as `owner`.
   Value finish(Span span, const Source& owner) const;
 
  private:
@@ -31,11 +33,12 @@ class Composer {
 /// Where a range of a composed string was written.
 Span written_at(const Value& string, size_t begin, size_t end);
 
-/// The JSON that `string` holds. Where its text was written out, the spans point there. Throws
-/// `SyntaxError`.
+/// Parses the JSON inside `string`. Where the string's text is literal in a file, the spans point
+/// there. Throws `SyntaxError`.
 Value parse_held_json(const Value& string);
 
-/// The YAML documents that `string` holds. Every span is the string's. Throws `SyntaxError`.
+/// Parses the YAML documents inside `string`. `in_file` maps each of their spans to the whole
+/// string. Throws `SyntaxError`.
 std::vector<Value> parse_held_yaml(const Value& string);
 
 }  // namespace rolecall

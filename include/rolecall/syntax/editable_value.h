@@ -1,6 +1,6 @@
-#pragma once
+// A mutable copy of a `Value`, and the functions that turn changes to it into a text edit.
 
-// A changed copy of a `Value`, and its way back to text.
+#pragma once
 
 #include <optional>
 #include <string>
@@ -10,13 +10,14 @@
 
 namespace rolecall {
 
-/// Each part remembers the value that it came from, so that its text and layout can be kept.
+/// A tree that a fix can change. Each node remembers the value that it was copied from, so that
+/// unchanged parts keep their text and layout.
 struct EditableValue {
   Value::Kind kind = Value::Kind::Object;
   std::string key;
   std::string text;
   std::vector<EditableValue> items;
-  const Value* origin = nullptr;
+  const Value* origin = nullptr;  // the value that this is a copy of; null for a new node
 
   static EditableValue of(const Value& value);
   static EditableValue string(std::string text);
@@ -24,29 +25,29 @@ struct EditableValue {
   static EditableValue strings(const std::vector<std::string>& texts);
   static EditableValue list(std::vector<EditableValue> items);
 
-  /// The member `name`, which is added as an empty object if it is missing.
+  /// The member `name`. If it is missing, it is added as an empty object.
   EditableValue& operator[](std::string_view name);
   /// Replaces the member `name` where it stands, or adds it at the end.
   void set(std::string_view name, EditableValue value);
   void erase(std::string_view name);
 
-  /// Whether it still equals its origin.
+  /// Whether it has an origin, and no item at any depth was added, removed, replaced or moved.
   bool is_intact() const;
 };
 
-/// The edit that turns the origin of `draft` into `draft`: of whole lines, unless other values
-/// share them. Nothing if the text cannot be changed safely: it comes through an alias, an
-/// expression or another string.
+/// The edit that rewrites the origin of `draft` to match `draft`. It covers whole lines, unless
+/// other values share them. Returns nothing if there is no change, or if the text cannot be changed
+/// safely because it comes from a YAML alias, an expression or another string.
 std::optional<Edit> edit_for(const EditableValue& draft);
 
-/// What `edit` to the text of `value` would harm although the value's meaning stays: a comment that
-/// it drops, or a placeholder such as `%s` that it repeats or moves. Empty if nothing.
+/// Describes a side effect of `edit` that comparing the meaning of `value` would miss: it drops a
+/// comment, or repeats or moves a positional placeholder such as `%s`. Empty if there is none.
 std::string_view harm_of(const Edit& edit, const Value& value);
 
-/// Whether `edit_for` stands a chance on a change to `value`. Cheap.
+/// A cheap first test. If it is false, `edit_for` refuses every change to `value`.
 bool is_editable(const Value& value);
 
-/// Indented JSON that ends with a line end. Symbols become their placeholders again.
+/// Writes indented JSON with a final newline. Each symbol is written as its placeholder.
 std::string to_json(const EditableValue& draft);
 
 }  // namespace rolecall

@@ -1,8 +1,8 @@
-#pragma once
-
 // Decides what a report may quote from a user's file. Other values on the same line may be
-// passwords, so an excerpt holds only the policy, or outside a policy the one value, that it is
-// about.
+// passwords, so an excerpt shows only the policy that the finding is in or, outside a policy, the
+// one value that the finding is about.
+
+#pragma once
 
 #include <string>
 
@@ -17,7 +17,8 @@ struct Excerpt {
   std::string after;
 };
 
-/// `parsed` is false for the place of a syntax error, where a key's value may be anything.
+/// The text that is safe to quote for `span`. Pass false for `parsed` at a syntax error: the value
+/// after a key could be anything there, so only its first character is shown.
 Excerpt excerpt_of(Span span, bool parsed = true);
 
 /// The first line of a span as the file has it, clipped if it is long. It may hold secrets.
@@ -26,12 +27,12 @@ std::string first_line_of(Span span);
 /// Marks `secret`, or the string that holds it, so that no excerpt shows it.
 void mark_secret(Span secret);
 
-/// Marks the values of keys such as `MasterUserPassword`, which no format marks. It is for output
-/// that shows more of a file than an excerpt does.
+/// Marks values as secret by the names of their keys, such as `MasterUserPassword`, where the
+/// format itself does not mark them. Call it before showing more of a file than an excerpt does.
 void mark_secrets_by_name(const Source& source);
 
-/// `span` widened to the start and the end of its lines, on each side where no other value or
-/// comment stands there.
+/// Widens `span` to the start of its first line and the end of its last. A side stays as it is if
+/// another value or a comment stands there.
 Span with_own_lines(Span span);
 
 }  // namespace rolecall

@@ -1,6 +1,7 @@
-#pragma once
+// Parses HCL, the language of Terraform, into blocks and unevaluated expressions. The tree holds
+// views into its `Source`, which must outlive it.
 
-// HCL's native syntax, as a tree of unevaluated expressions. It views its source.
+#pragma once
 
 #include <vector>
 
@@ -8,34 +9,35 @@
 
 namespace rolecall::hcl {
 
+/// A node of an expression. The comment on each kind lists what `parts` holds, in order.
 struct Expression {
   enum class Kind : uint8_t {
     Null,
     Bool,
     Number,
-    Text,      // a run of a template; `text` has its escapes undone
-    Template,  // parts
+    Text,      // no parts: literal text in a template, with its escapes decoded in `text`
+    Template,  // runs of text, interpolations and directives
     Variable,
-    Attribute,  // object; `text` is the name
-    Index,      // collection, key
-    Splat,      // collection, what to take from `Element`
-    Element,
-    Call,   // arguments; `expands` if the last ends in "..."
-    Unary,  // `text` is the operator
-    Binary,
+    Attribute,    // object; `text` is the name
+    Index,        // collection, key
+    Splat,        // collection, the expression to apply to each `Element`
+    Element,      // no parts: the current element of a splat
+    Call,         // arguments; `expands` if the last ends in "..."
+    Unary,        // operand; `text` is the operator
+    Binary,       // left, right; `text` is the operator
     Conditional,  // condition, then, else
-    Group,        // in parentheses, or interpolated
-    Tuple,
-    Object,      // key, value, key, value
-    For,         // collection, condition, value, and for an object the key; `expands` if it groups
-    Repetition,  // a template's for: collection, body
+    Group,        // the expression inside (...) or ${...}
+    Tuple,        // elements
+    Object,       // key, value, key, value
+    For,          // collection, condition, value, key (objects only); `expands` if "..." groups
+    Repetition,   // collection, body of a template's %{ for } directive
   };
 
   Kind kind = Kind::Null;
   bool expands = false;
   Span span;
-  std::string_view text;      // of a loop: the name of the value
-  std::string_view key_name;  // of a loop
+  std::string_view text;      // a literal, name or operator; a loop's value variable
+  std::string_view key_name;  // a loop's key variable, if it has one
   std::vector<Expression> parts;
 };
 
@@ -45,27 +47,27 @@ struct Attribute {
   Expression value;
 };
 
-/// A file's body is a block without a type.
+/// A block such as `resource "aws_iam_role" "x" { ... }`. A whole file is a block without a type.
 struct Block {
   std::string_view type;
   std::vector<std::string_view> labels;
   Span span;
-  Span header;
+  Span header;  // the type and the labels
   std::vector<Attribute> attributes;
   std::vector<Block> blocks;
 
   const Attribute* find(std::string_view name) const;
 };
 
-// Each throws `SyntaxError`.
+// Each of these parsers throws `SyntaxError`.
 
 Block parse_file(const Source& source);
-/// A whole file as a template.
+/// Parses a whole file as a template, as `templatefile` does.
 Expression parse_template(const Source& source);
 Expression parse_expression(const Source& source);
 /// A `.tf.json` file. Nested blocks come out as attributes that hold objects.
 Block parse_json_file(const Source& source);
-/// A variable file in JSON: an attribute for each member. Its strings are not templates.
+/// A `.tfvars.json` file. Each member becomes an attribute, and strings are not templates.
 Block parse_json_variables(const Source& source);
 
 }  // namespace rolecall::hcl

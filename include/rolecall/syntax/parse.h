@@ -1,6 +1,6 @@
-#pragma once
+// Parses JSON and YAML text into `Value` trees. The parsers throw `SyntaxError`.
 
-// Text to `Value`. Each parser throws `SyntaxError`.
+#pragma once
 
 #include <vector>
 
@@ -19,7 +19,9 @@ std::vector<Value> parse_yaml(const Source& source);
 /// Whether `text` starts as JSON does.
 bool looks_like_json(std::string_view text);
 
-/// One JSON or YAML document that configures rolecall. Throws an `Error` that gives the line.
+/// Parses a file that configures rolecall, such as a profile, which holds one JSON or YAML
+/// document. An empty file gives an empty object. Throws an `Error` that names the file and the
+/// line.
 Value parse_settings(const Source& source);
 
 }  // namespace rolecall

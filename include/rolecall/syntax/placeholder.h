@@ -1,6 +1,7 @@
-#pragma once
+// Recognizes the placeholders that people leave in policy templates: ${NAME}, $NAME, <my-cluster>,
+// {{ .X }}, {name}, %s.
 
-// The blanks that people leave in templates: ${NAME}, $NAME, <my-cluster>, {{ .X }}, {name}, %s.
+#pragma once
 
 #include <optional>
 #include <string>
@@ -8,8 +9,8 @@
 
 namespace rolecall {
 
-/// The size of the placeholder that starts `text`, or zero. IAM's own variables are not
-/// placeholders.
+/// The size of the placeholder that starts `text`, or zero. IAM's policy variables, such as
+/// ${aws:username}, are not placeholders.
 size_t placeholder_size(std::string_view text);
 
 /// `text` with each placeholder turned into a symbol; nothing if it holds none. In an ARN, a word

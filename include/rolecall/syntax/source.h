@@ -1,3 +1,5 @@
+// The text of an input file (`Source`), ranges and positions in it, and edits to it.
+
 #pragma once
 
 #include <cstdint>
@@ -31,7 +33,7 @@ struct Span {
   }
 };
 
-/// Counts from 1. A byte order mark takes no column.
+/// A line and a column, both counted from 1. A byte order mark takes no column.
 struct Position {
   uint32_t line = 1;
   uint32_t column = 1;  // in code points
@@ -40,7 +42,8 @@ struct Position {
   auto operator<=>(const Position&) const = default;
 };
 
-/// Where `span` lies in a real file: for an embedded source, the string that holds it.
+/// Where `span` lies in a real file. A span in an embedded source (see `Source::embed`) maps to the
+/// whole string that holds that source.
 Span in_file(Span span);
 
 /// A file's text, and the memory of everything parsed from it. Once parsing is over, threads may
@@ -57,14 +60,15 @@ class Source {
 
   const Path& path() const { return path_; }
   std::string_view text() const { return text_; }
-  /// If so, `text` is not the file's bytes, and cannot be edited in place.
+  /// Whether the file is UTF-16. If so, `text` is not the file's bytes, and cannot be edited in
+  /// place.
   bool was_utf16() const { return was_utf16_; }
   /// Where the content starts: after the byte order mark, if there is one.
   uint32_t start() const;
   Span span(size_t begin, size_t end) const;
   Position position(uint32_t offset) const;
 
-  /// Memory that lives as long as the source.
+  /// `keep_all` and `keep` copy their argument into memory that lives as long as the source.
   template <typename Item, size_t kCount>
   std::span<const Item> keep_all(std::span<Item, kCount> items) const {
     auto* copy =
@@ -74,21 +78,23 @@ class Source {
   }
   std::string_view keep(std::string_view text) const;
 
-  /// A document held in one of this source's strings. Its findings point at that string.
+  /// Makes a source for a document inside one of this source's strings, such as a JSON policy in a
+  /// YAML value. `holder` is that string, and findings in the document point at it.
   const Source& embed(std::string text, Span holder) const;
   /// The string that holds this source, if it is embedded.
   Span holder() const { return holder_; }
 
-  // Importers say here how much of the file a report may quote; see excerpt.h.
+  // Importers use the functions below to limit what a report may quote; see excerpt.h.
 
-  /// Any value may be a secret, as in a plan. Findings show only the value that they are about.
+  /// Marks a file in which any value may be a secret, such as a Terraform plan. Findings then show
+  /// only the value that they are about.
   void conceal() const { concealed_ = true; }
   bool is_concealed() const { return concealed_; }
-  /// `secret` spells a value that its format marks as secret.
+  /// Records the span of a value that its format marks as secret.
   void mark_secret(Span secret) const;
-  /// Those that overlap `span`, in order.
+  /// The marked secrets that overlap `span`, in order.
   std::vector<Span> secrets_in(Span span) const;
-  /// `policy` holds a policy or a statement, and nothing else.
+  /// Records a span that holds a policy or a statement and nothing else, so it is safe to quote.
   void mark_policy(Span policy) const;
   /// The marked policy that contains `span`; no span if there is none.
   Span policy_around(Span span) const;
@@ -104,17 +110,19 @@ class Source {
   Span holder_;
   bool was_utf16_;
   mutable bool concealed_ = false;
-  mutable std::map<uint32_t, uint32_t> secrets_;   // from the start of each to its end
+  mutable std::map<uint32_t, uint32_t> secrets_;   // start offset to end offset
   mutable std::map<uint32_t, uint32_t> policies_;  // likewise
   mutable std::pmr::monotonic_buffer_resource arena_;
   mutable std::mutex lock_;
-  mutable std::vector<Position> checkpoints_;  // made on demand, so that a long line costs no more
+  /// The position at each KiB of the text, filled on demand, so that `position` stays cheap even on
+  /// a very long line.
+  mutable std::vector<Position> checkpoints_;
   mutable std::vector<std::unique_ptr<Source>> embedded_;
 };
 
 using SourcePtr = std::shared_ptr<const Source>;
 
-/// Throws `Error`.
+/// Reads a whole file. Throws `Error`.
 SourcePtr read_source(const FileSystem& files, const Path& path);
 
 /// Replaces a range of a file's bytes.

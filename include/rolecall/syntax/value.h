@@ -1,6 +1,7 @@
-#pragma once
+// `Value`, the JSON-like tree that every input format is parsed or evaluated to, and helpers that
+// validate rolecall's own file formats.
 
-// The one tree that every input format is parsed to.
+#pragma once
 
 #include <initializer_list>
 #include <span>
@@ -13,38 +14,45 @@ namespace rolecall {
 
 struct Value;
 
-/// Where one part of a composed string comes from.
+/// Where one part of a composed string comes from; see compose.h.
 struct Piece {
-  uint32_t offset = 0;  // in the string
+  uint32_t offset = 0;  // where the part starts in the string
   Span from;
-  bool literal = false;  // it stands there byte for byte
+  bool literal = false;  // the text at `from` is this part, byte for byte
 };
 
 /// What a value was made from, beyond its text.
 struct Provenance {
-  const Value* structure = nullptr;  // the data that a string encodes, or what a YAML tag is on
+  /// The data that a string encodes, as with `jsonencode`. For a YAML tag such as `!Ref`, the tag's
+  /// argument, with the tag's name as its key.
+  const Value* structure = nullptr;
   std::span<const Piece> pieces;
 };
 
-/// A view: cheap to copy, and valid while its source lives. Objects keep their members in file
-/// order, repeated keys included. Strings and keys may hold symbols.
+/// A node of the tree. It owns nothing, so it is cheap to copy, and valid while its source lives.
+/// Objects keep their members in file order, repeated keys included. Strings and keys may hold
+/// symbols (see symbol.h).
 struct Value {
+  /// `Missing` is what a failed lookup returns. `Unknown` is a value that exists but cannot be
+  /// determined, such as a placeholder.
   enum class Kind : uint8_t { Missing, Null, Bool, Number, String, Array, Object, Unknown };
 
   Kind kind = Kind::Missing;
-  bool computed = false;  // the result of the expression at `span`, and not its text
+  bool computed = false;  // `span` holds an expression that gave this value, not a literal
 
-  bool spread = false;     // an item that stands for any number of them, none included
-  bool defaulted = false;  // a tool filled it in
-  bool is_set = false;     // a list whose items are their own keys
-  uint8_t depth = 0;       // of an evaluated collection
+  /// This item stands for any number of items, possibly none, such as an element of a `for`
+  /// expression whose condition is unknown.
+  bool spread = false;
+  bool defaulted = false;  // a default that a tool filled in, rather than the author
+  bool is_set = false;     // a Terraform set: a list whose items are also its keys
+  uint8_t depth = 0;       // for an evaluated collection, how deeply it nests
   Span span;
   std::string_view text;  // a scalar's content; for an unknown, a symbol
   const Value* first_item = nullptr;
   uint32_t item_count = 0;
   uint32_t key_begin = 0;
   uint32_t key_end = 0;
-  uint32_t weight = 0;   // of an evaluated collection: its values at any depth
+  uint32_t weight = 0;   // for an evaluated collection, how many values it holds at any depth
   std::string_view key;  // set on the members of an object
   const Provenance* made_of = nullptr;
 
@@ -78,13 +86,13 @@ inline const Value& keep(const Value& value, const Source& owner) {
 
 constexpr size_t kDeepestNesting = 200;
 
-/// Text that does not parse. `what()` is the cause.
+/// Thrown for text that does not parse. `what()` is the cause, without the location.
 struct SyntaxError : Error {
   SyntaxError(Span where, const std::string& cause) : Error(cause), span(where) {}
   Span span;
 };
 
-/// Text that is over one of the stated limits.
+/// Thrown for text that exceeds a limit, such as `kDeepestNesting`.
 struct LimitError : SyntaxError {
   using SyntaxError::SyntaxError;
 };
@@ -92,19 +100,22 @@ struct LimitError : SyntaxError {
 /// An `Error` that starts with the path, line and column of `span`.
 Error error_at(Span span, std::string_view message);
 
-/// Throws unless `object` is an object with no keys but `known`, each once. For our own formats.
+/// Throws unless `object` is an object whose keys are all in `known`, with none repeated. This and
+/// the helpers below are for rolecall's own formats.
 void expect_keys_among(const Value& object, std::span<const std::string_view> known);
 inline void expect_keys(const Value& object, std::initializer_list<std::string_view> known) {
   expect_keys_among(object, known);
 }
 
-/// The member `name` of `object`. Throws if it is not a scalar, or is absent without a default.
+/// The text of the member `name`. Throws if it is missing, empty or not a scalar.
 std::string_view expect_text(const Value& object, std::string_view name);
+/// The text of `value`, or `otherwise` if it is missing. Throws if it is not a scalar.
 std::string_view text_or(const Value& value, std::string_view otherwise);
-/// A scalar or a list of them.
+/// The texts of a scalar or of a list of scalars.
 std::vector<std::string_view> expect_texts(const Value& value);
-/// The index of the value's text among `choices`; the first if it is missing.
+/// The index of the value's text in `choices`, or 0 if the value is missing. Throws for other text.
 size_t expect_choice(const Value& value, std::initializer_list<std::string_view> choices);
+/// False if the value is missing.
 bool expect_bool(const Value& value);
 /// An object's members; none if it is missing or null.
 std::span<const Value> expect_members(const Value& value);
