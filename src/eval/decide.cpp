@@ -1,3 +1,6 @@
+// Combines the policy layers as IAM does: an explicit Deny wins; otherwise an identity or resource
+// policy must allow the request, within the limits of the boundary, session policies and SCPs.
+
 #include "rolecall/eval/decide.h"
 
 #include <array>
@@ -14,7 +17,7 @@ struct Evidence {
   Decision cause;
 };
 
-/// Where both fail, or both hold, the first is the one to show.
+/// Three-valued AND and OR, which keep the operand that decides. On a tie they keep the first.
 Evidence both(const Evidence& a, const Evidence& b) { return b.holds < a.holds ? b : a; }
 Evidence either(const Evidence& a, const Evidence& b) { return b.holds > a.holds ? b : a; }
 
@@ -42,6 +45,7 @@ class Evaluation {
     return best;
   }
 
+  /// Like `allows`, for a layer that only restricts: having no policies there allows everything.
   Evidence limit(const Policies& policies, Layer layer) {
     return policies.empty() ? Evidence{Truth::Yes, {}} : allows(policies, layer);
   }
@@ -92,7 +96,8 @@ class Evaluation {
   Evidence deny_;
 };
 
-/// A role's trust policy and a key's policy must themselves admit the caller or its account.
+/// Whether the resource's own policy must allow the caller or its account even within one account,
+/// as a role's trust policy and a KMS key policy must.
 bool needs_resource_policy(const Layers& layers, const Request& request) {
   if (istarts_with(request.action, "sts:")) return request.resource.contains(":role/");
   return !layers.resource.empty() && istarts_with(request.action, "kms:");

@@ -1,3 +1,6 @@
+// The semantics of IAM's condition operators, wildcards, policy variables and Principal element,
+// extended to strings with unknown parts (symbols).
+
 #include "rolecall/eval/match.h"
 
 #include "rolecall/eval/scalars.h"
@@ -70,7 +73,8 @@ Truth operand_fits(Operator op, const Operand& operand, std::string_view given,
   return wanted ? settled(fits(op, *wanted, given), context) : Truth::No;
 }
 
-/// The key has no entry, but a symbol on either side may make it equal one.
+/// Evaluates a condition whose key is not in the context. If its name or an entry's has a symbol,
+/// as in `aws:ResourceTag/${CLUSTER}`, the two may still be the same key.
 Truth holds_for_lookalikes(const Condition& condition, const Context& context) {
   const Truth absent = values_pass(condition, {}, context);
   if (context.distinct_symbols) return absent;
@@ -203,7 +207,8 @@ PrincipalMatch principal_matches(const Statement& statement, const Request& requ
   }
   if (!statement.principals.negated) return best;
   if (statement.allows) return {~best.matches, Naming::Caller};
-  // A Deny spares only a caller that is listed along with its account, and has no boundary.
+  // A Deny with NotPrincipal exempts a caller only if both it and its account are listed, and it
+  // has no permissions boundary.
   return {~(account_listed & caller_listed & truth(!has_boundary)), Naming::Caller};
 }
 

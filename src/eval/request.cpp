@@ -1,3 +1,5 @@
+// Looks up and sets a request's condition keys, ignoring the case of their names as IAM does.
+
 #include "rolecall/eval/request.h"
 
 #include "rolecall/text/strings.h"

@@ -1,3 +1,6 @@
+// Represents numbers and dates as doubles, and IPv4 and IPv6 addresses as 16 bytes, so that each
+// condition operator becomes a plain comparison.
+
 #include "rolecall/eval/scalars.h"
 
 #include <arpa/inet.h>

@@ -1,7 +1,7 @@
-#pragma once
+// Compares what two sets of policies allow, over all possible requests. Nothing is sampled, and
+// every example request in a result has been confirmed by the evaluator.
 
-// Compares two policies over all requests. Exact: nothing is sampled, and every request that is
-// given as proof has been replayed through the evaluator.
+#pragma once
 
 #include <set>
 #include <string>
@@ -11,23 +11,27 @@
 
 namespace rolecall {
 
-/// Actions that one statement allows on some request, where the other side does not.
+/// Actions that one statement of the new policies allows on some request that the old ones deny.
 struct Gain {
   const Statement* statement = nullptr;
-  const Statement* lifted = nullptr;  // the other side's Deny that stopped the request, if any
-  std::vector<std::string> actions;   // real ones; else the pattern that lets an unlisted one in
-  bool outright = false;              // the other side grants these actions on no request at all
-  std::vector<Request> witnesses;     // for the first actions, in order; at least one
+  /// The old Deny that stopped the request, if any.
+  const Statement* lifted = nullptr;
+  /// Names from the catalog, or else the pattern that allows an action outside the catalog.
+  std::vector<std::string> actions;
+  /// No old Allow covers these actions at all, on any resource or under any condition.
+  bool outright = false;
+  /// Example requests, one for each of the first actions, in order. There is at least one.
+  std::vector<Request> witnesses;
 };
 
 struct Gains {
   std::vector<Gain> found;
-  /// Why there may be more; empty if there is certainly no more.
+  /// Why there may be gains beyond `found`. Empty if `found` is certainly complete.
   std::string doubt;
-  /// The actions that the doubt is confined to; empty if it is not confined.
+  /// The only actions that `doubt` applies to. Empty if it could apply to any.
   std::vector<std::string> doubted;
 
-  /// Each once, sorted.
+  /// The actions of all the gains in `found`, sorted and without duplicates.
   std::vector<std::string> actions() const;
 };
 
@@ -52,7 +56,7 @@ struct Comparison {
 Comparison compare(const Policies& before, const Policies& after);
 Comparison comparison_of(Gains gained, Gains lost);
 
-/// Whether it is certain that nothing is lost, and that nothing is gained but of these actions.
+/// Whether it is certain that no access is lost, and that any access gained is for `actions` only.
 bool only_gains(const Comparison& comparison, const std::set<std::string>& actions);
 
 }  // namespace rolecall

@@ -1,6 +1,7 @@
-#pragma once
+// IAM's policy evaluation logic: whether a request is allowed, and which statement decided it.
+// These functions have no side effects.
 
-// IAM's verdict on one request. Pure.
+#pragma once
 
 #include <vector>
 
@@ -20,6 +21,7 @@ struct Layers {
   Policies resource;          // for a role, its trust policy
 };
 
+/// `Unknown`: the outcome depends on something that is not known, such as a placeholder's value.
 enum class Verdict : uint8_t { Allow, ExplicitDeny, ImplicitDeny, Unknown };
 enum class Layer : uint8_t { Identity, Boundary, Session, Scp, Resource };
 
@@ -30,7 +32,8 @@ struct Decision {
   Verdict verdict = Verdict::ImplicitDeny;
   Layer layer = Layer::Identity;  // the one that decided
   const Policy* policy = nullptr;
-  /// The one that allowed or denied; else the Allow that came closest, if any names the action.
+  /// The statement that allowed or denied the request. For an implicit deny, it is the Allow that
+  /// came closest, if any covers the action.
   const Statement* statement = nullptr;
   /// The condition of that statement that failed or is undecided.
   const Condition* condition = nullptr;
@@ -42,11 +45,12 @@ struct Decision {
 
 Decision decide(const Layers& layers, const Request& request);
 
-/// A call that the role with these layers makes itself. Its trust policy has no say in that. For a
-/// call that assumes another role, this is the caller's side alone.
+/// Decides a call made by the role that has these layers. It ignores `layers.resource`, as a role's
+/// trust policy does not affect its own calls. For sts:AssumeRole, only the caller's side is
+/// checked.
 Decision decide_own_call(const Layers& layers, const Request& request);
 
-/// What `policies` say on their own, whatever their kind.
+/// Decides by `policies` alone, whatever their kind, with no boundary, SCP or other layer.
 Decision decide_alone(const Policies& policies, const Request& request);
 
 /// Calls `visit(layer, policy)` for every policy.

@@ -1,6 +1,7 @@
-#pragma once
+// Matches each part of a statement (action, resource, principal, conditions) against a request. The
+// result is `Maybe` where it depends on an unknown value. These functions have no side effects.
 
-// Whether each part of a statement fits a request. Pure.
+#pragma once
 
 #include "rolecall/eval/request.h"
 #include "rolecall/policy/policy.h"
@@ -8,7 +9,8 @@
 
 namespace rolecall {
 
-/// The operand's text with its variables filled in; nothing if one is absent and has no fallback.
+/// The operand's text with its policy variables filled in from `context`. Returns nothing if a
+/// variable has neither a single value nor a default. `globs` escapes wildcards in the values.
 std::optional<std::string> expand(const Operand& operand, const Context& context, bool globs);
 
 Truth action_matches(const Statement& statement, std::string_view action);
@@ -24,7 +26,8 @@ Truth condition_holds(const Condition& condition, const Context& context);
 /// Whether the condition holds for a request that lacks its key.
 bool holds_when_absent(const Condition& condition);
 
-/// How closely a resource policy names the caller. The closer, the fewer other layers matter.
+/// How specifically a resource policy names the caller: by account, by role, or as the exact caller
+/// (which `*` counts as). The more specific, the fewer other layers must also allow the request.
 enum class Naming : uint8_t { None, Account, Role, Caller };
 
 struct PrincipalMatch {
@@ -35,11 +38,12 @@ struct PrincipalMatch {
 PrincipalMatch principal_matches(const Statement& statement, const Request& request,
                                  bool has_boundary = false);
 
-/// All of the above. `failed` gets the condition that did not hold, if one decided the result.
+/// Whether the statement's action, resource and conditions all match; its principal is not checked.
+/// `failed` gets the condition that failed or is undecided, if one decided the result.
 Truth statement_applies(const Statement& statement, const Request& request,
                         const Condition** failed = nullptr);
 
-/// The account of a principal's ARN, or nothing.
+/// The account id in a principal's ARN. Empty if the principal is not an ARN.
 std::string_view account_of(std::string_view principal);
 
 }  // namespace rolecall

@@ -1,3 +1,5 @@
+// An AWS request as IAM sees it: a principal, an action, a resource and condition keys.
+
 #pragma once
 
 #include <functional>
@@ -16,9 +18,11 @@ struct Context {
   };
 
   std::vector<Entry> entries;
-  /// Tells the keys that may be present though no entry lists them. Unset: all others are absent.
+  /// Returns true for a key that is not in `entries` but may be present, with an unknown value. If
+  /// this is unset, every such key is absent.
   std::function<bool(std::string_view key)> is_open;
-  /// Takes each symbol for a name of its own, unlike any other text.
+  /// Treats each symbol (see text/symbol.h) as a unique name that equals only itself. Otherwise a
+  /// symbol may equal anything, and comparing it gives `Maybe`.
   bool distinct_symbols = false;
 
   const Entry* find(std::string_view key) const;

@@ -1,6 +1,7 @@
-#pragma once
+// Parses and formats the numbers, dates and IP addresses that conditions compare. Each parser
+// returns nothing for malformed text.
 
-// The typed values that conditions compare. Each parser gives nothing for malformed text.
+#pragma once
 
 #include <array>
 #include <cstdint>

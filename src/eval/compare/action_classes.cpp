@@ -1,3 +1,6 @@
+// Computes the classes by partition refinement: each statement in turn splits every class into the
+// actions that it covers and the rest.
+
 #include "action_classes.h"
 
 #include <algorithm>
@@ -28,7 +31,7 @@ void for_each_covered(const Statement& statement, const Visit& visit) {
 }  // namespace
 
 std::vector<ActionClass> action_classes(const std::vector<const Statement*>& statements) {
-  // Each statement splits the classes so far. A class is its parent's statements plus one.
+  // The classes form a tree. A node's statements are its parent's, plus `statement`.
   struct Node {
     uint32_t parent = 0;
     size_t statement = SIZE_MAX;

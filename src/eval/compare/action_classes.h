@@ -1,3 +1,6 @@
+// Groups the catalog's actions by the statements that cover them, so that a comparison can search
+// once for each group instead of once for each action.
+
 #pragma once
 
 #include <vector>
@@ -12,7 +15,7 @@ struct ActionClass {
   std::vector<const catalog::Action*> actions;
 };
 
-/// Leaves out the actions that no statement covers.
+/// Partitions the catalog's actions into classes, leaving out those that no statement covers.
 std::vector<ActionClass> action_classes(const std::vector<const Statement*>& statements);
 
 }  // namespace rolecall::compare_detail

@@ -1,6 +1,6 @@
 // A request is gained when a new Allow applies to it, no new Deny does, and either no old Allow
-// applies or an old Deny does. That is asked for each new Allow: first on the catalogued actions,
-// class by class, and then on whatever else its patterns could match.
+// applies or an old Deny does. This file searches for such a request for each new Allow: first
+// among the catalog's actions, class by class, then among other names that its patterns match.
 
 #include "rolecall/eval/compare.h"
 
@@ -21,9 +21,10 @@ using namespace compare_detail;
 using Statements = std::vector<const Statement*>;
 
 constexpr int64_t kWorkLimit = 12'000'000;
-/// Past this many witnesses, a group of actions gets one for all.
+/// After this many example requests in total, each further gain gets only one.
 constexpr size_t kMostWitnesses = 500;
 
+/// The statements under comparison, sorted by old or new policy and by effect.
 struct Sides {
   Statements old_allows;
   Statements old_denies;
@@ -86,6 +87,7 @@ class GainFinder {
     gains_.doubted.clear();
   }
 
+  /// Whether one of `others` has the same resources, principals and conditions as `statement`.
   bool has_twin(const Statement* statement, const Statements& others) {
     const Solver::Body& body = general_.body_of(*statement);
     budget_.spend(others.size() / 8);
@@ -111,6 +113,8 @@ class GainFinder {
     }
   }
 
+  /// A key that is equal for statements with the same body and actions. If `pattern` is given, only
+  /// that action pattern counts.
   std::string name_of(const Statement& statement, const ActionPattern* pattern) {
     std::string name = statement.actions.negated ? "not" : "";
     for (const Test* test : general_.body_of(statement)) name += " " + std::to_string(test->serial);
@@ -121,7 +125,8 @@ class GainFinder {
     return name;
   }
 
-  /// The statement's patterns that may match an action outside the classes; null for NotAction.
+  /// The statement's patterns that may match an action outside the classes. For NotAction, the
+  /// result is a single null.
   std::vector<const ActionPattern*> open_patterns(const Statement& statement) const {
     if (statement.actions.negated) return {nullptr};
     std::vector<const ActionPattern*> patterns;
@@ -161,7 +166,8 @@ class GainFinder {
     }
   }
 
-  /// `known`: the old side has the same Allow, so only a lifted Deny can be a gain.
+  /// Looks for a request that `allow` gains. `known` says that the old policies have the same
+  /// Allow, so that a gain can only come from an old Deny that was removed or narrowed.
   bool search(const Statement& allow, const Sides& sides, bool known,
               const std::optional<std::string>& pattern, const std::vector<std::string>& actions) {
     if (!known) {
@@ -195,6 +201,8 @@ class GainFinder {
     return false;
   }
 
+  /// Confirms with the evaluator that the new policies allow `request` and the old ones deny it,
+  /// trying realistic resources first.
   std::optional<Request> replayed(const Statement& allow, Request request) {
     if (request.principal.empty())
       request.principal = "arn:aws:sts::111122223333:assumed-role/example/session";

@@ -1,3 +1,6 @@
+// Finds values for one dimension that pass some tests and fail others. It tries an absent key, the
+// dimension's samples, a search over wildcard patterns, and then a list of several values.
+
 #include <array>
 
 #include "dimension.h"
@@ -42,7 +45,8 @@ const std::vector<Pattern>& patterns_of(const Test& test) {
   return test.patterns;
 }
 
-/// A text that matches one pattern of each list in `choices`, and none of `outside`.
+/// Searches for a string that matches every required pattern, one pattern of each list given to
+/// `require_one_of`, and no forbidden pattern.
 class TextSearch {
  public:
   TextSearch(bool for_any_symbol, Budget& budget)
@@ -58,7 +62,8 @@ class TextSearch {
   std::optional<std::string> run(size_t next = 0) {
     if (next == choices_.size()) return find_text(inside_, outside_, budget_);
     for (const Pattern& pattern : *choices_[next]) {
-      // One pattern that lies within the forbidden ones does so for every value of the symbols.
+      // Skip a pattern that the forbidden ones cover entirely. If they cover it with each symbol as
+      // a unique name, they cover it whatever the symbols stand for.
       const bool loose = for_any_symbol_ && pattern.symbolic;
       if ((loose || choices_.size() > 1) &&
           !find_text(std::array{&pattern.exact}, all_outside_, budget_))
@@ -191,7 +196,7 @@ std::optional<Values> DimensionSolver::solve(const Dimension& dimension,
     }
   }
   if (auto value = one(dimension, on_values, false)) return Values{std::move(*value)};
-  // A lone empty string passes ForAllValues whatever the operator says, so it is tried apart.
+  // A lone empty string passes ForAllValues whatever the operator says, so try it separately.
   if (is_key && dimension.textual && satisfies(literals, {""})) return Values{""};
   return dimension.multivalued ? several(dimension, on_values) : std::nullopt;
 }

@@ -1,4 +1,5 @@
-// Cuts each dimension that is not text into the classes that the policies can tell apart.
+// Lists the dimensions that policies test. For numbers, dates, addresses, Booleans and principals,
+// it picks one sample from each class of values that the policies can tell apart.
 
 #include <cmath>
 #include <map>
@@ -14,7 +15,7 @@ namespace {
 
 using Family = Operator::Family;
 
-/// Each limit, and something on either side of it.
+/// Samples for numbers or dates: each limit, and a value on either side of it.
 void add_ordered(Values& samples, const std::set<double>& limits, bool as_dates) {
   std::vector<double> points(limits.begin(), limits.end());
   for (const double limit : limits) {
@@ -82,7 +83,8 @@ Dimension key_dimension(const std::vector<const Condition*>& conditions) {
   return dimension;
 }
 
-/// Each caller that is named, someone else in each account that is named, and strangers.
+/// Adds sample callers for a principal: the principal itself and, if it stands for a whole account,
+/// a role of that account that the policy does not name.
 void add_callers(Values& samples, const Principal& principal) {
   const std::string id(principal.id.text);
   if (id == "*") return;

@@ -1,3 +1,6 @@
+// The search behind `Solver`. It assumes that tests hold or fail one at a time, asks
+// `DimensionSolver` whether each dimension still has a value, and caches those results.
+
 #include "solver.h"
 
 #include "rolecall/eval/match.h"
@@ -91,7 +94,8 @@ const Solver::Body& Solver::body_of(const Statement& statement) {
   return body;
 }
 
-/// Null if the statement cannot apply to an action in `within`.
+/// The test for the statement's Action. Null if the statement cannot apply to any action that
+/// matches the pattern `within`.
 const Test* Solver::action_test(const Statement& statement, std::string_view within) {
   const std::string_view prefix = literal_prefix(within);
   std::vector<std::string> patterns;
@@ -159,8 +163,8 @@ bool Solver::applies_now(const Body& body) {
   });
 }
 
-/// Of the statements that still apply, the one with the fewest ways to be missed: those ways.
-/// Nothing if none applies.
+/// Picks the statement to branch on: of those that still apply, the one with the fewest tests that
+/// can be made to fail. Returns those tests, or nothing if no statement applies.
 std::optional<Solver::Body> Solver::narrowest_choice(const std::vector<Body>& to_miss) {
   std::optional<Body> best;
   for (const Body& body : to_miss) {
@@ -194,8 +198,8 @@ bool Solver::search(const std::vector<Body>& to_miss, size_t depth) {
 Request Solver::request() {
   Request found{.context = variables_};
   for (size_t i = 0; i < dimensions_.size(); ++i) {
-    // An action, a resource or a principal that no choice has touched is still the one that was
-    // judged.
+    // Report an action, resource or principal even if no assumption constrains it, provided that
+    // the search evaluated statements against its value.
     if (literals_[i].empty() && (i > kPrincipal || current_[i] == nullptr)) continue;
     const Values values = solve(i).value_or(Values());
     if (values.empty()) continue;

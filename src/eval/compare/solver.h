@@ -1,3 +1,5 @@
+// Finds a request that matches some statements and not others, or shows that there is none.
+
 #pragma once
 
 #include <map>
@@ -7,27 +9,28 @@
 
 namespace rolecall::compare_detail {
 
-/// A request that some statements apply to and others do not.
+/// The request to find: every statement in `apply` must apply to it, and none in `miss` may.
 struct Goal {
   std::vector<const Statement*> apply;
   std::vector<const Statement*> miss;
-  /// A pattern for the action. Without one, the statements' actions are taken to fit.
+  /// A pattern that the action must match. Without one, every statement's Action is assumed to
+  /// match.
   std::optional<std::string> action;
 };
 
-/// Policy variables, by lower-case key. No value means that the key is absent.
+/// The values of policy variables, by lower-case key. An empty list means that the key is absent.
 using Binding = std::map<std::string, Values>;
 
-/// Searches over the truth of tests. It keeps one request that fits its choices so far, and
-/// branches only on a statement that this request fails to miss.
+/// A backtracking search over which tests hold. It keeps one candidate request that fits its
+/// choices so far, and branches only on a statement in `Goal::miss` that still applies to it.
 class Solver {
  public:
   /// With no binding, it solves for any value of the variables and placeholders: see
   /// DimensionSolver.
   Solver(const std::vector<Dimension>& dimensions, std::optional<Binding> binding, Budget& budget);
 
-  /// The request has no principal unless one is tested, and no action unless the goal has a
-  /// pattern.
+  /// Finds a request that meets the goal. It has no principal unless one is tested, and no action
+  /// unless the goal has a pattern.
   std::optional<Request> find(const Goal& goal);
 
   /// The tests of a statement other than its action's. Equal tests are one object, so two
@@ -70,7 +73,7 @@ class Solver {
 
   std::vector<std::vector<Literal>> literals_;         // by dimension
   std::vector<const std::optional<Values>*> current_;  // by dimension; null until it is needed
-  std::vector<size_t> trail_;
+  std::vector<size_t> trail_;  // the dimension of each assumption, in order, for `undo`
 };
 
 }  // namespace rolecall::compare_detail

@@ -1,3 +1,6 @@
+// Heuristics for choosing a witness's variable values and resource ARN. They only propose
+// candidates; compare.cpp confirms each with the evaluator.
+
 #include "witness.h"
 
 #include <array>
@@ -29,7 +32,8 @@ std::vector<const Operand*> operands_of(const Goal& goal) {
   return operands;
 }
 
-/// The values that would make `operand` the same text as another one.
+/// Adds the values of `variable` that would make `operand` equal one of `others`: `alice`, for
+/// `home/${aws:username}` and `home/alice`.
 void add_coincidences(std::vector<Values>& values, const Operand& operand, const Variable& variable,
                       const std::vector<const Operand*>& others) {
   const std::string_view head = before(operand.text, variable.mark);
@@ -46,6 +50,7 @@ void add_coincidences(std::vector<Values>& values, const Operand& operand, const
   }
 }
 
+/// Rebuilds `arn` with an example partition, region and account wherever it has `blank`.
 std::string with_place(const Arn& arn, std::string_view blank, std::string_view resource) {
   const auto field = [&](std::string_view given, std::string_view usual) {
     return given == blank ? usual : given;
@@ -95,7 +100,7 @@ std::vector<std::string> lifelike_resources(const Statement& allow, std::string_
                                             const std::string& found) {
   std::vector<std::string> resources;
   const catalog::Action* known = catalog::find_action(action);
-  // A request on a role would also need that role's trust policy to be replayed.
+  // STS gets `*`, because replaying a request on a role would also need that role's trust policy.
   if (known == nullptr || known->resources().empty() || known->service() == "sts") {
     resources.emplace_back("*");
   } else {

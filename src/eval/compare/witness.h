@@ -1,3 +1,6 @@
+// Helps to turn the solver's result into a witness: a concrete, realistic request that shows a
+// difference between two policies.
+
 #pragma once
 
 #include "solver.h"
