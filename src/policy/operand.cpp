@@ -1,3 +1,6 @@
+// Replaces each policy variable with a symbol named after its lower-cased key and its default
+// value, so that equal variables compare equal in any statement.
+
 #include "operand.h"
 
 #include "rolecall/text/glob.h"

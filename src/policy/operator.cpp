@@ -1,3 +1,6 @@
+// The table of IAM's condition operators. `ArnEquals` is listed as a `Like` test because IAM lets
+// it match wildcards, just as `ArnLike` does.
+
 #include "rolecall/policy/operator.h"
 
 #include <array>

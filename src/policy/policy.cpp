@@ -1,3 +1,6 @@
+// Queries on a parsed policy: which actions a statement covers, where a finding should point, and
+// how large IAM considers the document.
+
 #include "rolecall/policy/policy.h"
 
 #include "rolecall/text/glob.h"
@@ -58,7 +61,7 @@ size_t policy_size(const Value& document, bool generous) {
           std::ranges::count_if(part, [](char c) { return !is_blank(c) && !is_continuation(c); }));
     };
     size_t size = count(text);
-    // Our name for what is unknown is no measure of it.
+    // The length of a symbol's name says nothing about the length of its real value.
     for (const std::string_view mark : symbols_in(text)) {
       const size_t guess = mark.data() == text.data() ? kLongArn : kLongName;
       size = size - count(mark) + (generous ? guess : 1);

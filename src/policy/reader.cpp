@@ -1,4 +1,5 @@
-// IAM's grammar: a `Value` in, a `Policy` out.
+// Builds a `Policy` from a parsed document and checks it against IAM's policy grammar. A statement
+// that is broken or unknown is left out, and the policy is marked `partial`.
 
 #include <array>
 #include <map>
@@ -23,7 +24,8 @@ constexpr std::array<std::string_view, 9> kStatementKeys = {
 constexpr std::array<std::string_view, 4> kPrincipalTypes = {"AWS", "Service", "Federated",
                                                              "CanonicalUser"};
 
-/// Lets excerpts quote a policy or a statement, where it is written out and not merely referred to.
+/// Marks a policy or statement as safe to quote in reports, provided that its span holds the text
+/// itself and not a reference to it, such as a variable's name.
 void mark_if_written(const Value& node) {
   if (!node.items().empty() && node.span.contains(node.items().back().span) &&
       (!node.computed || node.span.text().starts_with('{')))
@@ -57,7 +59,7 @@ class Reader {
 
   void check_repeats(const Value& object, Case letters = Case::Sensitive) {
     const auto members = object.items();
-    // Few objects have many keys, so each is compared with a bounded number before it.
+    // To avoid quadratic time on a huge object, compare each key with only this many before it.
     constexpr size_t kWindow = 256;
     for (size_t i = 1; i < members.size(); ++i) {
       const std::string_view key = members[i].key;
@@ -74,7 +76,8 @@ class Reader {
     }
   }
 
-  /// False if a key is unknown: it may be a misspelt Condition, so the object's meaning is unclear.
+  /// Reports repeated and unrecognised keys. Returns false if a key is unrecognised: it may be a
+  /// misspelt Condition, so the object's meaning is unclear.
   bool check_keys(const Value& object, std::span<const std::string_view> known) {
     check_repeats(object);
     const size_t faults = policy_.faults.size();
@@ -124,9 +127,11 @@ class Reader {
     return trust ? Policy::Kind::Trust : Policy::Kind::Resource;
   }
 
-  /// `written` with its placeholders as symbols.
+  /// Returns `written` with its placeholders turned into symbols, and records them in the policy.
+  /// `is_blank` says that the whole value is an unfilled placeholder.
   std::string_view text(std::string_view written, Span span, bool is_blank = false) {
-    // What an evaluator could not know is no blank to fill in.
+    // A symbol that is already there is a value that an importer could not compute, not a
+    // placeholder that the user forgot to fill in.
     const bool evaluated = !is_blank && has_symbol(written);
     if (const auto marked = with_placeholders(written)) written = span.source->keep(*marked);
     if (!has_symbol(written) || evaluated) return written;
@@ -166,7 +171,7 @@ class Reader {
     return read;
   }
 
-  /// Finds `name` or its Not twin.
+  /// Points `element` at the statement's key `name`, or at its negated form `twin` (NotAction).
   template <typename Item>
   void find(Element<Item>& element, const Value& node, std::string_view name,
             std::string_view twin) {
@@ -232,7 +237,8 @@ class Reader {
     into.conditions.push_back(std::move(condition));
   }
 
-  /// Whether `node` is an object to read. An unknown in its place leaves the statement uncertain.
+  /// Whether `node` is an object. An unknown value makes the statement uncertain; anything else is
+  /// a grammar error.
   bool is_block(const Value& node, Statement& into) {
     if (node.is_object()) return true;
     if (node.is_unknown() || (node.is_string() && has_symbol(text(node)))) {
@@ -290,7 +296,7 @@ class Reader {
     }
   }
 
-  /// Nothing if the statement is unknown, or too broken to be sure what it means.
+  /// Reads one statement. Returns nothing if it is unknown, or too broken to be sure what it means.
   std::optional<Statement> statement(const Value& node) {
     if (!node.is_object()) {
       if (!has_symbol(text(node))) {

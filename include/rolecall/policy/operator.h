@@ -1,3 +1,5 @@
+// IAM's condition operators, such as `StringEquals` and `ArnLike`, and the parser for their names.
+
 #pragma once
 
 #include <cstdint>
@@ -22,9 +24,10 @@ struct Operator {
   bool operator==(const Operator&) const = default;
 };
 
+/// Returns nothing if `name` is not one of IAM's operators.
 std::optional<Operator> parse_operator(std::string_view name);
 
-/// The names without qualifier or IfExists.
+/// The name of every operator, without a `ForAllValues:` or `ForAnyValue:` prefix or `IfExists`.
 std::vector<std::string_view> operator_names();
 
 }  // namespace rolecall

@@ -1,6 +1,7 @@
-#pragma once
+// A parsed IAM policy. Its views and pointers refer to the `Source` that it was read from. A
+// "symbol" is an unknown part of a string, such as an unfilled placeholder: see text/symbol.h.
 
-// An IAM policy. Everything here views the `Source` that it was read from.
+#pragma once
 
 #include <optional>
 #include <string>
@@ -12,7 +13,8 @@
 
 namespace rolecall {
 
-/// `${key}` or `${key, 'fallback'}`. In its operand's text it is the symbol `mark`.
+/// An IAM policy variable: `${key}` or `${key, 'fallback'}`. The symbol `mark` stands for it in its
+/// operand's text.
 struct Variable {
   std::string_view mark;
   std::string_view key;
@@ -26,11 +28,13 @@ struct Operand {
   std::span<const Variable> variables;
 };
 
+/// One entry of Action or NotAction, such as `ec2:Describe*`.
 struct ActionPattern {
   const Value* node = nullptr;
   std::string_view text;
-  bool exact = false;                           // no wildcard and no symbol
-  std::span<const catalog::Action> candidates;  // all that it could match; if exact, one or none
+  bool exact = false;  // no wildcard and no symbol
+  /// The catalog's actions that it could match. If `exact`, there is one or none.
+  std::span<const catalog::Action> candidates;
 
   /// Whether it matches `action` for certain.
   bool covers(const catalog::Action& action) const {
@@ -38,7 +42,7 @@ struct ActionPattern {
            (exact || matches(action));
   }
   bool matches(const catalog::Action& action) const;
-  /// `*` or `service:*`, which say nothing about what a policy is for.
+  /// Whether it is `*` or `service:*`, which say nothing about what a policy is for.
   bool is_blanket() const { return text == "*" || text.ends_with(":*"); }
 };
 
@@ -55,16 +59,18 @@ struct Principal {
   Operand id;
 };
 
-/// One key under one operator.
+/// One condition key under one operator, with the values that it is compared to.
 struct Condition {
-  const Value* block = nullptr;  // the operator's member of Condition
-  const Value* node = nullptr;   // the key's member of that
+  /// The operator's entry in Condition, such as `"StringEquals": {...}`.
+  const Value* block = nullptr;
+  /// The key's entry in `block`.
+  const Value* node = nullptr;
   Operator op;
   std::string_view key;
   std::vector<Operand> values;
 };
 
-/// An element such as Action, or its Not twin.
+/// A statement's Action, Resource or Principal; if `negated`, its NotAction and so on.
 template <typename Item>
 struct Element {
   const Value* node = nullptr;  // null if the statement lacks it
@@ -76,29 +82,31 @@ struct Statement {
   const Value* node = nullptr;
   std::string_view sid;
   bool allows = true;
-  bool uncertain = false;  // an unknown stands for its effect or some of its conditions
+  /// The Effect, or part of the Condition block, is an unknown value.
+  bool uncertain = false;
   Element<ActionPattern> actions;
   Element<Operand> resources;
   Element<Principal> principals;
   std::vector<Condition> conditions;
 
   bool covers(const catalog::Action& action) const;
-  /// The entry of Action that covers `action`, an exact one for choice; null under NotAction.
+  /// The entry of Action that covers `action`, preferring an exact name to a wildcard. Null if
+  /// there is none, or if the statement uses NotAction.
   const ActionPattern* pattern_for(const catalog::Action& action) const;
-  /// Where to point for `action`: its entry, else the element's name.
+  /// Where a finding about `action` should point: its entry, or else the Action or NotAction key.
   Span span_for(const catalog::Action* action) const;
   /// Whether Resource is missing or holds `*`.
   bool on_every_resource() const;
 };
 
-/// A breach of the grammar, which makes IAM refuse the policy.
+/// A violation of IAM's policy grammar, for which IAM would reject the policy.
 struct GrammarError {
-  /// `Blank`: an element is empty, as its variable was not given a value.
+  /// `Blank`: an element is empty because the variable that fills it was not given a value.
   enum class Kind : uint8_t { Grammar, DuplicateKey, Blank };
   Kind kind = Kind::Grammar;
   Span span;
   std::string message;
-  Span first;  // of a duplicate
+  Span first;  // for a duplicate key, its earlier occurrence
 };
 
 struct Policy {
@@ -106,24 +114,31 @@ struct Policy {
 
   const Value* node = nullptr;
   Kind kind = Kind::Identity;  // a boundary and an SCP look like an identity policy
+  /// Whether `${...}` is a policy variable. It is plain text under Version 2008-10-17, which is
+  /// also the default.
   bool expands_variables = false;
-  bool evaluated = false;  // from a template, whose variables may have other values elsewhere
-  bool partial = false;    // some statements are unknown, or too broken to read
+  /// It was computed from infrastructure code, whose variables may have other values elsewhere.
+  bool evaluated = false;
+  bool partial = false;  // some statements are unknown, or too broken to read
   std::vector<Statement> statements;
   std::vector<GrammarError> faults;
-  std::vector<std::pair<std::string_view, Span>> placeholders;  // each symbol, at its first use
+  /// The symbol of each unfilled placeholder, and where it is first used.
+  std::vector<std::pair<std::string_view, Span>> placeholders;
 
-  /// Where to point for something that the policy lacks.
+  /// Where a finding about a missing statement should point: the Statement key, or else the start.
   Span anchor() const;
 };
 
-/// Reads what it can; the rest is in `faults`. `document` must outlive the policy.
+/// Reads as much as it can, and lists grammar errors in `faults`. `document` must outlive the
+/// policy.
 Policy read_policy(const Value& document);
 
-/// The characters that count towards IAM's size limits: all but white space. An unknown counts
-/// as one character, or if `generous` as a long name, and at a string's start as a long ARN.
+/// The number of characters that count towards IAM's size limits: all but white space. A symbol
+/// counts as one character. If `generous`, it counts as a long name, or as a long ARN when it
+/// starts a string.
 size_t policy_size(const Value& document, bool generous = false);
 
+/// IAM's size limits, in the characters that `policy_size` counts.
 constexpr size_t kLargestManagedPolicy = 6144;
 constexpr size_t kLargestInlinePolicies = 10240;
 constexpr size_t kLargestGroupPolicies = 5120;
