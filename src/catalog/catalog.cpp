@@ -1,3 +1,6 @@
+// Searches the generated tables in place: actions by hash or by sorted prefix, managed policies by
+// binary search, and condition keys by scanning.
+
 #include "rolecall/catalog/catalog.h"
 
 #include <algorithm>
@@ -17,7 +20,8 @@ std::span<const Row> rows(std::span<const Row> table, Range range) {
   return table.subspan(range.first, range.count);
 }
 
-/// Keys share their service's prefix, so most differ sooner at the end.
+/// Whether the catalog's key `listed`, which may hold a `*`, matches `key`. A service's keys share
+/// a prefix, so comparing the last character first rejects most of them quickly.
 bool names_key(std::string_view listed, std::string_view key) {
   return (listed.ends_with('*') ||
           (!key.empty() && to_lower(listed.back()) == to_lower(key.back()))) &&
@@ -30,7 +34,8 @@ const Key* find_in(std::span<const Key> keys, std::string_view name) {
   return found == keys.end() ? nullptr : &*found;
 }
 
-// Keys sit in three places: on the action, on its use of a resource type, and on the type.
+// The catalog lists keys in three places: on the action, on its use of a resource type, and on the
+// resource type itself.
 template <typename Test>
 bool any_key(const Action& action, std::string_view type, const Test& test) {
   const auto among = [&](std::span<const Text> keys) {
@@ -77,7 +82,7 @@ bool is_service(std::string_view prefix) {
 bool is_core_service(std::string_view prefix) { return contains_ignoring_case(kCore, prefix); }
 
 bool resembles_core_service(std::string_view prefix) {
-  // Short prefixes are all one slip from each other.
+  // Skip short prefixes: many real ones are one letter apart, such as `ecs` and `eks`.
   return std::ranges::any_of(kCore, [&](std::string_view core) {
     return core.size() > 3 && edit_distance(prefix, core, 1) <= 1;
   });

@@ -1,4 +1,4 @@
-// Finds the real actions that a wrong name was meant to be.
+// Suggests the real action or condition key that a misspelt name was meant to be.
 
 #include <algorithm>
 #include <array>
@@ -68,7 +68,8 @@ std::vector<Scored> neighbours(std::string_view name, size_t limit) {
   return found;
 }
 
-/// AWS does add GetX beside SetX or PutX, and XV2 beside X.
+/// Whether `name` could be a new action rather than a typo of `real`. AWS does add GetX beside SetX
+/// or PutX, and XV2 beside X.
 bool could_be_sibling(std::string_view name, std::string_view real) {
   constexpr auto kVerbs = std::to_array<std::string_view>(
       {"Get", "Set", "Put", "Tag", "Untag", "Create", "Update", "List"});
@@ -103,7 +104,7 @@ Resemblance resemblance(std::string_view name) {
   Resemblance result;
   const auto found = neighbours(name, std::clamp<size_t>(after(name, ":").size() / 3, 2, 5));
   for (const Scored& scored : found) {
-    // Beside a near miss, distant names are noise.
+    // Leave out names that are much further away than the best one.
     if (result.names.size() == 3 || scored.distance > (2 * found[0].distance) + 1) break;
     add_unique(result.names, scored.name);
   }

@@ -1,6 +1,7 @@
-#pragma once
+// The layout of AWS's catalog in the binary. tools/embed generates the tables at build time; use
+// catalog.h to query them.
 
-// The layout of AWS's catalog in the binary. tools/embed writes it; catalog.h is the way to ask it.
+#pragma once
 
 #include <cstdint>
 #include <cstring>
@@ -15,12 +16,14 @@ struct Range {
   uint32_t count;
 };
 
+/// A string, as a slice of `Tables::strings`.
 struct Text {
   uint32_t offset;
   uint32_t size;
   std::string_view view() const;
 };
 
+/// An action's access level in AWS's Service Authorization Reference.
 enum class Access : uint8_t { List, Read, Write, Tagging, Permissions };
 enum class KeyType : uint8_t { String, Arn, Bool, Numeric, Date, Ip };
 
@@ -88,6 +91,7 @@ extern const Tables kTables;
 
 inline std::string_view Text::view() const { return {kTables.strings + offset, size}; }
 
+/// The size of `Tables::slots`, the hash table of action names.
 constexpr size_t kSlots = 1 << 16;
 
 /// Hashes a name eight bytes at a time. Setting bit 5 of each byte makes case irrelevant.
