@@ -1,3 +1,5 @@
+// Builds findings. Each span is resolved to a `Location` at once, while its source is still loaded.
+
 #include "rolecall/finding/finding.h"
 
 #include <map>

@@ -1,3 +1,6 @@
+// Builds the list of rules on first use, from the front matter of the Markdown pages that are
+// embedded in the binary.
+
 #include "rolecall/finding/rule.h"
 
 #include <array>

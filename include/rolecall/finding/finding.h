@@ -1,3 +1,5 @@
+// `Finding`, the problem that a rule reports, with its source locations and suggested fixes.
+
 #pragma once
 
 #include <string>
@@ -9,7 +11,8 @@
 
 namespace rolecall {
 
-/// A span, resolved so that it outlives its source.
+/// A span resolved to a path, positions and an excerpt, so that it stays valid after its source is
+/// freed.
 struct Location {
   Path path;
   Position begin;
@@ -26,15 +29,17 @@ struct Label {
   std::string text;
 };
 
-/// A change to one file that mends a finding.
+/// An edit to one file that resolves a finding.
 struct Fix {
   std::string title;
-  bool safe = false;               // else it needs a decision, and is shown but never applied
-  std::vector<std::string> gains;  // the actions that it means to allow more of
+  /// Whether `--fix` may apply it. Otherwise it needs the user's decision, and is only shown.
+  bool safe = false;
+  std::vector<std::string> gains;  // the actions for which it is meant to widen access
   Location where;
-  std::string replaced;
+  std::string replaced;  // the old text that `edit` replaces
   Edit edit;
-  /// What showing the edit would show beside the policy, from nothing to the most.
+  /// How much of the file outside the policy would be revealed by printing the edit, from least to
+  /// most. That text may hold secrets.
   enum class Exposure : uint8_t {
     None,        // the file is a bare policy
     OtherLines,  // only a patch's context would hold other values
@@ -43,6 +48,7 @@ struct Fix {
   };
   Exposure exposure = Exposure::None;
 
+  /// Marks the fix as unsafe to apply, and adds the reason to its title.
   void needs_decision(std::string_view reason) {
     safe = false;
     title.append(" (").append(reason).append(")");
@@ -50,41 +56,53 @@ struct Fix {
   bool may_be_shown() const { return exposure != Exposure::Secret; }
 };
 
-/// What every rule makes and every reporter shows. The setters chain.
+/// One problem, as rules create it and reporters print it. The setters can be chained.
 struct Finding {
   Finding(std::string_view rule_id, Span where, std::string what);
 
   Finding& at(Severity level);
-  Finding& label(std::string text);
-  Finding& also(Span other, std::string text);
-  Finding& advise(std::string text);
+  Finding& label(std::string text);             // sets the text shown at the primary location
+  Finding& also(Span other, std::string text);  // adds a related location
+  Finding& advise(std::string text);            // sets `help`
   Finding& assume(const std::string& text);
-  Finding& about(std::string_view action);
+  Finding& about(std::string_view action);  // adds to `actions`
 
   const Rule* rule;
   Severity severity;
   std::string message;
   std::string help;
-  std::vector<std::string> effects;
+  std::vector<std::string> effects;  // what goes wrong in practice
   std::vector<std::string> assumptions;
   std::vector<std::string> actions;
   Label primary;
   std::vector<Label> related;
   std::vector<Label> flow;  // the steps of a path, in order
   std::vector<Fix> fixes;
-  std::string correction;  // for generated text: the statements to write in its source
-  Span span;  // the primary one; cleared once the rules have run, as the source may then go
-  std::vector<Span> related_spans;  // likewise
-  Span yields_at;  // it is a general remark, and goes if an earlier finding marks this place
-  std::vector<EditableValue> grant;  // the statements behind an exposure, if a baseline needs them
-  std::string sid;                   // of the statement that the finding is in
-  std::string identity;              // what it is about, without any line number
-  std::string subject;               // tells it from others that quote the same text
-  size_t unit = 0;                   // the job that found it
-  bool of_deployment = false;  // about a cluster as a whole, which only a module's callers show
+  /// For a policy that cannot be edited in place: the corrected statements, as JSON, for the user
+  /// to write into the code that generates it.
+  std::string correction;
+  /// The spans behind `primary` and `related`. They are cleared once the rules have run, because
+  /// their sources may then be freed.
+  Span span;
+  std::vector<Span> related_spans;
+  /// Set on a general finding that gives way to a specific one: it is dropped if an earlier finding
+  /// points at this place.
+  Span yields_at;
+  /// The statements that grant the reported access, if a baseline needs them. The baseline uses
+  /// them to notice when accepted access has grown.
+  std::vector<EditableValue> grant;
+  std::string sid;  // of the statement that the finding is in
+  /// What the finding is about, without line numbers, so that it can be recognised after edits.
+  std::string identity;
+  /// Optional: distinguishes the finding from others that quote the same text.
+  std::string subject;
+  size_t unit = 0;  // the index of the unit in which it was found
+  /// The finding is about a cluster as a whole. For a Terraform module that other code calls, it is
+  /// reported only as the callers deploy the module, and not for the module alone.
+  bool of_deployment = false;
 };
 
-/// Adds statements to a finding's grant, which has each once, in the order of their texts.
+/// Adds `more` to a finding's `grant`, which stays free of duplicates and sorted by JSON text.
 void add_statements(std::vector<EditableValue>& grant, std::vector<EditableValue> more);
 
 /// The order of every report: by place, then by rule and message.

@@ -1,6 +1,6 @@
-#pragma once
+// The id, severity and documentation of each rule, read from its page under rules/checks/.
 
-// The rules, read from their pages under rules/checks/.
+#pragma once
 
 #include <cstdint>
 #include <optional>
@@ -23,10 +23,10 @@ struct Rule {
   std::string_view page;  // Markdown: why it matters, a bad and a good example
 };
 
-/// Sorted by id.
+/// Every rule, sorted by id.
 std::span<const Rule> all_rules();
 
-/// Throws an `Error` that names the nearest id.
+/// The rule with this id. If there is none, throws an `Error` that suggests a similar id.
 const Rule& rule_named(std::string_view id);
 
 }  // namespace rolecall
