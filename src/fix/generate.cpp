@@ -1,3 +1,6 @@
+// Makes one grant for each call, with the narrowest resources and conditions that the workload's
+// profile supports, then merges the grants into as few statements as it can.
+
 #include "rolecall/fix/generate.h"
 
 #include <set>
@@ -12,13 +15,15 @@
 namespace rolecall {
 namespace {
 
-/// Stand-ins such as `<cluster>` mark what no file gave.
+/// Replaces stand-ins such as `<cluster>`, which mark values that no file gave, and any remaining
+/// template variables with `*`.
 std::string without_stand_ins(const std::string& text) {
   return with_stars(replace_all(replace_all(text, "<", "{"), ">", "}"));
 }
 
-/// How a policy that is evaluated, as Terraform's is, spells what came out as `cluster`: its
-/// variable may have another value elsewhere. Empty if that cannot be told.
+/// How the source of an evaluated policy writes the name `cluster` in a condition key, such as
+/// `${var.cluster_name}` in Terraform. A fix must reuse that spelling, since the variable may have
+/// another value elsewhere. Empty if the spelling cannot be found.
 std::string spelling_of(const std::string& cluster, const Policies& policies) {
   for (const Policy* policy : policies) {
     for (const Statement& statement : policy->statements) {
@@ -38,7 +43,7 @@ std::string spelling_of(const std::string& cluster, const Policies& policies) {
   return {};
 }
 
-/// The field, if every ARN of the statement has the same.
+/// One field of the statement's resource ARNs, such as the region, if they all agree; else empty.
 std::string shared_field(const Statement* statement, std::string_view Arn::* field) {
   std::set<std::string_view> values;
   if (statement == nullptr || statement->resources.negated) return {};
@@ -60,7 +65,8 @@ std::string pattern_of(std::string_view text, const AwsLocation& location) {
   return without_stand_ins(fill_location(text, location));
 }
 
-/// Pins what the call is known to send, so that the grant serves no other purpose.
+/// Adds conditions on the values that the call is known to send (`Call::pins`), so that the grant
+/// cannot be used for anything else.
 void add_pins(EditableValue& statement, const Call& call, const WorkloadContext& workload) {
   for (const Value& entry :
        call.context == nullptr ? std::span<const Value>() : call.context->items()) {
@@ -88,7 +94,7 @@ struct Grant {
   std::string limits_text;
 };
 
-/// Joins the grants that differ in `varying` alone.
+/// Merges grants that differ only in the member `varying`.
 void join_grants(std::vector<Grant>& grants, std::vector<std::string> Grant::* same,
                  std::vector<std::string> Grant::* varying) {
   std::vector<Grant> joined;
@@ -107,8 +113,8 @@ void join_grants(std::vector<Grant>& grants, std::vector<std::string> Grant::* s
   grants = std::move(joined);
 }
 
-/// Adds the conditions that keep the answer's call inside its cluster. A tag that the workload sets
-/// only on request is required only if the user says that it is set.
+/// Adds the tag conditions that confine `result`'s call to its cluster. An optional tag is required
+/// only if the user has enabled `kClusterTagFeature`.
 void add_fence(EditableValue& statement, const CallResult& result,
                const WorkloadContext& workload) {
   const ResourceTemplate* shape = result.target.shape;
@@ -130,7 +136,7 @@ std::vector<std::string> narrowest_resources(const CallResult& result, const Sim
   const Target& target = result.target;
   if (target.shape == nullptr && target.open_arn.empty()) return {"*"};
 
-  // In a template, a region or an account that came from a variable must not be written out.
+  // In infrastructure code, a region or account that came from a variable must not be hard-coded.
   const Policies& policies = simulation.role->layers.identity;
   const bool evaluated = std::ranges::any_of(policies, [](const Policy* policy) {
     return policy->evaluated && is_editable(*policy->node);
@@ -140,7 +146,8 @@ std::vector<std::string> narrowest_resources(const CallResult& result, const Sim
   if (evaluated) beside = nullptr;
   location.fill_from({shared_field(beside, &Arn::partition), shared_field(beside, &Arn::region),
                       shared_field(beside, &Arn::account)});
-  // The partition is only assumed, unless the policy names another; a new policy needs some.
+  // `aws` is only an assumed default, so write the partition out only if it is another one, or if
+  // the policy is new and needs some partition.
   if (policies.empty() || (workload.location.partition != "aws" && !evaluated))
     location.fill_from({workload.location.partition});
   std::vector<std::string> clusters = clusters_named(policies, simulation.profile());
@@ -150,7 +157,8 @@ std::vector<std::string> narrowest_resources(const CallResult& result, const Sim
   std::vector<std::string> patterns;
   for (const std::string& cluster : clusters) {
     location.cluster = evaluated ? spelling_of(cluster, policies) : cluster;
-    // One that was described has its real name, not the usual one.
+    // A resource that the input describes has its real name, which may not fit the profile's
+    // pattern.
     if (target.shape == nullptr ||
         (target.described() && !evaluated && !target.shape->name.empty() &&
          std::ranges::none_of(target.shape->tags, &TagTemplate::fence))) {

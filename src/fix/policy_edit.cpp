@@ -1,3 +1,6 @@
+// Applies the recorded edits to a copy of the document. A Statement that is a single object stays
+// one unless the edits leave several statements.
+
 #include "rolecall/fix/policy_edit.h"
 
 #include "rolecall/text/strings.h"

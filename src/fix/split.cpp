@@ -1,3 +1,6 @@
+// Sorts each Allow's actions into reads and writes by their access level in the catalog. NotAction,
+// unknown actions and patterns that cover both, such as `ec2:*`, stay with the writes.
+
 #include "rolecall/fix/split.h"
 
 #include "rolecall/catalog/catalog.h"
@@ -23,7 +26,7 @@ void drop_conditions(EditableValue& draft, const std::vector<const Condition*>& 
   if (blocks.items.empty()) draft.erase("Condition");
 }
 
-/// One statement for reads that are freed in the same way.
+/// Builds one statement for a group of reads that are unblocked by the same changes.
 EditableValue freed_statement(const Statement& statement,
                               const std::vector<const UnblockedRead*>& group) {
   EditableValue draft = EditableValue::of(*statement.node);
@@ -48,8 +51,8 @@ EditableValue freed_statement(const Statement& statement,
   return draft;
 }
 
-/// Whether the old grant adds nothing to the new one. If it does, it stays, so that nothing is
-/// lost.
+/// Whether an unblocked read's new statement allows all that `pattern` did. If not, the pattern
+/// also stays in its old statement, so that no access is lost.
 bool is_superseded(const ActionPattern& pattern, const std::vector<UnblockedRead>& freed) {
   return pattern.exact && !pattern.node->computed &&
          std::ranges::any_of(freed, [&](const UnblockedRead& unblocked) {
@@ -58,6 +61,7 @@ bool is_superseded(const ActionPattern& pattern, const std::vector<UnblockedRead
          });
 }
 
+/// Why a pattern that is not read-only cannot be split. Empty if it covers only writes.
 std::string why_whole(const ActionPattern& pattern) {
   const AccessMix mix = access_of(pattern);
   if (mix.reads)
@@ -70,8 +74,8 @@ std::string why_whole(const ActionPattern& pattern) {
                                   pattern.text);
 }
 
-/// Patterns for the reads among what `covered` accepts, and for no write: `ec2:Describe*` where
-/// the verb allows it, else the names.
+/// Patterns that cover the reads within `pattern` and no write: a wildcard such as `ec2:Describe*`
+/// where every action with that verb is a read, and otherwise the actions' names.
 std::vector<std::string> reads_within(const ActionPattern& pattern) {
   std::vector<std::string> names;
   std::string_view done;
@@ -153,7 +157,8 @@ class Splitter {
     return parts_of(statement, freed, whole_);
   }
 
-  /// So that the read policy works on its own. `*` would take thousands of entries.
+  /// Copies the reads within mixed patterns such as `ec2:*` to the read policy, so that it works on
+  /// its own. A wildcard in the service, as in `*`, is skipped: it would take thousands of entries.
   void copy_spanned_reads(const Statement& statement, std::vector<EditableValue>& reads) {
     std::vector<std::string> names;
     for (const ActionPattern& pattern : statement.actions.items) {
@@ -201,7 +206,7 @@ std::vector<Part> parts_of(const Statement& statement, const std::vector<Unblock
   if (EditableValue writes = original; keep_actions(writes, statement, std::not_fn(is_read_only)))
     parts.push_back({Side::Write, std::move(writes)});
 
-  // The last part keeps the Sid, so that an ignore that names it still meets the writes.
+  // The last part keeps the Sid, so that an ignore rule that names it still applies to the writes.
   for (size_t i = 0; i + 1 < parts.size() && !statement.sid.empty(); ++i) {
     policy_edit.name(parts[i].statement, std::string(statement.sid) + "Read");
   }

@@ -1,3 +1,6 @@
+// Finds the reads that a statement lists but blocks in a simulation, and works out which conditions
+// to drop and which resources to grant so that they succeed.
+
 #include "rolecall/eval/match.h"
 #include "rolecall/fix/generate.h"
 #include "rolecall/fix/split.h"
@@ -6,8 +9,9 @@
 namespace rolecall {
 namespace {
 
-/// A condition on the caller holds for the writes too, so it is no mistake of grouping. The region
-/// is the exception, for a call whose endpoint lies elsewhere.
+/// Whether a fix may remove `condition` from a read. A condition on the caller, such as
+/// aws:SourceIp, restricts reads and writes alike, so it is taken to be deliberate. The exception
+/// is aws:RequestedRegion, for a call whose endpoint is in another region, as IAM's is.
 bool may_drop(const Condition& condition, const Call& call) {
   if (!is_caller_key(condition.key)) return true;
   return iequals(condition.key, "aws:RequestedRegion") &&
@@ -35,7 +39,7 @@ void add_unblocked_read(std::vector<UnblockedRead>& all, const CallResult& resul
   unblocked->metadata = unblocked->metadata && result.call->metadata;
   for (const Condition* condition : result.diagnosis.failed)
     add_unique(unblocked->dropped, condition);
-  // A Resource that the user chose, and that fits, is at least as narrow as ours.
+  // Keep a specific Resource that already matches: it is at least as narrow as a generated one.
   if (!result.diagnosis.resource_fails && !statement.on_every_resource()) return;
   for (const std::string& arn : narrowest_resources(result, simulation, &statement))
     add_unique(unblocked->resources, arn);

@@ -1,25 +1,28 @@
-#pragma once
+// Generates least-privilege statements and policies for a workload's calls.
 
-// The least grants for a workload's calls.
+#pragma once
 
 #include "rolecall/syntax/editable_value.h"
 #include "rolecall/workload/simulation.h"
 
 namespace rolecall {
 
-/// Says that a workload is told its cluster's name, and so sets its optional tags.
+/// The feature by which the user says that a workload is given its cluster's name, and so sets its
+/// optional tags. Generated policies can then require those tags.
 inline constexpr std::string_view kClusterTagFeature = "cluster-tag";
 
-/// The narrowest patterns that cover the resources of the answer's call in the role's clusters.
-/// The ARNs of `beside`, if it is given, may tell the region and the account.
+/// The narrowest ARN patterns that cover the resources of `result`'s call in the role's clusters.
+/// If `beside` is given, its ARNs may supply the partition, the region and the account.
 std::vector<std::string> narrowest_resources(const CallResult& result, const Simulation& simulation,
                                              const Statement* beside = nullptr);
 
-/// Statements that allow these calls and as little else as they can; reads first, and apart.
+/// Statements that allow these calls and as little else as possible. Reads come first, and never
+/// share a statement with writes.
 std::vector<EditableValue> least_statements(const std::vector<const CallResult*>& results,
                                             const Simulation& simulation);
 
-/// For every call that each roll's workload needs. The rolls may be of a role with no policy.
+/// A policy that allows every call of the simulated workloads, except opt-in ones. The simulated
+/// role need not have any policy yet.
 EditableValue least_policy(const std::vector<Simulation>& simulations);
 
 }  // namespace rolecall

@@ -1,6 +1,6 @@
-#pragma once
+// Builds an edited copy of a policy, with some of its statements replaced or added.
 
-// A policy with some of its statements replaced or added.
+#pragma once
 
 #include <functional>
 #include <map>
@@ -23,7 +23,7 @@ class PolicyEdit {
   /// Gives `statement` a valid Sid like `wanted`, which no other statement has.
   void name(EditableValue& statement, std::string_view wanted);
 
-  /// The whole document.
+  /// The whole policy document, with the edits applied.
   EditableValue draft() const;
 
  private:
@@ -33,12 +33,13 @@ class PolicyEdit {
   std::set<std::string> sids_;
 };
 
-/// Drops the entries of a statement's Action for which `keep` is false. Returns whether any are
-/// left.
+/// Removes the entries of `statement`'s Action for which `keep` is false, and returns whether any
+/// are left. `statement` must be a copy of `original`.
 bool keep_actions(EditableValue& statement, const Statement& original,
                   const std::function<bool(const ActionPattern&)>& keep);
 
-/// `wanted` as a valid Sid that is not in `taken`, to which it is added.
+/// Makes `wanted` a valid Sid that is not in `taken`, and adds it there. For example, `read-logs`
+/// becomes `readlogs`, or `readlogs2` if that is taken.
 std::string unique_sid(std::string_view wanted, std::set<std::string>& taken);
 
 }  // namespace rolecall
