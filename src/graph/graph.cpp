@@ -1,3 +1,6 @@
+// Builds the graph in stages: cluster access, then each workload's role with its users and calls,
+// then the roles that can be reached from those, and last the escalation paths.
+
 #include "rolecall/graph/graph.h"
 
 #include <set>
@@ -18,7 +21,7 @@ using NodeKind = AccessGraph::Node::Kind;
 using EdgeKind = AccessGraph::Edge::Kind;
 using Goal = AccessGraph::Path::Goal;
 
-/// A name that AWS will make up tells less than the address in the code.
+/// Labels a role by its name, or by its address in the code if part of the name is unknown.
 std::string label_of(const std::string& name, const std::string& address) {
   return display(has_symbol(name) && !address.empty() ? address : name);
 }
@@ -158,7 +161,8 @@ class GraphBuilder {
     }
   }
 
-  /// Without the suffix that AWS will make up.
+  /// A name for display, with `*` in place of an unknown suffix, such as one that AWS will
+  /// generate.
   static std::string short_name(const std::string& name) {
     const size_t start = name.find(kSymbolLead);
     return start > 1 && start != std::string::npos ? name.substr(0, start) + "*" : display(name);
@@ -209,7 +213,8 @@ class GraphBuilder {
     }
     for (const Hop& hop : finder.hops_from(role)) {
       if (hop.kind == EdgeKind::Escalate) {
-        // A node of its own, as others who can assume the role cannot change it.
+        // The changed role gets a separate node. Otherwise anyone who can merely assume the role
+        // would seem to reach account admin too.
         const size_t changed =
             node(NodeKind::Role, label_of(hop.to->name, hop.to->address) + " (changed)");
         edge(EdgeKind::Assume, from, changed, std::string(hop.words), hop.span);
@@ -227,7 +232,8 @@ class GraphBuilder {
     }
   }
 
-  /// Scaling by a role that another may become.
+  /// Adds an edge if `role` can scale `group` and a tag tells which cluster owns the group. This
+  /// finds paths to another cluster's nodes, including through roles that run no workload.
   void add_reach(const Role& role, Resource group) {
     const Tag* owner = find_first(
         group.tags, [](const Tag& tag) { return tag.key.starts_with(group_tags().owner_prefix); });

@@ -1,3 +1,6 @@
+// Indexes roles by whom they trust, to narrow down the candidates for a hop, and confirms each
+// candidate with the evaluator.
+
 #include "hops.h"
 
 #include <set>
@@ -58,7 +61,8 @@ std::vector<std::string_view> aws_principals_of(const Policy& trust) {
   return ids;
 }
 
-/// The plain start of each resource on which the role is granted the action.
+/// The literal prefix, up to any wildcard, of each resource on which the role is granted the
+/// action.
 std::vector<std::string_view> resource_starts(const Role& role, const catalog::Action& action) {
   std::vector<std::string_view> starts;
   for (const Policy* policy : role.layers.identity) {
@@ -141,7 +145,8 @@ HopFinder::HopFinder(const Model& model, const std::function<bool(const Role&)>&
   all_ = RoleList(std::move(all));
 }
 
-/// By changing another role: an administrator's trust, or the policies of one that it can assume.
+/// Adds the hops that work by changing another role: rewriting an administrator's trust policy, or
+/// adding policies to a role that `role` can already assume.
 void HopFinder::add_takeovers(const Role& role, Request assume, std::vector<Hop>& hops) const {
   for (const std::string_view action :
        {"iam:UpdateAssumeRolePolicy", "iam:PutRolePolicy", "iam:AttachRolePolicy"}) {

@@ -1,6 +1,7 @@
-#pragma once
+// Finds the single steps by which one role can act as another: assuming it, passing it to a
+// service, or changing its policies and then assuming it.
 
-// How one role becomes another.
+#pragma once
 
 #include <map>
 
@@ -8,11 +9,12 @@
 
 namespace rolecall {
 
+/// One step to the role `to`.
 struct Hop {
   AccessGraph::Edge::Kind kind;
   const Role* to;
-  Span span;
-  std::string_view words;
+  Span span;               // the grant that allows the step
+  std::string_view words;  // the edge's label, such as "can assume"
 };
 
 /// Roles in order of preference, indexed so that a narrow grant need not be tried on them all.
@@ -21,7 +23,8 @@ class RoleList {
   RoleList() = default;
   explicit RoleList(std::vector<const Role*> roles);
 
-  /// Those whose ARNs start as one of the resources on which `role` is granted `action` does.
+  /// The roles on which `role` might be allowed `action`: those whose ARN starts with the literal
+  /// prefix of a granted resource. The caller must still evaluate each request.
   std::vector<const Role*> within_reach(const Role& role, std::string_view action) const;
 
  private:
@@ -31,11 +34,12 @@ class RoleList {
 
 class HopFinder {
  public:
-  /// A wildcard may reach thousands of roles, so of each kind only this many are followed, and
-  /// only to roles that lead on. Administrators come first.
+  /// The most roles that one role is shown to assume, or to pass to one service, since a wildcard
+  /// may match thousands. Administrators are tried first, and dead ends are skipped.
   static constexpr size_t kMostHops = 32;
 
-  /// `is_goal` tells the administrators of the account or of a cluster.
+  /// `is_goal` says whether a role administers the account or a cluster, and `is_workload` whether
+  /// it runs a workload.
   HopFinder(const Model& model, const std::function<bool(const Role&)>& is_goal,
             const std::function<bool(const Role&)>& is_workload);
 
@@ -44,7 +48,7 @@ class HopFinder {
  private:
   void add_takeovers(const Role& role, Request assume, std::vector<Hop>& hops) const;
 
-  // By the name of the role that they trust.
+  // Roles whose trust policy names a role, keyed by the name of that trusted role.
   std::map<std::string_view, std::vector<const Role*>> trusting_;
   RoleList trusting_account_;
   RoleList trusting_ec2_;
@@ -54,7 +58,8 @@ class HopFinder {
   RoleList all_;
 };
 
-/// The grant, or for one of AWS's policies where it is attached to `role`.
+/// Where to point for the grant behind `decision`: the action in its statement or, for an AWS
+/// managed policy, the place where the policy is attached to `role`.
 Span place_of_grant(const Role& role, const Decision& decision, std::string_view action);
 
 }  // namespace rolecall

@@ -1,3 +1,5 @@
+// Runs a breadth-first search from each start, leaving out denied edges and policy attachments.
+
 #include "paths.h"
 
 #include <boost/graph/adjacency_list.hpp>

@@ -1,6 +1,7 @@
-#pragma once
+// The access graph: which service accounts, nodes and roles can reach which roles, clusters and
+// Auto Scaling groups. Each edge between roles has been confirmed by the evaluator.
 
-// Who can reach what. Each edge between roles has been confirmed by the evaluator.
+#pragma once
 
 #include <functional>
 
@@ -31,11 +32,11 @@ struct AccessGraph {
     size_t from = 0;
     size_t to = 0;
     std::string label;
-    Span span;  // valid while the model lives
-    bool denied = false;
-    bool dangerous = false;
+    Span span;               // valid while the model lives
+    bool denied = false;     // the access is needed or configured, but the policies refuse it
+    bool dangerous = false;  // on one of `paths`, or a change to another cluster's nodes
   };
-  /// The shortest way from a node's or a controller's role to one goal.
+  /// The shortest escalation path from a node's or a controller's role to one goal.
   struct Path {
     enum class Goal : uint8_t { AccountAdmin, ClusterAdmin, OtherCluster };
     Goal goal;
@@ -51,10 +52,12 @@ struct AccessGraph {
 std::string_view name_of(AccessGraph::Node::Kind kind);
 std::string_view name_of(AccessGraph::Edge::Kind kind);
 
-/// Where a role is granted what makes it an administrator of the account; no span if it is not.
+/// Returns the span of the grant that makes a role an administrator of the account, or an empty
+/// span if it is not one.
 using AdminTest = std::function<Span(const Role&)>;
 
-/// Of the roles that serve a workload or enter a cluster, and those that they can reach.
+/// Builds the graph of the roles that run a workload or have access to a cluster, and of the roles
+/// that the workloads can reach.
 AccessGraph build_graph(const Model& model, const std::vector<Simulation>& simulations,
                         const AdminTest& admin_grant);
 
