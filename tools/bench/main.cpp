@@ -48,7 +48,8 @@ void time_decisions(const std::string& path) {
                            simulation.results.size());
 }
 
-/// The time of a pair includes reading and parsing both files.
+/// Compares each version of each policy with the next. Times include reading and parsing both
+/// files.
 void time_comparisons(const std::string& history) {
   std::vector<std::pair<double, std::string>> times;
   std::map<std::string_view, size_t> relations;
@@ -77,7 +78,8 @@ void time_comparisons(const std::string& history) {
                            times.back().first, times.back().second.substr(history.size() + 1));
 }
 
-/// `split_file` proves each result, and throws if it cannot.
+/// Splits every policy in `folder` and counts the outcomes. `split_file` verifies each result, and
+/// throws if it cannot.
 void count_splits(const std::string& folder) {
   const Disk disk;
   std::map<std::string_view, size_t> counts = {{"with a write in the read policy", 0},

@@ -1,4 +1,5 @@
-// Rows refer to each other by index, so the tables need no relocation and no work at start-up.
+// Compiles the tab-separated AWS catalog into the tables of catalog/tables.h. Rows refer to each
+// other by index, so the tables need no relocation and no work at start-up.
 
 #include <fstream>
 #include <map>

@@ -1,4 +1,5 @@
-// Parsing the profiles at each start would take longer than checking a policy.
+// Parses the built-in YAML files, such as workload profiles, and writes them as constant `Value`
+// trees. Parsing them at each start would take longer than checking a policy.
 
 #include <map>
 #include <sstream>
@@ -15,7 +16,8 @@ class DocumentWriter {
  public:
   explicit DocumentWriter(std::ostream& out) : out_(out) {}
 
-  /// Defines an array of these values, after those of their items, and returns its name.
+  /// Writes an array that holds `values`, after the arrays for their children, and returns its
+  /// name.
   std::string define(std::span<const Value> values) {
     if (values.empty()) return "nullptr";
     if (const auto shared = names_.find(values.data()); shared != names_.end())

@@ -1,3 +1,5 @@
+// The generators of the `embed` build step, which turns the files under rules/ into C++ source.
+
 #pragma once
 
 #include <ostream>
