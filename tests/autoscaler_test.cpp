@@ -1,3 +1,5 @@
+// cluster-autoscaler's policies: which calls they deny, and whether they confine it to one cluster.
+
 #include "support.h"
 
 namespace rolecall::test {

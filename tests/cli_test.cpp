@@ -1,3 +1,5 @@
+// The command line: exit statuses, finding input files, the form of the output, and `simulate`.
+
 #include <filesystem>
 
 #include "support.h"

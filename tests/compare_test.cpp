@@ -1,3 +1,5 @@
+// Policy comparison, checked against brute force on random policies and on chosen cases.
+
 #include "rolecall/eval/compare.h"
 
 #include "support.h"

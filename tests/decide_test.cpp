@@ -1,3 +1,5 @@
+// The IAM evaluator, checked against recorded decisions, the naive evaluator and edge cases.
+
 #include "rolecall/eval/decide.h"
 
 #include "support.h"

@@ -1,4 +1,4 @@
-// The disk, an overlay and a git revision give the same answers.
+// The disk, an overlay and a git revision give the same results.
 
 #include "rolecall/fs/disk.h"
 #include "rolecall/fs/git.h"

@@ -1,3 +1,5 @@
+// The test program's entry point: doctest's `main`, plus a final line of passed and failed counts.
+
 #define DOCTEST_CONFIG_IMPLEMENT_WITH_MAIN
 #include <doctest/doctest.h>
 

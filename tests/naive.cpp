@@ -1,3 +1,6 @@
+// IAM's evaluation rules in their simplest form, as a reference for the real evaluator. It handles
+// only what the random policies use: IPv4 addresses and dates in January 1970, for example.
+
 #include "naive.h"
 
 #include <optional>

@@ -1,7 +1,7 @@
-#pragma once
-
 // A second evaluator, written for plainness. It reads the JSON directly and shares no logic with
 // src/.
+
+#pragma once
 
 #include <map>
 #include <string>

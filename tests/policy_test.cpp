@@ -1,3 +1,5 @@
+// Reading policies: what IAM's grammar accepts and rejects, and how a policy's size is counted.
+
 #include "rolecall/catalog/catalog.h"
 #include "support.h"
 

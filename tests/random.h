@@ -1,3 +1,5 @@
+// Generators of test inputs: repeatable random choices, and every short string over an alphabet.
+
 #pragma once
 
 #include <random>

@@ -1,3 +1,5 @@
+// Runs rolecall's commands inside the test process, and reads findings from their JSON output.
+
 #include "support.h"
 
 #include <sys/wait.h>

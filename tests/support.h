@@ -1,3 +1,6 @@
+// What the tests share: temporary folders, running rolecall's commands, and writing policies as
+// text.
+
 #pragma once
 
 #include <doctest/doctest.h>

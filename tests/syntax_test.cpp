@@ -1,3 +1,5 @@
+// The JSON and YAML parsers: spans, error messages, placeholders and limits.
+
 #include "rolecall/syntax/parse.h"
 #include "support.h"
 

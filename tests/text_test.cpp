@@ -1,3 +1,5 @@
+// Wildcard matching, symbols and placeholders, and look-ups in the catalog of AWS's actions.
+
 #include <array>
 
 #include "naive.h"

@@ -1,3 +1,6 @@
+// Trust policies: whether service accounts and AWS services can assume a role, and how a trust
+// policy in a loose file is paired with its role.
+
 #include "support.h"
 
 namespace rolecall::test {

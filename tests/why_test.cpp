@@ -1,3 +1,5 @@
+// The `why` command: recognising access-denied messages in logs, and explaining them.
+
 #include "rolecall/import/denials.h"
 #include "support.h"
 

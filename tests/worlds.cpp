@@ -1,3 +1,6 @@
+// The operators, operands and values of each world, kept few enough that every request can be
+// tried.
+
 #include "worlds.h"
 
 #include <utility>

@@ -1,6 +1,6 @@
-#pragma once
-
 // Small worlds of random policies, one for each family of operators, with every request in each.
+
+#pragma once
 
 #include "naive.h"
 #include "random.h"

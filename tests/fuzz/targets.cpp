@@ -1,3 +1,6 @@
+// The fuzz targets. Each feeds arbitrary bytes to a parser or to the fixer, and checks invariants
+// that must hold for any input.
+
 #include "targets.h"
 
 #include <nlohmann/json.hpp>

@@ -1,6 +1,6 @@
-#pragma once
-
 // What the fuzzer runs on each input. The tests run the same on the inputs under corpus/fuzz/.
+
+#pragma once
 
 #include <span>
 #include <string_view>
