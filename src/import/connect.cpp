@@ -1,4 +1,5 @@
-// Ties each declared role to its service accounts and its cluster.
+// The step after importing: links each declared role to the service accounts that use it, and
+// infers its cluster from the node pools, service accounts and add-ons that name the role.
 
 #include "rolecall/import/import.h"
 

@@ -1,4 +1,5 @@
-// What a file's name and text show before it is parsed, or when it does not parse.
+// Heuristics for format detection: lists of extensions, and strings that are typical of each
+// format. They use plain text searches, so they also work on files that do not parse.
 
 #include "detect_format.h"
 
@@ -31,13 +32,15 @@ std::string_view extension(std::string_view path) {
   return name.contains('.') ? after_last(name, '.') : std::string_view();
 }
 
-/// Without its NULs, UTF-16 shows its marks too.
+/// Removes NUL bytes, so that searches for ASCII strings also work on UTF-16 text.
 std::string without_nuls(std::string_view text) {
   std::string plain(text);
   std::erase(plain, '\0');
   return plain;
 }
 
+/// Whether the text shows signs of CloudFormation, eksctl, a Terraform plan or state, Pulumi, or
+/// the output of `aws iam get-account-authorization-details`.
 bool shows_stack(std::string_view text) {
   return text.contains("AWSTemplateFormatVersion") ||
          (text.contains("Resources") && text.contains("AWS::")) ||

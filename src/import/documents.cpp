@@ -1,4 +1,5 @@
-// Finds policy documents: bare, inside the AWS CLI's output, or held by some other file.
+// Finds IAM policy documents in any JSON or YAML: as the whole file, inside the AWS CLI's output,
+// or nested in other data, including as JSON text in a string.
 
 #include "importers.h"
 #include "rolecall/catalog/catalog.h"
@@ -20,7 +21,8 @@ bool is_statement(const Value& node) {
   return node["Effect"] && (node["Action"] || node["NotAction"]);
 }
 
-/// Other languages borrow IAM's shape: CloudFormation stack policies, and Alibaba's and Huawei's.
+/// Whether this only looks like an IAM policy. CloudFormation stack policies, and Alibaba Cloud and
+/// Huawei Cloud policies, have the same shape.
 bool is_foreign(const Value& document, const Value& statement) {
   const auto starts = [&](std::string_view element, std::string_view prefix) {
     const auto list = statement[element].as_list();
@@ -55,13 +57,15 @@ Value parse_held_policy(const Value& string) {
 
 namespace {
 
+/// Infers how a policy is attached from the keys around it in the AWS CLI's output.
 Document::Use use_of(const Value& holder, const Value& parent) {
   if (iequals(holder.key, "AssumeRolePolicyDocument")) return Document::Use::Trust;
   if (holder.key == "Document" && parent["VersionId"]) return Document::Use::Managed;
   return parent["RoleName"] && parent["PolicyName"] ? Document::Use::Inline : Document::Use::Loose;
 }
 
-/// The document that a string holds as JSON text, which IAM's API also URL-encodes.
+/// Parses a string that holds a policy as JSON text, which may be URL-encoded as IAM's API returns
+/// it. Returns null if the string does not look like a policy.
 const Value* embedded_document(const Value& holder) {
   const std::string_view text = trim(holder.text);
   const bool encoded = istarts_with(text, "%7B");
@@ -76,7 +80,8 @@ const Value* embedded_document(const Value& holder) {
   }
 }
 
-/// `marks` says which parts of `node` are sensitive, if it is part of a plan or state.
+/// Adds the policies in `node` to the model. In a plan or state, `marks` says which parts of `node`
+/// are sensitive (see `sensitivity_of`), and those are skipped.
 void visit(const Value& node, const Value* parent, const Value& marks, Model& model) {
   if (marks.text == "true") return;
   const Value* document = node.is_string() ? embedded_document(node) : &node;

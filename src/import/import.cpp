@@ -1,3 +1,6 @@
+// Parses a file, and picks the importer for each document in it by its top-level keys. A document
+// of no known format is searched for Kubernetes manifests and policies.
+
 #include "rolecall/import/import.h"
 
 #include "detect_format.h"
@@ -12,7 +15,7 @@ namespace {
 
 using Importer = void (*)(const Value&, const Workspace&, Model&);
 
-/// Null unless the document is of a format that declares resources.
+/// The importer for a format that declares resources, or null for any other document.
 Importer importer_for(const Value& root) {
   const auto has_type = [](const Value& resources, std::string_view key, std::string_view mark) {
     return std::ranges::any_of(resources.items(), [&](const Value& resource) {

@@ -1,3 +1,6 @@
+// Searches JSON and YAML text for template tags (`{{ }}`, `{% %}` and `%{ }`) without parsing it,
+// tracking just enough syntax to know whether a tag is inside a string.
+
 #include "templating.h"
 
 #include <re2/re2.h>
@@ -21,7 +24,7 @@ constexpr auto kTagDelimiters =
 bool starts_with_tag(std::string_view text) {
   // CloudFormation resolves `{{resolve:...}}` after it has parsed the template.
   if (text.size() < 3 || text.starts_with("{{resolve:")) return false;
-  // A quote or a line end follows a brace that was typed twice.
+  // `{{` before a quote or a line end is a mistyped JSON brace, not a tag.
   return !std::string_view("\"\r\n").contains(text.substr(2, 1)) &&
          std::ranges::any_of(kTagDelimiters,
                              [&](const Delimiters& tag) { return text.starts_with(tag.open); });
@@ -39,12 +42,13 @@ bool is_inside_tag(std::string_view text, size_t offset) {
   });
 }
 
-/// The string that a line of YAML leaves open, which later lines are part of.
+/// A multi-line YAML string that an earlier line started and that has not ended yet.
 struct OpenString {
-  size_t block_indent = SIZE_MAX;  // of a block scalar: lines that are indented further
-  char quote = 0;                  // of a quoted one: lines up to its closing quote
+  size_t block_indent = SIZE_MAX;  // a block scalar holds the lines indented beyond this
+  char quote = 0;                  // a quoted string runs until this character
 
-  /// `value` follows the line's dashes and key, which starts at `indent`.
+  /// The string that `value` starts, if any. `value` is the rest of a line after its dashes and
+  /// key, and `indent` is the key's column.
   static OpenString after_value(std::string_view value, size_t indent) {
     while (value.starts_with('!') || value.starts_with('&')) value = trim(after(value, " "));
     if (value.starts_with('|') || value.starts_with('>')) return {.block_indent = indent};

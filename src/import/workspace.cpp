@@ -1,4 +1,5 @@
-// Reads what the checked files name, within their repository.
+// Reads the files that checked code refers to, such as local modules and nested stacks, and refuses
+// paths outside the workspace's bound.
 
 #include "rolecall/import/workspace.h"
 

@@ -1,6 +1,7 @@
-#pragma once
+// The entry points of the importers. They detect a file's format from its name and content, and add
+// what the file describes to a `Model`.
 
-// Tells what a file is by its content, and adds what it describes to a `Model`.
+#pragma once
 
 #include <optional>
 
@@ -9,43 +10,53 @@
 
 namespace rolecall {
 
+/// The outcome of `import_file`. All fields are unset if the file was read, or is irrelevant.
 struct Imported {
   std::string skipped;               // why a file that may hold a policy was not read
-  bool is_wrong_output = false;      // it is skipped as a plan in a form that cannot be read
-  std::optional<SyntaxError> fault;  // a policy or a template that does not parse
-  bool is_ours_by_name = false;      // only its name suggests that it should hold a policy
+  bool is_wrong_output = false;      // skipped as an unreadable form of plan, such as binary
+  std::optional<SyntaxError> fault;  // set if a policy or template does not parse
+  bool is_ours_by_name = false;      // `fault` is for an empty file named like *policy*.json
 };
 
-/// A Terraform file brings its whole module. `expected`: the user says that it is a policy, so any
-/// syntax error in it is a fault. Throws `Error` if the file is over a limit.
+/// Adds one file to the model; for a Terraform file, its whole module. Set `expected` if the user
+/// says that the file is a policy, so that any syntax error in it is returned as `fault`. Throws
+/// `Error` if the file is over a limit.
 Imported import_file(const SourcePtr& source, Model& model, bool expected = false,
                      const Workspace& workspace = {});
 
-/// Only the Kubernetes manifests in a file, as evidence.
+/// Imports only a file's Kubernetes manifests, as evidence for checking other files. A syntax error
+/// is recorded as a gap.
 void import_manifests(const SourcePtr& source, Model& model);
+/// A quick text search for signs of an IRSA annotation, a node class or aws-auth.
 bool may_hold_manifest(std::string_view text);
 
-/// Once all is imported, gives each declared role its service accounts and its cluster.
+/// Links each declared role to its service accounts and its cluster. Call it after all imports.
 void connect(Model& model);
 
-/// Whether text, which need not parse, has the marks of a policy or of a format that we read.
+/// Whether the text shows signs of a policy or of another supported format. It need not parse.
 bool shows_known_format(std::string_view text);
-/// Whether a file's name leaves a chance that it is of interest.
+/// False if the extension rules the file out, as .go or .png does.
 bool may_hold_policy(std::string_view path);
-/// Whether its name promises a format that can hold a policy. If not, only its start can tell.
+/// Whether the extension is that of JSON, YAML, Terraform or a template. For other files, use
+/// `starts_promisingly`.
 bool has_policy_extension(std::string_view path);
+/// Whether a file's first bytes look like JSON, a binary Terraform plan or a supported format.
 bool starts_promisingly(std::string_view start);
+/// Whether the path ends in .tf, .tofu, .tf.json or .tofu.json.
 bool is_terraform_code(std::string_view path);
+/// Whether the path ends in .tfvars or .tfvars.json.
 bool is_terraform_input(std::string_view path);
 
-/// The policies of a file that must hold at least one, free of faults. Throws `Error`.
+/// Imports a file and returns its policies. Throws `Error` if it has none, or if it has a syntax
+/// error or a policy grammar error.
 Policies import_policies(const SourcePtr& source, Model& model, const Workspace& workspace = {});
 
-/// One of AWS's managed policies, by its name or ARN; null if there is no such. Findings in it
-/// point at `attachment`.
+/// Adds an AWS managed policy from the catalog, given its name or ARN. Returns null if there is no
+/// such policy. Findings in it point at `attachment`.
 const Policy* import_managed_policy(std::string_view name, Span attachment, Model& model);
 
-/// A file given by `--resources`. Throws `Error` if it has none of the documented shapes.
+/// Imports a file given by `--resources`. Throws `Error` if it is in none of the documented
+/// formats.
 void import_resources(const SourcePtr& source, Model& model);
 
 }  // namespace rolecall

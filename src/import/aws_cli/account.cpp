@@ -1,4 +1,5 @@
-// `aws iam get-account-authorization-details`.
+// Imports the roles and policies of a whole AWS account from the output of `aws iam
+// get-account-authorization-details`.
 
 #include "../importers.h"
 #include "../stack/stack.h"

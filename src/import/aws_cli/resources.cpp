@@ -1,4 +1,5 @@
-// Resource descriptors: the AWS CLI's output, or a short file that a person types.
+// Reads `--resources` files, which describe existing AWS resources and their tags. A file is either
+// AWS CLI output or a short list in rolecall's own format.
 
 #include "rolecall/import/import.h"
 #include "rolecall/syntax/parse.h"
@@ -10,6 +11,7 @@
 namespace rolecall {
 namespace {
 
+/// Turns placeholders such as `${CLUSTER}` into symbols.
 std::string marked(std::string_view text) {
   return with_placeholders(text).value_or(std::string(text));
 }
@@ -64,6 +66,7 @@ Resource read_nodegroup(const Value& node) {
   return nodegroup;
 }
 
+/// Reads rolecall's own format.
 void read_typed(const Value& root, Model& model) {
   expect_keys(root, {"cluster", "groups", "nodegroups", "resources"});
   const std::string cluster = marked(text_or(root["cluster"], ""));

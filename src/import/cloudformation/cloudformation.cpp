@@ -1,4 +1,5 @@
-// A CloudFormation template's parameters and resources, with those that CDK adds.
+// Imports a CloudFormation template, including one that CDK generates: resolves its parameters,
+// references and nested stacks, and declares its resources under Terraform's type names.
 
 #include <utility>
 
@@ -82,13 +83,13 @@ Template::Template(const Value& root, std::string prefix, const Value& arguments
   }
 }
 
-/// A macro may add what seems to be missing.
+/// Reports an invalid template, unless it has a Transform, whose macro may add what seems missing.
 void Template::fault(Span span, std::string message) {
   if (!root_["Transform"])
     model_.diagnostics.push_back({"invalid-template", span, std::move(message)});
 }
 
-/// CDK's own resources hold the API's request under Config.
+/// A resource's unevaluated properties. CDK's custom EKS resources keep them under Config.
 const Value& Template::written_settings(const Entry& entry) {
   const Value& settings = (*entry.node)["Properties"];
   return (*entry.node)["Type"].text.starts_with("Custom::AWSCDK-EKS") && settings["Config"]
@@ -109,7 +110,8 @@ Value Template::parameter(const Value& declared, Span span) {
   const std::string_view type = declared["Type"].text;
   Value value = property(arguments_, declared.key);
   if (!value && !type.starts_with("AWS::SSM::")) value = declared["Default"];
-  // An empty default marks a blank to fill in, except where a condition asks for just that.
+  // An empty default usually means that the deployer supplies the value, so it counts as unknown.
+  // Conditions are the exception: they often compare a parameter with "".
   if (!value || (value.text.empty() && !in_condition_) || is_no_echo(declared))
     return arena_.hiding(prefix_ + std::string(declared.key), value ? value : declared["Default"],
                          span);

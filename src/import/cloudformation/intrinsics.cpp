@@ -1,3 +1,6 @@
+// Evaluates CloudFormation's intrinsic functions (Ref, Fn::Sub, Fn::If and so on) and conditions. A
+// result that depends on the deployment becomes an unknown value.
+
 #include "intrinsics.h"
 
 #include <ranges>
@@ -13,7 +16,8 @@
 namespace rolecall {
 namespace {
 
-/// The function and its argument, in the long form or as a tag; no function if `node` is none.
+/// Splits an intrinsic call, written as `Fn::Sub: x` or `!Sub x`, into its name ("Sub") and its
+/// argument. The name is empty if `node` is not a call.
 std::pair<std::string_view, const Value*> as_call(const Value& node) {
   if (node.is_unknown() && node.made_of != nullptr)
     return {node.made_of->structure->key, node.made_of->structure};
@@ -29,7 +33,8 @@ const Value& nth(const Value& list, size_t index) {
   return list.is_array() && index < list.items().size() ? list.items()[index] : kMissing;
 }
 
-/// The code as an unknown's name, the same in JSON and in YAML's short and long forms.
+/// Renders an expression as a name for its unknown result. JSON and YAML's short and long forms all
+/// give the same name.
 std::string code_of(const Value& node) {
   if (const auto [function, argument] = as_call(node); !function.empty())
     return format_text("{} {}", function, code_of(*argument));
@@ -41,7 +46,7 @@ std::string code_of(const Value& node) {
 
 }  // namespace
 
-/// Missing stands for AWS::NoValue.
+/// Returns a missing value for AWS::NoValue.
 Value Template::evaluate(const Value& node) {
   arena_.spend(16);
   if (node.is_string() && node.text.contains("{{resolve:"))
@@ -74,7 +79,8 @@ Value Template::container(const Value& node) {
   }
   if (same) return node;
   Value result = arena_.with_items(node, items);
-  // An edit of the rest would lose what is switched off.
+  // If an item was dropped as AWS::NoValue, mark the result as computed: a fix that rewrote it
+  // would lose that item.
   result.computed = items.size() < node.items().size();
   return result;
 }
@@ -142,7 +148,7 @@ Value Template::find_in_map(const Value& arguments) const {
   const std::string_view row = nth(arguments, 1).text;
   const std::string_view column = nth(arguments, 2).text;
   if (const Value& found = map[row][column]) return found;
-  // An unknown row does not matter if every row says the same.
+  // An unknown top-level key does not matter if every key gives the same value.
   const auto agrees = [&](const Value& each) {
     return each[column].is_scalar() && each[column].text == map.items()[0][column].text;
   };

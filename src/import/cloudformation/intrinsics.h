@@ -1,6 +1,7 @@
-#pragma once
+// The evaluator for CloudFormation templates. Parameters take their values from --var or the parent
+// stack, or else from their defaults.
 
-// Evaluates a CloudFormation template with its parameters' defaults.
+#pragma once
 
 #include <map>
 
@@ -8,9 +9,11 @@
 
 namespace rolecall {
 
+/// One template being evaluated. Each nested stack has its own.
 class Template {
  public:
-  /// `prefix` starts each address. `arguments` is the Parameters of a nested stack.
+  /// `prefix` is prepended to resource addresses. `arguments` holds the parameters' values: a
+  /// nested stack's Parameters, or the --var options for the root.
   Template(const Value& root, std::string prefix, const Value& arguments, const Template* parent,
            const Workspace& workspace, Stack& stack, ValueArena& arena, Model& model);
 
@@ -19,11 +22,13 @@ class Template {
 
  private:
   // cloudformation.cpp: resources.
+  /// One entry of the template's Resources section.
   struct Entry {
     const Value* node = nullptr;
     std::string_view type;
     std::string address;
-    std::map<std::string, Value, std::less<>> settings;  // missing while one is being evaluated
+    /// The properties evaluated so far. One that is in progress is unknown, which breaks cycles.
+    std::map<std::string, Value, std::less<>> settings;
     std::unique_ptr<Template> nested;
     bool tried_nested = false;
   };
@@ -43,12 +48,12 @@ class Template {
   Value call(std::string_view function, const Value& argument, Span span);
   Value substitute(const Value& argument, Span span);
   Value join(const Value& separator, const Value& list, Span span);
-  /// Missing if the entry cannot be told.
+  /// Evaluates Fn::FindInMap. Returns a missing value if the entry cannot be determined.
   Value find_in_map(const Value& arguments) const;
   Value split_text(const Value& separator, const Value& text, Span span);
   Truth condition(const Value& node);
   Truth named_condition(std::string_view name, Span span);
-  /// `written` is its argument, and `given` the value of that.
+  /// The unknown result of a call. `written` is the argument as written, and `given` is its value.
   Value unknown_call(std::string_view function, const Value& written, const Value& given,
                      Span span);
 

@@ -1,4 +1,5 @@
-// An eksctl file to a stack, by way of rules/modules/eksctl.tf.
+// Imports an eksctl ClusterConfig. What eksctl creates is described by a Terraform module summary,
+// rules/modules/eksctl.tf, which is evaluated with the config as its input.
 
 #include <re2/re2.h>
 
@@ -10,7 +11,7 @@
 namespace rolecall {
 namespace {
 
-/// eksctl files are often filled in by envsubst.
+/// Turns placeholders such as `${CLUSTER}` into symbols, as eksctl files often go through envsubst.
 Value with_blanks_marked(const Value& node, ValueArena& arena) {
   Value marked = node;
   if (const auto text = node.is_string() ? with_placeholders(node.text) : std::nullopt)
@@ -35,7 +36,8 @@ void import_eksctl(const Value& root, const Workspace& workspace, Model& model) 
   if (!config["metadata"]["name"])
     model.diagnostics.push_back(
         {"invalid-template", anchor, "the ClusterConfig has no metadata.name"});
-  // A file for `eksctl create nodegroup` has the same form, and says nothing of the cluster.
+  // A file for `eksctl create nodegroup` is also a ClusterConfig, but does not define the cluster.
+  // Recognise one by its file name and its lack of cluster-wide sections.
   static const LazyRE2 kGroupsName = {
       R"((?i)(^|/)((create|add|new|eks|managed)[-_])*(node|ng[-_.])[^/]*$)"};
   const bool only_groups = !config["vpc"]["clusterEndpoints"] && !config["addons"] &&

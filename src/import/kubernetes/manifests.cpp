@@ -1,4 +1,5 @@
-// What manifests say about roles.
+// Imports the Kubernetes objects that refer to IAM roles: service accounts with an IRSA annotation,
+// Karpenter and Auto Mode node classes, and the aws-auth ConfigMap.
 
 #include <algorithm>
 
@@ -10,6 +11,7 @@
 namespace rolecall {
 namespace {
 
+/// Turns placeholders such as `${CLUSTER}` into symbols.
 std::string marked_text(std::string_view text) {
   return with_placeholders(text).value_or(std::string(text));
 }

@@ -1,3 +1,6 @@
+// Searches log text for a few marker strings, such as "AccessDenied", and then reads the line or
+// CloudTrail record around each hit. Nothing is parsed as JSON, so truncated input works too.
+
 #include "rolecall/import/denials.h"
 
 #include <array>
@@ -8,7 +11,7 @@
 namespace rolecall {
 namespace {
 
-/// How far a denial's parts may lie from its mark.
+/// How many bytes before and after a marker string are searched for the denial's details.
 constexpr size_t kReach = 16384;
 constexpr size_t kNowhere = std::string_view::npos;
 constexpr std::string_view kPerform = "authorized to perform";
@@ -41,13 +44,13 @@ std::string_view token_at(std::string_view text) {
   return text;
 }
 
-/// Of JSON, even if that is itself quoted inside a string.
+/// The value of a JSON field, found by text search so that JSON escaped in a string works too.
 std::string_view field_of(std::string_view record, std::string_view name) {
   const std::string_view value = token_at(behind(record, name));
   return value == "null" ? "" : value;
 }
 
-/// The object around `hit`, by its braces alone.
+/// The JSON object that encloses the offset `hit`, found by counting braces.
 std::string_view record_around(std::string_view text, size_t hit) {
   size_t begin = hit;
   for (int depth = 0; begin > 0 && depth >= 0;) {
@@ -60,6 +63,7 @@ std::string_view record_around(std::string_view text, size_t hit) {
   return text.substr(begin, end - begin);
 }
 
+/// The details of one occurrence of a denial, as views into the scanner's buffer.
 struct Sighting {
   std::string_view service;  // empty if `action` has its prefix
   std::string_view action;
@@ -70,8 +74,8 @@ struct Sighting {
   bool by_deny = false;
 };
 
-/// Reads "User: ARN is not authorized to perform: ACTION on resource: ARN because ...", and returns
-/// the size of what it took from `text`; zero if it is not there.
+/// Reads "User: ARN is not authorized to perform: ACTION on resource: ARN because ...". Returns the
+/// offset in `text` after the action or resource, or zero if the sentence is not there.
 size_t read_sentence(std::string_view text, Sighting& seen) {
   for (size_t at = 0; (at = find_fast(text, kPerform, at)) != kNowhere;) {
     const std::string_view head = text.substr(0, at);
@@ -101,7 +105,8 @@ size_t read_sentence(std::string_view text, Sighting& seen) {
   return 0;
 }
 
-/// From "operation error Auto Scaling: SetDesiredCapacity". The innermost call is the one denied.
+/// Reads the action from an SDK error such as "operation error Auto Scaling: SetDesiredCapacity".
+/// If errors are nested, the last (innermost) call is the one that was denied.
 void read_operation(std::string_view head, Sighting& seen) {
   constexpr std::string_view kOperation = "operation error ";
   const size_t at = head.rfind(kOperation);

@@ -1,4 +1,5 @@
-// A Pulumi program in YAML.
+// Imports a Pulumi YAML program, evaluating its `${...}` references and `fn::` functions
+// statically.
 
 #include <map>
 
@@ -40,7 +41,7 @@ class Program {
       if (resource["get"]) continue;
       if (!token.starts_with("aws:") && !token.starts_with("kubernetes:") &&
           !token.starts_with("awsx:") && !token.starts_with("pulumi:")) {
-        // A component, which makes resources of its own.
+        // Assume that any other type is a component, which may create resources of its own.
         stack_.add_unread_call(Gap::Kind::UnreadCode, resource.key_span(),
                                std::string(resource.key), named(resource, resource["properties"]));
       }
@@ -54,6 +55,7 @@ class Program {
   }
 
  private:
+  /// Evaluates the expression of a variable or resource (`owner`) once, and caches the result.
   Value named(const Value& owner, const Value& expression) {
     const auto [entry, is_new] =
         known_.try_emplace(&owner, arena_.unknown("circular reference", owner.span));
@@ -65,6 +67,8 @@ class Program {
     return entry->second;
   }
 
+  /// Resolves the first name in a reference such as `${role.arn}`. For a resource, it also resolves
+  /// the attribute, and removes that from the front of `path`.
   Value start_of(std::string_view name, std::string_view& path, Span span) {
     if (const Value& variable = root_["variables"][name]) return named(variable, variable);
     if (const Value& resource = root_["resources"][name]) {

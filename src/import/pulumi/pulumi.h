@@ -1,3 +1,5 @@
+// What the readers of Pulumi programs, previews and state have in common.
+
 #pragma once
 
 #include <string>

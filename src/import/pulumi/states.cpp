@@ -1,4 +1,4 @@
-// `pulumi preview --json` and `pulumi stack export`.
+// Imports the output of `pulumi preview --json` and `pulumi stack export`.
 
 #include <map>
 
@@ -10,6 +10,7 @@
 namespace rolecall {
 namespace {
 
+/// Pulumi's placeholder for a string that is not known until deployment.
 constexpr std::string_view kNotYetKnown = "04da6b54-80e4-46f7-96ec-b56ff0331ba9";
 
 class StateReader {
@@ -72,6 +73,8 @@ class StateReader {
     }
   }
 
+  /// Replaces secrets and not-yet-known values with unknowns, and flags the members that Pulumi
+  /// lists in `__defaults` as defaulted.
   Value cleaned(const Value& value, const std::string& name) {
     if (value.text == kNotYetKnown || value.text == "[secret]" || value[kPulumiSignature])
       return keyed(value.key, arena_.unknown(name, value.key_span()));
@@ -87,7 +90,8 @@ class StateReader {
     return items.empty() && !value["__defaults"] ? value : arena_.with_items(value, items);
   }
 
-  /// An unknown input that depends on one resource is that resource's ARN or name.
+  /// Resolves an unknown input that depends on exactly one resource, by assuming that it is that
+  /// resource's ARN, name or OIDC issuer URL, according to the input's key.
   Value linked(const Value& input, const Value& dependencies) {
     const auto other = dependencies.items().size() == 1 ? states_.find(dependencies.items()[0].text)
                                                         : states_.end();

@@ -1,3 +1,6 @@
+// Predicts the names, ARNs and OIDC issuer URLs that resources get once they are deployed, so that
+// references between resources can be followed. Parts that only AWS knows become symbols.
+
 #include <array>
 #include <ranges>
 
@@ -10,12 +13,13 @@
 namespace rolecall {
 namespace {
 
+/// How the name and ARN of one resource type are formed.
 struct Naming {
   std::string_view type;
-  std::string_view setting;  // that names it
-  std::string_view alias;    // the same in CloudFormation
+  std::string_view setting;  // the property that holds the name
+  std::string_view alias;    // that property in CloudFormation
   std::string_view service;
-  std::string_view resource;  // its ARN's, up to the name
+  std::string_view resource;  // the ARN's resource part, up to the name
   bool id_is_arn = false;
 };
 
@@ -59,6 +63,7 @@ std::string arn_of(const Derivation& of, const Naming& naming) {
          std::string(naming.service == "iam" ? folder : "") + name_of(of, naming);
 }
 
+/// Wraps `value` in Terraform-style nested blocks: the path {a, b} gives `[{a: [{b: value}]}]`.
 Value nested(const Derivation& of, std::initializer_list<std::string_view> path, Value value) {
   for (const std::string_view key : std::views::reverse(path)) {
     const Value object = of.arena.object(std::array{keyed(key, value)}, of.span);

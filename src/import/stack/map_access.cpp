@@ -1,4 +1,5 @@
-// Clusters, access entries, add-ons and Pod Identity associations.
+// Maps clusters, access entries, OIDC providers, add-ons and Pod Identity associations from a stack
+// into the model, filling in the defaults of properties that are not set.
 
 #include "mapper.h"
 #include "rolecall/text/strings.h"
@@ -18,7 +19,8 @@ void Mapper::add_cluster(const Declaration& declaration) {
     return attribute(declaration, property(block, name), name, otherwise, head_of(block));
   };
 
-  // Terraform's provider, and so Pulumi's, sends false for a flag that its block leaves out.
+  // If access_config is present but omits the creator-admin flag, Terraform's provider (and so
+  // Pulumi's) sends false, although the API's default is true.
   const bool by_provider =
       declaration.dialect == Dialect::Terraform || declaration.dialect == Dialect::Pulumi;
   const bool has_block = !access.as_list().empty();
@@ -36,7 +38,7 @@ void Mapper::add_cluster(const Declaration& declaration) {
                       "ipv6"),
       .creator_gets_entry = declaration.annotations.creator_gets_entry,
       .replaced_for = declaration.replaced_for};
-  // Pulumi names the whole block as the cause, and not the flag in it.
+  // Pulumi gives the whole accessConfig block as the reason for a replacement, not the flag in it.
   cluster.replaced_for_creator_admin =
       cluster.replaced_for && (contains(*cluster.replaced_for, cluster.creator_admin.name) ||
                                contains(*cluster.replaced_for, "accessConfig"));
@@ -62,7 +64,7 @@ void Mapper::add_entry(const Declaration& declaration) {
                     .groups = setting("kubernetes_groups"),
                     .exists = declaration.exists,
                     .made_by = std::string(declaration.annotations.made_by)};
-  // State holds the name and groups that EKS itself gave.
+  // In deployed values, the username and groups may be ones that EKS filled in, not the user.
   if (declaration.annotations.deployed) entry.username.given = entry.groups.given = false;
   model_.entries.push_back(std::move(entry));
   for (const Value& policy : property(settings, "access_policies").as_list()) {
@@ -72,7 +74,8 @@ void Mapper::add_entry(const Declaration& declaration) {
   }
 }
 
-/// One that stands inside an entry is for the entry that was added last.
+/// Adds an access policy to its access entry. A policy that is nested in an entry, as in
+/// CloudFormation's AccessPolicies, belongs to the entry that was added last.
 void Mapper::add_association(const Declaration& declaration) {
   const Value& settings = declaration.properties;
   const Value& principal = property(settings, "principal_arn");

@@ -1,4 +1,5 @@
-// Managed policies, by the ARNs that attach them.
+// Resolves the ARN of an attached managed policy to an AWS managed policy or to one that the stack
+// declares, and reports ARNs that are wrong.
 
 #include "mapper.h"
 #include "rolecall/catalog/catalog.h"
@@ -18,7 +19,8 @@ std::string letters_of(std::string_view name) {
   return letters;
 }
 
-/// A name that is merely newer than the catalog is no fault.
+/// Reports an AWS managed policy's ARN that has the wrong path or a likely typo. Any other unknown
+/// name is accepted, because the policy may be newer than the catalog.
 std::optional<Diagnostic> flaw_in_aws_arn(const Value& arn, std::string_view partition) {
   const std::string_view name = after_last(arn.text, '/');
   if (name.empty() || has_symbol(after(arn.text, ":policy/"))) return std::nullopt;

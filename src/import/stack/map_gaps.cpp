@@ -1,4 +1,5 @@
-// Gives the model a stack's gaps, and each role those that could hide one of its policies.
+// Copies a stack's gaps (the parts that could not be read) to the model, and to each role for which
+// they could hide a policy.
 
 #include "mapper.h"
 #include "rolecall/text/strings.h"
@@ -6,7 +7,8 @@
 
 namespace rolecall {
 
-/// Grants that no role shows: those that may not exist, and those to users and groups.
+/// Records gaps so that `diff` notices changes to grants that comparing roles would miss: IAM
+/// resources that may or may not exist, and grants to users and groups.
 void Mapper::add_uncompared_grants() {
   for (const Declaration& each : stack_.declarations) {
     const auto add = [&](std::string_view inputs) {
@@ -21,8 +23,8 @@ void Mapper::add_uncompared_grants() {
   }
 }
 
-/// Marks each role whose name or ARN is a value in `input`. Keys do not count, and nor do longer
-/// texts that merely contain the name.
+/// Adds a gap to each role whose name or ARN is passed in `input` to unread code, which could
+/// attach policies to it. Keys do not count, nor do longer strings that merely contain the name.
 void Mapper::add_handovers(const Value& input) {
   for (const Value& item : input.items()) add_handovers(item);
   const auto hand_over = [&](std::string_view reference) {

@@ -1,4 +1,5 @@
-// What a stack tells Kubernetes: manifests, and the values of Helm releases.
+// Maps the Kubernetes objects that a stack creates (manifests, service accounts and ConfigMaps) and
+// its Helm releases, whose values may annotate a service account with a role.
 
 #include "../importers.h"
 #include "mapper.h"
@@ -8,7 +9,7 @@
 namespace rolecall {
 namespace {
 
-/// By their dotted paths, as `--set` spells them but without its escapes.
+/// Helm values by dotted path, as `--set` spells it but without backslash escapes.
 using ChartValues = std::map<std::string, Value>;
 
 void flatten(const Value& value, const std::string& path, ChartValues& into) {
@@ -24,7 +25,7 @@ ChartValues chart_values(const Value& settings) {
   ChartValues values;
   for (const Value& file : settings["values"].as_list()) {
     for (const Value& document : decode_data(file)) {
-      if (!document.is_object()) values.clear();  // what cannot be read may override them
+      if (!document.is_object()) values.clear();  // an unreadable file may override them
       flatten(document, "", values);
     }
   }
@@ -67,7 +68,7 @@ void Mapper::add_release(const Declaration& release) {
   for (const auto& [path, role] : values) {
     if (!path.ends_with(kAnnotation)) continue;
     chart.roles.emplace_back(role.text);
-    // Without a name of its own, the service account is called whatever the chart chooses.
+    // If the values set no name, the chart chooses one, so the service account is not known.
     const auto name = values.find(std::string(before(path, kAnnotation)) + ".name");
     if (name == values.end() || !name->second.is_string() || name->second.text.empty()) continue;
     model_.service_accounts.push_back({std::string(settings["namespace"].text),

@@ -1,4 +1,5 @@
-// Node groups and Auto Scaling groups, with the tags that they really get.
+// Maps node groups, Auto Scaling groups and Fargate profiles into the model, with their node roles
+// and the tags that the groups will have once deployed.
 
 #include "mapper.h"
 #include "rolecall/syntax/builtin.h"
@@ -37,7 +38,7 @@ std::vector<Tag> Mapper::tags_of(const Value& tags, bool& partial) {
   partial = partial || is_open(tags);
   for (const Value& tag : tags.items()) {
     const std::string_view key = tags.is_array() ? property(tag, "key").text : tag.key;
-    // A key that is unknown from its start could be any.
+    // A key that starts with a symbol could be any key.
     partial = partial || tag.spread || key.starts_with(kSymbolLead);
     if (!tag.spread && !key.empty() && !key.starts_with(kSymbolLead) && key != "__defaults")
       put_tag(all, {std::string(key),
@@ -61,7 +62,7 @@ void Mapper::add_node_group(const Declaration& group) {
   for (Tag& tag : tags_of(property(settings, "tags"), nodegroup.partial))
     put_tag(nodegroup.tags, std::move(tag));
 
-  // EKS copies none of the node group's tags to it.
+  // The node group's Auto Scaling group. EKS copies none of the node group's tags to it.
   Resource scaling{.kind = "group",
                    .name = "eks-" + name + "-" + symbol("${" + group.address + ".id}"),
                    .cluster = cluster,
@@ -85,6 +86,7 @@ std::string Mapper::role_of_profile(const Value& profile) const {
   return roles.empty() ? "" : std::string(roles[0].text);
 }
 
+/// Flags the roles of standalone EC2 instances, such as bastions.
 void Mapper::mark_lone_instances() {
   for (const Declaration* instance : all("aws_instance")) {
     const Value& profile = property(instance->properties, "iam_instance_profile");
@@ -93,7 +95,8 @@ void Mapper::mark_lone_instances() {
   }
 }
 
-/// By way of the launch template and its instance profile.
+/// Finds an Auto Scaling group's role through its launch template or launch configuration, and the
+/// instance profile in that. Returns an empty string if the role cannot be found.
 std::string Mapper::role_of_group(const Declaration& group) const {
   const Value& settings = group.properties;
   if (const Value& role = group.annotations.node_role) return std::string(role.text);
@@ -129,7 +132,8 @@ void Mapper::add_scaling_group(const Declaration& group) {
                             owner->key.substr(group_tags().owner_prefix.size()),
                             role_of_group(group), group.span, windows, group.annotations.admitted});
   }
-  // Any other group, a bastion's say, is none of a cluster's; and unknown tags prove nothing.
+  // Keep only groups that are tagged for a cluster (a bastion's is not), and whose tags are all
+  // known, since an unknown tag could change what a policy's conditions match.
   const bool of_cluster = owner != nullptr ||
                           tag_starting(resource.tags, group_tags().discovery_prefix) != nullptr ||
                           find_tag(resource.tags, group_tags().old_owner) != nullptr;
@@ -162,7 +166,7 @@ void Mapper::map_nodes() {
         put_tag(group.tags, std::move(each));
     }
   }
-  // Beside groups that ask to be scaled, one that does not is of a fixed size on purpose.
+  // If some groups have autoscaler discovery tags, drop the rest: their size is fixed on purpose.
   const auto is_discovered = [](const Resource& group) {
     return tag_starting(group.tags, group_tags().discovery_prefix) != nullptr;
   };

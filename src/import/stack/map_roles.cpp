@@ -1,4 +1,5 @@
-// Roles, and the policies on them.
+// Maps IAM roles into the model with their trust, inline and managed policies, and collects the
+// policies that are attached to no role.
 
 #include "../importers.h"
 #include "mapper.h"
@@ -9,11 +10,12 @@
 namespace rolecall {
 namespace {
 
-/// The same for every copy of a value.
+/// A pointer that is the same for all copies of a value, so that each policy is read only once.
 const void* identity_of(const Value& value) {
   return value.is_string() ? static_cast<const void*>(value.text.data()) : value.first_item;
 }
 
+/// For a string made by `jsonencode` or the like, the data that it encodes. Otherwise `value`.
 const Value* structure_of(const Value& value) {
   return value.is_string() && value.made_of != nullptr && value.made_of->structure != nullptr
              ? value.made_of->structure
@@ -51,7 +53,8 @@ const Policy* Mapper::document(const Value& value, Document::Use use, const Decl
   } catch (const LimitError&) {
     throw;
   } catch (const SyntaxError& error) {
-    // What an unknown stands for may be the very thing that seems to be missing.
+    // An unknown part of the text may supply the syntax that seems to be missing. It cannot explain
+    // a trailing comma, though.
     if (!has_symbol(given.text) || std::string_view(error.what()).contains("trailing comma"))
       model_.diagnostics.push_back(
           {"syntax-error", error.span, format_text("the policy does not parse: {}", error.what())});
@@ -63,14 +66,15 @@ void Mapper::add_stray(const Value& value, const Declaration* holder, size_t dep
   const Value& given = *structure_of(value);
   const bool in_text = given.is_string() && given.text.contains("\"Statement\"") &&
                        trim(given.text).starts_with('{');
-  // A list of statements stands for a policy only where it is encoded as a whole.
+  // A bare list of statements counts as a policy only if the list itself was encoded as a string.
   const bool is_encoded_list = given.is_array() && value.is_string();
   if (!in_text && !is_policy(given, is_encoded_list)) {
     for (const Value& item : depth < kDeepestNesting ? given.items() : std::span<const Value>())
       add_stray(item, holder, depth + 1);
     return;
   }
-  // One that only serves as the source of another is judged there.
+  // Skip a policy whose statements were all merged into another, as by source_policy_documents.
+  // They are checked there.
   const auto statements = (is_encoded_list ? given : given["Statement"]).as_list();
   const auto is_judged = [&](const Value& statement) {
     return !statement.is_object() || statements_.contains(statement.first_item);
@@ -133,7 +137,7 @@ void Mapper::for_roles(const Declaration& of, const Value& references,
     } else if (reference.is_unknown() && of.annotations.role_is_unknown) {
       for (Role& each : model_.roles) each.gaps.add(Gap::Kind::UnreadPolicy, of.span, of.address);
     } else if (!reference.text.empty()) {
-      // Declared elsewhere, so it has policies that are not here.
+      // The role is declared elsewhere, so it may have policies that this stack does not show.
       const std::string name(role_name_in(reference.text));
       model_.declared_roles.try_emplace(name, model_.roles.size());
       Role& outside = model_.roles.emplace_back(

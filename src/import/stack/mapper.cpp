@@ -1,3 +1,6 @@
+// The mapper's entry point, the list of resource types that it reads, and its shared helpers. The
+// map_*.cpp files each handle one group of types.
+
 #include "mapper.h"
 
 #include "rolecall/text/strings.h"
@@ -79,7 +82,7 @@ std::string Mapper::derived(const Declaration& of, std::string_view attribute) c
 
 Attribute Mapper::attribute(const Declaration& of, const Value& value, std::string_view name,
                             std::string_view otherwise, Span holder) {
-  // A module's or eksctl's own name for the setting.
+  // Prefer the name that the user wrote: a module's input or eksctl's key.
   const Value& spelling = of.annotations.spelling[name];
   Attribute result{spelling ? std::string(spelling.text) : spelt_in(of.dialect, name),
                    std::string(otherwise), holder ? holder : of.span};

@@ -1,6 +1,7 @@
-#pragma once
+// Converts a `Stack` into the model's roles, clusters, node pools and gaps. All infrastructure
+// formats share this one mapper.
 
-// The one mapping from a stack's resources to a model.
+#pragma once
 
 #include <map>
 #include <set>
@@ -15,10 +16,13 @@ class Mapper {
   void run();
 
  private:
-  /// Those of one type that are not switched off.
+  /// The declarations of one type, except those that are disabled (as by `count = 0`).
   std::span<const Declaration* const> all(std::string_view type) const;
+  /// The text of an attribute that AWS derives, such as "name" or "arn". See `Derivation`.
   std::string derived(const Declaration& of, std::string_view attribute) const;
-  /// `name` is in snake case.
+  /// Makes an `Attribute` from a property's value. `name` is in snake case, and is respelled for
+  /// the declaration's format. If the property is not set, the result has the default `otherwise`
+  /// and points at `holder`, or else at the declaration.
   static Attribute attribute(const Declaration& of, const Value& value, std::string_view name,
                              std::string_view otherwise = {}, Span holder = {});
 
@@ -28,22 +32,28 @@ class Mapper {
   void map_gaps();
 
   // map_roles.cpp
-  /// Null if the value holds no policy that can be read.
+  /// Adds the policy in `value` to the model, once. Returns null if it holds no readable policy.
   const Policy* document(const Value& value, Document::Use use, const Declaration* holder);
   void add_managed_policy(const Declaration& policy);
   void add_role(const Declaration& declaration);
-  /// Calls `change` with each declared role that `references` names.
+  /// Calls `change` with each role that `references` names. A role that is declared elsewhere is
+  /// first added to the model, with a gap.
   void for_roles(const Declaration& of, const Value& references,
                  const std::function<void(Role&)>& change);
   void add_inline(Role& role, const Value& value, const Declaration& holder);
   void map_roles();
+  /// Searches `value` for policies that are not in the model yet, and adds them as loose documents.
   void add_stray(const Value& value, const Declaration* holder, size_t depth = 0);
 
   // map_attachments.cpp
+  /// Adds the managed policy `arn` to `layer` of the role, or records a gap if it cannot be read.
   void attach(Role& role, const Value& arn, Policies& layer);
+  /// Reports a policy ARN that is malformed, misspelled or in the wrong partition.
   void check_attachment(const Value& arn);
 
   // map_nodes.cpp
+  /// Reads tags from a map or a key-value list. Sets `partial` if there may be further, unknown
+  /// tags.
   static std::vector<Tag> tags_of(const Value& tags, bool& partial);
   void add_node_group(const Declaration& group);
   std::string role_of_profile(const Value& profile) const;
@@ -67,11 +77,11 @@ class Mapper {
   ValueArena& arena_;
   Model& model_;
   std::map<std::string_view, std::vector<const Declaration*>> by_type_;
-  std::map<const void*, const Policy*> documents_;             // by the identity of their value
-  std::set<const void*> statements_;                           // that are in a document, likewise
+  std::map<const void*, const Policy*> documents_;             // by `identity_of` their value
+  std::set<const void*> statements_;                           // those in `documents_`, by identity
   std::map<std::string, const Policy*, std::less<>> managed_;  // by name; null if it cannot be read
   std::map<std::string, const Policy*, std::less<>> aws_managed_;
-  std::set<std::pair<const Source*, uint32_t>> checked_;
+  std::set<std::pair<const Source*, uint32_t>> checked_;  // positions of ARNs already checked
 };
 
 }  // namespace rolecall

@@ -1,4 +1,5 @@
-// Terraform's and Pulumi's own way to write a policy, brought to IAM's.
+// Converts the arguments of Terraform's `aws_iam_policy_document` and Pulumi's `getPolicyDocument`
+// to an IAM policy, merging source and override documents by Sid.
 
 #include "rolecall/text/strings.h"
 #include "rolecall/text/symbol.h"
@@ -11,7 +12,7 @@ Value renamed(std::string_view key, const Value& value) {
   return keyed(key, value, value.key_end == 0 ? Span() : value.key_span());
 }
 
-/// Terraform spells a policy variable `&{...}`.
+/// Rewrites Terraform's `&{aws:username}` to IAM's `${aws:username}`, and drops nulls from lists.
 Value with_variables_spelt(const Value& value, ValueArena& arena) {
   if (value.is_string() && value.text.contains("&{"))
     return in_place_of(value, arena.string(replace_all(value.text, "&{", "${"), value.span));
@@ -42,7 +43,8 @@ std::string_view name_in(const Value& value, ValueArena& arena, Span span) {
   return value.text.empty() ? arena.unknown("name", span).text : value.text;
 }
 
-/// A list that IAM would refuse empty, and that comes out empty from a default, is set elsewhere.
+/// For a list that IAM requires to be non-empty. If it evaluates to empty, as with a variable that
+/// defaults to `[]`, assume that the real value is set elsewhere, and return an unknown.
 Value needed(const Value& list, ValueArena& arena) {
   const bool is_blank = list.is_array() && list.items().empty() && list.computed;
   return is_blank ? in_place_of(list, arena.unknown(expression_name(list.span), list.span)) : list;
@@ -71,7 +73,7 @@ Value conditions_of(const Value& blocks, ValueArena& arena) {
     auto* entry =
         find_first(operators, [&](const auto& other) { return other.first.text == test.text; });
     if (entry == nullptr) entry = &operators.emplace_back(test, Values());
-    // The key is the variable's expression, so the values must lie in the same file.
+    // A member's key and value must be in one file, and the key here is `variable`'s expression.
     const Value near = values.span.source == variable.span.source || !variable
                            ? values
                            : placed(values, variable.span);
@@ -90,7 +92,8 @@ Value conditions_of(const Value& blocks, ValueArena& arena) {
 
 Value statement_of(const Value& block, ValueArena& arena) {
   if (!block.is_object()) return block;
-  // A module that passes on its callers' statements says nothing of its own in them.
+  // A dynamic statement with unknown actions only forwards what the module's callers pass, so treat
+  // the whole statement as unknown.
   if (block.spread && property(block, "actions").is_unknown() &&
       property(block, "not_actions").is_unknown())
     return in_place_of(block, arena.unknown("statement", block.span));
@@ -117,7 +120,8 @@ Value statement_of(const Value& block, ValueArena& arena) {
   if (const Value& blocks = property(block, "condition", "conditions"); has_any(blocks))
     add("Condition", conditions_of(blocks, arena));
 
-  // Of two twins that are both unknown, one is empty.
+  // A statement cannot have both Action and NotAction, so if both are present and NotAction is
+  // unknown, it must be empty. The same goes for Resource and Principal.
   for (const auto& [plain, twin] :
        {std::pair("Action", "NotAction"), std::pair("Resource", "NotResource"),
         std::pair("Principal", "NotPrincipal")}) {
@@ -141,7 +145,7 @@ void add_statement(Values& statements, const Value& statement) {
 void add_documents(Values& statements, const Value& documents, ValueArena& arena) {
   for (const Value& text : documents.as_list()) {
     if (text.kind == Value::Kind::Null || (text.is_string() && text.text.empty())) continue;
-    // Documents that may each be absent need never meet, so each is judged on its own.
+    // Optional documents may never be used together, so they are not merged but checked separately.
     if (text.spread) {
       statements.push_back(arena.unknown("statements", text.span));
       continue;

@@ -1,7 +1,8 @@
-#pragma once
+// A `Stack` is the common form that all infrastructure formats are converted to: a list of typed
+// resources with evaluated properties. Types use Terraform's names, while properties keep the names
+// of their own format.
 
-// What every infrastructure format is brought to: a list of typed resources with evaluated
-// properties. Types have Terraform's names; properties keep their format's own.
+#pragma once
 
 #include <functional>
 
@@ -10,73 +11,80 @@
 
 namespace rolecall {
 
+/// The format that declared a resource. It decides how property names are spelled in messages, and
+/// some defaults.
 enum class Dialect : uint8_t { Terraform, Pulumi, CloudFormation, Cdk };
 
-/// What an importer knows of a resource beyond its properties. They are kept apart from the
-/// properties, so the user's code cannot set them. rules/modules/index.yaml says how a module
-/// summary sets them.
+/// What an importer knows about a resource besides its properties. Annotations are separate from
+/// properties so that the user's code cannot set them. rules/modules/index.yaml explains how a
+/// module summary sets them.
 struct Annotations {
   bool deployed = false;         // the values were read back from AWS, which has accepted them
   bool role_is_unknown = false;  // a plan does not say which of its roles this attaches to
 
   std::string_view builtin_policy;  // the name of a policy that the user did not write
-  std::string_view workload;        // that a role is made for
-  std::string_view mode;            // of that workload
-  Value unsummarised;               // a role's policies that the summary does not spell out
-  Value spelling;                   // the user's name for each property, by Terraform's
+  std::string_view workload;        // the workload that a module creates this role for
+  std::string_view mode;            // that workload's mode
+  Value unsummarised;               // a role's policies that the module summary leaves out
+  Value spelling;                   // maps Terraform's property names to the user's
   std::string_view made_by;         // why an access entry exists that the user did not declare
-  bool creator_gets_entry = false;  // a cluster's creator is admitted by an ordinary access entry
-  Value group_tags;                 // that a node group's Auto Scaling group gets as well
+  bool creator_gets_entry = false;  // the cluster's creator gets an ordinary access entry
+  Value group_tags;                 // extra tags for a node group's Auto Scaling group
 
-  // Of an Auto Scaling group whose launch template is not described.
+  // For an Auto Scaling group whose launch template the module summary leaves out.
   Value node_role;
   std::string_view ami_type;
-  bool admitted = false;  // the tool lets its role into the cluster
+  bool admitted = false;  // the module or eksctl gives `node_role` access to the cluster
 };
 
 /// One instance of a resource.
 struct Declaration {
   std::string_view type;  // empty if it matters only for the policies that it may hold
-  std::string address;    // as the user knows it
+  std::string address;    // such as module.eks.aws_iam_role.this[0]
   Value properties;
   Span span;
   Dialect dialect = Dialect::Terraform;
-  Truth exists = Truth::Yes;  // the policies of one that is switched off are still checked
-  std::optional<std::vector<std::string>> replaced_for;  // the settings, if a plan replaces it
-  std::string shown_as;                                  // if not its address
+  Truth exists = Truth::Yes;  // `No` if disabled; its policies are still checked
+  /// Set if a plan replaces the resource: the properties that force the replacement.
+  std::optional<std::vector<std::string>> replaced_for;
+  std::string shown_as;  // the name to show in reports, if not `address`
   Annotations annotations;
 };
 
+/// Everything that one root module, template, program, plan or state declares.
 struct Stack {
   std::vector<Declaration> declarations;
-  Values strays;         // further values that may hold policies
+  Values strays;         // other values that may hold policies, such as locals
   AwsLocation location;  // region and account may be symbols
-  Value default_tags;
+  Value default_tags;    // the AWS provider's default_tags
   Gaps gaps;
   Values unread_inputs;    // the values that are passed to code that was not read
-  bool generated = false;  // by a tool, so not the place to make a change
+  bool generated = false;  // tool output, such as a plan, so not the place to make a change
 
-  /// Records a module, nested stack or component whose code was not read, with all that it gets.
+  /// Records a gap for a module, nested stack or component whose code was not read, and keeps the
+  /// inputs that are passed to it.
   void add_unread_call(Gap::Kind kind, Span span, std::string address, const Value& inputs);
 };
 
-/// With the partition settled, and symbols for an unknown region and account.
+/// Completes a location. A missing partition is inferred from the region, and an unknown region or
+/// account becomes a symbol with the given name.
 AwsLocation location_for(AwsLocation given, std::string_view region_name,
                          std::string_view account_name);
 
-/// Whether the mapping reads resources of this type.
+/// Whether `Mapper` reads resources of this Terraform type.
 bool is_mapped(std::string_view type);
 
-/// What AWS makes of a resource's settings, such as a role's ARN.
+/// Computes the attributes that AWS derives from a resource's properties, such as a role's ARN from
+/// its name and path.
 struct Derivation {
   std::string_view type;
   std::string_view address;
-  std::function<Value(std::string_view name)> setting;  // missing if it is not set
+  std::function<Value(std::string_view name)> setting;  // looks up a property; missing if unset
   const AwsLocation& location;
   ValueArena& arena;
   Span span;
 
-  /// Missing if `name` is not derived.
+  /// The attribute `name`, or a missing value if it is not one that can be derived.
   Value attribute(std::string_view name) const;
 };
 

@@ -1,3 +1,6 @@
+// Enforces the evaluation budget, and gives unknown values their names and hashes, which must stay
+// short and must not reveal secrets.
+
 #include "values.h"
 
 #include <boost/container_hash/hash.hpp>
@@ -13,7 +16,7 @@ namespace rolecall {
 namespace {
 
 constexpr size_t kLargestEvaluation = size_t{192} << 20;
-/// Names that are built from names would grow without end.
+/// An unknown's name can be built from other names, so it needs a limit.
 constexpr size_t kLongestName = 160;
 
 std::string clipped_name(std::string_view name) {
@@ -43,7 +46,7 @@ void encode_string(std::string_view text, std::string& out) {
   out += '"';
 }
 
-/// Shared items can make a small tree huge when it is spelt out.
+/// The output is limited, because a small tree with shared items can expand to a huge text.
 void encode_into(const Value& value, std::string& out, size_t depth) {
   if (out.size() > kLargestEvaluation / 4 || depth > kDeepestNesting)
     throw Error("a value is too large or too deep to encode");
@@ -139,7 +142,7 @@ Value ValueArena::container(Value::Kind kind, std::span<const Value> items, Span
 Value ValueArena::with_items(Value old, std::span<const Value> items) {
   spend(items.size_bytes());
   old.set_items(items, owner_);
-  // Counted as if nothing were shared, since whoever walks the tree visits every copy.
+  // Count a shared item each time that it appears, since a walk of the tree visits every copy.
   size_t weight = 1;
   size_t depth = 0;
   for (const Value& item : items) {
@@ -165,7 +168,8 @@ Value ValueArena::encoded(const Value& value, Span span) {
 }
 
 std::string expression_name(Span span) {
-  // Within an embedded source, such as a string of a .tf.json file, the whole string is marked.
+  // In an embedded source, such as a string in a .tf.json file, a secret is marked on the whole
+  // enclosing string.
   const Span holder = in_file(span);
   if (holder.source->is_concealed() ||
       (holder != span && !holder.source->secrets_in(holder).empty()))
@@ -195,7 +199,7 @@ Value keyed(std::string_view key, Value value, Span key_span) {
 
 Value placed(Value value, Span span) {
   if (value.span == span) return value;
-  // A written string must keep the way back to its text.
+  // A literal string may hold JSON, so keep the mapping from its text to its original position.
   if (value.is_string() && !value.computed && value.made_of == nullptr &&
       value.text.contains('{')) {
     Composer composer;

@@ -1,6 +1,7 @@
-#pragma once
+// Helpers to create and read evaluated values, shared by the evaluators of all formats. A value
+// that cannot be known statically is an "unknown", whose text is a symbol (see text/symbol.h).
 
-// Making and reading the values that the evaluators of all formats share.
+#pragma once
 
 #include <string>
 #include <unordered_map>
@@ -13,14 +14,15 @@ namespace rolecall {
 
 using Values = std::vector<Value>;
 
-/// Makes values that live as long as its source. Throws `Error` once they take too much room.
+/// Allocates values that live as long as the `owner` source. Throws `Error` once evaluation exceeds
+/// its budget of memory and work.
 class ValueArena {
  public:
   explicit ValueArena(const Source& owner) : owner_(owner) {}
 
   const Source& owner() const { return owner_; }
   std::string_view keep_text(std::string_view text);
-  /// Counts work or memory against the limit, in bytes or their like.
+  /// Charges memory (in bytes) or work (in comparable units) to the budget.
   void spend(size_t amount);
 
   Value string(std::string_view text, Span span);
@@ -34,15 +36,15 @@ class ValueArena {
   static Value null(Span span) {
     return {.kind = Value::Kind::Null, .computed = true, .span = span};
   }
-  /// The symbol `${name}`.
+  /// An unknown value, shown as `${name}`.
   Value unknown(std::string_view name, Span span);
   /// An unknown that equals every other with the same `operation` and `inputs`. The inputs may be
-  /// secrets, so only their hash is kept, and `name` must not quote them. The first name that is
-  /// given to a result stays; different results with one name are numbered.
+  /// secrets, so only their hash is kept, and `name` must not quote them. A result keeps the first
+  /// name that it is given. Different results with the same name get a suffix such as " #2".
   Value unknown_result(std::string_view name, std::string_view operation,
                        std::span<const Value> inputs, Span span);
-  /// The symbol `${name}` in place of a value that must not be shown, or cannot be used. It is
-  /// another symbol once that value changes, so `diff` notices.
+  /// An unknown, shown as `${name}`, that replaces a value which is secret or unusable. Its symbol
+  /// includes a hash of `hidden`, so `diff` notices when that value changes.
   Value hiding(std::string_view name, const Value& hidden, Span span);
   Value list(std::span<const Value> items, Span span) {
     return container(Value::Kind::Array, items, span);
@@ -50,11 +52,12 @@ class ValueArena {
   Value object(std::span<const Value> members, Span span) {
     return container(Value::Kind::Object, members, span);
   }
-  /// `old` with other items.
+  /// A copy of `old` with its items replaced.
   Value with_items(Value old, std::span<const Value> items);
 
-  /// JSON text that remembers the value it was made from.
+  /// `value` as a JSON string that keeps a link to `value`, so that findings can point into it.
   Value encoded(const Value& value, Span span);
+  /// The string `text`, with a link to `value` as the data that it encodes.
   Value standing_for(std::string_view text, const Value& value, Span span);
 
  private:
@@ -64,38 +67,40 @@ class ValueArena {
   const Source& owner_;
   size_t spent_ = 0;
   std::unordered_map<size_t, std::string_view> symbols_;  // of unknown results, by their hash
-  std::unordered_map<std::string, size_t> names_;         // how many results have each
+  std::unordered_map<std::string, size_t> names_;         // how many results share each name
 };
 
-/// The expression at `span` on one line, as the name of its unknown result. It ends before any
-/// object, heredoc or secret, as those hold more than the expression is about.
+/// A name for the unknown result of the expression at `span`: its source text on one line. The name
+/// is cut before any object, heredoc or secret, so that reports do not quote their content.
 std::string expression_name(Span span);
 
 /// `value` as the member `key` of an object. The key must outlive it.
 Value keyed(std::string_view key, Value value, Span key_span = {});
-/// `value` as the result of the expression at `span`. Its items keep their own places.
+/// `value` as the result of the expression at `span`. Its items keep their own spans.
 Value placed(Value value, Span span);
-/// `value` in the place of `old`, under its key.
+/// `value` with the span and key of `old`, to replace it.
 Value in_place_of(const Value& old, const Value& value);
 
-/// Whether two names are the same, whichever of snake, camel and Pascal case each is in.
+/// Compares names ignoring case and underscores, so `role_name` equals `roleName` and `RoleName`.
 bool same_name(std::string_view a, std::string_view b);
 
-/// The first of these members that is set; missing if none is. Of a block that is given as a list,
-/// the first counts. If the object is unknown, or may have more members, so is the result.
+/// Returns the first of the named members that is set and not null, comparing with `same_name`. If
+/// `object` is a list, as nested blocks are, its first item is used. With no such member the result
+/// is missing, or unknown if the object is unknown or may have more members.
 const Value& property(const Value& object, std::string_view name, std::string_view alias = {},
                       std::string_view other = {});
 
 /// Whether the value is unknown, or is a collection that may have further items.
 bool is_open(const Value& value);
-/// Booleans may come as strings. A missing value is `otherwise`.
+/// Reads a Boolean, which may be given as a string. A missing or null value gives `otherwise`, and
+/// any other value gives `Maybe`.
 Truth truth_of(const Value& value, bool otherwise = false);
 
-/// Compact, with its keys sorted and its symbols kept.
+/// Compact JSON with sorted keys. Symbols are kept in the text.
 std::string encode_json(const Value& value);
 
-/// The data in a string of JSON or YAML, or `value` itself if it is no string. Unknown if it does
-/// not parse.
+/// Parses a string of JSON or YAML into its documents. A value that is not a string is returned as
+/// it is, and text that does not parse gives one unknown.
 Values decode_data(const Value& value);
 
 }  // namespace rolecall

@@ -1,4 +1,5 @@
-// Reads the `rolecall` blocks in our module summaries. rules/modules/index.yaml lists their keys.
+// Reads the `rolecall` blocks in module summaries into `Annotations`. rules/modules/index.yaml
+// lists their keys.
 
 #include "evaluator.h"
 #include "rolecall/text/strings.h"

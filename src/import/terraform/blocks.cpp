@@ -1,4 +1,5 @@
-// count, for_each, dynamic, and the settings of a block.
+// Expands `count`, `for_each` and `dynamic` blocks into instances, and evaluates a block's
+// arguments on demand.
 
 #include "evaluator.h"
 #include "rolecall/eval/scalars.h"
@@ -28,7 +29,7 @@ bool holds_policy(const hcl::Block& block) {
   return block.labels.size() == 2 && contains(kTypes, block.labels[0]);
 }
 
-/// For the one instance of a block that is switched off, and checked all the same.
+/// The key for the placeholder instance of a disabled block, whose policy is still checked.
 Value stand_in_key(const hcl::Block& block, ValueArena& arena) {
   return block.find("count") != nullptr ? arena.number(0, block.header)
                                         : arena.unknown("each.key", block.header);
@@ -52,7 +53,7 @@ ResourceInstance& Instance::add_resource(const std::string& address, const hcl::
   ResourceInstance& resource = run_.resources.emplace_back(
       ResourceInstance{this, &block, prefix_ + address, names,
                        exists & (call_ == nullptr ? Truth::Yes : call_->exists)});
-  // The address has only the name of an unknown key, which hides a change from `diff`.
+  // An address shows only the name of an unknown key, so `diff` needs a gap to see it change.
   if (const std::string_view key = names.value["key"].text; exists == Truth::Yes && has_symbol(key))
     add_gap(Gap::Kind::Uncompared, block.header, resource.address, key);
   resource.handle = arena_.unknown(resource.address, block.header);
@@ -95,9 +96,12 @@ Value Instance::instances_of(const std::string& address, const hcl::Block& block
   }
   Value result =
       count != nullptr ? arena_.list(handles, block.header) : arena_.object(handles, block.header);
-  // A list of administrators that is empty by default is filled in for each environment.
+  // If access entries come from a variable that is empty by default, each environment probably
+  // supplies its own, so more entries may exist.
   if (given.defaulted && address.contains("aws_eks_access_"))
     add_gap(Gap::Kind::OutsideResources, block.header, prefix_ + address);
+  // In a reusable module, callers may enable a policy that is disabled by default. Add one
+  // placeholder instance, so that the policy is still checked.
   if (handles.empty() && reusable_ && holds_policy(block)) {
     const Value key = stand_in_key(block, arena_);
     result.made_of =
@@ -175,7 +179,8 @@ Value Instance::setting(ResourceInstance& resource, std::string_view name) {
                 if (attribute == nullptr)
                   return blocks_named(*resource.block, key, &resource.names);
                 const Value value = item(attribute->value, &resource.names);
-                // In our own accounts of modules, an input that is not given is simply missing.
+                // In a module summary, an input that the caller omits is missing rather than
+                // unknown.
                 if (!value && is_summary_) return value;
                 return keyed(key, value ? value : unknown_for(attribute->value),
                              attribute->name_span);

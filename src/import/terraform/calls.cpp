@@ -1,4 +1,5 @@
-// The functions that need more than their arguments' values: try, can, and those that read files.
+// Evaluates function calls. Those that need more than their arguments' values are handled here:
+// `try`, `can`, those that read files, and those of module summaries. See functions.h for the rest.
 
 #include "evaluator.h"
 #include "functions.h"
@@ -8,7 +9,8 @@
 
 namespace rolecall::terraform {
 
-/// `first_set`, for our own accounts of modules, also passes over null.
+/// Evaluates `try`, `can` or `first_set`. The last exists only in module summaries, and is like
+/// `try` but also skips null.
 Value Instance::attempt(const Expression& node, const Names* names) {
   for (const Expression& part : node.parts) {
     const Value value = evaluate(part, names);
@@ -38,7 +40,7 @@ SourcePtr Instance::load(std::string_view path) {
   if (has_symbol(path)) return nullptr;
   const FileSystem& files = run_.workspace.files;
   Path whole = files.path(path, run_.root_folder);
-  // Reports show it as they show the module's own files.
+  // Make an absolute path relative, so that reports show it like the module's own files.
   if (path.starts_with('/'))
     whole = files.path(whole.relative_to(run_.root_folder), run_.root_folder);
   const auto [entry, is_new] = run_.files.try_emplace(whole);
@@ -53,7 +55,8 @@ SourcePtr Instance::load(std::string_view path) {
   return entry->second;
 }
 
-/// Missing if the file is not there to be read.
+/// Evaluates `file`, `fileexists`, `templatefile` or `templatestring`. Returns a missing value if
+/// the file cannot be read or the template cannot be evaluated.
 Value Instance::file_call(std::string_view name, const Values& arguments, Span span) {
   if (arguments.empty() || !arguments[0].is_string()) return {};
   const SourcePtr file = name == "templatestring" ? nullptr : load(arguments[0].text);
@@ -64,7 +67,7 @@ Value Instance::file_call(std::string_view name, const Values& arguments, Span s
             .span = file->span(file->start(), file->text().size()),
             .text = file->text().substr(file->start())};
 
-  // A template in a string is mostly a file's text, whose lines are the ones to show.
+  // A template string is often a whole file's text. If so, findings should point into that file.
   const Source& holder = file ? *file : *arguments[0].span.source;
   const Value& text = arguments[0];
   const bool is_whole_file = text.made_of != nullptr && text.made_of->pieces.size() == 1 &&

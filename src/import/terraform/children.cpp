@@ -1,4 +1,5 @@
-// The modules that a module calls.
+// Follows module calls to a module summary, a local folder or a copy in .terraform/modules/. A call
+// that cannot be followed is recorded as a gap, unless the module is known to be harmless.
 
 #include <utility>
 
@@ -49,7 +50,7 @@ const Module* Instance::find_module(ResourceInstance& call, const ModuleSource& 
   if (source.kind == ModuleSource::Kind::Local) {
     folder = files.folder(source.folder, module_.folder);
   } else {
-    // `terraform init` keeps it under the chain of calls' names.
+    // `terraform init` names the folder after the chain of module calls, such as `eks.kms`.
     std::string key(call.block->labels[0]);
     for (const ResourceInstance* outer = call_; outer != nullptr; outer = outer->owner->call_)
       key = format_text("{}.{}", outer->block->labels[0], key);
@@ -99,7 +100,8 @@ Instance* Instance::child_of(ResourceInstance& call) {
                           .get();
 }
 
-/// Our account of a module leaves out most of its built-in policies, which such inputs switch on.
+/// A module summary omits most of the module's built-in policies. Record a gap for `version` and
+/// for each unused input that might enable one, so that `diff` notices when they change.
 void Instance::note_unused_inputs(ResourceInstance& call, const Instance& child) {
   constexpr auto kWords = std::to_array<std::string_view>(
       {"polic", "attach", "arn", "irsa", "permission", "enable_v1", "fargate"});

@@ -1,3 +1,6 @@
+// Terraform's functions on lists, maps and sets. An item with `spread` set stands for any number of
+// items, which lets `concat` and `merge` keep the known items beside an unknown argument.
+
 #include <array>
 #include <map>
 #include <set>
@@ -13,7 +16,7 @@ namespace {
 
 using enum Function::Needs;
 
-/// An unknown in the place of a collection stands for any number of its items.
+/// Turns an unknown collection into one item that stands for any number of its items.
 Value spreading(Value value) {
   value.spread = true;
   value.key = value.text;

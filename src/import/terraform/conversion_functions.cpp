@@ -1,4 +1,5 @@
-// Types, encodings and numbers.
+// Terraform's type conversion, encoding and numeric functions, such as `tostring`, `jsonencode` and
+// `max`.
 
 #include <boost/archive/iterators/base64_from_binary.hpp>
 #include <boost/archive/iterators/binary_from_base64.hpp>
@@ -107,7 +108,7 @@ Value parseint(const Call& call) {
 
 constexpr auto kConversionFunctions = std::to_array<Function>({
     {"abs", 1, AllKnown, calculated},
-    {"abspath", 1, Nothing, unchanged},  // of an unknown; a known path is resolved in calls.cpp
+    {"abspath", 1, Nothing, unchanged},  // calls.cpp handles known paths; this gets the rest
     {"base64decode", 1, AllKnown, base64decode},
     {"base64encode", 1, AllKnown, base64encode},
     {"ceil", 1, AllKnown, calculated},
@@ -135,7 +136,7 @@ constexpr auto kConversionFunctions = std::to_array<Function>({
     {"tostring", 1, Nothing, converted},
     {"urlencode", 1, AllKnown, urlencode},
     {"yamldecode", 1, Shapes, decoded},
-    // JSON is YAML too, and what matters here is the data.
+    // Encoded as JSON, which is valid YAML: only the data matters here, not its layout.
     {"yamlencode", 1, Nothing,
      [](const Call& call) { return call.arena.encoded(call[0], call.span); }},
 });

@@ -1,7 +1,8 @@
-#pragma once
+// A lazy, static evaluator for Terraform code. Nothing is executed, and what the source does not
+// determine becomes an unknown value. An evaluation error is a missing `Value`, which propagates
+// until `try` or `can` handles it.
 
-// Evaluates Terraform lazily, as far as the source tells. Nothing is executed. An error is a
-// missing value, which spreads until `try` or `can` meets it.
+#pragma once
 
 #include <unordered_map>
 
@@ -12,15 +13,15 @@ namespace rolecall::terraform {
 
 class Instance;
 
-/// The names that a loop, a dynamic block or a template brings in.
+/// A linked list of the names in scope, as bound by a loop, a dynamic block or a template.
 struct Names {
   std::string_view name;
   Value value;
   const Names* outer = nullptr;
 };
 
-/// One instance of a resource, a data source or a module call. In an expression it is an unknown,
-/// whose attributes are worked out when they are asked for.
+/// One instance of a resource, a data source or a module call. Expressions refer to it through
+/// `handle`, an unknown value, and its attributes are evaluated on demand.
 struct ResourceInstance {
   Instance* owner = nullptr;
   const hcl::Block* block = nullptr;
@@ -28,14 +29,15 @@ struct ResourceInstance {
   Names names;  // `each` or `count`
   Truth exists = Truth::Yes;
   Value handle;
-  std::map<std::string_view, std::optional<Value>> settings;  // nothing while it is being evaluated
-  std::optional<Value> document;                              // of an aws_iam_policy_document
-  Instance* child = nullptr;
+  /// The arguments evaluated so far. An entry is empty while its evaluation is in progress.
+  std::map<std::string_view, std::optional<Value>> settings;
+  std::optional<Value> document;  // cached, for an aws_iam_policy_document
+  Instance* child = nullptr;      // for a module call, the called module
   bool tried_child = false;
-  bool harmless = false;  // a call whose code was not read, but need not be
+  bool harmless = false;  // a call to a module known not to affect roles or clusters
 };
 
-/// All that the instances of one root module share.
+/// The state that is shared by a root module and all the modules that it calls.
 struct Evaluation {
   const Workspace& workspace;
   Model& model;
@@ -48,13 +50,15 @@ struct Evaluation {
   std::map<Path, SourcePtr> files;
   Path root_folder;
   size_t depth = 0;
-  const Names* names = nullptr;  // of the expression in hand
+  const Names* names = nullptr;  // those in scope for the current expression
 };
 
-/// A module with its variables set.
+/// One instance of a module: its code together with the values of its variables.
 class Instance {
  public:
-  /// `call` is null for the root. `inputs` are the root's variables, or a stock module's extras.
+  /// `call` is null for the root. `inputs` holds the root's variables, or a module summary's extra
+  /// ones, such as `release`. `anchor` is set for foreign code (see `is_foreign`), and is the place
+  /// in the user's code where its findings are shown.
   Instance(Evaluation& run, const Module& module, ResourceInstance* call, Value inputs,
            Span anchor = {});
 
@@ -62,22 +66,25 @@ class Instance {
   void declare();
   /// Takes the region and the default tags from the provider's block.
   void read_provider();
-  /// Also what no policy depends on, so that the model has every pick by position.
+  /// Evaluates even the code that no policy depends on, so that `Model::picks` records every lookup
+  /// by position. See positions.cpp.
   void evaluate_everything();
   Value evaluate(const hcl::Expression& node, const Names* names);
 
  private:
   using Expression = hcl::Expression;
+  /// A callback for `for_each`. `maybe` is true for an item that may not exist.
   using Visit = std::function<void(const Value& key, const Value& value, bool maybe)>;
 
+  /// The instances that a block's `count` or `for_each` produces.
   struct Expansion {
     std::vector<ResourceInstance*> resources;
-    std::optional<Value> value;  // nothing while it is being evaluated
+    std::optional<Value> value;  // empty while it is being evaluated
   };
 
   // expressions.cpp
   Value dispatch(const Expression& node, const Names* names);
-  /// As an item of a collection, which is shown where it is written.
+  /// Evaluates an item of a collection. In the user's code, the result takes the span of `node`.
   Value item(const Expression& node, const Names* names);
   Value text(const Expression& node, const Names* names);
   Value object(const Expression& node, const Names* names);
@@ -87,25 +94,31 @@ class Instance {
   Value splat(const Expression& node, const Names* names);
   Value conditional(const Expression& node, const Names* names);
   Value binary(const Expression& node, const Names* names);
-  /// Named after its code. `inputs` are what else its value depends on.
+  /// The unknown result of `node`, named after its source text. `inputs` are any other values that
+  /// the result depends on.
   Value unknown_for(const Expression& node, Values inputs = {});
   Value lookup(const Value& collection, const Value& key, Span span);
-  /// An unknown collection is visited once. False if `collection` is none.
+  /// Visits each item. An unknown collection is visited once, with an unknown key and value.
+  /// Returns false if `collection` is not a collection.
   bool for_each(const Value& collection, const Visit& visit);
 
   // calls.cpp
   Value call(const Expression& node, const Names* names);
   Value attempt(const Expression& node, const Names* names);
-  /// The functions that only our own accounts of modules have. Missing for any other.
+  /// Calls a function that exists only in module summaries. Returns a missing value for other
+  /// names.
   Value summary_call(std::string_view name, const Value& argument, Span span);
   Value file_call(std::string_view name, const Values& arguments, Span span);
   SourcePtr load(std::string_view path);
 
   // references.cpp
-  /// As Terraform spells a path: with no final slash, and "." for the root module.
+  /// A path in Terraform's spelling: no trailing slash, and "." for the root module.
   Value path_value(std::string_view path, Span span);
-  /// Nothing if `node` does not start with a root such as `var` or a resource's type.
+  /// Resolves a reference such as `var.x`, `local.x`, `aws_iam_role.x` or a loop's variable.
+  /// Returns nothing for any other expression.
   std::optional<Value> root_reference(const Expression& node, const Names* names);
+  /// Caches the result of `compute` in `slot`. A slot that is empty but not new is still being
+  /// computed, so that is reported as a reference cycle.
   template <typename Compute>
   Value once(std::optional<Value>& slot, bool is_new, Span span, const Compute& compute);
   Value or_default(const hcl::Block& variable, const Value& given);
@@ -124,7 +137,7 @@ class Instance {
   Value setting(ResourceInstance& resource, std::string_view name);
   Value blocks_named(const hcl::Block& parent, std::string_view type, const Names* names);
   Value body(const hcl::Block& block, const Names* names);
-  /// With `all` false, only those that may hold a policy.
+  /// Evaluates a resource's arguments. If `all` is false, only those that may hold a policy.
   Value settings(ResourceInstance& resource, bool all);
   Value document(ResourceInstance& resource);
 
@@ -133,20 +146,21 @@ class Instance {
   const Module* find_module(ResourceInstance& call, const ModuleSource& source);
   void declare_call(ResourceInstance& resource);
   void note_unused_inputs(ResourceInstance& call, const Instance& child);
-  /// In code that is not the user's, the gap is shown at the call.
+  /// Records a gap. In foreign code, the gap is shown at the user's module call.
   void add_gap(Gap::Kind kind, Span span, std::string what, std::string_view inputs = {});
-  /// Moves whatever lies in foreign code to `anchor`.
+  /// Copies `value`, replacing each span in foreign code with `anchor`.
   Value adopt(const Value& value, Span anchor);
 
   // annotations.cpp
-  /// A resource's `rolecall` block. Null unless this module is one of our summaries.
+  /// A resource's `rolecall` block. Null unless this module is a module summary.
   const hcl::Block* annotation_block(const ResourceInstance& resource) const;
   /// One attribute of that block; missing if it is not set.
   Value annotation(ResourceInstance& resource, std::string_view name);
   Annotations annotations_of(ResourceInstance& resource);
 
   // positions.cpp
-  /// Returns `result`, which `node` took from `collection`, and notes it if position decided it.
+  /// Returns `result`, which `node` took from `collection`. When a fix is being verified, also
+  /// records it in `Model::picks` if it was selected by position.
   Value note_pick(const Expression& node, const Value& collection, Value result);
 
   // terraform.cpp
@@ -160,8 +174,8 @@ class Instance {
   Value inputs_;
   Span anchor_;  // set if the code is foreign: where its findings are shown
   std::string prefix_;
-  bool reusable_;    // a module that is checked on its own, with callers unknown
-  bool is_summary_;  // it is one of ours, from rules/modules/
+  bool reusable_;    // not a root module, but checked on its own, so its callers are unknown
+  bool is_summary_;  // a module summary, from rules/modules/
   std::map<std::string, std::optional<Value>, std::less<>> variables_;
   std::map<std::string_view, std::optional<Value>> locals_;
   std::map<std::string_view, std::optional<Value>> outputs_;

@@ -1,3 +1,6 @@
+// Evaluates HCL expressions: literals, string templates, collections, `for` loops, splats,
+// conditionals and operators.
+
 #include <cmath>
 #include <set>
 #include <utility>
@@ -17,7 +20,8 @@ using Form = hcl::Expression::Kind;
 
 constexpr size_t kDeepestEvaluation = 1200;
 
-/// A later member replaces an earlier one, or with `groups` joins it.
+/// Builds an object. If keys repeat, the last value wins, or with `groups` (the `...` of a `for`
+/// expression) they are collected in a list.
 Value object_of(const Values& members, bool groups, Span span, ValueArena& arena) {
   std::vector<Values> gathered;
   std::unordered_map<std::string_view, size_t> index;
@@ -92,7 +96,7 @@ Value Instance::dispatch(const Expression& node, const Names* names) {
 }
 
 Value Instance::unknown_for(const Expression& node, Values inputs) {
-  // In a loop, the same text is another unknown each time round.
+  // Include the loop keys that the expression uses, so that each iteration gets its own unknown.
   for (const Names* each = run_.names; each != nullptr; each = each->outer) {
     const Value& key =
         each->value.is_object() ? property(each->value, "key", "index") : each->value;
@@ -245,7 +249,7 @@ Value Instance::conditional(const Expression& node, const Names* names) {
   const Value yes = evaluate(node.parts[1], names);
   const Value no = evaluate(node.parts[2], names);
   if (yes && equals(yes, no) == Truth::Yes) return yes;
-  // `on ? items : []` gives the items, each of which may be absent.
+  // With an unknown condition, `on ? items : []` gives the items, each marked as possibly absent.
   const auto is_empty = [](const Value& value) {
     return (value.is_array() || value.is_object()) && value.items().empty();
   };
@@ -286,12 +290,12 @@ Value Instance::lookup(const Value& collection, const Value& key, Span span) {
       resource != run_.by_handle.end()) {
     return resource->second->owner->attribute(*resource->second, key.text, span);
   }
-  // A block that is switched off in a reusable module is still there to be checked.
+  // A disabled block in a reusable module yields its placeholder instance (see `instances_of`).
   if (collection.items().empty() && collection.made_of != nullptr && !collection.is_string())
     return *collection.made_of->structure;
   const Value found = member_at(collection, key, arena_, span);
   if (!found.is_unknown() || collection.items().size() != 1) return found;
-  // The one instance that stands for an unknown number of them.
+  // With an unknown `count` or `for_each`, one instance stands for all, so any key selects it.
   const Value& only = collection.items()[0];
   return run_.by_handle.contains(only.text) ? only : found;
 }

@@ -1,3 +1,6 @@
+// Looks up a Terraform function by name, and checks that its arguments are known well enough to
+// call it. Also holds equality and indexing for values that may be unknown.
+
 #include "functions.h"
 
 #include <cmath>

@@ -1,3 +1,6 @@
+// Loads a module's files in Terraform's order, with override files last, and matches a module
+// call's source and version to a summary in rules/modules/index.yaml.
+
 #include "module.h"
 
 #include <charconv>
@@ -13,6 +16,8 @@ namespace {
 
 constexpr std::string_view kSummaryPrefix = "<builtin>/";
 
+/// Indexes `block`. If the key is taken, merges it into the earlier block, as an override file
+/// does.
 void add_block(auto& index, const auto& key, hcl::Block& block) {
   const auto [entry, is_new] = index.try_emplace(key, &block);
   if (is_new) return;

@@ -1,6 +1,7 @@
-#pragma once
+// The parsed and indexed files of one Terraform module, and the built-in module summaries that
+// stand in for well-known public modules.
 
-// The files of one Terraform module, parsed and indexed.
+#pragma once
 
 #include <deque>
 #include <map>
@@ -14,43 +15,46 @@ namespace rolecall::terraform {
 constexpr std::string_view kNotUtf8 = "it is UTF-16, which Terraform refuses; save it as UTF-8";
 
 struct Module {
-  Path folder;  // none for one of our summaries
+  Path folder;  // empty for a module summary
   std::deque<hcl::Block> files;
   std::map<std::string_view, hcl::Block*> variables;
   std::map<std::string_view, hcl::Block*> outputs;
   std::map<std::string, hcl::Block*, std::less<>>
       blocks;  // resources, data sources and calls, by address
   std::map<std::string_view, const hcl::Attribute*> locals;
-  const hcl::Block* provider = nullptr;  // AWS's default one
+  const hcl::Block* provider = nullptr;  // the `aws` provider block without an alias
   std::vector<Path> variable_files;
-  bool is_root = false;  // it has what only a root module has
+  bool is_root = false;  // it has an AWS provider, a backend, a cloud block or auto-loaded tfvars
   bool broken = false;   // a file could not be read
 
   /// Later definitions override earlier ones.
   void add(hcl::Block file);
 };
 
-/// Nothing if it does not parse, which is added to the model's faults.
+/// Parses a Terraform code or variables file. On a syntax error, adds a diagnostic to the model and
+/// returns nothing.
 std::optional<hcl::Block> parse_source(const SourcePtr& source, Model& model);
 
-/// `in_hand` is one of its files that has been read already, if there is one.
+/// Loads the module in `folder`. `in_hand` is one of its files that was already read, if any.
 Module load_module(const Path& folder, const Workspace& workspace, Model& model,
                    const SourcePtr& in_hand = nullptr);
 
-/// Our own short account of a well-known module, from rules/modules/.
+/// The result of looking up a module in rules/modules/. A summary is a short Terraform file that
+/// describes the roles and access that a well-known module creates, so it need not be downloaded.
 struct ModuleSummary {
-  const Module* module = nullptr;
+  const Module* module = nullptr;  // null if there is no summary for this version
 
-  int major = 0;
-  std::string exact;      // the release, if the pin allows only one
-  bool harmless = false;  // it makes nothing that bears on roles or clusters
+  int major = 0;          // the newest major version that the constraint allows
+  std::string exact;      // the version, if the constraint allows only one
+  bool harmless = false;  // the module creates nothing that affects roles or clusters
 };
 
 ModuleSummary find_summary(const ModuleSource& source, std::string_view version);
-/// What eksctl makes of a ClusterConfig, written as a module.
+/// The module summary that describes what eksctl creates from a ClusterConfig.
 const Module& eksctl_summary();
 
-/// Whether a span lies in code that is not the user's to change.
+/// Whether a span is in code that the user cannot change: a module summary, or a module downloaded
+/// to .terraform/modules/.
 bool is_foreign(Span span);
 
 }  // namespace rolecall::terraform

@@ -1,4 +1,4 @@
-// The `source` of a module call, classified as Terraform classifies it.
+// The `source` argument of a module call, classified by Terraform's own rules.
 
 #pragma once
 
@@ -16,7 +16,7 @@ struct ModuleSource {
   };
 
   Kind kind = Kind::Remote;
-  /// Of a local module, its path from the caller. Of any other, its folder in the package.
+  /// For a local module, its path from the caller. Otherwise, the subfolder after `//`.
   std::string folder;
   /// NAMESPACE/NAME/PROVIDER, in lower case. A git repository OWNER/terraform-PROVIDER-NAME counts
   /// as the module that the registry publishes from it. Empty for any other source.

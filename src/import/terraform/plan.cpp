@@ -1,4 +1,5 @@
-// `terraform show -json`, of a plan or of state, and state files themselves.
+// Imports the output of `terraform show -json`, for a plan or for state, and raw state files.
+// Values that are "known after apply" are recovered from the plan's references where possible.
 
 #include <map>
 #include <set>
@@ -12,7 +13,8 @@
 namespace rolecall {
 namespace {
 
-/// `module.a["x"].aws_iam_role.b[0]` without its keys, as the configuration has it.
+/// Removes instance keys, to match the configuration's addresses: `module.a["x"].aws_iam_role.b[0]`
+/// becomes `module.a.aws_iam_role.b`.
 std::string without_keys(std::string_view address) {
   std::string plain;
   while (address.contains('[')) {
@@ -28,14 +30,15 @@ const Value& item_at(const Value& list, size_t index) {
   return list.is_array() && index < list.items().size() ? list.items()[index] : kMissing;
 }
 
+/// One resource instance in a plan or state.
 struct Planned {
   std::string address;
-  std::string module;  // its address, with a final dot
+  std::string module;  // its module's address, with a trailing dot
   std::string_view type;
   bool is_data = false;
   const Value* values = nullptr;
-  Value unknown;    // true where a value is not known yet
-  Value sensitive;  // likewise
+  Value unknown;    // mirrors `values`, with true where a value is not known yet
+  Value sensitive;  // mirrors `values`, with true where a value is sensitive
   Span span;
   const Value* change = nullptr;
   std::optional<Value> settings;
@@ -114,6 +117,7 @@ class PlanReader {
     for (const Value& child : module["child_modules"].items()) add_module(child, only_data);
   }
 
+  /// Adds the instances of a resource from a raw state file.
   void add_stored(const Value& node) {
     for (const Value& instance : node["instances"].items()) {
       const std::string key =
@@ -130,7 +134,9 @@ class PlanReader {
     }
   }
 
-  /// The one resource that a reference such as `aws_iam_role.a` or `aws_iam_role.a[0]` can mean.
+  /// Finds the instance that a reference in `from` means: the exact address, else the instance with
+  /// the same key as `from`, else the only instance. Returns null if there is none or it is
+  /// ambiguous.
   Planned* find(const std::string& address, const Planned& from) {
     if (const auto exact = resources_.find(address); exact != resources_.end())
       return &exact->second;
@@ -167,8 +173,9 @@ class PlanReader {
                         child, from, span);
   }
 
-  /// A plan lists an expression's references but not its shape, so it is followed only if it has
-  /// just one. That is listed first, and then each shorter form of it.
+  /// Resolves an expression through its references. A plan lists the references but not the
+  /// expression, so this works only if there is just one. The plan lists it first and then its
+  /// prefixes: `aws_iam_role.a.arn`, `aws_iam_role.a`.
   Value follow(const Value& expression, const std::string& module, const Planned& from, Span span) {
     const auto references = expression["references"].items();
     const auto is_shorter = [&](const Value& other) {
@@ -206,7 +213,8 @@ class PlanReader {
     return derived ? derived : placed(settings[name], span);
   }
 
-  /// An unknown that the configuration does not set is AWS's to choose, and is left out.
+  /// The value for an attribute that is "known after apply". If the configuration does not set it,
+  /// AWS chooses it, and the result is missing.
   Value fill_unknown(const Value& expression, bool is_set, const Planned& resource,
                      std::string_view path, Span span) {
     if (!is_set) return {};
@@ -214,7 +222,8 @@ class PlanReader {
     if (followed && (followed.is_object() || !path.ends_with(".variable")) &&
         !path.ends_with(".resources") && !path.ends_with(".values"))
       return followed;
-    // Two unknowns are the same only if each is plainly the one thing that it refers to.
+    // Name the unknown after its reference only if it clearly is that reference. Unknowns with the
+    // same name compare equal.
     const auto references = expression["references"].items();
     const auto differs = [&](const Value& other) {
       return other.text.starts_with("each.") || other.text.starts_with("count.") ||
@@ -232,7 +241,8 @@ class PlanReader {
                     const Value& expression, const Planned& resource, const std::string& path) {
     Values items;
     for (size_t i = 0; i < value.items().size(); ++i) {
-      // Sets of blocks come in another order than they were written in.
+      // A plan may reorder a set of blocks, so pair blocks with expressions only if the counts
+      // match.
       const Value& part =
           expression.is_array()
               ? item_at(expression,
@@ -246,7 +256,8 @@ class PlanReader {
     return arena_.with_items(value, items);
   }
 
-  /// `written`: the configuration is there for this block, and so tells what is not set.
+  /// Combines a planned value with its unknown and sensitive marks. `written` says that the plan
+  /// includes this block's configuration, which shows which attributes the user did not set.
   Value merged(const Value& value, const Value& unknown, const Value& sensitive,
                const Value& expression, bool written, const Planned& resource,
                const std::string& path) {
@@ -261,7 +272,7 @@ class PlanReader {
     Values members;
     const auto add_member = [&](std::string_view key) {
       const Value& old = value[key];
-      // Providers copy the tags into tags_all, but not their marks.
+      // Providers copy tags into tags_all, but not their sensitivity marks.
       const Value& marks = sensitive[key == "tags_all" && sensitive[key].items().empty() &&
                                              sensitive[key].text != "true"
                                          ? "tags"
@@ -302,7 +313,8 @@ class PlanReader {
       members.insert(members.begin(), keyed(key, value));
     };
     if (settings["tags_all"].is_object()) override_with("tags", settings["tags_all"]);
-    // What is read back from AWS repeats the separate resources, and may be about to change.
+    // Drop attributes that were only read back from AWS. They may duplicate separate resources,
+    // such as policy attachments, and may be about to change.
     std::erase_if(members, [&](const Value& member) {
       return member.defaulted &&
              (member.key == "inline_policy" || member.key == "managed_policy_arns" ||
@@ -321,9 +333,9 @@ class PlanReader {
   }
 
   void declare(Planned& resource) {
-    // A document that is known has been copied to wherever it is used.
+    // An aws_iam_policy_document whose JSON is known is skipped: it is checked wherever it is used.
     const bool is_document = resource.type == "aws_iam_policy_document";
-    // A queue is read only for those that refer to it.
+    // An SQS queue without a policy is kept only to resolve references to it.
     if (!is_document && !is_mapped(resource.type) && !(*resource.values)["policy"]) return;
     if (resource.is_data && (!is_document || (*resource.values)["json"].is_string())) return;
     Declaration declaration{is_document || is_mapped(resource.type) ? resource.type : "",

@@ -1,3 +1,6 @@
+// Recognises each wrong kind of plan (binary, text, JSON log, empty, encrypted or failed), and
+// words the advice for it.
+
 #include "plan_forms.h"
 
 #include <re2/re2.h>
@@ -43,7 +46,8 @@ std::string wrong_kind_of_plan(const Source& source) {
   const std::string_view text = source.text().substr(source.start());
   const std::string_view name = source.path().name();
   if (is_binary_plan(text.substr(0, 1024))) return with_advice("a binary plan");
-  // A command that failed leaves this behind its `>`. An empty policy is a finding instead.
+  // A failed `terraform show -json > plan.json` leaves an empty file. An empty policy file is
+  // reported as a finding instead.
   if (trim(text).empty() && !icontains(name, "policy") &&
       (iends_with(name, ".json") || iends_with(name, "plan")))
     return "it is empty; if `terraform show -json` wrote it, that command failed";
@@ -51,7 +55,7 @@ std::string wrong_kind_of_plan(const Source& source) {
   const bool may_be_output =
       (may_hold_policy(name) || iends_with(name, ".log") || iends_with(name, ".jsonl")) &&
       !named_yaml(name);
-  // A plan or a policy starts otherwise, and is spared the searches.
+  // Skip the searches for ordinary JSON. A log line has a key such as "@level" near its start.
   if (!may_be_output || (text.starts_with('{') && !text.substr(0, 64).contains("\"@"))) return {};
   if (is_plan_log(text))
     return with_advice("the log of `terraform plan -json`, which holds no values");

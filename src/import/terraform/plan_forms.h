@@ -1,7 +1,7 @@
-#pragma once
+// Detects files that a pipeline passes by mistake instead of `terraform show -json` output, such as
+// a binary plan. No policy can be read from them, so a CI check would otherwise always pass.
 
-// What a pipeline gives by mistake in place of the output of `terraform show -json`. None of it
-// holds a policy, so without these tests a gate would pass for ever.
+#pragma once
 
 #include "rolecall/syntax/value.h"
 
@@ -9,9 +9,10 @@ namespace rolecall {
 
 bool is_binary_plan(std::string_view start);
 
-/// If the text is such a form, what it is and what to give instead. Else empty.
+/// If the file is such a mistake, returns a message that says what it is and what to pass instead.
+/// Otherwise returns an empty string.
 std::string wrong_kind_of_plan(const Source& source);
-/// The same for what only the parsed document shows.
+/// The same for mistakes that show only after parsing, such as an encrypted or failed plan.
 std::string wrong_kind_of_plan(const Value& root);
 
 }  // namespace rolecall

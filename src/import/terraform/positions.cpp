@@ -1,5 +1,6 @@
-// Code that picks from a list by position, as `local.policy.Statement[1]` does. A fix that moved
-// statements would change what it picks, so a proof evaluates all the code and compares the picks.
+// Records code that picks from a list by position, such as `local.policy.Statement[1]`. A fix that
+// moves statements could change what is picked, so verifying a fix evaluates all the code before
+// and after it, and compares the picks.
 
 #include "evaluator.h"
 #include "rolecall/text/strings.h"
@@ -16,7 +17,8 @@ bool goes_by_position(const hcl::Expression& node, const Value& collection) {
   return collection.is_array() && (node.kind == Index || !node.key_name.empty());
 }
 
-/// Leaves out whole policies, which a fix is meant to change and which are compared elsewhere.
+/// Appends a description of `value` to `text`, for hashing. It omits whole policies, which a fix is
+/// meant to change and which are compared elsewhere.
 void describe_pick(const Value& value, std::string& text) {
   if (value["Statement"] || value.text.contains("Statement")) return;
   text.append(display(value.key)).append("=").append(display(value.text)).append("(");
@@ -28,7 +30,7 @@ void describe_pick(const Value& value, std::string& text) {
 
 Value Instance::note_pick(const Expression& node, const Value& collection, Value result) {
   if (!run_.workspace.for_proof || is_summary_) return result;
-  // Code that reads a lone statement would break if a fix made a list of it.
+  // Code that reads `Statement` as a single object would break if a fix turned it into a list.
   if (result.key == "Statement" && result.is_object()) run_.model.picks.emplace("lone statement");
   if (!goes_by_position(node, collection)) return result;
   std::string text;

@@ -1,4 +1,4 @@
-// Variables, locals, outputs and the attributes of resources.
+// Resolves references to variables, locals, module outputs, data sources and resource attributes.
 
 #include "evaluator.h"
 #include "functions.h"
@@ -54,7 +54,8 @@ std::optional<Value> Instance::root_reference(const Expression& node, const Name
                 : once(expansions_[block->second].value, false, node.span, [] { return Value(); });
 }
 
-/// Fills in the defaults of optional attributes, and tells sets from lists.
+/// Applies a variable's type constraint: fills in the defaults of `optional` attributes, and flags
+/// sets.
 Value Instance::with_type(const Value& value, const Expression& type) {
   if (type.kind != Expression::Kind::Call || type.parts.empty() ||
       (!value.is_array() && !value.is_object()))
@@ -102,7 +103,7 @@ Value Instance::variable(std::string_view name, Span span) {
     if (!value && call_ != nullptr && call_->block->find(name) != nullptr)
       value = call_->owner->setting(*call_, name);
     const auto found = module_.variables.find(name);
-    // The file that declares it as sensitive may be the one that could not be read.
+    // The variable may be declared as sensitive in the file that could not be read, so hide it.
     if (found == module_.variables.end() && module_.broken)
       return arena_.hiding(format_text("{}var.{}", prefix_, name), value, span);
     if (found == module_.variables.end())
@@ -151,7 +152,7 @@ Value Instance::data_attribute(ResourceInstance& resource, std::string_view name
     return value && value.kind != Value::Kind::Null;
   };
   if (type == "aws_iam_policy_document" && name.ends_with("json")) return document(resource);
-  // Its blocks are not followed, so whatever takes them may be picking one.
+  // The `statement` attribute is not evaluated, so assume that its user may pick one by position.
   if (type == "aws_iam_policy_document" && name == "statement" && run_.workspace.for_proof)
     run_.model.picks.insert(stable_hash(display(document(resource).text)));
   if (type == "aws_partition" && name != "reverse_dns_prefix")
@@ -189,7 +190,7 @@ Value Instance::attribute(ResourceInstance& resource, std::string_view name, Spa
       value = Derivation{resource.block->labels[0], resource.address, get,
                          run_.stack.location,       arena_,           span}
                   .attribute(name);
-    // A block holds more than was written, and only AWS knows what.
+    // Fall back to arguments only. A nested block also has computed fields that only AWS knows.
     if (!value && resource.block->find(name) != nullptr) value = setting(resource, name);
     if (value.kind == Value::Kind::Null) value = {};
     if (value && is_sensitive_attribute(resource.block->labels[0], name))

@@ -1,3 +1,6 @@
+// Marks secret literals: those in sensitive variables and outputs, inside `sensitive()`, and in the
+// attributes that rules/sensitive-attributes.yaml lists.
+
 #include "sensitive.h"
 
 #include <array>
@@ -10,7 +13,8 @@
 namespace rolecall::terraform {
 namespace {
 
-/// Every attribute of a module is looked up, so each pattern is filed under its plain ending.
+/// The patterns for sensitive attributes, indexed by the last byte of their literal suffix. The
+/// lookup must be fast, because it runs on every attribute in a module.
 struct AttributePatterns {
   AttributePatterns() {
     for (const Value& pattern : builtin_document("sensitive-attributes.yaml").items()) {
@@ -36,7 +40,7 @@ void mark_literals(const hcl::Expression& node, bool is_secret) {
   const bool hides = node.kind == Call && after_last(node.text, ':') == "sensitive";
   for (const hcl::Expression& part : node.parts) {
     mark_literals(part, is_secret || hides);
-    if (node.kind == Index) is_secret = false;  // a key only chooses the secret
+    if (node.kind == Index) is_secret = false;  // in `secret[key]`, the key is not secret
   }
 }
 
@@ -74,7 +78,7 @@ void mark_secrets(const Module& module) {
     for (const hcl::Block& block : file.blocks) {
       mark_block(block, block.labels.empty() ? block.type : block.labels[0], false, has_calls);
       if (block.labels.empty() || (block.type != "variable" && block.type != "output")) continue;
-      // An override file may give the value or the mark, so the merged block decides.
+      // An override file may set either the value or `sensitive`, so test the merged block.
       const auto& merged = block.type == "variable" ? module.variables : module.outputs;
       const hcl::Attribute* value = block.find(block.type == "variable" ? "default" : "value");
       if (value != nullptr && is_sensitive(*merged.at(block.labels.back())))

@@ -1,3 +1,6 @@
+// Knows the keys under which Terraform's plans and state, and Pulumi's state, mark sensitive
+// values.
+
 #include "state_marks.h"
 
 #include <array>
@@ -31,7 +34,7 @@ const Value& sensitivity_of(const Value& item, const Value& parent, const Value&
   if (item.key == "before") return parent["before_sensitive"];
   if (item.key == "value" || item.key == "default" || item.key == "expression")
     return parent["sensitive"];
-  // A plan's variables and constants have no marks of their own.
+  // A plan does not mark sensitive values in its variables and configuration, so hide them all.
   if ((item.key == "variables" || item.key == "configuration") && parent["format_version"])
     return kMarked;
   if (parent[kPulumiSignature]) return kMarked;

@@ -1,7 +1,8 @@
-#pragma once
+// Finds the sensitive values in plans and state that have an unexpected shape: an old version, a
+// fragment extracted with jq, or a list of several. Such files are searched for policies like any
+// JSON, but may hold secrets.
 
-// Plans and state that come in another shape than their tool prints: an old version, a part that
-// jq cut out, a list of several. They are searched for policies like any JSON, but hold secrets.
+#pragma once
 
 #include "rolecall/syntax/value.h"
 
@@ -10,8 +11,9 @@ namespace rolecall {
 /// Whether the object's keys show it to be a plan, state, or one of their resources or outputs.
 bool is_part_of_state(const Value& node);
 
-/// What marks `item` of `parent` as sensitive: true, or the same shape with true for some parts.
-/// `parent_marks` is the result for `parent`.
+/// Returns the sensitivity marks for `item`, a child of `parent`: `true` if all of it is sensitive,
+/// or else a value that says which parts are, as `sensitive_values` does. `parent_marks` is this
+/// function's result for `parent`.
 const Value& sensitivity_of(const Value& item, const Value& parent, const Value& parent_marks);
 
 }  // namespace rolecall

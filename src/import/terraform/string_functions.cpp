@@ -1,3 +1,6 @@
+// Terraform's string functions. A symbol (an unknown part of a string) is treated as a single
+// character, and a result that would split one is unknown.
+
 #include <re2/re2.h>
 
 #include <array>
@@ -15,7 +18,7 @@ namespace {
 
 using enum Function::Needs;
 
-/// Each character or symbol.
+/// Splits text into UTF-8 characters, with each symbol counting as one.
 std::vector<std::string_view> characters_of(std::string_view text) {
   std::vector<std::string_view> units;
   for (; !text.empty(); text.remove_prefix(units.back().size()))
@@ -23,7 +26,8 @@ std::vector<std::string_view> characters_of(std::string_view text) {
   return units;
 }
 
-/// Symbols are not UTF-8, so a text that has some is matched byte by byte.
+/// Compiles and caches `pattern`. Symbols are not valid UTF-8, so if `text` has any, the pattern
+/// matches bytes instead.
 const RE2& compiled(std::string_view pattern, std::string_view text) {
   thread_local std::map<std::pair<std::string, bool>, RE2> known;
   if (known.size() > 256) known.clear();
@@ -53,7 +57,7 @@ std::vector<Groups> matches_of(const RE2& pattern, std::string_view text, ValueA
   return all;
 }
 
-/// Fills in `$1` and `${name}`.
+/// Expands `$1` and `${name}` in a regex replacement string.
 std::string expanded(std::string_view rewrite, const Groups& groups, const RE2& pattern) {
   std::string text;
   while (rewrite.contains('$')) {
@@ -78,7 +82,7 @@ std::string expanded(std::string_view rewrite, const Groups& groups, const RE2& 
   return text.append(rewrite);
 }
 
-/// A match that cut a symbol in two says nothing about what the symbol stands for.
+/// Whether a match starts or ends inside a symbol. Such a match says nothing about the real value.
 bool cuts_symbol(const std::vector<Groups>& matches, std::string_view text) {
   const auto inside = [&](const char* at) {
     return at != nullptr && at < text.end() && is_continuation(*at);
@@ -140,7 +144,8 @@ Value regex(const Call& call) {
   return results.empty() ? Value() : results[0];
 }
 
-/// One verb of `format`, such as `%-5s`. Nothing if the value does not suit it.
+/// Formats `value` for one verb of `format`, such as `%-5s`. Returns nothing if it has the wrong
+/// type.
 std::optional<std::string> formatted(std::string_view flags, char verb, const Value& value) {
   if (has_symbol(value.text) && verb != 'q') return std::string(value.text);
   const auto number = parse_number(value.text);
@@ -220,7 +225,8 @@ Value join(const Call& call) {
       parts.push_back(item.text);
     }
   }
-  // `join("", x[*].json)` is an old way to say "the one, if there is one".
+  // `join("", x[*].json)` is an old idiom for `one(...)`. Return the item itself, to keep its
+  // origin.
   return parts.size() == 1 && call[1].item_count == 1 && call[1].items()[0].is_string()
              ? call[1].items()[0]
              : call.string(joined(parts, call[0].text));

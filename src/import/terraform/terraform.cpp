@@ -1,4 +1,5 @@
-// A root module to a stack.
+// Imports Terraform code: sets the root module's variables, evaluates the resources that matter
+// into a `Stack`, and maps that into the model.
 
 #include "../importers.h"
 #include "evaluator.h"
@@ -15,7 +16,8 @@ bool is_under_modules(const Path& folder, const FileSystem& files) {
   return ("/" + folder.relative_to(files.repository_of(folder.key()))).contains("/modules/");
 }
 
-/// Variable files, then --var-file, then --var; the last wins.
+/// The root module's variables, from its auto-loaded .tfvars files, then --var-file, then --var.
+/// The last value wins.
 Value root_inputs(const Module& module, Evaluation& run, Span span) {
   static const Module nothing;
   Instance constants(run, nothing, nullptr, {});
@@ -69,7 +71,7 @@ void Instance::declare_resource(ResourceInstance& resource) {
   const Value properties =
       type == "aws_iam_policy_document" ? document(resource) : settings(resource, mapped);
   const bool kept = mapped || type == "aws_iam_policy_document";
-  // Our own names for the parts of a module would mean nothing to the user.
+  // A summary's internal resource names would mean nothing to the user, so show a shorter address.
   const std::string_view key = resource.names.value["key"].text;
   const std::string address =
       is_summary_ ? format_text("{}{}", prefix_, key.empty() ? resource.block->labels[1] : key)
@@ -85,6 +87,7 @@ void Instance::declare_resource(ResourceInstance& resource) {
                                      annotations_of(resource)});
 }
 
+/// Collects the locals, outputs and variable defaults that may hold a policy.
 void Instance::add_strays() {
   for (const auto& [name, attribute] : module_.locals) {
     if (may_make_policy(attribute->value)) run_.stack.strays.push_back(local(name));
@@ -99,7 +102,7 @@ void Instance::add_strays() {
         value != nullptr && may_make_policy(value->value))
       run_.stack.strays.push_back(variable(name, block->header));
   }
-  // Terragrunt's inputs.
+  // Top-level attributes, such as Terragrunt's `inputs`.
   for (const hcl::Block& file : module_.files) {
     for (const hcl::Attribute& attribute : file.attributes)
       run_.stack.strays.push_back(evaluate(attribute.value, nullptr));
@@ -119,7 +122,8 @@ void Instance::declare() {
     const auto suggests_policy = [](const hcl::Attribute& attribute) {
       return attribute.name == "policy" || may_make_policy(attribute.value);
     };
-    // A called module's other policies are checked with that module.
+    // Policies on unmapped types count only in the root. A called module's are checked with that
+    // module.
     const bool is_stray =
         call_ == nullptr &&
         (type == "aws_iam_policy_document" ||
