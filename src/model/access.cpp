@@ -1,3 +1,6 @@
+// Looks up roles and clusters in a model, and decides who is a cluster administrator, allowing for
+// values with unknown parts.
+
 #include <utility>
 
 #include "rolecall/model/model.h"

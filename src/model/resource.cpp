@@ -1,3 +1,6 @@
+// Works out which condition keys AWS puts in a request, from the IAM catalog and the resource's
+// tags.
+
 #include "rolecall/model/resource.h"
 
 #include <array>
@@ -11,14 +14,15 @@
 namespace rolecall {
 namespace {
 
-/// Global keys that a role's own call never has.
+/// Global keys that are absent from a role's direct call. aws:TagKeys is added separately when the
+/// call sends tags.
 constexpr std::array<std::string_view, 12> kNeverSent = {
     "aws:username",       "aws:PrincipalServiceName", "aws:PrincipalServiceNamesList",
     "aws:SourceArn",      "aws:SourceAccount",        "aws:SourceOwner",
     "aws:SourceOrgID",    "aws:SourceOrgPaths",       "aws:CalledVia",
     "aws:CalledViaFirst", "aws:CalledViaLast",        "aws:TagKeys"};
 
-/// IAM has one endpoint in each partition.
+/// The value of aws:RequestedRegion. IAM is global, with one endpoint in each partition.
 std::string region_of_call(std::string_view action, const AwsLocation& location) {
   if (!istarts_with(action, "iam:")) return location.region;
   if (location.partition == "aws-cn") return "cn-north-1";

@@ -1,6 +1,7 @@
-#pragma once
+// The EKS side of the model: clusters, who may access them (access entries and aws-auth), and the
+// nodes, add-ons and charts that use IAM roles.
 
-// Clusters, and who may enter them.
+#pragma once
 
 #include <optional>
 #include <string>
@@ -11,13 +12,15 @@
 
 namespace rolecall {
 
-/// One setting, spelt as its format spells it even if it is absent.
+/// One attribute of a resource, such as `endpoint_public_access`. `name` is spelt as the file's
+/// format spells it, even if the file leaves the attribute out, so that messages can name it.
 struct Attribute {
   std::string name;
-  std::string value;  // the default, if it is not given; it may hold symbols
-  Span span;          // of what lacks it, if it is not given
+  std::string value;  // the default if not given; may hold symbols (unknown parts)
+  Span span;          // if not given, the span of the block that lacks it
   bool given = false;
 
+  /// Compares the value with `wanted`, ignoring case. An unknown part can make the result `Maybe`.
   Truth is(std::string_view wanted) const;
 };
 
@@ -28,16 +31,18 @@ struct Cluster {
   Attribute private_access;
   Attribute public_cidrs;  // joined by ", "
   Attribute authentication_mode;
+  /// Whether the principal that creates the cluster becomes its administrator.
   Attribute creator_admin;
   Attribute auto_mode;
   bool ipv6 = false;
   /// `creator_admin` makes an access entry, so changing it does not replace the cluster.
   bool creator_gets_entry = false;
-  /// The settings that make a plan replace it, if it does.
+  /// Set if a plan replaces the cluster. Lists the attributes that force the replacement.
   std::optional<std::vector<std::string>> replaced_for;
   bool replaced_for_creator_admin = false;
 };
 
+/// An EKS access policy that is associated with an access entry.
 struct AccessPolicy {
   Attribute arn;
   Attribute scope;
@@ -54,10 +59,11 @@ struct AccessEntry {
   Attribute username;
   Attribute groups;  // joined by ", "
   std::vector<AccessPolicy> policies;
-  bool more_policies = false;  // that cannot be read
-  bool declared = true;        // else only policies are associated with it
+  bool more_policies = false;  // it has policies whose names cannot be read
+  /// False if the files only associate policies with the entry, and do not create it.
+  bool declared = true;
   Truth exists = Truth::Yes;
-  std::string made_by;  // what makes it, if not the user's own code
+  std::string made_by;  // if a module creates the entry: why, and how to turn that off
 };
 
 /// An entry of mapRoles or mapUsers in the ConfigMap aws-auth.
@@ -70,7 +76,7 @@ struct AuthMapping {
   Truth grants_admin() const { return has_group("system:masters"); }
 };
 
-/// Machines that run under one role.
+/// A set of nodes that share one IAM role, such as a node group or a Fargate profile.
 struct NodePool {
   enum class Kind : uint8_t { Managed, SelfManaged, Fargate, AutoMode, NodeClass };
   Kind kind = Kind::Managed;
@@ -79,13 +85,14 @@ struct NodePool {
   std::string role;  // its name or ARN
   Span span;
   Truth windows = Truth::No;  // `Maybe` if only its name suggests so
-  bool admitted = false;      // EKS or the tool lets its role in without being asked
+  /// EKS or the provisioning tool gives the role access to the cluster by itself.
+  bool admitted = false;
 };
 
 struct AddOn {
   std::string name;
   std::string cluster;
-  std::string role;  // empty if it runs on the nodes'
+  std::string role;  // empty if the add-on uses the node role
   Span span;
 };
 
@@ -93,15 +100,16 @@ struct AddOn {
 struct Chart {
   std::string name;
   std::string version;             // empty if it is not pinned
-  std::vector<std::string> roles;  // that its values give to service accounts
+  std::vector<std::string> roles;  // the roles that its values assign to service accounts
 };
 
+/// An IAM OIDC provider.
 struct IdentityProvider {
   std::string url;
   Attribute audiences;  // joined by ", "
 };
 
-/// The name in a role's ARN, or the text itself if it is no ARN.
+/// The name in a role's ARN, without its path. A plain name or a user's ARN is returned unchanged.
 std::string_view role_name_in(std::string_view reference);
 
 }  // namespace rolecall

@@ -1,7 +1,6 @@
-// Gaps: the parts of a unit that could not be read, and what each of them could hide.
-//
-// Importers record gaps. Before a rule reports that something is absent, it asks whether a gap
-// could hide that thing. `diff` compares the gaps' fingerprints.
+// Gaps: the parts of a unit that could not be read, and what each of them could hide. Importers
+// record gaps. Before a rule reports that something is absent, it asks whether a gap could hide
+// that thing. `diff` compares the gaps' fingerprints.
 
 #pragma once
 
@@ -29,28 +28,28 @@ struct Gap {
   enum class Kind : uint8_t {
     // On a role.
     UnreadPolicy,        // one of its policies cannot be read
-    UnreadBoundary,      // nor can its boundary
+    UnreadBoundary,      // its permissions boundary cannot be read
     DeclaredElsewhere,   // the unit only attaches policies to it
     HandedToUnreadCode,  // an unread module or stack gets its name or ARN, and may attach policies
     LoosePolicies,       // it is pieced together from policy files, which may not be all
-    Fragment,            // it is one such file, and not the main one
+    Fragment,            // it is a single policy file, and not the primary policy
 
-    // On a unit. Those that could hide a policy are copied to each role that the unit declares.
+    // On a unit. Gaps that could hide a policy are copied to each role that the unit declares.
     BrokenFile,        // a file of a module does not parse
-    UnreadModule,      // a module or a nested stack, which gets only its inputs
+    UnreadModule,      // an unread module or nested stack, which sees only its inputs
     UnreadCode,        // a macro, a component or the rest of a partial plan, which may do anything
     OutsideResources,  // resources may be declared by callers, or are not in this kind of file
     OpenToCallers,     // callers of a reusable module may attach policies to its roles
     UnreadManifest,
 
     // On either.
-    Uncompared,  // no rule needs it, but a change to it may change access
+    Uncompared,  // hides nothing from the rules, but `diff` must notice a change to it
   };
 
   Kind kind = Kind::Uncompared;
   Span span;
-  std::string what;          // names it for people; never quotes a value
-  uint64_t fingerprint = 0;  // of what it was given, for `diff`; zero if that is not known
+  std::string what;          // describes the gap in messages; never quotes a value
+  uint64_t fingerprint = 0;  // hash of the unread code's inputs, for `diff`; zero if unknown
 
   bool could_hide(Hidden hidden) const;
 };
@@ -60,13 +59,14 @@ class Gaps {
   /// `inputs` is the text behind the gap. Only its hash is kept, as it may hold secrets.
   void add(Gap::Kind kind, Span span, std::string what, std::string_view inputs = {});
   void add(Gap gap) { all_.push_back(std::move(gap)); }
-  /// Says that gaps of this kind no longer hide anything, as the user has supplied what they did.
+  /// Marks the gaps of this kind as hiding nothing, because what they hid has been supplied, such
+  /// as a boundary given in the options. They keep their fingerprints.
   void resolve(Gap::Kind kind);
 
   /// The first gap that could hide this, or null.
   const Gap* hiding(Hidden hidden) const;
   bool could_hide(Hidden hidden) const { return hiding(hidden) != nullptr; }
-  /// Those that are known, in order.
+  /// The nonzero fingerprints, in the order in which the gaps were added.
   std::vector<uint64_t> fingerprints() const;
   const std::vector<Gap>& all() const { return all_; }
 

@@ -1,6 +1,7 @@
-#pragma once
+// AWS resources with their tags, and the request that IAM evaluates when a role calls an action on
+// one.
 
-// Tagged resources, and the request that AWS evaluates for a call on one.
+#pragma once
 
 #include <optional>
 #include <string>
@@ -11,14 +12,14 @@
 
 namespace rolecall {
 
-/// Where a role's workload runs. A field is empty until something tells it.
+/// Where a role's workload runs. A field is empty if it is not known.
 struct AwsLocation {
   std::string partition;
   std::string region;
   std::string account;
   std::string cluster;
 
-  /// Takes from `other` what is still empty.
+  /// Copies from `other` each field that is still empty here.
   void fill_from(const AwsLocation& other);
 };
 
@@ -29,7 +30,7 @@ struct Tag {
 
 const Tag* find_tag(const std::vector<Tag>& tags, std::string_view key);
 
-/// The keys in rules/group-tags.yaml.
+/// The tag keys that tie an Auto Scaling group to a cluster, from rules/group-tags.yaml.
 struct GroupTags {
   std::string_view owner_prefix;
   std::string_view old_owner;
@@ -39,20 +40,22 @@ struct GroupTags {
 
 const GroupTags& group_tags();
 
+/// A resource that a workload acts on. It is "described" if it comes from the user's files, and
+/// otherwise is built from the defaults in a profile or a provisioner.
 struct Resource {
   std::string arn;   // may be empty where `kind` and `name` say enough
   std::string kind;  // as profiles and provisioners call it: group, nodegroup, node-role
   std::string name;
-  std::string cluster;  // only if it is stated; tags and ARNs tell it too
-  std::string type;     // as the catalog calls it
+  std::string cluster;  // set only if stated outright; tags and the ARN may name it too
+  std::string type;     // the resource type in the IAM catalog
   std::vector<Tag> tags;
-  std::vector<Tag> request_tags;      // those that the call sends
-  std::vector<std::string> features;  // of a workload, which this resource shows to be in use
+  std::vector<Tag> request_tags;      // the tags that the call sends
+  std::vector<std::string> features;  // workload features that this resource shows to be in use
   Span span;                          // where it is described; none for a default
   bool partial = false;               // it may have further tags
 };
 
-/// A condition key that reads a tag.
+/// A condition key that reads a tag, such as `aws:ResourceTag/team`. `key` is then "team".
 struct TagKey {
   enum class Of : uint8_t { Resource, Request };
   Of of;
@@ -64,8 +67,9 @@ std::optional<TagKey> as_tag_key(std::string_view condition_key);
 /// Whether `key` is about the caller or the connection, and so is the same on every resource.
 bool is_caller_key(std::string_view key);
 
-/// A role's direct call. It holds only the keys that AWS sends for `action` on that resource;
-/// those whose values cannot be known are open.
+/// Builds the request for a call that a role makes directly, not through another service. It has
+/// only the condition keys that AWS sends for `action` on that resource. Keys whose values cannot
+/// be known are left open (see `Context::is_open`).
 Request request_for(std::string_view action, const Resource& resource, const AwsLocation& location);
 
 }  // namespace rolecall

@@ -1,4 +1,5 @@
-// "This role runs this workload, at this release, with these features."
+// Records that a role runs a workload, such as Karpenter, and with which release, mode and
+// features.
 
 #pragma once
 
@@ -18,13 +19,14 @@ enum class KnownFrom : uint8_t {
   Configuration,  // a flag or .rolecall.yaml says so
 };
 
-/// Made by `bind_workloads`. Only the workload module and those above it look into the pointers.
+/// Made by `bind_workloads`. The pointers are opaque in this module: only the workload module and
+/// the modules that depend on it dereference them.
 struct WorkloadInstance {
   const Profile* profile = nullptr;
   KnownFrom known_from = KnownFrom::Policy;
   std::string release;                // empty: the newest
   const Mode* mode = nullptr;         // null if the profile has none
-  std::vector<std::string> features;  // a name turns one on, and "no-" and a name turns it off
+  std::vector<std::string> features;  // "NAME" turns a feature on, and "no-NAME" turns it off
 };
 
 }  // namespace rolecall
