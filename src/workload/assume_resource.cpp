@@ -1,5 +1,5 @@
-// Where nothing describes a resource, a name or a custom tag that a policy asks for is taken to
-// exist.
+// Gives a policy the benefit of the doubt: if it requires a resource name or a custom tag that no
+// file contradicts, the simulated resource is assumed to have it.
 
 #include <array>
 #include <map>
@@ -18,9 +18,11 @@ namespace {
 constexpr int64_t kSearchSteps = 1'000'000;
 constexpr size_t kMostTags = 50;  // AWS's limit for one resource
 
+/// Finds an ARN that matches both the policy's `pattern` and the template `open_arn`.
 std::optional<std::string> search_arn(std::string_view pattern, std::string_view open_arn) {
   if (!may_overlap(pattern, with_stars(open_arn))) return std::nullopt;
-  // A star for the region could run on into an id that happens to equal the account. None does.
+  // Keep the wildcards of the first four fields within their field. Otherwise a `*` for the region
+  // could span colons, and the account could then match a resource id, which no real ARN allows.
   const Language wanted = glob_language(pattern, Case::Sensitive, split_arn(pattern) ? 4 : 0);
   const Language possible = language_of_template(open_arn);
   try {
@@ -31,7 +33,7 @@ std::optional<std::string> search_arn(std::string_view pattern, std::string_view
   }
 }
 
-/// Many calls of a roll ask for the same search.
+/// `search_arn` with a cache, as many calls of a simulation repeat the same search.
 std::optional<std::string> common_arn(const std::string& pattern, const std::string& open_arn) {
   constexpr size_t kMostKept = 512;
   thread_local std::map<std::string, std::optional<std::string>> found;
@@ -41,7 +43,7 @@ std::optional<std::string> common_arn(const std::string& pattern, const std::str
   return entry->second;
 }
 
-/// From the most that is known about the ARN to the least.
+/// The ARN templates to try, from the most specific to the least.
 std::vector<std::string> forms_of(const Target& target, const WorkloadContext& workload) {
   std::vector<std::string> forms;
   const bool has_choices = target.shape != nullptr && !target.shape->choices.empty();
@@ -103,7 +105,8 @@ bool may_carry(const Tag& tag, const std::vector<TagTemplate>& templates,
   return any_tag || !workload.is_reserved(tag.key);
 }
 
-/// Where manifests list a resource's custom tags, it has no others.
+/// Whether the described resources allow for this tag. If manifests list a resource's custom tags
+/// (see `ResourceTemplate::tags_from`), it has no others.
 bool is_listed(const Tag& tag, const ResourceTemplate& shape, const WorkloadContext& workload) {
   if (shape.tags_from.empty() || workload.is_reserved(tag.key)) return true;
   return std::ranges::all_of(workload.own, [&](const Resource* resource) {
@@ -125,7 +128,7 @@ bool assume_tag(Target& target, const Condition& condition, const Request& reque
   const Tag wanted{std::string(key->key), *value};
   if (!is_listed(wanted, *target.shape, workload)) return false;
   const auto& templates = sent && !target.shape->created ? call.sends : target.shape->tags;
-  // What the call itself sets is fixed.
+  // A tag that the call itself sends with an empty value cannot be given another value.
   const auto fixed = [&](const TagTemplate& tag) {
     return iequals(tag.key, wanted.key) && tag.value.empty();
   };

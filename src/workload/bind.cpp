@@ -1,4 +1,5 @@
-// Gathers the evidence of who runs as each role, and binds the workloads by it.
+// Collects the evidence of which workload uses each role: the user's options, node pools, access
+// entries, add-ons, and the role's own policies.
 
 #include "rolecall/workload/bind.h"
 
@@ -12,7 +13,7 @@
 namespace rolecall {
 namespace {
 
-/// What is known of one role's use.
+/// The evidence of which workloads use one role.
 struct Evidence {
   struct Binding {
     const Profile* profile;
@@ -87,7 +88,8 @@ class Binder {
     }
   }
 
-  /// People copy the entry type of self-managed nodes, so the role's policies may know better.
+  /// Whether the nodes may not be self-managed, despite the entry's type. That type is often copied
+  /// from examples, so with Auto Mode on, or no trust in EC2, the role's policies decide the mode.
   bool may_be_other_kind(const AccessEntry& entry) const {
     const Cluster* cluster = model_.cluster_named(entry.cluster);
     const Policies& trust = model_.role_named(entry.principal.value)->layers.resource;
@@ -134,9 +136,9 @@ class Binder {
     }
   }
 
-  /// The user names a workload, but not which of the declared roles it runs as. If there are
-  /// several, those are taken that are granted one of its core calls. Once the workload has a role
-  /// of its own, other workloads' roles are not.
+  /// Binds a workload that the user named without saying which role it runs as. A sole declared
+  /// role gets it. Among several, the roles that are granted one of its core calls get it, except
+  /// that other workloads' roles are skipped if it already has a role of its own.
   void add_stated(const Profile& profile) {
     auto declared = roles_ | std::views::filter([](const Role& role) { return !role.grouped; });
     const bool is_alone = std::ranges::distance(declared) == 1;
@@ -150,8 +152,9 @@ class Binder {
     }
   }
 
-  /// A mode that is named after the cluster's IP family. A node's role may still hold the policy of
-  /// an add-on that has a role of its own by now; that policy is idle, and any family will do.
+  /// The mode for the cluster's IP family, "ipv4" or "ipv6", or empty to leave the mode open. It is
+  /// left open for a node role if the add-on has a role of its own: the add-on's policy on the node
+  /// role is then unused, so its family does not matter.
   std::string_view ip_family(const Role& role, const Profile& profile) {
     const Cluster* cluster =
         model_.cluster_named(role.cluster.empty() ? model_.location.cluster : role.cluster);

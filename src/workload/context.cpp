@@ -1,3 +1,6 @@
+// Chooses the provisioner and the candidate clusters for a role, and decides which described
+// resources belong to each cluster.
+
 #include "rolecall/workload/context.h"
 
 #include "infer_location.h"
@@ -32,7 +35,7 @@ std::vector<std::string> candidate_clusters(const WorkloadContext& workload, con
   std::vector<std::string> both = named;
   std::erase_if(both, [&](const std::string& name) { return !contains(described, name); });
   if (!both.empty()) return both;
-  // A policy that names none of the described clusters has a wrong name, or none.
+  // The policy names none of the described clusters, so its cluster name is wrong or absent.
   if (!described.empty()) return described;
   if (named.empty()) named = clusters_named(role.layers.boundary, *workload.profile);
   return named.empty() ? std::vector<std::string>{""} : named;
@@ -44,19 +47,20 @@ bool seems_own(const Resource& resource, const std::string& cluster) {
          find_tag(resource.tags, group_tags().discovery_enabled) != nullptr;
 }
 
-/// An untagged resource is the cluster's unless the list also holds tagged ones, as an account's
-/// does.
+/// Sorts the described resources into `workload.own` and `workload.others`. A resource that names
+/// no cluster counts as this cluster's. But if some resources do name this cluster, as in a listing
+/// of a whole account, it must also pass `seems_own`.
 void sort_members(WorkloadContext& workload, const std::vector<Member>& members,
                   const Model& model) {
   const std::string& cluster = workload.location.cluster;
-  const std::vector<std::string> told = workload.features;  // the user's word beats the files'
+  const std::vector<std::string> told = workload.features;  // options override the files
   const bool some_tagged = std::ranges::any_of(members, [&](const Member& member) {
     return member.resource->kind != "nodegroup" && contains(member.clusters, cluster);
   });
   for (const auto& [resource, clusters] : members) {
     const bool own = clusters.empty() ? !some_tagged || seems_own(*resource, cluster)
                                       : contains(clusters, cluster);
-    // A name that is unknown may be this cluster's or another's.
+    // Skip a resource whose cluster name has unknown parts: it may or may not be this cluster's.
     const auto may_be_own = [&](const std::string& name) {
       return !model.is_told_apart(name, cluster);
     };

@@ -1,3 +1,6 @@
+// Scores each Allow statement that covers a denied action, and takes the cause of the denial from
+// the closest one.
+
 #include "rolecall/workload/diagnosis.h"
 
 #include "rolecall/catalog/catalog.h"
@@ -20,7 +23,8 @@ bool never_carried(const Condition& condition, const Request& request) {
          request.context.find(condition.key) == nullptr;
 }
 
-/// One action is often granted piecemeal, with a statement for each type of resource.
+/// Whether the statement is for the action's other resource types, and not for `type`. An action
+/// such as ec2:RunInstances is often granted by one statement for each type.
 bool is_for_other_types(const Statement& statement, const Request& request, std::string_view type) {
   const catalog::Action* action = catalog::find_action(request.action);
   if (action == nullptr || type.empty() || statement.resources.negated) return false;
@@ -80,7 +84,7 @@ Diagnosis diagnose(const Layers& layers, const Request& request, const Decision&
       if (found.distance() < best.distance()) best = std::move(found);
     }
   }
-  // A call that is not granted in the first place is told as that, whatever else would stop it.
+  // Blame a Deny, a boundary or an SCP only if an Allow would otherwise let the call through.
   if (best.cause == Cause::None) best.cause = Cause::Blocked;
   return best;
 }
@@ -95,7 +99,7 @@ bool may_match_type(std::string_view pattern, const catalog::ResourceType& type)
     if (wanted->resource.starts_with(start) && shape->resource.size() == start.size() + 1)
       return true;
     if (may_overlap(wanted->resource, shape->resource)) return true;
-    // A star in the account's place may run on over the resource's own colons.
+    // A `*` in the account field can also match across colons, into the resource field.
     const auto colons = [](std::string_view part) { return std::ranges::count(part, ':'); };
     std::string_view rest = wanted->account.ends_with('*') ? after(shape->resource, ":") : "";
     for (; !rest.empty() && colons(rest) >= colons(wanted->resource); rest = after(rest, ":")) {

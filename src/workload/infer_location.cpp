@@ -1,3 +1,5 @@
+// Reads cluster names, regions, accounts and partitions out of ARNs, tags and conditions.
+
 #include "infer_location.h"
 
 #include "rolecall/text/arn.h"
@@ -14,7 +16,8 @@ void add_cluster(std::vector<std::string>& names, std::optional<std::string_view
 
 void add_from_tag(std::vector<std::string>& names, std::string_view key, std::string_view value,
                   const Profile& profile) {
-  bool fixed_key = false;  // such as .../enabled, which looks like a cluster's tag
+  // A known key that only looks like a cluster's tag, such as k8s.io/cluster-autoscaler/enabled.
+  bool fixed_key = false;
   std::vector<std::string> found;
   for_each_known_tag(profile, [&](const TagTemplate& tag) {
     if (iequals(tag.key, key)) {
@@ -38,7 +41,7 @@ void add_from_statement(std::vector<std::string>& names, const Statement& statem
     if (!tag || (!demands(statement, condition) && condition.op.family != Operator::Family::Null))
       continue;
     for (const Operand& value : condition.values) {
-      // A pattern such as prod-* still tells what the name is like.
+      // A pattern such as prod-* gives a stand-in name that matches it: prod-<cluster>.
       const bool loose = condition.op.test == Operator::Test::Like && value.text != "*";
       const std::string text =
           loose ? instance_of(value.text, "<cluster>") : std::string(value.text);
@@ -107,7 +110,7 @@ AwsLocation infer_location(std::string_view arn) {
   const auto exact = [](std::string_view field) {
     return std::string(has_wildcard(field) ? "" : field);
   };
-  // Registries and the like may be another account's.
+  // An ECR repository or an AWS-owned resource says nothing about the workload's account.
   const bool own_account = fields->service != "ecr" && fields->account != "aws";
   return {exact(fields->partition), exact(fields->region),
           own_account ? exact(fields->account) : ""};
@@ -116,7 +119,7 @@ AwsLocation infer_location(std::string_view arn) {
 AwsLocation infer_location(const Layers& layers) {
   AwsLocation from_arns;
   AwsLocation from_conditions;
-  AwsLocation from_limits;  // a boundary or an SCP lists where one may run, not where one does
+  AwsLocation from_limits;  // used last: a boundary or an SCP says only where a role may run
   for_each_policy(layers, [&](Layer layer, const Policy& policy) {
     for (const Statement& statement : policy.statements) {
       for (const Operand& resource : statement.resources.items) {

@@ -1,12 +1,13 @@
-#pragma once
+// Infers where a workload runs from its policies and from the described resources.
 
-// What policies and described resources reveal about where a workload runs.
+#pragma once
 
 #include "rolecall/workload/context.h"
 
 namespace rolecall {
 
-/// Whether a request must satisfy the positive form of `condition` to get past `statement`.
+/// Whether a request must satisfy the positive form of `condition` to be allowed. True for
+/// StringEquals in an Allow, and for StringNotEquals in a Deny.
 inline bool demands(const Statement& statement, const Condition& condition) {
   return statement.allows != condition.op.negated;
 }
@@ -15,9 +16,10 @@ inline bool demands(const Statement& statement, const Condition& condition) {
 void for_each_known_tag(const Profile& profile,
                         const std::function<void(const TagTemplate&)>& visit);
 
+/// The clusters that a resource's declaration, ARN and tags name.
 std::vector<std::string> clusters_of(const Resource& resource, const Profile& profile);
 
-/// Partition, region and account.
+/// Both infer the partition, region and account, but not the cluster.
 AwsLocation infer_location(const Layers& layers);
 AwsLocation infer_location(std::string_view arn);
 

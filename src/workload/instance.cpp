@@ -31,9 +31,9 @@ const Mode* choose_mode(const Profile& profile, const Role& role, const Workload
   return shown != nullptr ? shown : find_first(profile.modes, possible);
 }
 
-/// The version of the chart that names the role. Without one, a chart that names no declared role
-/// is likelier than one that names another. Of equally likely charts the oldest counts, so that no
-/// call is demanded that only a newer one makes.
+/// The version of the workload's Helm chart. Prefers a chart that names this role, then one that
+/// names no declared role, then one that names another. Ties go to the oldest chart, so that the
+/// role is not required to allow calls that only a newer release makes.
 std::string_view release_of_chart(const Profile& profile, const Role& role, const Model& model) {
   enum class Tie : uint8_t { ThisRole, NoRole, OtherRole };
   std::optional<std::pair<Tie, Version>> best;

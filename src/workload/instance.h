@@ -7,8 +7,8 @@
 
 namespace rolecall {
 
-/// `modes`: the names of those that the code shows for the role. The user's options come before
-/// them, and the role's policies after.
+/// `modes` names the modes that the code shows for the role. A mode in the user's options overrides
+/// them. If neither gives one, the role's policies decide.
 WorkloadInstance instance_of(const Profile& profile, const Role& role, const Model& model,
                              const WorkloadOptions& options,
                              std::span<const std::string_view> modes = {});

@@ -1,3 +1,5 @@
+// Reads and validates the YAML of profiles and provisioners, and compares release numbers.
+
 #include "rolecall/workload/profile.h"
 
 #include <charconv>

@@ -1,3 +1,6 @@
+// Matches Allow statements against a profile's signatures. Only the text of a policy is compared;
+// no request is evaluated.
+
 #include "rolecall/workload/recognise.h"
 
 #include <utility>
@@ -16,7 +19,8 @@ bool any_allow(std::span<const Policy* const> policies, const Test& test) {
   });
 }
 
-/// `*`, `service:*` and NotAction name nothing.
+/// Whether an Allow names `action`, exactly or (unless `literal`) by a partial wildcard such as
+/// `ec2:Describe*`. `*`, `service:*` and NotAction do not count.
 bool names(std::span<const Policy* const> policies, const catalog::Action& action, bool literal) {
   return any_allow(policies, [&](const Statement& statement) {
     const auto naming = [&](const ActionPattern& pattern) {
@@ -69,10 +73,11 @@ bool fits_any(const std::vector<Signature>& signatures, std::span<const Policy* 
                              [&](const Signature& one) { return fits_one(one, policies); });
 }
 
+/// Whether the policy grants enough of the workload's calls to suggest that it is for the workload.
 bool is_telling(const Policy& policy, const Profile& profile,
                 const std::vector<std::string>& features) {
-  // What is merely optional, such as the use of a KMS key, is in too many other policies.
-  // So is a wildcard that happens to cover one call.
+  // Optional calls, such as using a KMS key, appear in too many other policies to count. A wildcard
+  // may cover one call by chance, so it counts half as much as an exact name.
   size_t weight = 0;
   for (const Call& call : profile.calls) {
     const bool telling =

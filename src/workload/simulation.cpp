@@ -1,3 +1,6 @@
+// Evaluates each call on each of its target resources. Where a resource's name or tags are unknown,
+// it tries those that each statement asks for and keeps the best result.
+
 #include "rolecall/workload/simulation.h"
 
 #include "instance.h"
@@ -45,6 +48,7 @@ class Simulator {
     return result;
   }
 
+  /// Ranks a result: 0 if allowed, 1 if undecided, and more the further a denial is from an Allow.
   static size_t distance(const CallResult& result) {
     if (result.decision.verdict == Verdict::Allow) return 0;
     return result.decision.denied() ? 2 + std::min(result.diagnosis.distance(), SIZE_MAX / 2) : 1;
@@ -60,7 +64,8 @@ class Simulator {
     }
   }
 
-  /// A Deny, a boundary or an SCP may ask for a name or a tag too.
+  /// Retries a call that a Deny, a boundary or an SCP blocked, assuming the name or tag that the
+  /// blocking statement requires.
   CallResult past_limits(CallResult result) const {
     for (size_t round = 0; round < 4 && result.diagnosis.cause == Diagnosis::Cause::Blocked;
          ++round) {
@@ -87,6 +92,7 @@ class Simulator {
     return best;
   }
 
+  /// Records each statement that allows `call` on another cluster's resource.
   void try_neighbour(const Call& call, const Target& neighbour) {
     for_each_grant(call, [&](const Policy& policy, const Statement& statement) {
       const auto reported = [&](const CallResult& old) {
@@ -116,7 +122,7 @@ size_t denials(const Simulation& simulation) {
       }));
 }
 
-/// A policy that names several clusters is judged for the one that it suits best.
+/// Simulates each candidate cluster, and keeps the one where the fewest granted calls are denied.
 Simulation best_simulation(const Role& role, std::vector<WorkloadContext> contexts,
                            bool only_granted) {
   Simulation best;

@@ -1,3 +1,6 @@
+// Builds a call's targets from the described resources, or from resource templates if none are
+// described.
+
 #include "rolecall/workload/target.h"
 
 #include "rolecall/text/format.h"
@@ -59,7 +62,8 @@ void add_described(std::vector<Target>& targets, const std::vector<const Resourc
   }
 }
 
-/// Described groups show whether there are node groups behind them.
+/// Whether the described resources show that none of this kind exists. For example, if no described
+/// Auto Scaling group has the tag eks:nodegroup-name, there is no managed node group.
 bool is_ruled_out(const ResourceTemplate& shape, const WorkloadContext& workload) {
   const ResourceTemplate* group = workload.template_of("group");
   if (shape.implied_by.empty() || group == nullptr) return false;
@@ -126,7 +130,8 @@ std::vector<Target> neighbour_targets(const Call& call, const WorkloadContext& w
     if (shape == nullptr || shape->created) continue;
     add_described(targets, workload.others, *shape, workload);
     Target& imagined = targets.emplace_back(default_target(*shape, workload, elsewhere));
-    // It may lie in any region and account that the policy names, but has no name that it names.
+    // The made-up resource may be in whichever region and account the policy names, unless they are
+    // stated. Its name is a stand-in, which no policy names.
     AwsLocation fixed = workload.stated;
     fixed.cluster = elsewhere.cluster;
     std::string arn = with_stand_ins(fill_location(usual_arn(*shape), fixed));
@@ -160,7 +165,7 @@ Request request_for(const Call& call, const Target& target, const WorkloadContex
 }
 
 std::string arn_pattern(const ResourceTemplate& shape, const AwsLocation& location) {
-  // A tag fences better than a name, which users can change.
+  // If a tag can limit the grant, leave the name as a wildcard, since users can change names.
   const bool fenced = std::ranges::any_of(shape.tags, &TagTemplate::fence);
   const bool any_choice = shape.choices.size() > 1 && !shape.choices[0].empty();
   const std::string arn = fenced || any_choice ? std::string(shape.arn) : usual_arn(shape);

@@ -1,3 +1,5 @@
+// Scans text for `{name}` variables and substitutes them. Braces do not nest and have no escape.
+
 #include "rolecall/workload/template_variables.h"
 
 #include <array>
@@ -8,7 +10,7 @@
 namespace rolecall {
 namespace {
 
-/// Calls `literal` for the text between holes and `variable` for each hole's name.
+/// Calls `literal` for the text between variables, and `variable` for each variable's name.
 template <typename Literal, typename Variable>
 void walk(std::string_view text, const Literal& literal, const Variable& variable) {
   for (size_t open = 0; (open = text.find('{')) != std::string_view::npos;) {

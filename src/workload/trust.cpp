@@ -1,3 +1,6 @@
+// Builds the STS requests that IRSA and AWS services send to assume a role, with the condition keys
+// that each one carries.
+
 #include "rolecall/workload/trust.h"
 
 #include "rolecall/eval/match.h"
@@ -28,7 +31,7 @@ bool names_service(const Principal& principal, std::string_view service) {
           match(id, service) != Truth::No);
 }
 
-/// Empty unless the provider is a cluster's.
+/// The provider's OIDC issuer, or empty if the provider does not look like an EKS cluster's.
 std::string irsa_issuer(const Statement& statement, std::string_view provider) {
   const auto on_pods = [](const Condition& condition) {
     return std::ranges::any_of(condition.values, [](const Operand& value) {
@@ -38,13 +41,14 @@ std::string irsa_issuer(const Statement& statement, std::string_view provider) {
   if (!provider.contains("oidc.eks.") && !provider.contains("oidc-eks.") &&
       std::ranges::none_of(statement.conditions, on_pods))
     return {};
-  // A provider that is not spelt out is taken to be the one that the conditions speak of.
+  // If the provider has unknown parts, take the issuer from the :sub or :aud condition key.
   const Condition* claim = find_first(statement.conditions, is_claim);
   return std::string(bare_issuer(
       has_symbol(bare_issuer(provider)) && claim != nullptr ? issuer_in(*claim) : provider));
 }
 
-/// A value of the shape `pattern` that the entrance asks of `key`; else any of that shape.
+/// Picks the request's value for `key`: one that matches `pattern` and that the entrance's
+/// conditions accept, or failing that, any value that matches `pattern`.
 std::string asked_value(const Entrance& entrance, std::string_view key, std::string_view pattern) {
   for (const Condition& condition : entrance.statement->conditions) {
     if (!iequals(condition.key, key) || condition.op.negated ||
@@ -66,7 +70,7 @@ Request irsa_request(const Entrance& entrance, const std::string& subject) {
   Request request{.principal = std::string(entrance.principal->id.text)};
   request.context.entries = {{entrance.issuer + ":sub", {subject}},
                              {entrance.issuer + ":aud", {std::string(kAudience)}}};
-  // Whatever its placeholders stand for, no issuer holds a scheme or an ARN.
+  // A key with a scheme or an ARN in its issuer is never sent, whatever its placeholders stand for.
   for (const Condition& condition : entrance.statement->conditions) {
     if (is_claim(condition) && bare_issuer(condition.key) != condition.key)
       request.context.set(condition.key, {});

@@ -8,7 +8,7 @@
 namespace rolecall {
 
 /// Sets `Role::workloads` from the user's options, from what the code deploys, and from each role's
-/// policies. `roles` are those of `model`, or further grouped ones.
+/// policies. `roles` are the roles of `model`, or extra roles grouped from loose policy files.
 void bind_workloads(std::span<Role> roles, const Model& model, const WorkloadOptions& options);
 
 }  // namespace rolecall

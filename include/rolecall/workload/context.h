@@ -1,6 +1,7 @@
-#pragma once
+// The context in which a workload is simulated: its release, features, cluster and resources. The
+// user's options come first, then what the files describe, then what the role's policies suggest.
 
-// The circumstances of a workload: from the user's options, else the files, else its policies.
+#pragma once
 
 #include "rolecall/model/model.h"
 #include "rolecall/workload/options.h"
@@ -13,29 +14,35 @@ struct WorkloadContext {
   const Mode* mode = nullptr;  // null if the workload has none
   std::optional<Version> version;
   std::vector<std::string> features;
-  AwsLocation stated;    // certain, so a policy cannot ask for anything else
-  AwsLocation location;  // with what the policies suggest; a field is empty if nothing does
+  AwsLocation stated;    // known for certain, so a policy that names another location fails
+  AwsLocation location;  // `stated`, plus what the policies suggest; unknown fields are empty
   std::vector<const Resource*> own;  // described resources of this cluster
+  /// Described resources that do not belong to this cluster.
   std::vector<const Resource*> others;
-  bool session_tags = true;  // it may come through Pod Identity, which sets them
+  /// The role may be assumed through Pod Identity, which sets session tags.
+  bool session_tags = true;
 
-  /// Nothing if the workload does not make the call in these circumstances.
+  /// How much the workload needs `call`. Returns nothing if it does not make the call in this
+  /// release, mode or partition, or if the call's feature is turned off.
   std::optional<Need> need_of(const Call& call) const;
+  /// The profile's template for this kind of resource, else the provisioner's, else null.
   const ResourceTemplate* template_of(std::string_view kind) const;
-  /// Whether some provisioner or release uses `key`, so that it cannot be the user's own tag.
+  /// Whether the workload, in any release, or a provisioner sets the tag `key`, so that it cannot
+  /// be a custom tag of the user's.
   bool is_reserved(std::string_view key) const;
 };
 
-/// A described resource, and the clusters that it says it belongs to.
+/// A described resource, and the clusters that its tags, ARN or declaration tie it to.
 struct Member {
   const Resource* resource;
   std::vector<std::string> clusters;
 };
 
-/// The same for every role of the model that serves the workload.
+/// Pairs each resource of `model` with its clusters. The result does not depend on the role, so
+/// callers can reuse it.
 std::vector<Member> members_of(const Model& model, const Profile& profile);
 
-/// One setting for each cluster that the role could be meant for; never none.
+/// One context for each cluster that the role could be meant for: at least one, and at most eight.
 std::vector<WorkloadContext> possible_contexts(const WorkloadInstance& instance, const Role& role,
                                                const Model& model,
                                                const std::vector<Member>& members,

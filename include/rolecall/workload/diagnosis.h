@@ -1,6 +1,7 @@
-#pragma once
+// Classifies why a request was denied, and finds the Allow statement that came closest to allowing
+// it.
 
-// Why a request was denied, in the terms that decide what to do about it.
+#pragma once
 
 #include "rolecall/eval/decide.h"
 
@@ -23,18 +24,19 @@ struct Diagnosis {
   std::vector<const Condition*> failed;  // its conditions that do not hold; the cause comes first
   bool resource_fails = false;
 
-  /// How far the statement is from allowing the request.
+  /// A score of how far `statement` is from allowing the request. Lower is closer.
   size_t distance() const;
 };
 
-/// `type` is the resource's type in the catalog, if it is known.
+/// Returns `Cause::None` unless `decision` is a denial. `type` is the resource's type in the
+/// catalog, if it is known.
 Diagnosis diagnose(const Layers& layers, const Request& request, const Decision& decision,
                    std::string_view type = {});
 
-/// Whether a pattern could match a resource of `type`. Errs towards true.
+/// Whether a Resource pattern could match an ARN of `type`. Returns true when in doubt.
 bool may_match_type(std::string_view pattern, const catalog::ResourceType& type);
 
-/// The same for any of the action's types.
+/// Whether a Resource pattern could match any type of resource that `action` acts on.
 bool may_act_on(const catalog::Action& action, std::string_view pattern);
 
 }  // namespace rolecall

@@ -9,17 +9,17 @@ namespace rolecall {
 
 struct WorkloadOptions {
   std::vector<std::string> versions;  // "1.30", or "NAME=1.6" for one workload
-  std::vector<std::string> features;  // a mode, a feature, or "no-" and a feature
+  std::vector<std::string> features;  // each is a mode, a feature, or "no-FEATURE"
   std::string provisioner;
   AwsLocation location;
 
   ProfileRegistry profiles;
   std::vector<const Profile*> named;  // by `--workload`, in order
-  /// Those of `named` that the files are said to serve. The others are only looked for, as the
-  /// built-in profiles are.
+  /// The profiles in `named` that the user says the files are for. The rest are only recognised
+  /// from policies, as the built-in profiles are.
   std::vector<const Profile*> stated;
 
-  /// Throws an `Error` for a name or value that means nothing.
+  /// Throws an `Error` for an unknown name or a malformed value.
   void validate() const;
 };
 

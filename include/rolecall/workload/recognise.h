@@ -1,6 +1,6 @@
-#pragma once
+// Recognises which workload a policy was written for, from the actions and markers in it.
 
-// Tells a workload from its policies alone.
+#pragma once
 
 #include "rolecall/eval/decide.h"
 #include "rolecall/workload/registry.h"
@@ -13,7 +13,8 @@ bool fits(const std::vector<Signature>& signatures, const Policies& policies);
 /// The workloads that one of `policies` is written for.
 std::vector<const Profile*> recognise(const Policies& policies, const ProfileRegistry& profiles);
 
-/// Whether `policy` grants little but the workload's actions, as one part of its role would.
+/// Whether `policy` could be one of several policies of the workload's role: it grants some of the
+/// workload's calls, and little else.
 bool could_be_part(const Policy& policy, const Profile& profile,
                    const std::vector<std::string>& features);
 

@@ -1,4 +1,4 @@
-// The profiles that a run knows: the built-in ones, each parsed on first use, and the user's own.
+// The profiles that a run knows: the built-in ones, parsed on first use, and the user's own.
 
 #pragma once
 
@@ -30,6 +30,7 @@ class ProfileRegistry {
   std::vector<const Profile*> all_;  // empty until a user's profile is added
 };
 
+/// Whether a `--workload` argument is a path, rather than the name of a built-in profile.
 inline bool names_profile_file(std::string_view name) {
   return name.find_first_of("./") != std::string_view::npos;
 }

@@ -1,13 +1,14 @@
-#pragma once
+// Simulates every call of a workload against its role's policies. The results are what the roll
+// call table prints, and what the workload rules check.
 
-// The roll call: every call of a workload, made on paper against a role.
+#pragma once
 
 #include "rolecall/workload/diagnosis.h"
 #include "rolecall/workload/target.h"
 
 namespace rolecall {
 
-/// One call on one resource.
+/// The result of one call on one resource.
 struct CallResult {
   const Call* call = nullptr;
   Need need = Need::Always;
@@ -17,13 +18,15 @@ struct CallResult {
   Diagnosis diagnosis;
 };
 
+/// The results of one workload on one role.
 struct Simulation {
   const Role* role = nullptr;
   WorkloadContext workload;
   std::vector<CallResult> results;
-  /// Confined calls that succeed in another cluster: one for each statement that lets them.
+  /// Calls that should be limited to the cluster (`Call::confined`) but are allowed on another
+  /// cluster's resources. There is one result for each call and each statement that allows it.
   std::vector<CallResult> cross_cluster;
-  /// The answers to the calls that the profile forbids.
+  /// The results of the calls that the profile forbids.
   std::vector<CallResult> forbidden;
 
   const Profile& profile() const { return *workload.profile; }
@@ -32,17 +35,17 @@ struct Simulation {
   bool is_blind() const { return blinding_gap() != nullptr; }
 };
 
-/// A roll of only those calls that some statement names, and without neighbours. Quick for a policy
-/// that has few of them.
+/// Simulates only the calls that some Allow statement covers, and skips cross-cluster and forbidden
+/// calls. This is fast for a policy that grants few of the workload's calls.
 Simulation simulate_granted_calls(const Profile& profile, const Role& role, const Model& model,
                                   const WorkloadOptions& options);
 
-/// Whether the Allow applies for certain, but for its conditions on the caller: if the role's own
-/// calls pass those, so does this request.
+/// Whether the Allow statement's Resource and conditions certainly match `request`. An undecided
+/// condition on the caller, such as aws:SourceVpc, counts as met: if the role's usual calls pass
+/// it, so does this request. The action is not compared.
 bool lets_through(const Statement& statement, const Request& request);
 
-/// A roll for each workload that is bound to each role. They view `roles` and
-/// `model`.
+/// Returns a simulation for each workload of each role. They point into `roles` and `model`.
 std::vector<Simulation> simulate_workloads(std::span<const Role> roles, const Model& model,
                                            const WorkloadOptions& options);
 
