@@ -1,4 +1,5 @@
-// Access entries that EKS refuses.
+// Reports access entries and access policy associations that the EKS API would reject, including
+// duplicate entries.
 
 #include <map>
 
@@ -103,7 +104,7 @@ void check_access_policy(const AccessPolicy& policy, Findings& findings) {
            format_text("write arn:PARTITION:eks::aws:cluster-access-policy/{}",
                        after_last(text, '/')));
   }
-  // The list grows, so only a near miss is a fault.
+  // AWS keeps adding access policies, so report only a name that is nearly a known one.
   for (const std::string_view kind :
        {"ClusterAdmin", "Admin", "AdminView", "Edit", "View", "AutoNode"}) {
     const std::string known = format_text("AmazonEKS{}Policy", kind);
@@ -124,7 +125,8 @@ void check_access_policy(const AccessPolicy& policy, Findings& findings) {
            "use cluster or namespace");
 }
 
-/// EKS makes an entry for a role that it first meets in a node group, a profile or a built-in pool.
+/// Reports an entry that collides with one that EKS creates itself, as it does for the role of a
+/// managed node group, a Fargate profile or a built-in Auto Mode pool.
 void check_collision(const AccessEntry& entry, const Model& model, Findings& findings) {
   const NodePool* pool = find_first(model.pools, [&](const NodePool& each) {
     return each.admitted && each.kind != NodePool::Kind::SelfManaged &&

@@ -1,3 +1,5 @@
+// Reports actions that are malformed or not in the IAM catalog, and suggests similar names.
+
 #include "fixes.h"
 #include "rolecall/catalog/catalog.h"
 #include "rolecall/text/glob.h"
@@ -33,7 +35,8 @@ void report_unknown(const Policy& policy, const Statement& statement, const Acti
   const std::string_view service = before(pattern.text, ":");
   const bool known_service = has_wildcard(service) || catalog::is_service(service);
   const auto similar = pattern.exact ? catalog::resemblance(pattern.text) : catalog::Resemblance();
-  // An unknown service is more often retired or new than misspelt, unless it is near one of ours.
+  // An unknown service is more often retired or new than misspelt, unless its name is close to a
+  // core service's.
   const bool typo =
       similar.near_miss || (!known_service && catalog::resembles_core_service(service));
   std::string message =
@@ -54,7 +57,7 @@ void report_unknown(const Policy& policy, const Statement& statement, const Acti
 }  // namespace
 
 void check_actions(const Document& document, const Analysis& analysis, Findings& findings) {
-  // Each search for similar names has a cost, and a page of them helps nobody.
+  // Cap the reports: searching for similar names is slow, and hundreds of reports help nobody.
   size_t reports_left = 200;
   for (const Statement& statement : document.policy.statements) {
     for (const ActionPattern& pattern : statement.actions.items) {

@@ -1,4 +1,5 @@
-// Reports an add-on that relies on the node's role, where no role grants its calls.
+// Reports an add-on, such as the VPC CNI, that has no role of its own while the node role does not
+// grant its calls either.
 
 #include <ranges>
 

@@ -1,4 +1,5 @@
-// Whether the cluster lets its nodes in.
+// Checks that nodes can join their cluster: each node role needs an access entry of the right type,
+// or an aws-auth mapping.
 
 #include "rolecall/text/glob.h"
 #include "rolecall/text/symbol.h"
@@ -26,13 +27,13 @@ bool has_access_policy(const AccessEntry& entry, std::string_view name) {
   });
 }
 
-/// The types that the pools under this role need.
+/// The access entry types that suit the node pools that use this role.
 std::vector<std::string_view> types_for(std::string_view role, const Model& model) {
   std::vector<std::string_view> types;
   for (const NodePool& pool : model.pools) {
     if (pool.role.empty() || role_name_in(pool.role) != role_name_in(role)) continue;
     add_unique(types, entry_type_for(pool));
-    // An image's system is seldom told, and a Windows entry serves Linux nodes too.
+    // The files seldom say which OS an AMI has, and a Windows entry serves Linux nodes too.
     if (types[0] == "EC2_LINUX") add_unique(types, "EC2_WINDOWS");
   }
   return types;
@@ -47,7 +48,8 @@ void check_entry_type(const AccessEntry& entry, const Analysis& analysis, Findin
   std::vector<std::string_view> wanted = types_for(entry.principal.value, analysis.model);
   if (wanted.empty() && for_auto_mode) wanted = {"EC2"};
   const bool certain = !wanted.empty();
-  // A role that no group is seen to use, and that is given rights of its own, may be a bastion's.
+  // If no node group is known to use the role, its own access policies or Kubernetes groups suggest
+  // that it is a bastion's. Only a bare STANDARD entry is suspect.
   const bool is_bare = type == "STANDARD" && entry.policies.empty() && !entry.groups.given;
   if (wanted.empty() && simulation != nullptr && (is_bare || type == "EC2_LINUX"))
     wanted = {simulation->workload.mode->entry_type};
@@ -110,13 +112,15 @@ void check_mapping(const AuthMapping& mapping, const Analysis& analysis, Finding
 }
 
 bool may_be(std::string_view reference, std::string_view role) {
-  // A whole ARN that is unknown may be any role's; a name that AWS makes up is only its own.
+  // A wholly unknown ARN may be any role's. An ARN in which only the name is unknown, as when AWS
+  // generates the name, matches only that same name.
   return reference.empty() || role_name_in(reference) == role_name_in(role) ||
          (!reference.contains(":role/") && has_symbol(reference)) ||
          (!role.contains(":role/") && has_symbol(role));
 }
 
-/// `pool.role` need not be declared. `seen`: a group is known to use it.
+/// Reports a node role that has no access to its cluster. `pool.role` need not be declared. `seen`
+/// is false if no node pool is known to use the role, and `pool` was made up for it.
 void check_admitted(const NodePool& pool, bool seen, const Model& model, Findings& findings) {
   const Cluster* cluster =
       model.cluster_named(pool.cluster.empty() ? model.location.cluster : pool.cluster);
@@ -150,7 +154,7 @@ void check_admitted(const NodePool& pool, bool seen, const Model& model, Finding
   // aws-auth is often applied by hand, and a managed group elsewhere would bring its own entry.
   Severity severity = model.has_auth_map ? Severity::Warning : Severity::Note;
   if (only_entries) severity = Severity::Error;
-  // Beside another Auto Mode role that has its entry, this one may be a module's spare.
+  // If another Auto Mode role has an entry, this one may be an unused role that a module created.
   const auto is_for_auto_mode = [](const AccessEntry& entry) { return entry.type.value == "EC2"; };
   const bool likely_used = pool.kind == NodePool::Kind::AutoMode &&
                            std::ranges::none_of(model.entries, is_for_auto_mode);

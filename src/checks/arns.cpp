@@ -1,4 +1,4 @@
-// The ARNs in Resource.
+// Reports ARNs in Resource that are malformed or in the wrong partition.
 
 #include <map>
 #include <set>
@@ -17,7 +17,8 @@ bool is_plain(std::string_view field) {
       field, [](char c) { return c == '*' || c == '?' || c == '$' || c == kSymbolLead; });
 }
 
-/// By its shape alone, such as us-gov-west-1, so that a new region is no fault.
+/// Whether `text` looks like a region, such as us-gov-west-1. There is no list, so new regions
+/// pass.
 bool is_region(std::string_view text) {
   constexpr auto kDirections =
       std::to_array<std::string_view>({"north", "south", "east", "west", "central", "northeast",
@@ -74,7 +75,8 @@ ArnFault fault_in(const Operand& resource) {
   return arn ? fault_in_fields(*arn) : ArnFault();
 }
 
-/// The policy's partition: as stated, else that of its regions, else that of most of its ARNs.
+/// Reports ARNs outside the policy's partition. That is the stated partition, or else the one that
+/// most ARNs point to, by their region if they have one and otherwise by their partition field.
 void check_partitions(const std::vector<std::pair<Arn, const Operand*>>& arns,
                       const std::string& stated, Findings& findings) {
   std::map<std::string_view, size_t> votes;
@@ -110,7 +112,7 @@ void check_arns(const Document& document, const Analysis& analysis, Findings& fi
     for (const Operand& resource : statement.resources.items) {
       if (resource.text == "*") continue;
       if (const ArnFault fault = fault_in(resource); !fault.message.empty()) {
-        // Some services take other things than ARNs in their own resources' policies.
+        // Some services accept values other than ARNs in their resource policies.
         if (document.policy.kind != Policy::Kind::Identity && !resource.text.starts_with("arn:"))
           continue;
         if (!said.insert(fault.message).second && fault.severity == Severity::Note) continue;

@@ -1,4 +1,5 @@
-// Whole services, and everything but what is listed.
+// Reports unconditional grants of a whole service (such as `s3:*` on `*`), and broad grants through
+// NotAction or NotResource.
 
 #include "synthetic_request.h"
 
@@ -8,7 +9,7 @@ void check_broad_access(const Document& document, const Analysis& analysis, Find
   const Policy& policy = document.policy;
   const Simulation* simulation = analysis.simulation_of(policy);
   const auto is_dedicated = [](const Simulation* other) { return other->profile().dedicated; };
-  // A controller's surplus is told write by write.
+  // Skip a role that only dedicated controllers use: unneeded-write reports its excess grants.
   if (policy.kind != Policy::Kind::Identity ||
       (simulation != nullptr &&
        std::ranges::all_of(analysis.simulations_of(*simulation->role), is_dedicated)))

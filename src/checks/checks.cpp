@@ -1,3 +1,6 @@
+// Lists the rules and runs them in order: on the model, then on each simulation, role and policy.
+// The order matters, as a general finding yields only to an earlier one (see merge.cpp).
+
 #include <array>
 #include <ranges>
 

@@ -1,4 +1,5 @@
-// A cluster's endpoint, its administrators, and its replacement.
+// Checks each cluster: who can reach its API endpoint, whether anyone can administer it, and
+// whether a plan replaces it. Also checks the audiences of OIDC providers.
 
 #include <functional>
 

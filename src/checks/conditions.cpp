@@ -1,4 +1,5 @@
-// Conditions that cannot mean what they seem to.
+// Reports conditions that are invalid or weaker than they look: bad values, unknown keys, the wrong
+// operator for a key, and tests that pass when the key is absent.
 
 #include "rolecall/catalog/catalog.h"
 #include "rolecall/eval/match.h"
@@ -44,7 +45,7 @@ class ConditionCheck {
     return findings_.add("weak-condition", condition_.node->key_span(), std::move(message));
   }
 
-  /// What the value should be, if it is not.
+  /// Returns what the condition expects, such as "a date", or empty if `text` is acceptable.
   std::string_view expected_of(std::string_view text) const {
     switch (op_.family) {
       case Family::Date: return parse_date(text) ? "" : "a date";
@@ -111,7 +112,7 @@ class ConditionCheck {
         return;
       }
     }
-    // The keys of an identity provider start with its own name.
+    // An identity provider's keys start with its host name, so they are not in the catalog.
     if (known_ != nullptr || as_tag_key(key_) || before(key_, ":").contains('.') ||
         (is_trust && !istarts_with(key_, "aws:")))
       return;
@@ -177,6 +178,7 @@ class ConditionCheck {
         key_);
   }
 
+  /// Whether a condition of the statement requires this key to be present.
   bool is_guarded() const {
     return std::ranges::any_of(statement_.conditions, [&](const Condition& other) {
       return iequals(other.key, key_) && !holds_when_absent(other);

@@ -1,4 +1,5 @@
-// The grants that rules/dangers.yaml lists.
+// Reports the dangerous grants that rules/dangers.yaml lists, such as those that let a role
+// escalate its privileges or pass any role.
 
 #include <set>
 
@@ -9,6 +10,8 @@
 namespace rolecall {
 namespace {
 
+/// One permission that a danger needs. Any one of `synthetics` is enough. With `or_itself`, a grant
+/// on the role itself, or on one of its managed policies, counts too.
 struct Step {
   std::vector<SyntheticRequest> synthetics;
   bool or_itself = false;
@@ -24,7 +27,7 @@ struct Danger {
 
 struct Dangers {
   std::vector<Danger> all;
-  /// Each action of a first step with its danger's bit, in the catalog's order.
+  /// An index from each action in a danger's first step to that danger's bit, in catalog order.
   std::vector<std::pair<const catalog::Action*, uint64_t>> triggers;
 };
 
@@ -59,7 +62,8 @@ const Dangers& dangers() {
   return table;
 }
 
-/// A bit for each danger whose first step the statement names. Most name none.
+/// A quick filter: one bit for each danger whose first step the statement may grant. It is zero for
+/// most statements.
 uint64_t suspects_in(const Statement& statement) {
   if (!statement.allows) return 0;
   if (statement.actions.negated) return UINT64_MAX;
@@ -77,7 +81,7 @@ uint64_t suspects_in(const Statement& statement) {
 
 class DangerSearch {
  public:
-  /// `simulations` is empty for a role that is none of our workloads.
+  /// `simulations` is empty for a role that runs no known workload.
   DangerSearch(const Role& role, std::vector<const Simulation*> simulations,
                const Analysis& analysis, Findings& findings)
       : role_(role),
@@ -155,7 +159,7 @@ class DangerSearch {
   }
 
   void try_danger(const Danger& danger, const Policy& policy, const Statement& statement) {
-    // Of a role that is none of ours, only the worst is worth a note.
+    // For a role that runs no known workload, report only each policy's worst danger, as a note.
     if (simulations_.empty() &&
         (danger.severity == Severity::Note || (worst_.danger && worst_.danger <= &danger)))
       return;
@@ -180,7 +184,7 @@ class DangerSearch {
     report(hit);
   }
 
-  /// A node's role is the node's, whatever controllers borrow it.
+  /// The subject of the message. If controllers share a node's role, this names the node.
   std::string_view holder() const {
     if (simulations_.empty()) return "the policy's holder";
     const auto* shared = find_first(simulations_, [](const Simulation* simulation) {
@@ -224,8 +228,8 @@ class DangerSearch {
   std::vector<const Simulation*> simulations_;
   const Analysis& analysis_;
   Findings& findings_;
-  std::set<std::string_view> said_;         // rules, for the statement in hand
-  const ActionPattern* blanket_ = nullptr;  // its entry that makes the role an administrator
+  std::set<std::string_view> said_;         // rules already reported for this statement
+  const ActionPattern* blanket_ = nullptr;  // its Action entry that allows privilege escalation
   Hit worst_{};
 };
 

@@ -1,5 +1,6 @@
-// Grants that the catalog shows to be dead, in any policy. The catalog has gaps, so each test
-// here errs towards silence. A workload's own calls are judged by the roll call instead.
+// Reports grants that can never apply, because the action never carries the condition key or never
+// acts on the Resource. The IAM catalog is incomplete, so each test stays silent when in doubt.
+// Calls that a workload makes are checked by its simulation instead (see denials.cpp).
 
 #include "rolecall/catalog/catalog.h"
 #include "rolecall/eval/match.h"
@@ -12,7 +13,7 @@ namespace {
 
 using catalog::Action;
 
-/// A pattern is judged as a whole: it must cover something, and only actions that pass `test`.
+/// Whether `pattern` covers at least one action, and every action that it covers passes `test`.
 template <typename Test>
 bool holds_for_all(const ActionPattern& pattern, const Test& test) {
   bool any = false;
@@ -35,12 +36,13 @@ bool is_charted(std::string_view key) {
 
 bool lacks_key(const Action& action, std::string_view key) {
   if (catalog::carries(action, key)) return false;
-  // AWS may show a new resource's tags as resource tags.
+  // For a Create action, AWS may present the new resource's tags as resource tags.
   const auto tag = as_tag_key(key);
   return !tag || tag->of != TagKey::Of::Resource || !action.name().contains(":Create");
 }
 
-/// Of the actions that list no resource type, many do take an ARN. These never do.
+/// Whether the action works only with Resource "*". The catalog lists no resource type for many
+/// actions that do accept an ARN, so only these two families are trusted.
 bool takes_only_star(const Action& action) {
   return action.resources().empty() && (action.name().starts_with("ec2:Describe") ||
                                         action.name().starts_with("autoscaling:Describe"));
@@ -158,7 +160,7 @@ class DeadGrants {
   Finding& report(std::string_view rule, const Patterns& dead, const std::string& reason) {
     std::vector<std::string> names;
     bool core = false;
-    bool idle = true;  // a workload's usual grants, which this release never calls
+    bool idle = true;  // all are usual grants of the workload that this release never calls
     const Simulation* simulation = analysis_.simulation_of(policy_);
     for (const ActionPattern* pattern : dead) {
       names.emplace_back(pattern->text);

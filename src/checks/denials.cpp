@@ -1,4 +1,5 @@
-// Calls that a statement grants, and that are denied all the same.
+// Reports workload calls that a statement grants but that are still denied, because of its
+// conditions or Resource, or by a Deny, a boundary or an SCP.
 
 #include "fixes.h"
 #include "rolecall/checks/explain.h"

@@ -1,4 +1,5 @@
-// Sids, the Version and size: what IAM asks of a policy as a whole.
+// Checks what IAM requires of a policy as a whole: valid and unique Sids, the Version, and the size
+// limits.
 
 #include <map>
 
@@ -8,8 +9,8 @@
 namespace rolecall {
 namespace {
 
-/// A loose file may be an SCP or the like, with other limits; IAM has accepted what it prints
-/// itself.
+/// The severity of breaking one of IAM's limits. It is lower for a loose file, which may be an SCP
+/// or another policy with different limits, and for a policy exported from IAM, which IAM accepted.
 Severity severity_for(const Document& document, Severity if_loose) {
   if (document.use == Document::Use::Loose) return if_loose;
   return document.stored ? Severity::Warning : Severity::Error;
@@ -68,7 +69,7 @@ void check_size(const Document& document, Findings& findings) {
   const Policy& policy = document.policy;
   const bool is_trust = policy.kind == Policy::Kind::Trust;
   const size_t limit = is_trust ? kLargestTrustPolicy : kLargestManagedPolicy;
-  // JSON that spells the policy out bounds its size, and is far quicker to count.
+  // For literal JSON, the length of the source text is an upper bound, and is far quicker to count.
   const std::string_view text = policy.node->span.text();
   const bool plainly_small = !policy.evaluated && text.starts_with("{") && text.ends_with("}") &&
                              text.size() - count_of(text, ' ') - count_of(text, '\n') <= limit;

@@ -1,4 +1,5 @@
-// The ways from a node's or a controller's role to more than it was given.
+// Reports paths in the access graph by which a node's or a controller's role can become an account
+// or cluster administrator, or scale another cluster's nodes.
 
 #include "rules.h"
 
@@ -17,7 +18,7 @@ void check_escalation(const Analysis& analysis, Findings& findings) {
     return format_text("{} {}", step.label, graph.nodes[step.to].label);
   };
   for (const AccessGraph::Path& path : graph.paths) {
-    // What the role can do by itself has rules of its own.
+    // Other rules report what a role can do in one step, except for administering a cluster.
     if (path.edges.size() == 1 && path.goal != Goal::ClusterAdmin) continue;
     constexpr std::array kGoals = {"become an administrator of the account", "administer a cluster",
                                    "scale another cluster's nodes"};

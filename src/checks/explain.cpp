@@ -1,3 +1,5 @@
+// Words the reason, label and advice for each `Diagnosis::Cause`.
+
 #include "rolecall/checks/explain.h"
 
 #include <array>

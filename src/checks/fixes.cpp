@@ -1,3 +1,6 @@
+// Builds each fix as an edit to a policy's text, and works out whether it is safe to apply and to
+// show in a report.
+
 #include "fixes.h"
 
 #include "rolecall/fix/generate.h"
@@ -8,16 +11,17 @@
 namespace rolecall {
 namespace {
 
-/// Each fix takes time in proportion to its policy, so a huge one gets only so many at a time.
-/// `--fix` comes back for more.
+/// The cap on fixes for one policy in one pass, as each takes time in proportion to the policy's
+/// size. `--fix` makes further passes for the rest.
 constexpr size_t kMostFixes = 100;
 
 bool can_edit(const Policy& policy) { return policy.faults.empty() && is_editable(*policy.node); }
 
+/// How much text from outside the policy, which may be secret, showing the edit would reveal.
 Fix::Exposure exposure_of(Span edit, Span policy) {
   const Source& source = *edit.source;
   const std::string_view text = source.text();
-  // Lining up comments may take in the lines around the policy.
+  // An edit that realigns comments can extend to the lines around the policy.
   const bool strays =
       edit.begin < with_own_lines(policy).begin ||
       (edit.end > policy.end && source.span(policy.end, edit.end - 1).text().contains('\n'));
@@ -69,6 +73,7 @@ bool only_reads(const Policy& policy) {
   });
 }
 
+/// For a generated policy, which is not edited: shows the corrected statements in the finding.
 void show_correction(Finding& finding, const Policy& policy, const Statement& statement,
                      const Analysis& analysis) {
   const std::vector<UnblockedRead> freed =
@@ -112,7 +117,8 @@ void offer_grants(Finding& finding, const std::vector<const CallResult*>& missin
     std::erase_if(results,
                   [&](const CallResult* result) { return result->call->metadata != safe; });
     if (results.empty()) continue;
-    // Of a loose role that is split in two, reads go to the half that has only reads.
+    // If a role grouped from loose files has a read-only policy and one with writes, add metadata
+    // reads to the first and other calls to the second.
     const auto* half = find_first(simulation.role->layers.identity, [&](const Policy* policy) {
       return !simulation.role->span && can_edit(*policy) && only_reads(*policy) == safe;
     });
@@ -141,7 +147,7 @@ void offer_fence(Finding& finding, const std::vector<const CallResult*>& cross_c
   const auto is_other = [&](const ActionPattern& pattern) {
     return !contains_ignoring_case(finding.actions, pattern.text);
   };
-  // A wildcard would go on granting them.
+  // Offer no fix if a wildcard grants one of the calls, as it would still grant it afterwards.
   const auto by_name = [&](const CallResult* result) {
     const catalog::Action* action = result->call->known;
     const ActionPattern* pattern = action == nullptr ? nullptr : statement.pattern_for(*action);

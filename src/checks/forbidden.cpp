@@ -1,4 +1,4 @@
-// The calls that a user's profile lists under `denied`.
+// Reports calls that the role may make although the workload's profile lists them under `denied`.
 
 #include "rules.h"
 

@@ -1,3 +1,6 @@
+// Reports what the policy parser recorded: grammar errors, duplicate keys and unfilled
+// placeholders.
+
 #include "rules.h"
 
 namespace rolecall {

@@ -1,3 +1,6 @@
+// Copies statements in a normalised form (sorted, without Sids), so that reformatting a policy does
+// not change what a baseline records.
+
 #include "grants.h"
 
 #include <set>
@@ -9,12 +12,12 @@
 namespace rolecall {
 namespace {
 
-/// A copy that outlives the source, with each unknown as a placeholder.
+/// Copies `value` so that it outlives its source. Each unknown becomes a placeholder.
 EditableValue detached(const Value& value) {
   EditableValue draft{value.is_unknown() ? Value::Kind::String : value.kind, display(value.key),
                       display(value.text)};
   for (const Value& item : value.items()) draft.items.push_back(detached(item));
-  // Spellings of one meaning get one text, as a grant with an unknown part is compared by that.
+  // Normalise order and one-item lists, because a grant with an unknown part is compared as text.
   std::ranges::stable_sort(draft.items, {},
                            [](const EditableValue& item) { return std::tie(item.key, item.text); });
   if (value.is_array() && draft.items.size() == 1) {
@@ -24,7 +27,8 @@ EditableValue detached(const Value& value) {
   return draft;
 }
 
-/// Nothing if the statement has none of `actions`. No actions means all.
+/// Copies the statement, keeping only the Action entries that overlap `actions`. Returns nothing if
+/// none do. An empty `actions` keeps them all.
 std::optional<EditableValue> part_about(const Statement& statement,
                                         const std::vector<std::string>& actions) {
   EditableValue draft = detached(*statement.node);

@@ -1,6 +1,7 @@
-#pragma once
+// Finds the statements behind a finding. A baseline records them, to notice when an accepted grant
+// becomes wider.
 
-// Finds the statements behind a finding, which a baseline records to tell when they widen.
+#pragma once
 
 #include <map>
 #include <set>
@@ -14,8 +15,8 @@ class GrantIndex {
  public:
   explicit GrantIndex(const Model& model);
 
-  /// The statements that the finding points into, with only those entries of their Action that it
-  /// is about, and the Deny statements that cut them.
+  /// The statements that the finding points into, cut down to the Action entries that it is about,
+  /// and the Deny statements that limit those actions.
   std::vector<EditableValue> grant_behind(const Finding& finding) const;
 
  private:
@@ -24,10 +25,11 @@ class GrantIndex {
     const Statement* statement;
   };
   void add(const Value& node, Owner owner);
-  /// Those of the policies, and of the other policies of their roles.
+  /// The Deny statements in `policies`, and in the other policies of the roles that have them.
   std::set<const Statement*> denies_beside(std::set<const Policy*> policies) const;
 
-  /// By where each of its keys and values starts, which may be in a local or a variable.
+  /// Finds a statement by the start of any of its keys and values. These may lie outside the
+  /// statement, in a Terraform local or variable.
   std::multimap<std::pair<const Source*, uint32_t>, Owner> owners_;
   std::multimap<const Policy*, const Role*> roles_;
 };

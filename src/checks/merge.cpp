@@ -1,5 +1,5 @@
-// Thins the findings of one unit: a general remark yields to a more specific finding, and a rule
-// reports a statement once. src/commands/check/thin.cpp does the same across units.
+// Removes redundant findings within one unit: a general finding yields to a more specific one, and
+// a rule reports each statement once. src/commands/check/thin.cpp does the same across units.
 
 #include <map>
 #include <set>
@@ -33,7 +33,7 @@ class StatementIndex {
     const auto after = std::ranges::upper_bound(entries_, place({span}), {}, place);
     if (after == entries_.begin()) return nullptr;
     const Entry& entry = *std::prev(after);
-    // Statements that only share the place where they are shown are not one statement.
+    // A built-in policy's statements can share one span, so a match on that span identifies none.
     return entry.span.source == span.source && span.begin < entry.span.end &&
                    (entry.span != span || entry.document->name.empty())
                ? &entry
@@ -75,7 +75,8 @@ void merge(Finding& into, Finding other) {
 /// The places that the findings so far point at.
 class MarkedPlaces {
  public:
-  /// Returns false, and notes nothing, if the finding yields to one that was added before.
+  /// Records the finding's places. Returns false, and records nothing, if an earlier finding points
+  /// at its `yields_at`.
   bool add(const Finding& finding) {
     if (finding.yields_at && starts_.contains(start_of(finding.yields_at))) return false;
     starts_.insert(start_of(finding.span));
@@ -97,7 +98,8 @@ std::string without_layout(std::string text) {
   return text;
 }
 
-/// Leaves out what reformatting, reordering or a new wording of ours would change.
+/// The text that identifies a finding in a baseline. It does not change when a policy is
+/// reformatted or reordered, or when a message is reworded.
 std::string identity_of(const Finding& finding) {
   if (!finding.subject.empty()) return replace_all(finding.subject, " ", "-");
   std::vector<std::string> subjects;
@@ -105,7 +107,7 @@ std::string identity_of(const Finding& finding) {
   for (const std::string& action : finding.actions) subjects.push_back(lower(action));
   std::ranges::sort(subjects);
   if (!subjects.empty()) return joined(subjects, " ");
-  // A baseline stores the identity, so it may quote no more than the excerpt does.
+  // A baseline stores the identity, so hash any text that the report's excerpt does not show.
   const std::string quoted = without_layout(first_line_of(finding.span));
   const bool is_shown = quoted == without_layout(finding.primary.where.excerpt.marked);
   return is_shown ? quoted : stable_hash(quoted);

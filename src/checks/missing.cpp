@@ -1,3 +1,5 @@
+// Reports calls that a workload makes and that no statement of its role grants (call-not-granted).
+
 #include <set>
 
 #include "fixes.h"
@@ -19,12 +21,12 @@ Severity severity_of(const CallResult& result, const Simulation& simulation) {
   const bool part_absent = !part.empty() && !any_allowed(simulation, [&](const Call& call) {
     return call.part == part;
   });
-  // The rest of its part shows that an optional feature is in use.
+  // If other calls of the same `Call::part` are allowed, the optional feature is evidently in use.
   if (result.need == Need::OptIn)
     return part.empty() || part_absent ? Severity::Note : Severity::Warning;
   if (!simulation.role->gaps.could_hide(Hidden::FurtherPolicies))
     return result.need == Need::Always ? Severity::Error : Severity::Warning;
-  // A whole part is usually granted by another policy, which a loose file cannot show.
+  // If a whole part is missing, a policy that these files do not show probably grants it.
   return part_absent && !contains(simulation.workload.features, result.call->feature)
              ? Severity::Note
              : Severity::Warning;
@@ -47,7 +49,7 @@ std::vector<std::string> names_of(const std::vector<const CallResult*>& missing,
   std::set<std::string_view> ungranted;
   for (const CallResult* result : missing) {
     std::string name(result->call->action);
-    // Without any statement for it, its several uses are one gap.
+    // If no statement covers the action, list it once, not once for each resource.
     if (result->diagnosis.statement == nullptr && !ungranted.insert(result->call->action).second)
       continue;
     if (result->diagnosis.statement != nullptr) name += " on " + result->target.description();
@@ -117,7 +119,7 @@ std::vector<const CallResult*> missing_at(Severity severity, bool optional,
 
 bool counts_as_missing(const CallResult& result, const Simulation& simulation) {
   if (result.diagnosis.cause == Diagnosis::Cause::NotGranted) return true;
-  // The action is granted for another of its uses, and this one was left out.
+  // An optional use of an action that is allowed for another use was left out, not granted wrongly.
   return result.need == Need::OptIn && result.decision.denied() &&
          any_allowed(simulation,
                      [&](const Call& call) { return call.action == result.call->action; });
@@ -136,10 +138,11 @@ void check_missing_calls(const Simulation& simulation, const Analysis& analysis,
       findings.leave_undecided(gap);
     return;
   }
-  std::set<std::string_view> told;  // at a higher severity
+  std::set<std::string_view> told;  // actions that have already been reported
   for (const Severity severity : {Severity::Error, Severity::Warning, Severity::Note}) {
     for (const bool optional : {false, true}) {
-      // That AWS's own policies leave out an optional call is not worth saying for each role.
+      // Do not note missing optional calls on a role without a policy of the user's own: every role
+      // that uses AWS's managed policy would get the same note.
       if (optional && severity == Severity::Note && home_of(simulation, analysis) == nullptr)
         continue;
       const auto missing = missing_at(severity, optional, simulation, told);

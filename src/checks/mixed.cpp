@@ -1,3 +1,6 @@
+// Reports statements that mix reads and writes. The finding is only a note unless the mix harms a
+// workload, as when reads fall under a tag condition that is meant for the writes.
+
 #include "fixes.h"
 #include "rules.h"
 
@@ -9,7 +12,7 @@ bool mixes(const Statement& statement) {
   AccessMix seen;
   return std::ranges::any_of(statement.actions.items, [&](const ActionPattern& pattern) {
     const AccessMix mix = access_of(pattern);
-    // A wildcard that spans both cannot be parted, so it counts as a write.
+    // A wildcard that covers both reads and writes cannot be split, so it counts as a write.
     seen = {seen.reads || (mix.reads && !mix.writes), seen.writes || mix.writes};
     return seen.reads && seen.writes;
   });

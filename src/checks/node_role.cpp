@@ -1,4 +1,5 @@
-// What every pod on a node inherits.
+// Reports a controller's permissions on a node role, where every pod that reaches the instance
+// metadata can use them.
 
 #include "rolecall/workload/recognise.h"
 #include "rolecall/workload/trust.h"
@@ -41,7 +42,8 @@ void check_node_role(const Role& role, const Analysis& analysis, Findings& findi
   if (std::ranges::none_of(simulations, [](const Simulation* simulation) {
         return simulation->profile().is_node();
       })) {
-    // Without a node's own policies, only a trust in EC2 alone shows that it is a node's.
+    // The role is not bound to the node profile. Count it as a node role only if it trusts EC2, and
+    // neither IRSA nor Pod Identity.
     const std::vector<Entrance> entrances = role.layers.resource.empty()
                                                 ? std::vector<Entrance>()
                                                 : entrances_of(*role.layers.resource[0]);

@@ -1,4 +1,5 @@
-// What IAM accepts as a principal, and trust that is given to everyone.
+// Reports principals that IAM would reject, invalid trust policies, and trust policies that let
+// anyone assume the role.
 
 #include "rolecall/eval/match.h"
 #include "rolecall/text/arn.h"
@@ -13,7 +14,8 @@ namespace {
 
 using Type = Principal::Type;
 
-/// A loose file with a Resource and no service or provider may be an endpoint's policy for STS.
+/// Whether the document is certainly a trust policy. A loose file that has a Resource, and no
+/// service or federated principal, may instead be the policy of a VPC endpoint for STS.
 bool is_surely_trust(const Document& document) {
   const Policy& policy = document.policy;
   const auto shows = [](const Statement& statement) {
@@ -96,7 +98,8 @@ void check_trust_grammar(const Statement& statement, Findings& findings) {
   }
 }
 
-/// IRSA and the services of EKS are simulated in full elsewhere.
+/// Checks a principal that a trust policy allows. trust.cpp covers IRSA and the services that EKS
+/// uses.
 void check_trusted(const Policy& policy, const Statement& statement, const Principal& principal,
                    Findings& findings) {
   const std::string_view id = principal.id.text;

@@ -1,3 +1,6 @@
+// Reports statements that let a workload act on another cluster's resources
+// (reaches-other-cluster).
+
 #include "fixes.h"
 #include "rolecall/workload/template_variables.h"
 #include "rules.h"
@@ -5,7 +8,8 @@
 namespace rolecall {
 namespace {
 
-/// A statement that would confine `call`, were it not for a wider one.
+/// Finds a statement that limits `call` to this cluster, to no effect because a wider one allows
+/// it.
 const Statement* voided_statement(const Call& call, const Simulation& simulation) {
   for (const Policy* policy : simulation.role->layers.identity) {
     for (const Statement& statement : policy->statements) {
@@ -40,7 +44,8 @@ std::string advice(const CallResult& result, const WorkloadContext& workload) {
                      shown(fence->key), shown(fence->value));
 }
 
-/// The tag would shut out the statement's other calls, which act on resources that lack it.
+/// The advice to require the cluster's tag. If the statement also allows other calls, whose
+/// resources may lack the tag, it advises moving `actions` to a statement of their own first.
 std::string advice_apart(const std::vector<std::string>& actions, const CallResult& result,
                          const Simulation& simulation) {
   const Statement* statement = result.decision.statement;

@@ -1,4 +1,5 @@
-// A tag condition protects nothing if the role can put that tag on whatever it likes.
+// Reports a tag condition that protects nothing, because the role can put that tag on any resource
+// (tag-condition-defeated).
 
 #include "rolecall/catalog/catalog.h"
 #include "rolecall/eval/match.h"
@@ -9,7 +10,8 @@
 namespace rolecall {
 namespace {
 
-/// The tags that a resource must have to get past the statement.
+/// The tags that a resource must have for the statement to apply. Empty if one of them is an `aws:`
+/// tag, which the role cannot set.
 std::vector<Tag> demanded_tags(const Statement& statement) {
   std::vector<Tag> tags;
   for (const Condition& condition : statement.conditions) {
@@ -67,7 +69,8 @@ void check_retagging(const Simulation& simulation, const Analysis& analysis, Fin
     if (!result.call->confined || result.decision.verdict != Verdict::Allow || shape == nullptr ||
         contains(tried, shape))
       continue;
-    // The stock policies of some workloads reach other clusters anyway.
+    // Skip calls that reach other clusters anyway, as the built-in policies of some workloads
+    // allow.
     const auto open = [&](const CallResult& cross_call) { return cross_call.call == result.call; };
     if (demanded_tags(*result.decision.statement).empty() ||
         (result.call->confined == Severity::Note && simulation.profile().on_node_role_by_default) ||

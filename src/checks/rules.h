@@ -1,6 +1,7 @@
-#pragma once
+// Declares the rules, and the list that they add findings to. Most files in this folder hold one
+// rule or a few related ones. Their documentation is in rules/checks/.
 
-// Each file in this folder holds one rule or a close family. rules/checks/ has their pages.
+#pragma once
 
 #include <deque>
 
@@ -10,16 +11,17 @@
 
 namespace rolecall {
 
+/// Collects the findings of one unit, and counts the checks that gaps left undecided.
 class Findings {
  public:
-  /// The reference stays valid.
+  /// The returned reference stays valid when more findings are added.
   Finding& add(std::string_view rule, Span span, std::string message) {
     return all_.emplace_back(rule, span, std::move(message));
   }
   std::deque<Finding>& all() { return all_; }
 
-  /// A rule calls this in place of `add` when `gap` could make its finding false. Unless `gap` is
-  /// null, the check counts as undecided, and the rule must report nothing.
+  /// A rule calls this before reporting something that `gap` could make false. If `gap` is not
+  /// null, it counts the check as undecided and returns true, and the rule must report nothing.
   bool leave_undecided(const Gap* gap) {
     undecided_ += gap == nullptr ? 0 : 1;
     return gap != nullptr;
@@ -31,8 +33,8 @@ class Findings {
   size_t undecided_ = 0;
 };
 
-/// Drops the findings that yield to another, joins what one rule says of one statement, and gives
-/// each finding its identity.
+/// Drops general findings that yield to a more specific one, merges the findings of one rule on one
+/// statement, and gives each finding its identity.
 std::vector<Finding> one_per_statement(Findings& findings, const Model& model);
 
 // On each policy.
@@ -73,10 +75,11 @@ void check_reach(const Simulation& simulation, const Analysis& analysis, Finding
 void check_unneeded_writes(const Simulation& simulation, const Analysis& analysis,
                            Findings& findings);
 
-/// Where the role is granted what makes it an administrator of the account; no span if it is not.
+/// The place of the grant that makes the role an administrator of the account. Empty if there is
+/// none, or if the role's permissions boundary cannot be read.
 Span admin_grant(const Role& role, const Analysis& analysis);
 
-/// Whether the answer is best told as "not granted" and not as a fault in some statement.
+/// Whether to report the result as "not granted", rather than as a mistake in some statement.
 bool counts_as_missing(const CallResult& result, const Simulation& simulation);
 
 }  // namespace rolecall

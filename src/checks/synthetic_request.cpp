@@ -1,3 +1,6 @@
+// Makes up an ARN for each Resource pattern of a statement, and evaluates a request on it against
+// all of the role's policies.
+
 #include "synthetic_request.h"
 
 #include "rolecall/eval/match.h"
@@ -8,7 +11,8 @@
 namespace rolecall {
 namespace {
 
-/// In the partition, region and account of `pattern`.
+/// Makes up an ARN for `synthetic` in the partition, region and account of `pattern`. Returns
+/// nothing if `pattern` cannot match such a resource.
 std::optional<std::string> synthetic_arn(const SyntheticRequest& synthetic,
                                          std::string_view pattern) {
   if (synthetic.service.empty()) return instance_of(pattern, "x");

@@ -1,4 +1,5 @@
-// Whether those whom a trust policy is meant for get in, and others stay out.
+// Checks that a trust policy lets the intended workload assume the role, and keeps other service
+// accounts out.
 
 #include "rolecall/workload/trust.h"
 
@@ -13,6 +14,7 @@
 namespace rolecall {
 namespace {
 
+/// Why an attempt to assume the role fails, and how to fix it. It is an error only if `certain`.
 struct Blame {
   std::string reason;
   std::string help;
@@ -137,7 +139,7 @@ void check_service_account(const ServiceAccount& account, const Role& role, Find
   for (const Entrance& entrance : entrances_of(trust)) {
     if (!entrance.is_for_pods() || (entrance.service != nullptr) != account.pod_identity) continue;
     std::optional<Refusal> refusal = try_entrance(trust, entrance, &account);
-    // A fault that shuts everyone out has its own finding.
+    // If the entrance refuses every service account, trust-shuts-out reports that instead.
     if (!refusal || try_entrance(trust, entrance)) return;
     if (!closest) closest = {entrance, std::move(*refusal)};
   }
@@ -166,7 +168,8 @@ void check_service_account(const ServiceAccount& account, const Role& role, Find
   if (role.trust_guessed) finding.at(Severity::Warning).assume("these files describe one role");
 }
 
-/// With no manifest to go by, only a name that is plainly another controller's is a fault.
+/// Reports a role that trusts only other controllers' service accounts. No manifest gives the
+/// workload's own account here, so an unfamiliar name is accepted.
 void check_subjects(const Simulation& simulation, const std::vector<Entrance>& entrances,
                     const ProfileRegistry& profiles, Findings& findings) {
   const Operand* foreign = nullptr;
@@ -193,7 +196,8 @@ void check_subjects(const Simulation& simulation, const std::vector<Entrance>& e
       .advise("trust its own service account");
 }
 
-/// The first principal, if every one is plainly not the workload's.
+/// Returns the first principal if none of them can be the workload's, else null. `by_service` means
+/// that an AWS service assumes the role for the workload, as EC2 does for a node.
 const Principal* wrong_principal(const Policy& trust, bool by_service) {
   const Principal* first = nullptr;
   for (const Statement& statement : trust.statements) {
@@ -238,7 +242,8 @@ void check_principal(const Simulation& simulation, const std::vector<Entrance>& 
   if (role.trust_guessed) finding.assume("these files describe one role");
 }
 
-/// EC2 has a second name in China, which CreateNodegroup has been seen to demand.
+/// Checks EC2's service principal against the partition. In China it is also called
+/// ec2.amazonaws.com.cn, and CreateNodegroup has been seen to require that name.
 void check_partition_name(const Simulation& simulation, const std::vector<Entrance>& entrances,
                           Findings& findings) {
   const auto named = [&](std::string_view service) {
@@ -287,7 +292,8 @@ void check_role_trust(const Role& role, const Analysis& analysis, Findings& find
   const std::vector<const Simulation*> simulations = analysis.simulations_of(role);
   for (const Simulation* simulation : simulations) {
     check_partition_name(*simulation, entrances, findings);
-    // Controllers on a node's role come in as the node does.
+    // Skip a role whose service accounts were checked above, and controllers that share a role: on
+    // a node role, they use the node's credentials.
     if (!role.service_accounts.empty() ||
         (simulations.size() > 1 && simulation->profile().dedicated))
       continue;

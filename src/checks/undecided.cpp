@@ -1,3 +1,6 @@
+// Reports workload calls whose verdict depends on an unknown value, such as a placeholder or a
+// condition key that is known only at run time (call-undecided).
+
 #include <map>
 
 #include "rules.h"
@@ -9,7 +12,7 @@ void check_undecided(const Simulation& simulation, const Analysis& /*analysis*/,
   std::map<std::pair<const Policy*, const Statement*>, std::vector<const CallResult*>> groups;
   for (const CallResult& result : simulation.results) {
     const Decision& decision = result.decision;
-    // A policy with faults has findings enough.
+    // Skip a policy with grammar errors, which are already reported.
     if (decision.verdict != Verdict::Unknown || !decision.policy->faults.empty()) continue;
     groups[{decision.policy, decision.statement}].push_back(&result);
   }

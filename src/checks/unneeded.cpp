@@ -1,3 +1,6 @@
+// Reports write actions that a controller's dedicated role grants but that the controller never
+// calls (unneeded-write).
+
 #include "fixes.h"
 #include "rolecall/catalog/catalog.h"
 #include "rolecall/eval/match.h"
@@ -6,6 +9,7 @@
 namespace rolecall {
 namespace {
 
+/// Finds the writes that none of a role's workloads use, and that no unconditional Deny blocks.
 class Surplus {
  public:
   Surplus(const Role& role, const Analysis& analysis) {
@@ -33,7 +37,7 @@ class Surplus {
                                 [&](const Statement* deny) { return deny->covers(action); });
   }
 
-  /// The pattern, with what it lets in; empty if that is nothing.
+  /// Describes the unneeded writes that `pattern` grants, for a message. Empty if there are none.
   std::string describe(const ActionPattern& pattern) const {
     const catalog::Action* example = nullptr;
     size_t count = 0;
@@ -54,7 +58,8 @@ class Surplus {
   std::vector<const Statement*> denies_;
 };
 
-/// A policy that is mostly about other things belongs to a role with several jobs.
+/// Whether most of the policy is unrelated to the workloads, which suggests a role with several
+/// jobs.
 bool is_shared(const Policy& policy, const Surplus& surplus) {
   size_t strangers = 0;
   size_t total = 0;
@@ -72,7 +77,7 @@ void report_surplus(const Policy& policy, const Statement& statement, const Surp
                     Severity severity, const Analysis& analysis, Findings& findings) {
   std::vector<std::string> names;
   std::vector<const ActionPattern*> patterns;
-  std::vector<std::string> needed;  // of what the patterns cover
+  std::vector<std::string> needed;  // the actions in `patterns` that the workloads do use
   for (const ActionPattern& pattern : statement.actions.items) {
     std::string name = statement.actions.negated ? "" : surplus.describe(pattern);
     if (name.empty()) continue;

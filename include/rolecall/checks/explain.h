@@ -1,6 +1,6 @@
-#pragma once
+// Explains a denied call to the user: the reason, the place to point at, and what to do about it.
 
-// Puts a denial into words.
+#pragma once
 
 #include <string>
 
@@ -15,10 +15,11 @@ struct Explanation {
   std::string help;
 };
 
-/// For any denied answer. `workload` is that of its roll.
+/// `result` must be a denial, and `workload` the context of its simulation.
 Explanation explain(const CallResult& result, const WorkloadContext& workload);
 
-/// What a verdict on this answer takes for granted; empty if it rests on described facts alone.
+/// Says which defaults the result assumes, such as the default tags of a node group. Empty if the
+/// resource is fully described, or is `*` or a literal ARN.
 std::string default_assumed(const CallResult& result, const WorkloadContext& workload);
 
 }  // namespace rolecall
