@@ -1,3 +1,6 @@
+// Parses and validates .rolecall.yaml. Unknown keys, rules and workloads, and missing files, are
+// errors that give the line.
+
 #include "rolecall/project/config.h"
 
 #include "rolecall/catalog/catalog.h"
@@ -81,7 +84,8 @@ class ConfigReader {
     return paths;
   }
 
-  /// Spelt as a flag would spell them.
+  /// Records the files in `Config::given`, and returns their paths as a flag would take them. A
+  /// bare name gets "./", so that a profile file is not mistaken for a built-in workload.
   std::vector<std::string> given(const Value& list) {
     std::vector<std::string> spellings;
     for (const Path& path : existing_files(list)) {
@@ -121,7 +125,8 @@ class ConfigReader {
       for (const std::string& name : settings.workloads) {
         if (!names_profile_file(name)) ProfileRegistry::builtin(name);
       }
-      // Features and releases may belong to a profile that another section names.
+      // Features and versions are not validated here: they may belong to a profile that another
+      // section names.
       WorkloadOptions{.provisioner = workload.provisioner, .location = workload.location}
           .validate();
     } catch (const Error& error) {

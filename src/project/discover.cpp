@@ -1,4 +1,5 @@
-// Finds the units under the paths of a run.
+// Walks the paths of a run, makes one unit of each Terraform folder and of each other file, and
+// finds the modules that read those files.
 
 #include "rolecall/project/discover.h"
 
@@ -11,7 +12,7 @@
 namespace rolecall {
 namespace {
 
-/// How many folders, from a file's own upwards, may hold a module that reads the file.
+/// How many folders to search, from a file's own upwards, for a Terraform module that reads it.
 constexpr int kReaderLevels = 3;
 
 UnitSpec spec_for(Project& project, const Path& path, const ResolvedSettings& settings) {
@@ -96,8 +97,8 @@ class TreeSearch {
     }
   }
 
-  /// Adds the module that `code` is a file of, for the sake of `asked_for`. With no such path, the
-  /// module's folder is being walked.
+  /// Adds or updates the unit of the module that contains the Terraform file `code`. `asked_for` is
+  /// the input that needs the module; it is empty if a walk found `code`.
   void add_module(const Path& code, const Path& asked_for, bool on_behalf) {
     const auto [entry, is_new] = modules_.try_emplace(std::string(code.folder_key()));
     UnitSpec& spec = entry->second;
@@ -112,8 +113,8 @@ class TreeSearch {
     if (!spec.named) spec.files.clear();
   }
 
-  /// The Terraform files in the folder with this key, which is `file`'s or one above it. One that
-  /// cannot be read is left for its own unit to report.
+  /// The Terraform files in the folder `key`, which is `file`'s or one above it. Empty if any
+  /// cannot be read; the module's own unit reports that.
   const std::vector<SourcePtr>& code_in(std::string_view key, const Path& file, const Path& bound) {
     if (const auto known = code_.find(key); known != code_.end()) return known->second;
     const auto entry = code_.try_emplace(std::string(key)).first;
@@ -131,8 +132,9 @@ class TreeSearch {
     return entry->second;
   }
 
-  /// A file that a module loads, or takes its variables from, is judged as that module sees it. So
-  /// this adds each module in or just above the file's folder that mentions the file's name.
+  /// Adds each module that may read the input, so that the file is checked as the module sees it.
+  /// That is any module in or just above its folder that mentions its name, or for a variable file,
+  /// the module in its folder.
   void add_readers(const Input& input) {
     const Path& path = input.file.path;
     const bool has_variables = is_terraform_input(path.name());
@@ -172,7 +174,7 @@ Path file_standing_for(const FileSystem& files, const Path& path) {
 Discovery discover(Project& project, const FileSystem& files, std::span<const Path> paths,
                    Grouping grouping) {
   if (grouping == Grouping::ByFolder) {
-    project.main_settings();  // a wrong flag is wrong even if no file is found
+    project.main_settings();  // reports invalid flags even if no file is found
     return TreeSearch(project, files).run(paths);
   }
   Discovery found;

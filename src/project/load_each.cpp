@@ -1,6 +1,6 @@
-// Loads many units, in three passes. Modules come first, as they may judge policy files. Then come
-// the other files, one by one. The few that cannot be judged alone wait for the last pass, when
-// every policy in their folder has been summarised.
+// Loads many units in three passes. Terraform modules come first, as a policy file that one loads
+// is checked with it. The other files follow. The few whose role depends on other files in their
+// folder wait for the last pass, when every policy there has been summarised.
 
 #include <set>
 
@@ -75,7 +75,8 @@ class Loader::Schedule {
       }
       std::optional<Unit> unit = source ? loader_.load(spec, source, state.loose) : std::nullopt;
       if (!unit) return;
-      // A hook names every staged file, so nobody meant this one to be a plan.
+      // Naming a plan in an unreadable form is an error, except with `--force-exclude`: pre-commit
+      // hooks pass that and name every staged file, so nobody chose this one.
       if (unit->imported.is_wrong_output && spec.named && !project_.options().force_exclude)
         throw Error(format_text("cannot check {}: {}", spec.path.shown(), unit->imported.skipped));
       state.problem = unit->imported.skipped;
@@ -90,7 +91,8 @@ class Loader::Schedule {
     }
   }
 
-  /// Skipping a file that plainly holds policies would let a limit hide its findings.
+  /// Whether failing to load the file is an error rather than a skip. A file that clearly holds
+  /// policies must not be skipped, or exceeding a limit would hide its findings.
   bool must_be_read(const UnitSpec& spec, const Source* source) const {
     if (spec.named || spec.is_module) return true;
     return source != nullptr ? shows_known_format(source->text())
@@ -108,7 +110,8 @@ class Loader::Schedule {
     }
   }
 
-  /// Of a neighbour that is no unit of this run. One that cannot be read is no evidence.
+  /// Summarises a file that is not part of this run but shares a folder with one that is. Returns
+  /// nothing if it cannot be read, or cannot be part of a loose role.
   std::vector<PolicySummary> summarise_neighbour(const FoundFile& file) try {
     const Path& path = file.path;
     const bool has_other_use = project_.is_given(path) || !project_.roles_of(path).empty() ||
@@ -125,11 +128,12 @@ class Loader::Schedule {
     return {};
   }
 
-  /// The folders of the waiting files, by key.
+  /// Builds a `RoleGrouper` for each folder that holds a waiting file, by the folder's key.
   std::map<std::string_view, RoleGrouper> summarise_folders(const std::vector<size_t>& waiting) {
     struct Contents {
       std::vector<PolicySummary> summaries;
-      Path unlisted;  // the folder, if a file in it was named, so that no walk may have listed it
+      /// The folder, if the user named a file in it. No walk may have listed its other files.
+      Path unlisted;
       std::set<Path> units;
     };
     std::map<std::string_view, Contents> contents;

@@ -1,5 +1,5 @@
-// Loads one unit: imports its files, adds the evidence beside them and the settings, and forms its
-// roles.
+// Loads one unit: imports its files, adds nearby manifests and the user's settings, forms its
+// roles, and binds their workloads.
 
 #include "rolecall/project/loader.h"
 
@@ -16,8 +16,8 @@
 namespace rolecall {
 namespace {
 
-/// AWS's policies are parsed once for all roles. A role that will have findings in one needs its
-/// own copy, so that they point at its own attachment.
+/// Gives a workload's role its own copy of each AWS managed policy. These are parsed once and
+/// shared by all roles, but a finding in one must point at this role's attachment.
 void own_attachments(Role& role, Model& model) {
   if (role.workloads.empty()) return;
   for (Attachment& attached : role.attachments) {
@@ -50,7 +50,7 @@ bool holds_manifest(const FileSystem& files, const Path& path) try {
   const std::string text = files.read_all(path);
   return may_hold_manifest(text) && text.contains("kind:") && !text.contains("AWS::");
 } catch (const Unreadable&) {
-  return false;  // its own unit reports that
+  return false;  // the file's own unit reports the error
 }
 
 Error not_alone(const Path& path) {
@@ -128,8 +128,8 @@ const std::vector<Path>& Loader::manifests_beside(const UnitSpec& spec) {
       paths.push_back(file.path);
   }
   guard.lock();
-  // In a folder that is excluded as a whole, a unit that was named all the same keeps its
-  // manifests.
+  // Drop excluded and git-ignored manifests, unless the whole folder is excluded: then the user
+  // named the unit anyway, and it keeps its manifests.
   if (!paths.empty() &&
       !project_.is_excluded(Path::of_text(std::string(folder.substr(0, folder.size() - 1))), true))
     std::erase_if(paths, [&](const Path& path) { return project_.is_left_out(path); });

@@ -1,3 +1,6 @@
+// Threads take the next index from a shared counter, so one slow item does not hold up the rest.
+// The calling thread works too.
+
 #include "parallel.h"
 
 #include <atomic>

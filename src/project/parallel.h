@@ -1,3 +1,5 @@
+// A parallel for loop, used to load and check units.
+
 #pragma once
 
 #include <functional>
@@ -5,7 +7,7 @@
 namespace rolecall {
 
 /// Calls `work` with each number below `count`, on up to `jobs` threads; zero means one for each
-/// core. Rethrows the first exception.
+/// core. It uses at most one thread for every `worth_a_thread` items. Rethrows the first exception.
 void in_parallel(size_t count, unsigned jobs, size_t worth_a_thread,
                  const std::function<void(size_t)>& work);
 

@@ -1,3 +1,5 @@
+// Rate-limited progress reports for long runs.
+
 #pragma once
 
 #include <chrono>
@@ -6,7 +8,8 @@
 
 namespace rolecall {
 
-/// Tells how far a run is, once it has lasted a second. Threads may share it.
+/// Reports how many files are done, at most every 100 ms, once the run has lasted a second. Threads
+/// may share it.
 class Progress {
  public:
   explicit Progress(const std::function<void(size_t, size_t)>& show) : show_(show) {}

@@ -70,7 +70,7 @@ const Project::Node& Project::node_of(std::string_view folder_key) {
 std::string_view Project::relative_path(const Path& path) {
   const SourcePtr& config = config_of(path).source;
   const std::string_view key = path.key();
-  // A configuration that was named need not lie above the files.
+  // A configuration named by `--config` need not be in a folder above the file.
   const std::string_view base = config && key.starts_with(config->path().folder_key())
                                     ? config->path().folder_key()
                                     : std::string_view(files_.working_folder().key());

@@ -1,3 +1,5 @@
+// Merges layers of settings, reads the files that they name, and applies them to a model's roles.
+
 #include "rolecall/project/settings.h"
 
 #include "rolecall/import/import.h"
@@ -6,7 +8,8 @@
 namespace rolecall {
 namespace {
 
-/// What Organizations attaches to every level by default.
+/// FullAWSAccess, which AWS Organizations attaches to every level by default. An SCP file with no
+/// Allow is assumed to be attached beside it.
 constexpr std::string_view kFullAccess =
     R"({"Version": "2012-10-17", "Statement": {"Effect": "Allow", "Action": "*", "Resource": "*"}})";
 
@@ -61,7 +64,7 @@ void ResolvedSettings::resolve_profiles(const FileSystem& files, ProfileFiles& p
 }
 
 void ResolvedSettings::apply_to(Model& model) const {
-  // What is really there takes the place of what the code says.
+  // The real resources, from `--resources`, replace those of the same kind that the code declares.
   std::erase_if(model.resources, [&](const Resource& own) {
     return std::ranges::count(given_.resources, own.kind, &Resource::kind) > 0;
   });
@@ -102,7 +105,7 @@ void Settings::fill_from(const Settings& other) {
   }
   fill(workload.provisioner, other.workload.provisioner);
   fill(workload.features, other.workload.features);
-  // The last release that is given for a workload counts.
+  // The last version given for a workload wins, so the lower layer's go first.
   workload.versions.insert(workload.versions.begin(), other.workload.versions.begin(),
                            other.workload.versions.end());
   workload.location.fill_from(other.workload.location);

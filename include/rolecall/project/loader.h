@@ -1,4 +1,5 @@
-// The one way from a unit's files to its model. Every command uses it, on any file system.
+// Builds a unit's model from its files. Every command loads units through this, whether from the
+// disk, an overlay or a git revision.
 
 #pragma once
 
@@ -9,15 +10,18 @@
 
 namespace rolecall {
 
-/// A loaded unit. Its model owns all the memory that it views, but for its settings.
+/// A loaded unit. Its model owns all the memory that it points into, except the settings.
 struct Unit {
   Model model;
-  Imported imported;               // of the spec's own file
-  std::vector<Path> policy_files;  // that a module loads, and that hold a policy or a fault
+  /// The result of importing the unit's main file.
+  Imported imported;
+  /// For a module, the non-Terraform files that it loads and that hold a policy or an error.
+  std::vector<Path> policy_files;
 
   /// Whether there is nothing in it for a rule to look at.
   bool is_empty() const;
-  /// Each file of a loose role brings the whole role. This is true for one of them only.
+  /// Whether this unit is the one that counts and reports `role`. A role made of several loose
+  /// files is loaded once for each of them, and only the unit of its primary policy returns true.
   bool leads(const Role& role) const;
   /// Throws `Error` if the file was skipped, or does not parse.
   void require_parsed() const;
@@ -25,45 +29,52 @@ struct Unit {
   void require_sound() const;
 };
 
-/// The proof of a change takes more of a unit's code into account than a check does.
+/// Why a unit is loaded. `Proof`, for proving a fix or a split safe, also records what the code
+/// picks from lists by position (`Model::picks`).
 enum class Purpose : uint8_t { Check, Proof };
 
 struct LooseFile;
 
-/// Threads may share it. The project and the file system must outlive it.
+/// Loads units. Threads may share it. The project and the file system must outlive it.
 class Loader {
  public:
   Loader(Project& project, const FileSystem& files, Purpose purpose = Purpose::Check)
       : project_(project), files_(files), purpose_(purpose) {}
 
-  /// A loose file does not see its neighbours here; `load_each` supplies them. Throws `Error`.
+  /// Loads one unit. Unlike `load_each`, it does not group a loose policy with the other files in
+  /// its folder. Throws `Error`.
   Unit load(const UnitSpec& spec);
 
   using Visit = std::function<void(size_t index, const Unit& unit)>;
-  /// Loads the units in parallel, visits each, and drops it, so memory does not grow with their
-  /// number. A file that a module has judged is not visited again. What cannot be loaded, or makes
-  /// `visit` throw `Error`, is added to the discovery's errors or skipped files.
+  /// Loads the units in parallel, visits each, and frees it, so memory does not grow with their
+  /// number. A policy file that was checked as part of a module is not visited again. A unit that
+  /// cannot be loaded, or makes `visit` throw `Error`, is added to `found`'s errors or skipped
+  /// files.
   void load_each(Discovery& found, const Visit& visit);
 
  private:
   class Schedule;
 
-  /// Null if a walk found the file, its extension is unknown, and its first KiB does not look like
-  /// a policy.
+  /// Reads a file. Returns null if a walk found it, its extension is unknown, and its first KiB
+  /// does not look like a policy.
   SourcePtr read(const Path& path, bool named) const;
-  /// Nothing if the file must wait for its neighbours; `loose` then holds what to try again with.
+  /// Returns nothing if the file's role depends on the other files in its folder, which are not
+  /// summarised yet. `loose` then holds what is needed to try again.
   std::optional<Unit> load(const UnitSpec& spec, const SourcePtr& source, LooseFile& loose);
+  /// Adds the nearby Kubernetes manifests and the user's settings to a module, template or plan.
   void complete_declared(const UnitSpec& spec, Model& model);
+  /// The Kubernetes manifests in the unit's folder.
   const std::vector<Path>& manifests_beside(const UnitSpec& spec);
 
   Project& project_;
   const FileSystem& files_;
   Purpose purpose_;
-  std::mutex lock_;  // for the project, and the next member
+  std::mutex lock_;  // guards `project_` and `manifests_`
   std::map<std::string, std::vector<Path>, std::less<>> manifests_;  // by folder
 };
 
-/// The unit that these paths stand for, under `Grouping::OneRole` or `EachPolicy`. Throws `Error`.
+/// Discovers and loads the one unit that `paths` stand for. `grouping` is `OneRole` or
+/// `EachPolicy`. Throws `Error`.
 Unit load_one(Project& project, const FileSystem& files, std::span<const Path> paths,
               Grouping grouping, Purpose purpose = Purpose::Check);
 

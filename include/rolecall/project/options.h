@@ -13,14 +13,14 @@ struct ProjectOptions {
   std::string stdin_filename;
   Settings settings;
   unsigned jobs = 0;   // zero: one for each core
-  std::string config;  // empty: the nearest to each file
+  std::string config;  // empty: use the .rolecall.yaml nearest to each file
   bool no_config = false;
   bool force_exclude = false;  // the configuration's excludes hold for named files too
   bool respect_gitignore = true;
   /// Called with the files done and their total while a run is slow, and with zeros at its end.
   std::function<void(size_t, size_t)> progress;
 
-  /// The file that standard input stands for; no path unless "-" is among the paths.
+  /// The path that standard input is treated as. Empty unless "-" is among the paths.
   Path piped_file(const FileSystem& files) const;
 };
 

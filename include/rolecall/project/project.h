@@ -1,5 +1,5 @@
-// What holds for each path of a run: its configuration, its settings, whether it is left out, and
-// how far it may reach.
+// Looks up what applies to each path of a run: its configuration, its settings, whether it is
+// excluded, and the folder that its links and references must stay in.
 
 #pragma once
 
@@ -13,7 +13,8 @@
 
 namespace rolecall {
 
-/// For one thread at a time. Each function throws `Error` if a configuration is faulty.
+/// Not thread-safe, as it reads and caches configurations on demand. Each function throws `Error`
+/// if a configuration is invalid.
 class Project {
  public:
   /// `files` must outlive it.
@@ -22,32 +23,35 @@ class Project {
   const ProjectOptions& options() const { return options_; }
   /// The paths of the options, in their order.
   const std::vector<Path>& inputs() const { return inputs_; }
-  /// The file that standard input stands for; no path unless it is among the inputs.
+  /// The path that standard input is treated as. Empty unless it is among the inputs.
   const Path& piped_file() const { return piped_file_; }
-  /// Whether an input is this folder, or one above it.
+  /// Whether the run covers all of `folder`: it, or a folder above it, is an input.
   bool walks(const Path& folder);
 
   const Config& config_of(const Path& path) { return *node_of(path.folder_key()).config; }
-  /// `path` as the patterns of its configuration see it.
+  /// `path` in the form that its configuration's patterns are matched against: relative to the
+  /// configuration's folder, or to the working folder if it lies outside that.
   std::string_view relative_path(const Path& path);
-  /// The folder that the file's references and links must stay in: its repository, or without one,
-  /// the widest of its own folder, the working folder and the inputs that hold it.
+  /// The folder that the file's references and links must stay in. This is its repository. Outside
+  /// one, it is the outermost of its own folder, the working folder and the inputs that contain it.
   const Path& bound_of(const Path& file) { return node_of(file.folder_key()).bound; }
 
-  /// By the configuration's `exclude`.
+  /// Whether the configuration's `exclude` matches the path.
   bool is_excluded(const Path& path, bool is_folder = false);
-  /// By that or by git: a walk does not take it.
+  /// Whether a walk skips the path, because it is excluded or git ignores it.
   bool is_left_out(const Path& path, bool is_folder = false);
-  /// Whether the file serves as a setting, and so is not to be checked.
+  /// Whether the file is the configuration, or one that a setting names, such as a boundary. Such a
+  /// file is not checked.
   bool is_given(const Path& file);
 
   /// The roles of the configuration that list this file.
   std::vector<const RoleSection*> roles_of(const Path& file);
-  /// The flags, over the role's facts, over those for the path, over the configuration's own.
+  /// The settings for a path. From highest precedence to lowest: the flags, `role`, the matching
+  /// `paths` entries (last first), and the top level of the configuration.
   const ResolvedSettings& settings_of(const Path& path, const RoleSection* role);
   /// The same with the first role that lists the file, if any does.
   const ResolvedSettings& settings_of(const Path& path);
-  /// Those of the first input, or with none, of the working folder.
+  /// The settings of the first input, or of the working folder if there is no input.
   const ResolvedSettings& main_settings();
 
   /// Whether a configuration that has been read so far names a baseline.

@@ -1,3 +1,6 @@
+// Turns `RoleGrouper`'s groups, or the roles that the user listed, into `Role`s. A role's other
+// files are imported as evidence: they affect the result, but are checked in their own units.
+
 #include "form_roles.h"
 
 #include "rolecall/import/import.h"
@@ -7,14 +10,15 @@ namespace rolecall {
 
 namespace {
 
-/// Whether the trust policy, or a manifest, changes which calls the workload makes.
+/// Whether a trust policy or a manifest can change which calls the workload makes.
 bool wants_evidence(const Profile& profile) {
   return std::ranges::any_of(profile.modes,
                              [](const Mode& mode) { return !mode.services.empty(); }) ||
          std::ranges::any_of(profile.resources, &ResourceTemplate::describable);
 }
 
-/// Most policies can be judged alone.
+/// Whether the file's role depends on other files in its folder. Most policies can be checked
+/// alone.
 bool needs_folder(const std::vector<PolicySummary>& summaries) {
   return std::ranges::any_of(summaries, [](const PolicySummary& summary) {
     const auto settled = [](const ProfileMatch& match) { return match.lead && match.complete; };
@@ -28,11 +32,13 @@ bool needs_folder(const std::vector<PolicySummary>& summaries) {
   });
 }
 
+/// The policies of the role that `summary` belongs to for the matched workload, primary policies
+/// first. Empty if it belongs to none.
 RoleGrouper::Summaries members_with(const PolicySummary& summary, const ProfileMatch& match,
                                     const RoleGrouper& grouper) {
   RoleGrouper::Summaries members =
       match.lead && match.complete ? std::vector{&summary} : grouper.role_of(summary, match);
-  // A part sees the role as its lead does, or not at all.
+  // Regroup from the primary policy, so that every file of a role gets the same members.
   if (!members.empty() && members[0] != &summary)
     members = grouper.role_of(*members[0], *members[0]->match_for(*match.profile));
   if (!contains(members, &summary))
@@ -50,20 +56,23 @@ class RoleFormer {
         own_documents_(model.documents.size()),
         declared_roles_(model.roles.size()) {}
 
-  /// `grouper` must hold this file's sketches.
+  /// `grouper` must hold this file's policy summaries.
   void form_roles(const RoleGrouper& grouper);
+  /// Forms the role that an entry of the configuration's `roles` describes.
   void form_stated_role(const RoleSection& section);
-  /// A role that the user says serves the workloads of the settings.
+  /// Adds a role of `policies`, which serves the workloads that the user named in the settings.
   Role& add_stated_role(const Policies& policies);
 
  private:
   using Documents = std::span<const std::unique_ptr<Document>>;
 
-  /// Loads the file as evidence, unless it is the unit's own.
+  /// The policy documents in a file. Any file but the unit's own is imported as evidence.
   Documents documents_of(const Path& path);
   const Policy* policy_of(const PolicySummary& summary);
+  /// Finds or adds the loose role with these identity policies, and sets its trust policy if given.
   Role& role_with(const Policies& identity, const Policy* trust);
-  /// With `only_with`, the role is formed only if that is its trust policy. Returns whether it was.
+  /// Forms the role in which `summary` serves the matched workload, and returns whether it did. If
+  /// `only_with` is set, the role is formed only if that is its trust policy.
   bool form_role(const PolicySummary& summary, const ProfileMatch& match,
                  const RoleGrouper& grouper, const PolicySummary* only_with = nullptr);
   void form_roles_of_trust(const PolicySummary& trust, const RoleGrouper& grouper);
@@ -153,8 +162,9 @@ bool RoleFormer::form_role(const PolicySummary& summary, const ProfileMatch& mat
   if (!match.lead && !match.stated && std::ranges::any_of(summary.matches, &ProfileMatch::lead))
     return false;
   RoleGrouper::Summaries members = members_with(summary, match, grouper);
-  // The user says that the folder is the workload's, so a policy that serves it in no way still
-  // counts against it: as the whole role, or else as a part that only adds access.
+  // The user named the workload, so a policy that fits none of its roles (a stray) is still checked
+  // against it. If the folder has a primary policy for the workload, the stray is a fragment that
+  // only adds access; otherwise it is taken as the whole role.
   const bool stray = members.empty() && match.stated;
   const bool fragment = stray && grouper.has_lead(*match.profile);
   if (stray && model_.declared) return false;
@@ -169,7 +179,7 @@ bool RoleFormer::form_role(const PolicySummary& summary, const ProfileMatch& mat
   for (const PolicySummary* member : members) policies.push_back(policy_of(*member));
   Role& role = role_with(policies, pairing.trust == nullptr ? nullptr : policy_of(*pairing.trust));
   role.name = summary.role;
-  // A file may be a fragment for one workload, and the main policy for another.
+  // A file may be a fragment for one workload, and the primary policy for another.
   role.gaps.resolve(Gap::Kind::Fragment);
   if (fragment) role.gaps.add(Gap::Kind::Fragment, {}, "the main policy");
   role.trust_guessed = pairing.guessed;

@@ -1,4 +1,5 @@
-// Which loose trust policy, and which service accounts, go with a role.
+// Pairs a loose role with a trust policy and service accounts from its folder. It goes by role and
+// file names, then by the workload's usual service account, then by there being only one choice.
 
 #include <set>
 
@@ -8,7 +9,8 @@
 namespace rolecall {
 namespace {
 
-/// The words of a file's or a role's name that tell one role from another.
+/// The words that distinguish a file's or a role's name. For example, "karpenter-trust-policy.json"
+/// and "KarpenterRole" both give {"karpenter"}.
 std::set<std::string> name_words(std::string_view name) {
   constexpr auto kGeneric = std::to_array<std::string_view>(
       {"",         "trust",        "assume",        "role",        "policy",
@@ -68,7 +70,7 @@ Pairing RoleGrouper::trust_of(const std::vector<const PolicySummary*>& members,
   };
   if (const PolicySummary* named =
           only(near, [&](const PolicySummary* trust) { return names_agree(*trust, lead); })) {
-    // That two files have like names is only a guess at one role.
+    // Similar file names alone make the pairing a guess. Other evidence must confirm it.
     const bool confirmed = (!named->role.empty() && !lead.role.empty()) ||
                            names_its_account(named) || (match.stated && trusts_.size() == 1);
     return {named, !confirmed};
@@ -119,8 +121,8 @@ std::vector<AccountPairing> RoleGrouper::accounts_of(const PolicySummary& trust,
       return after_last(account.role_arn, '/') == role;
     });
 
-  // Manifests that name several roles are for several environments, and these files for one of
-  // them.
+  // Service accounts that name different roles are for different environments. These files are for
+  // only one of them, and we cannot tell which, so none is paired.
   const auto for_one_role = [](const std::vector<AccountPairing>& found) {
     return !found.empty() && std::ranges::all_of(found, [&](const AccountPairing& each) {
       return each.account->role_arn == found[0].account->role_arn;

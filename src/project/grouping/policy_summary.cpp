@@ -1,3 +1,6 @@
+// Matches each loose policy against the workload profiles. A policy that is recognised, or whose
+// workload the user named, is simulated; a possible extra part is matched by action names alone.
+
 #include "policy_summary.h"
 
 #include <set>
@@ -10,7 +13,7 @@
 namespace rolecall {
 namespace {
 
-/// The policy's answers on its own, with no boundary and no described resource.
+/// Simulates the workload with this policy alone: no boundary, and no described resources.
 ProfileMatch match_of(const Policy& policy, const Profile& profile,
                       const WorkloadOptions& options) {
   const Role role{.layers = {.identity = {&policy}}};
@@ -34,7 +37,8 @@ ProfileMatch match_of(const Policy& policy, const Profile& profile,
   return match;
 }
 
-/// Many policies could be parts, and few are ever used as one, so their action names must do.
+/// A cheap match, by action names only, for a policy that may be an extra part of a role. Many
+/// policies qualify and few are ever used, so they are not simulated.
 ProfileMatch match_of_part(const Policy& policy, const Profile& profile) {
   ProfileMatch match{.profile = &profile};
   for (const Call& call : profile.calls)

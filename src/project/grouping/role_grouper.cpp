@@ -1,3 +1,6 @@
+// Groups identity policies that complement each other for one workload, preferring similar file
+// names. Alternatives, such as dev's and prod's copies of a policy, stay in separate roles.
+
 #include "role_grouper.h"
 
 #include <ranges>
@@ -21,6 +24,7 @@ size_t likeness(const PolicySummary& a, const PolicySummary& b) {
   return common_prefix(first, second) + static_cast<size_t>(end - first.rbegin());
 }
 
+/// Whether the two sets of calls share more than a third of the smaller one.
 bool overlap_much(const std::vector<bool>& a, const std::vector<bool>& b) {
   ptrdiff_t shared = 0;
   for (size_t i = 0; i < a.size(); ++i) shared += static_cast<int>(a[i] && b[i]);
@@ -28,7 +32,7 @@ bool overlap_much(const std::vector<bool>& a, const std::vector<bool>& b) {
          std::min(std::count(a.begin(), a.end(), true), std::count(b.begin(), b.end(), true));
 }
 
-/// Two attempts at the same job, such as dev's and prod's, and not two parts of one.
+/// Whether two policies are alternatives, such as dev's and prod's, rather than parts of one role.
 bool are_rivals(const PolicySummary& a, const PolicySummary& b, const Profile& profile) {
   const ProfileMatch& first = *a.match_for(profile);
   const ProfileMatch& second = *b.match_for(profile);
@@ -96,7 +100,8 @@ std::vector<const PolicySummary*> RoleGrouper::role_of(const PolicySummary& poli
       return other != candidate && likeness(*other, *candidate) > likeness(policy, *candidate) &&
              are_rivals(*other, policy, profile) && !are_rivals(*other, *candidate, profile);
     };
-    // A broad policy may lead a role, but never fills another's gap.
+    // A broad policy can be a role's primary policy, but is never added to another primary policy,
+    // where it would hide a missing action.
     const bool hides_gap = candidate->match_for(profile)->broad && match.lead;
     if (!hides_gap && std::ranges::none_of(role, is_rival) &&
         std::ranges::none_of(candidates, has_better_partner)) {

@@ -1,6 +1,6 @@
-#pragma once
-
 // Decides which loose files in one folder form a role.
+
+#pragma once
 
 #include <map>
 #include <span>
@@ -9,17 +9,21 @@
 
 namespace rolecall {
 
+/// The trust policy that goes with a role, or null. `guessed` means that only weak evidence, such
+/// as similar file names, connects them.
 struct Pairing {
   const PolicySummary* trust = nullptr;
   bool guessed = false;
 };
 
+/// A Kubernetes service account that uses a role, and the file that declares it.
 struct AccountPairing {
   const PolicySummary* file = nullptr;
   const ServiceAccount* account = nullptr;  // without its span
   bool guessed = false;
 };
 
+/// Holds the policy summaries of one folder.
 class RoleGrouper {
  public:
   using Summaries = std::vector<const PolicySummary*>;
@@ -31,13 +35,16 @@ class RoleGrouper {
 
   std::span<const PolicySummary> summaries_of(const Path& path) const;
 
-  /// The policies that serve the claim's workload together with `policy`, leads first. Empty if
-  /// none of them is the workload's.
+  /// The policies that form one role with `policy` for the matched workload, primary policies
+  /// first. Empty if none of them is a primary policy.
   Summaries role_of(const PolicySummary& policy, const ProfileMatch& match) const;
+  /// Whether the folder has a primary policy for the workload.
   bool has_lead(const Profile& profile) const;
 
+  /// The trust policy for `members`, a result of `role_of`.
   Pairing trust_of(const Summaries& members, const ProfileMatch& match) const;
-  /// `lead` and `match` are null for a trust policy that goes with no other.
+  /// The service accounts that use the role with this trust policy. `lead` is the role's primary
+  /// policy; it is null if the trust policy was paired with none, and `match` may then be null too.
   std::vector<AccountPairing> accounts_of(const PolicySummary& trust, const PolicySummary* lead,
                                           const ProfileMatch* match) const;
 
@@ -53,7 +60,8 @@ class RoleGrouper {
   Summaries evidence_;
 };
 
-/// Parts of a role are named alike, so in a huge folder only the nearest names are tried.
+/// The summaries that sort next to `to` by path. The files of a role have similar names, so in a
+/// huge folder only these are tried.
 std::span<const PolicySummary* const> nearest(const RoleGrouper::Summaries& sorted,
                                               const PolicySummary& to);
 
