@@ -1,4 +1,5 @@
-// Hands each unit's analysis to `why` or `graph`.
+// Runs on one thread, so `why` and `graph` need no locks. A syntax error stops the command here,
+// where `check` would report it as a finding.
 
 #include "analyses.h"
 
@@ -27,7 +28,7 @@ void for_each_analysis(ProjectOptions options, const FileSystem& files,
     visit(analysis, spec.settings->options());
   });
   if (!found.errors.empty()) throw Error(found.errors[0]);
-  // A broken file that the configuration ignores does not stop these commands either.
+  // Apply the configuration's ignores, so that an ignored syntax error does not stop the command.
   CheckedFiles no_files;
   apply_suppressions(unparsed, no_files, project, files, {});
   for (const Finding& finding : unparsed.findings) {

@@ -1,4 +1,4 @@
-// Loads units as `check` does, for the commands that look at them in other ways.
+// Loads and analyses units as `check` does, but without running the rules, for `why` and `graph`.
 
 #pragma once
 

@@ -1,3 +1,6 @@
+// Loads both sides from the working tree or from git, pairs their policies by role, and sums the
+// gains and losses. A change in a boundary, or in code that cannot be read, leaves it in doubt.
+
 #include "rolecall/commands/diff.h"
 
 #include <array>
@@ -29,7 +32,7 @@ class Side {
     spec_ = discover(project, *files_, {&path, 1}, Grouping::EachPolicy).units.at(0);
   }
 
-  /// Both sides are loaded under the settings of one of them.
+  /// Loads this side. Both sides must use the same settings, so `with_settings_of` supplies them.
   Unit load(Project& project, const Side& with_settings_of) {
     spec_.settings = with_settings_of.spec_.settings;
     Unit unit = Loader(project, *files_).load(spec_);
@@ -46,19 +49,22 @@ class Side {
   UnitSpec spec_;
 };
 
-/// What one holder is allowed, or trusts.
+/// The policies that are compared as a group: a role's identity policies, its trust policy, or
+/// those of another resource.
 struct Holding {
   Policies policies;
   Policies boundary;
-  std::vector<uint64_t> unread;  // the fingerprints of its gaps
+  std::vector<uint64_t> unread;  // fingerprints of the role's gaps: the parts that cannot be read
 };
 
+/// Groups the policies by the role or resource that holds them. Without `by_holder` they form one
+/// group, which leaves out trust policies unless there is nothing else.
 std::map<std::string, Holding> holdings_of(const Model& model, bool by_holder) {
   std::map<std::string, Holding> all;
   std::set<const Policy*> placed;
   for (const Role& role : by_holder ? std::span(model.roles) : std::span<const Role>()) {
     if (!role.span) continue;
-    // One that is declared elsewhere has the address of what names it.
+    // A role that is declared elsewhere has the address of the resource that refers to it.
     const std::string name = role.arn.empty() ? display(role.name) : role.address;
     all[name] = {role.layers.identity, role.layers.boundary, role.gaps.fingerprints()};
     all["the trust of " + name] = {role.layers.resource};
@@ -77,8 +83,8 @@ std::map<std::string, Holding> holdings_of(const Model& model, bool by_holder) {
   return all;
 }
 
-/// Whether both are one policy file with the same text, which is equal to itself even if IAM would
-/// refuse it.
+/// Whether both sides are plain policy files with the same text. They then count as equal, even if
+/// IAM would reject the policy.
 bool is_same_policy_file(const Model& a, const Model& b) {
   return !a.declared && !b.declared && a.sources[0]->text() == b.sources[0]->text();
 }

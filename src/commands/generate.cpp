@@ -1,3 +1,6 @@
+// `rolecall generate`: simulates the workload on an empty role to list its calls, builds the policy
+// that allows them, and remarks on its assumptions and on the features left out.
+
 #include "rolecall/fix/generate.h"
 
 #include "output.h"
@@ -10,7 +13,7 @@
 namespace rolecall {
 namespace {
 
-/// What a generated grant takes for granted about the resource.
+/// Remarks on what the generated policy assumes about a resource: its name, or its cluster tag.
 void remark_on_target(const Target& target, const WorkloadContext& workload,
                       std::vector<std::string>& remarks) {
   const ResourceTemplate& shape = *target.shape;
@@ -57,7 +60,7 @@ Generated generate_policy(const ResolvedSettings& settings) {
     }
   }
   if (!any_needed) throw Error("the workload needs no call, so there is no policy to write");
-  std::erase(features, kClusterTagFeature);  // it narrows, and has a remark of its own
+  std::erase(features, kClusterTagFeature);  // it grants no more, and has its own remark
   if (!features.empty())
     result.remarks.push_back(
         format_text("left out until --feature names them: {}", join_words(features, "and", 20)));

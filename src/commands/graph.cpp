@@ -1,4 +1,4 @@
-// `rolecall graph`: builds the access graph of each unit.
+// Builds and titles each unit's access graph, and clears its spans so that it outlives the unit.
 
 #include "rolecall/commands/graph.h"
 
@@ -11,7 +11,7 @@ namespace rolecall {
 
 std::vector<AccessGraph> draw_graphs(const ProjectOptions& options, const FileSystem& files) {
   std::vector<AccessGraph> graphs;
-  std::set<std::string> drawn;  // each file of a loose role brings the whole role
+  std::set<std::string> drawn;  // by title, as a loose role is loaded once for each of its files
   for_each_analysis(
       options, files, [&](const Analysis& analysis, const WorkloadOptions& /*workload*/) {
         const Model& model = analysis.model;

@@ -1,3 +1,5 @@
+// Parses a generated policy as if it were a user's file, and compares its size with IAM's quotas.
+
 #include "output.h"
 
 #include "rolecall/import/import.h"

@@ -1,3 +1,6 @@
+// `rolecall split`: picks the policy to split, or edits each one in place in a template or module,
+// and proves that the output loses nothing and gains only the reads that were unblocked.
+
 #include "rolecall/fix/split.h"
 
 #include "fix/proof.h"
@@ -16,7 +19,7 @@
 namespace rolecall {
 namespace {
 
-/// A file that is a JSON policy and nothing else keeps its layout.
+/// The text of the edited policy. A file that holds only a JSON policy keeps its layout.
 std::string text_of(const EditableValue& draft, const Policy& policy, const Source& source,
                     std::vector<std::string>& remarks) {
   const Span span = policy.node->span;
@@ -42,6 +45,7 @@ std::string gains_in_words(const std::vector<std::string>& reads) {
                      join_words(reads, "and", 20));
 }
 
+/// Describes the change in access. Throws `Error` unless it provably adds only the `freed` reads.
 std::string prove(const Policy& original, const Policies& outputs,
                   const std::vector<std::string>& freed) {
   const Comparison change = compare({&original}, outputs);
@@ -82,8 +86,8 @@ void add_remarks(const Split& split, std::vector<std::string>& remarks) {
     add_unique(remarks, "kept whole, with the writes: " + text);
 }
 
-/// A template or a module's file with each policy split where it stands. Nothing if none can be
-/// edited.
+/// Splits each policy in a template or a Terraform file in place. Returns nothing if none of them
+/// can be edited.
 std::optional<SplitResult> split_in_place(const SourcePtr& source, const Model& model,
                                           const Analysis& analysis, Project& project,
                                           const FileSystem& files) {
@@ -203,7 +207,8 @@ SplitResult split_file(const ProjectOptions& options, const FileSystem& files, b
   } else {
     output(split.whole, result.whole, "the policy");
   }
-  // Once written out, an evaluator's unknowns are placeholders, so the input must be seen so too.
+  // Unknown template values become placeholders in the output. Write out and parse the input in the
+  // same way, so that the two are comparable.
   const Policy& original =
       policy.evaluated ? *parse_again(to_json(EditableValue::of(*policy.node)), model) : policy;
   result.remarks.push_back(prove(original, outputs, split.freed));

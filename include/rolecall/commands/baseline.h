@@ -1,7 +1,7 @@
-#pragma once
+// A baseline lists the findings that a repository has accepted, so that only new ones are reported.
+// An entry describes a finding by its meaning, so it survives moved lines and reformatting.
 
-// A baseline: the findings that a repository had when it took up rolecall. An entry describes a
-// finding by its meaning, so it survives moved lines and reformatting.
+#pragma once
 
 #include <map>
 
@@ -14,8 +14,10 @@ class Baseline {
   struct Entry {
     std::string rule;
     Severity severity = Severity::Warning;
-    std::vector<std::string> subjects;  // sorted
-    std::vector<EditableValue> grant;   // empty if none was recorded, as in version 1
+    /// What the finding is about: the words of `Finding::identity`, sorted.
+    std::vector<std::string> subjects;
+    /// The policy statements behind the finding. Empty if none were recorded, as in version 1.
+    std::vector<EditableValue> grant;
     Span span;
     bool used = false;
   };
@@ -23,14 +25,14 @@ class Baseline {
   /// How closely an entry must fit a finding.
   enum class Fit : uint8_t {
     Exact,     // the same subjects and grant
-    Covering,  // no wider grant; without one, at least its subjects
-    Outgrown,  // at least its subjects, whatever its grant
+    Covering,  // the grant is no wider; with no grant, the entry has all the finding's subjects
+    Outgrown,  // the entry has all the finding's subjects, but the grant may have widened
   };
 
   /// `source` holds the file's text, which may be empty. Throws `Error`.
   Baseline(SourcePtr source, const FileSystem& files);
 
-  /// Uses up an entry that fits the finding, if there is one.
+  /// Marks an unused entry that fits the finding as used. Returns whether there was one.
   bool take(const Finding& finding, Fit fit);
   void add(const Finding& finding);
   std::vector<Entry>& entries_of(const Path& path) { return entries_[path]; }
@@ -43,8 +45,8 @@ class Baseline {
   std::map<Path, std::vector<Entry>> entries_;
 };
 
-/// Lists the outcome's accepted findings in `file`. Files that the run did not check keep their
-/// entries, even those that another run has just written. Throws `Error`.
+/// Writes `outcome.accepted` to the baseline `file`. Files that this run did not check keep their
+/// entries, even those that a concurrent run has just written. Throws `Error`.
 void write_baseline(const std::string& file, const Outcome& outcome, const FileSystem& files);
 
 }  // namespace rolecall

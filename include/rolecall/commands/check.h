@@ -1,6 +1,6 @@
-#pragma once
+// `rolecall check` as a function: its options, and the outcome that the reports are made from.
 
-// The pipeline behind `rolecall check`.
+#pragma once
 
 #include <string>
 #include <vector>
@@ -13,9 +13,9 @@ namespace rolecall {
 
 struct CheckOptions {
   ProjectOptions project;
-  bool with_fixes = false;
-  bool with_roll_tables = false;
-  std::string fail_on;  // empty: as configured
+  bool with_fixes = false;        // work out a fix for each finding that has one
+  bool with_roll_tables = false;  // fill `Outcome::roll_tables`
+  std::string fail_on;            // empty: as configured
   std::string baseline;
   std::string write_baseline;
 };
@@ -27,13 +27,14 @@ struct Outcome {
   size_t files = 0;
   size_t policies = 0;
   size_t roles = 0;
-  size_t undecided = 0;
-  size_t ignored = 0;
-  size_t baselined = 0;
-  bool fails = false;
+  size_t undecided = 0;  // calls whose verdict depends on an unknown value
+  size_t ignored = 0;    // findings suppressed by a comment or by the configuration
+  size_t baselined = 0;  // findings that a baseline accepts
+  bool fails = false;    // some finding reaches the `fail-on` severity
   std::vector<RollTable> roll_tables;
-  std::vector<Path> read_files;  // that were read although their names do not suggest it
-  // For a baseline that is to be written: its findings, and the files that they are all of.
+  /// Files that were read although they lack a policy extension. A report must not overwrite them.
+  std::vector<Path> read_files;
+  // For `--write-baseline`: the findings to record, and the files whose entries they replace.
   std::vector<Finding> accepted;
   std::vector<Path> checked_files;
 

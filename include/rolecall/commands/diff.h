@@ -1,6 +1,7 @@
-#pragma once
+// `rolecall diff`: the access that is gained and lost between two versions of a policy, template or
+// module.
 
-// `rolecall diff`.
+#pragma once
 
 #include "rolecall/eval/compare.h"
 #include "rolecall/project/project.h"
@@ -8,8 +9,8 @@
 namespace rolecall {
 
 struct Difference {
-  std::unique_ptr<Project> project;  // holds the boundary that the settings give
-  std::array<Model, 2> sides;        // which the comparison views
+  std::unique_ptr<Project> project;  // owns the boundary that the settings give
+  std::array<Model, 2> sides;        // old and new; `comparison` points into them
   Comparison comparison;
 };
 

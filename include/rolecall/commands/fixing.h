@@ -1,6 +1,7 @@
-#pragma once
+// `check --fix` and `check --diff`: works out the fixed text of each file, and proves each fix
+// safe.
 
-// `check --fix` and `check --diff`.
+#pragma once
 
 #include <set>
 
@@ -13,22 +14,22 @@ struct FixedFile {
   std::string before;
   std::string after;
   std::vector<std::string> titles;               // of the fixes
-  Fix::Exposure exposure = Fix::Exposure::None;  // the most that any of them has
-  std::set<std::string> secret_lines;            // anywhere in the file, trimmed
+  Fix::Exposure exposure = Fix::Exposure::None;  // the highest among the fixes
+  std::set<std::string> secret_lines;            // lines that hold a secret, trimmed
 };
 
 struct Fixed {
   std::vector<FixedFile> files;       // those that changed
-  Outcome outcome;                    // what is left
+  Outcome outcome;                    // of checking the fixed text
   std::vector<std::string> refusals;  // each fix that was not made, and why
 };
 
-/// Works out the files with every safe fix made, and writes nothing. A fix is kept only if its
-/// finding goes, and every unit that reads the file passes the proofs of src/commands/fix/proof.h.
+/// Computes each file's text with every safe fix applied, and writes nothing. A fix is kept only if
+/// its finding disappears and every unit that reads the file passes src/commands/fix/proof.h.
 Fixed fix_findings(CheckOptions options, const FileSystem& files);
 
-/// Proves the safe fixes of an outcome for a report that shows them. One that fails needs a
-/// decision, and its title says why.
+/// Proves an outcome's safe fixes without applying them, for a report that shows them. A fix that
+/// fails is marked as needing a decision, and its title says why.
 void vet_fixes(Outcome& outcome, const ProjectOptions& options, const FileSystem& files);
 
 }  // namespace rolecall

@@ -1,4 +1,4 @@
-// `rolecall graph`.
+// `rolecall graph`: graphs of who can reach what, for the report module to draw.
 
 #pragma once
 
@@ -7,7 +7,8 @@
 
 namespace rolecall {
 
-/// One graph for each unit that has something to draw. Throws `Error`, also if none has.
+/// One graph for each unit that has something to draw. Throws `Error` if there is none, or if a
+/// unit cannot be loaded.
 std::vector<AccessGraph> draw_graphs(const ProjectOptions& options, const FileSystem& files);
 
 }  // namespace rolecall

@@ -1,6 +1,7 @@
-#pragma once
+// The three forms of `rolecall simulate`: a roll call of a workload's calls, a trace of one request
+// (`--action`), and a batch of requests (`--batch`).
 
-// The three forms of `rolecall simulate`.
+#pragma once
 
 #include <functional>
 
@@ -10,14 +11,15 @@
 
 namespace rolecall {
 
-/// A roll call, in words that outlive the files.
+/// A roll call: the printed table of a workload's calls and their verdicts. It owns its text, so it
+/// outlives the model.
 struct RollTable {
   struct Row {
     std::string action;
     std::string resource;
     Verdict verdict = Verdict::Unknown;
     bool wrong = false;  // needed and denied, or forbidden and allowed
-    std::string place;   // path:line of what decided
+    std::string place;   // path:line of the statement or condition that decided it
     std::string remark;
   };
 
@@ -29,9 +31,10 @@ struct RollTable {
 
 RollTable tabulate(const Simulation& simulation);
 
-/// Throws `Error` if the role serves no known workload.
+/// One table for each simulated workload of the model's roles. Throws `Error` if there is none.
 std::vector<RollTable> roll_call(const Model& model, const WorkloadOptions& options);
 
+/// The request that `--action` and its related flags describe.
 struct Question {
   std::string action;
   std::string resource;
@@ -41,6 +44,7 @@ struct Question {
   std::vector<std::string> context;  // KEY=VALUE; a repeated key has several values
 };
 
+/// The verdict on one request, and how each statement bears on it.
 struct Trace {
   struct Step {
     std::string place;
@@ -56,16 +60,18 @@ struct Trace {
 Trace simulate_request(const Model& model, const Question& question,
                        const WorkloadOptions& options);
 
+/// The result for one line of a batch. `id` is valid only during the callback.
 struct BatchAnswer {
   const Value& id;
   Verdict verdict;
   std::string error;  // if the line could not be read
 };
 
-/// Streams lines that each hold policies and a request.
+/// Reads a JSON Lines file in which each line holds policies and a request, and calls `take` with
+/// each result in turn.
 void simulate_batch(const std::string& path, const std::function<void(const BatchAnswer&)>& take);
 
-/// "path:line".
+/// Formats a span as "path:line". Empty if there is no span.
 std::string place_of(Span span);
 
 }  // namespace rolecall

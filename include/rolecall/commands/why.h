@@ -1,6 +1,6 @@
-#pragma once
+// `rolecall why`: traces an AccessDenied error to the policy line that caused it.
 
-// `rolecall why`: from a denial to the line that caused it.
+#pragma once
 
 #include "rolecall/eval/decide.h"
 #include "rolecall/finding/finding.h"
@@ -11,7 +11,7 @@ namespace rolecall {
 
 struct DenialExplanation {
   Denial denial;
-  Verdict verdict = Verdict::Unknown;  // of the files
+  Verdict verdict = Verdict::Unknown;  // what the files decide; they may allow the call
   std::string reason;
   std::vector<Label> places;
   std::vector<std::pair<std::string, std::string>> remarks;  // kind and text
@@ -19,10 +19,11 @@ struct DenialExplanation {
 
 struct DenialExplanations {
   std::vector<DenialExplanation> all;
-  size_t dropped = 0;  // denials past the limit on distinct ones
+  size_t dropped = 0;  // denials left out, past `DenialScanner::kMostDenials` distinct ones
 };
 
-/// Reads `log` if it is given, else `message`. Throws `Error`, also if neither holds a denial.
+/// Explains the denials in the file `log`, or in `message` if `log` is empty. Throws `Error`, as
+/// when the text holds no denial.
 DenialExplanations explain_denials(const ProjectOptions& options, const FileSystem& files,
                                    const std::string& message, const std::string& log);
 

@@ -1,3 +1,6 @@
+// Reads and writes the baseline's JSON file (reading versions 1 and 2, writing 2), and matches
+// findings to its entries.
+
 #include "rolecall/commands/baseline.h"
 
 #include "grant.h"
@@ -50,9 +53,10 @@ Baseline::Baseline(SourcePtr source, const FileSystem& files) : source_(std::mov
 bool Baseline::take(const Finding& finding, Fit fit) {
   const std::vector<std::string> subjects = subjects_of(finding);
   const auto has_subjects = [&](const Entry& old) {
-    // A narrower grant may be spelt with other words, which the finding is then about.
+    // Narrowing a grant can change the subjects, as from `s3:*` to `s3:Get*`. So if both have a
+    // grant, only the grants are compared.
     if (fit == Fit::Covering && !old.grant.empty() && !finding.grant.empty()) return true;
-    // An entry may quote text that the finding knows only by its hash.
+    // An entry may hold the full text where the finding's identity is only its hash.
     if (old.subjects.size() == 1 && stable_hash(old.subjects[0]) == finding.identity) return true;
     return fit == Fit::Exact ? old.subjects == subjects
                              : std::ranges::includes(old.subjects, subjects);

@@ -1,5 +1,5 @@
-// `rolecall check`: discovers the units, runs the rules on each, thins their findings, and applies
-// the suppressions.
+// `rolecall check`: discovers the units, runs the rules on each, removes duplicate findings, and
+// applies the suppressions.
 
 #include "rolecall/commands/check.h"
 
@@ -32,7 +32,7 @@ Outcome check(const CheckOptions& options, const FileSystem& files) {
     append(outcome.roll_tables, std::move(result.roll_tables));
     outcome.roles += result.roles;
     outcome.undecided += result.undecided;
-    // What is left after the merge are the files that an earlier unit has too.
+    // `merge` leaves behind the files that an earlier unit also read.
     checked_files.merge(result.checked_files);
     for (const auto& [path, file] : result.checked_files)
       checked_files[path].is_own = checked_files[path].is_own || file.is_own;

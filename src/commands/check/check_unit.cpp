@@ -7,7 +7,8 @@
 namespace rolecall {
 namespace {
 
-/// Whether the unit answers for the file. Any other was read only as evidence, or as a callee.
+/// Whether this unit is responsible for checking the file. Its other files were read only as
+/// evidence, or as part of a module that it calls.
 bool is_own_file(const Path& path, const Unit& unit, const UnitSpec& spec) {
   if (!spec.is_module) return path == spec.path;
   if (contains(unit.policy_files, path)) return !spec.on_behalf || contains(spec.files, path);

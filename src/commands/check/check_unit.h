@@ -1,4 +1,4 @@
-// Runs the rules on one unit.
+// The step of `check` that runs in parallel: one loaded unit in, its findings and counts out.
 
 #pragma once
 
@@ -8,7 +8,8 @@
 
 namespace rolecall {
 
-/// What is kept of a unit once it has been checked. It views none of the unit's memory.
+/// What is kept of a unit once it has been checked. It does not point into the unit, which is
+/// freed.
 struct UnitResult {
   std::vector<Finding> findings;
   std::vector<RollTable> roll_tables;
@@ -21,11 +22,12 @@ struct UnitResult {
   size_t undecided = 0;
 };
 
-/// `has_baseline`: the run reads or writes one, so each finding needs the grant behind it.
+/// Runs the rules on a unit. `has_baseline` says that the run reads or writes a baseline, so
+/// findings must record the statements behind them.
 UnitResult check_unit(const Unit& unit, const UnitSpec& spec, const CheckOptions& options,
                       bool has_baseline);
 
-/// The finding that the unit's own file does not parse, or nothing if it does.
+/// The syntax error finding for the unit's main file, or nothing if it parses.
 std::optional<Finding> parse_finding(const Imported& imported);
 
 }  // namespace rolecall

@@ -1,3 +1,6 @@
+// Scans lines of text rather than a syntax tree, and finds the end of a block by its indentation,
+// so the same code serves YAML and HCL.
+
 #include "comments.h"
 
 #include "rolecall/project/config.h"
@@ -21,7 +24,7 @@ size_t block_end(const Lines& lines, size_t start) {
   size_t last = start;
   for (size_t next = start + 1; next < lines.size(); ++next) {
     if (!is_code(lines[next])) continue;
-    // YAML lets a list stand level with its key.
+    // YAML allows a list's items at the same indentation as its key.
     const bool level_item =
         depth(next) == depth(start) && !is_item && trim(lines[next]).starts_with("- ");
     if (depth(next) <= depth(start) && !level_item) break;
@@ -30,7 +33,8 @@ size_t block_end(const Lines& lines, size_t start) {
   return last;
 }
 
-/// What stands before the comment, if `line` has a directive at `at` that is not inside a string.
+/// The code before the comment whose "rolecall:" starts at `at`. Returns nothing if that text does
+/// not start a comment, or is inside a string.
 std::optional<std::string_view> code_before(std::string_view line, size_t at) {
   std::string_view code = trim(line.substr(0, at));
   if (!code.ends_with('#') && !code.ends_with("//")) return std::nullopt;

@@ -1,22 +1,23 @@
-#pragma once
+// Finds the comments that suppress findings: `# rolecall: ignore[rule, rule] reason`.
 
-// `# rolecall: ignore[rule, rule] reason`
+#pragma once
 
 #include "rolecall/finding/finding.h"
 
 namespace rolecall {
 
-/// After code, a comment covers its own line; alone, the next line of code. If that line opens a
-/// block, it covers the block.
+/// One rule of an ignore comment, and the lines that it covers. A comment after code covers that
+/// line; one on its own line covers the next line of code. If that line opens a block, the comment
+/// covers the whole block.
 struct InlineIgnore {
   const Rule* rule = nullptr;
   uint32_t first_line = 0;
   uint32_t last_line = 0;
-  Finding if_unused;
+  Finding if_unused;  // reported if the comment suppresses nothing
   bool used = false;
 };
 
-/// Throws `Error` for a rule that does not exist.
+/// The ignores in a file. Throws `Error` if one is malformed or names an unknown rule.
 std::vector<InlineIgnore> inline_ignores(const Source& source);
 
 }  // namespace rolecall

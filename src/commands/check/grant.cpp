@@ -1,3 +1,6 @@
+// Tries a cheap comparison of the statements' text first. If that is not enough, it parses both
+// grants as policies and searches for a request that only the new one allows.
+
 #include "grant.h"
 
 #include <set>
@@ -9,7 +12,7 @@
 namespace rolecall {
 namespace {
 
-/// The texts of a grant's statements for one kind of policy.
+/// A grant's statements as JSON: either those with a Principal, or those without.
 struct Statements {
   std::set<std::string> allows;
   std::set<std::string> denies;
@@ -51,7 +54,7 @@ bool allow_no_more(const Statements& now, const Statements& old) {
 
 bool is_no_wider(const std::vector<EditableValue>& grant,
                  const std::vector<EditableValue>& recorded) {
-  // A path through several roles has statements of trust policies and of identity policies.
+  // A path through several roles mixes trust and identity statements. Compare each kind separately.
   return allow_no_more({grant, true}, {recorded, true}) &&
          allow_no_more({grant, false}, {recorded, false});
 }

@@ -1,6 +1,6 @@
-#pragma once
-
 // Compares the statements behind a finding with those that a baseline recorded for it.
+
+#pragma once
 
 #include "rolecall/syntax/editable_value.h"
 

@@ -1,3 +1,6 @@
+// Filters findings in order: by the configured severities, then by ignore comments and `ignore`
+// entries, then by the baseline. Whatever suppressed nothing is reported as `unused-ignore`.
+
 #include "suppressions.h"
 
 #include <set>
@@ -55,6 +58,7 @@ class Suppressor {
     return project_.config_of(finding.primary.where.path);
   }
 
+  /// Applies the configured severity to the finding. Returns false if its rule is turned off.
   bool keep_rule(Finding& finding) {
     const auto& severities = config_of(finding).severities;
     const auto workload = severities.find(finding.rule);
@@ -118,7 +122,8 @@ class Suppressor {
     }
   }
 
-  /// An entry that could serve a file outside this run is left alone.
+  /// Whether this run covered every file that the entry could match. If not, it may be needed
+  /// elsewhere, and is not reported as unused.
   bool was_tried(const IgnoreEntry& entry, const Config& config) const {
     const auto only = checked_files_.find(entry.only_path);
     return (only != checked_files_.end() && only->second.is_own) ||

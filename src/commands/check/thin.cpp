@@ -1,5 +1,5 @@
-// Decides which unit's finding is reported. Each file of a loose role brings the whole role, and a
-// module is seen both alone and through its callers, so many findings arrive more than once.
+// Decides which unit's copy of a finding is reported. Many arrive more than once: a loose role is
+// loaded once for each of its files, and a module is checked both alone and through its callers.
 
 #include "thin.h"
 
@@ -11,7 +11,8 @@
 namespace rolecall {
 namespace {
 
-/// A place in a module that is called many times has as many findings.
+/// How many findings at one place are compared with each other. A module that is called many times
+/// can have one there for each call.
 constexpr size_t kMostCompared = 64;
 
 /// Whether the finding points into a file that the unit was loaded for.
@@ -27,7 +28,8 @@ bool is_asked_for(const Finding& finding, const UnitSpec& spec, bool declared) {
   return here(finding.primary) || std::ranges::any_of(finding.related, here);
 }
 
-/// A called module is fixed when it is checked itself, as other callers may give it other values.
+/// Whether the unit may offer a fix in this file. A called module is fixed only when it is checked
+/// itself, as other callers may pass it other values.
 bool may_fix(const UnitSpec& spec, const Path& path) {
   if (!spec.is_module) return path == spec.path;
   if (spec.named) return contains(spec.files, path);
@@ -46,7 +48,8 @@ std::set<Path> called_files(std::span<const UnitSpec> units, std::span<const Uni
   return called;
 }
 
-/// A called module's cluster is judged as its callers deploy it, and not on its own.
+/// Whether to drop a finding about a whole cluster that came from checking a module alone, when
+/// this run also checks it through a caller. Only the caller shows the full deployment.
 bool is_left_to_callers(const Finding& finding, const UnitResult& result,
                         const std::set<Path>& called) {
   const Path& path = finding.primary.where.path;
@@ -59,7 +62,8 @@ bool at_one_place(const Finding& a, const Finding& b) {
   return a.rule == b.rule && a.primary.where.starts_at(b.primary.where);
 }
 
-/// Whether `others` say all that `finding` does. Returns the first that says some of it.
+/// If `others` together report everything that `finding` does, returns the one to merge it into.
+/// Otherwise returns null.
 Finding* said_by(const Finding& finding, const std::vector<Finding*>& others) {
   std::vector<std::string> untold = finding.actions;
   Finding* first = nullptr;
@@ -79,7 +83,7 @@ void add_fix(Finding& finding, Fix fix) {
   if (std::ranges::none_of(finding.fixes, same)) finding.fixes.push_back(std::move(fix));
 }
 
-/// Clears the rule of each that is a repeat.
+/// Marks the duplicates among findings of one rule at one place, by setting their `rule` to null.
 void mark_repeats(std::span<Finding> alike) {
   std::vector<Finding*> kept;
   const auto drop_if_said = [&](Finding* finding) {
@@ -99,13 +103,14 @@ void mark_repeats(std::span<Finding> alike) {
     if (kept.size() == kMostCompared) kept.erase(kept.begin());
     if (!drop_if_said(&finding)) kept.push_back(&finding);
   }
-  // A later one may be more severe than an earlier, or say more.
+  // Second pass: a later finding may cover an earlier one, by being more severe or saying more.
   for (size_t i = kept.size(); i-- > 0;) {
     if (drop_if_said(kept[i])) kept.erase(kept.begin() + static_cast<ptrdiff_t>(i));
   }
 }
 
-/// Sorts the findings. Of those that say the same, the most severe stays, with the others' fixes.
+/// Sorts the findings and removes duplicates. The most severe copy stays, and takes the others'
+/// fixes.
 void drop_repeats(std::vector<Finding>& findings) {
   if (!std::ranges::is_sorted(findings, comes_before))
     std::ranges::stable_sort(findings, comes_before);

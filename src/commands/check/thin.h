@@ -1,4 +1,4 @@
-// Joins the findings of all units into one list that says each thing once.
+// Merges the findings of all units into one list without duplicates.
 
 #pragma once
 
@@ -6,9 +6,9 @@
 
 namespace rolecall {
 
-/// Takes the findings out of `results`, which has an entry for each of `units`, and sorts them. It
-/// drops those that are about files that nobody asked for, those that a module's callers settle,
-/// and repeats.
+/// Moves the findings out of `results`, which has an entry for each of `units`, and sorts them. It
+/// drops duplicates, findings in files that the user did not ask about, and a called module's
+/// findings that depend on how its callers deploy it.
 std::vector<Finding> thin_findings(std::span<const UnitSpec> units, std::span<UnitResult> results);
 
 }  // namespace rolecall

@@ -29,7 +29,8 @@ std::span<const Finding> findings_in(const Outcome& outcome, const Path& path) {
       [](const Finding& finding) -> const Path& { return finding.primary.where.path; });
 }
 
-/// Each finding that the fixes were for must have gone, and no other may have come.
+/// Why the attempt must be undone, or empty if it can be kept. The findings that its fixes target
+/// must be gone, and no new one may appear.
 std::string objection_to_outcome(const Attempt& attempt, const Outcome& before,
                                  const Outcome& after) {
   std::set<Path> paths;
@@ -53,13 +54,13 @@ std::string objection_to_outcome(const Attempt& attempt, const Outcome& before,
   return {};
 }
 
-/// The same wherever other fixes have moved it to.
+/// A key for a fix that stays the same when other fixes shift its position in the file.
 std::string key_of(const Fix& fix) {
   return joined(std::array{fix.where.path.key(), fix.replaced, fix.edit.text}, "\n");
 }
 
-/// Chooses safe fixes that do not overlap, by real path. Those in `tried` are passed over, and a
-/// file in `singly` gets one.
+/// Chooses safe fixes that do not overlap, grouped by each file's real path. It skips the fixes in
+/// `tried`, and chooses only one for each file in `singly`.
 std::map<Path, Attempt> plan(const Outcome& outcome,
                              const std::map<std::string, std::string>& tried,
                              const std::set<Path>& singly, const FileSystem& files,
@@ -166,7 +167,7 @@ class Fixer {
   Prover prover_;
   std::map<Path, FixedFile> files_;             // by real path
   std::map<std::string, std::string> refused_;  // why, by the fix's key
-  std::set<Path> singly_;
+  std::set<Path> singly_;  // files whose fixes are tried one at a time, after a failure
 };
 
 }  // namespace

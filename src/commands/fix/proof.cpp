@@ -1,3 +1,6 @@
+// Pairs each policy before an edit with the one at the same index after it, and compares their
+// access and size. Findings are compared by counting them.
+
 #include "proof.h"
 
 #include <map>
@@ -23,7 +26,8 @@ void add_unknowns(const Value& value, std::set<std::string_view>& unknowns) {
   for (const Value& item : value.items()) add_unknowns(item, unknowns);
 }
 
-/// Those that a fix may use: the policy's own, and the cluster's name, region and account.
+/// The unknown values that a fix may refer to: those already in the policy, and the cluster's name,
+/// partition, region and account.
 std::set<std::string_view> unknowns_known_to(const Policy& policy, const Analysis& analysis) {
   std::set<std::string_view> unknowns;
   add_unknowns(*policy.node, unknowns);
@@ -39,14 +43,15 @@ std::set<std::string_view> unknowns_known_to(const Policy& policy, const Analysi
 std::vector<size_t> size_limits_of(const Document& document) {
   if (document.use == Document::Use::Managed) return {kLargestManagedPolicy};
   if (document.use == Document::Use::Inline) return {kLargestInlinePolicies};
-  // Code that gives a policy to no role may give it to a user or a group.
+  // A policy that the code attaches to no role may be a user's or a group's, with lower limits.
   if (!document.holder.empty() && !document.holder.contains("aws_iam_policy_document."))
     return {kLargestUserPolicies, kLargestGroupPolicies, kLargestManagedPolicy,
             kLargestInlinePolicies};
   return {kLargestManagedPolicy, kLargestInlinePolicies};
 }
 
-/// Policies that were over the limit are used in some other way, or are refused already.
+/// Whether the edit takes the policies past `limit`. Those that were already over it do not count:
+/// either that limit does not apply to them, or IAM rejects them anyway.
 bool outgrow(const Policies& before, const Policies& after, size_t limit) {
   const auto size_of = [](const Policies& policies, bool generous) {
     size_t size = 0;
@@ -109,7 +114,7 @@ std::string objection_to_size(const Model& before, const Model& after) {
 }
 
 std::string objection_to_findings(std::span<const Finding> before, std::span<const Finding> after) {
-  // A fix may divide a finding or make it less severe, so each action and level counts apart.
+  // A fix may split a finding or lower its severity, so count each action and severity separately.
   std::map<std::tuple<std::string_view, std::string_view, std::string_view, int>, int> added;
   const auto count = [&](const Finding& finding, int step) {
     static const std::vector<std::string> no_action = {""};

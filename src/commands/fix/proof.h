@@ -1,7 +1,7 @@
-#pragma once
+// The checks that prove an edit safe, by comparing a unit before and after it. Each returns why the
+// edit is unsafe, worded to follow "not fixed, as", or an empty string if it is safe.
 
-// Proves a change to a unit's files on the unit before and after it. Each function returns why the
-// change is not safe, in words that follow "not fixed, as", or nothing if it is.
+#pragma once
 
 #include <set>
 
@@ -9,12 +9,13 @@
 
 namespace rolecall {
 
-/// The unit must have the same policies, none may change but by gaining these actions, and other
-/// code must see what it saw.
+/// The unit must keep the same policies, and they may change only by gaining the actions in
+/// `gains`. Code that refers to a policy, such as `statement[0]`, must get the same value.
 std::string objection_to_meaning(const Analysis& before, const Model& after,
                                  const std::set<std::string>& gains);
 
-/// No policy may grow past one of IAM's limits. The two must have the same policies.
+/// No policy may grow past an IAM size limit. Both models must have the same policies and roles,
+/// which `objection_to_meaning` checks.
 std::string objection_to_size(const Model& before, const Model& after);
 
 /// No rule may report more than it did.

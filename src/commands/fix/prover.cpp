@@ -1,3 +1,6 @@
+// Applies candidate fixes to the overlay, reloads each affected unit, and runs the checks of
+// proof.h. A set that fails is bisected to find the fixes at fault.
+
 #include "prover.h"
 
 #include <utility>
@@ -8,8 +11,8 @@
 
 namespace rolecall {
 
-/// The proof on one unit, which is loaded once without the candidates, and once for each set of
-/// them that is tried.
+/// Proves fixes on one unit. The unit is loaded once without them, and once for each set that is
+/// tried.
 class Prover::UnitProof {
  public:
   /// `path` is the unit's file, or one of its module's. Throws `Error` if it cannot be loaded.
@@ -23,7 +26,8 @@ class Prover::UnitProof {
     for (const SourcePtr& source : model_.sources) note_secret_lines(*source);
   }
 
-  /// Halves a set that fails, so one bad fix among many costs only a few loads.
+  /// Accepts the safe candidates, and sets `objection` on the others. It bisects a set that fails,
+  /// so one bad fix among many costs only a few loads.
   void apply_suppressions(std::span<FixCandidate* const> candidates) {
     const size_t known = accepted_.size();
     accepted_.insert(accepted_.end(), candidates.begin(), candidates.end());
@@ -55,7 +59,7 @@ class Prover::UnitProof {
     }
   }
 
-  /// To the accepted candidates together.
+  /// Why the accepted candidates are unsafe when applied together, or empty if they are safe.
   std::string objection() {
     std::map<Path, std::vector<FixCandidate*>> by_file;
     std::set<std::string> gains;

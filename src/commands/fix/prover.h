@@ -1,6 +1,6 @@
-#pragma once
-
 // Tries fixes on every unit that reads their files, and rejects those that cannot be proved safe.
+
+#pragma once
 
 #include "rolecall/finding/finding.h"
 #include "rolecall/fs/overlay.h"
@@ -12,10 +12,11 @@ namespace rolecall {
 struct FixCandidate {
   Path file;  // its real path
   const Fix* fix = nullptr;
-  std::vector<const Finding*> mended;
-  std::string objection;  // why it is rejected; empty while it stands
+  std::vector<const Finding*> mended;  // the findings that it should remove
+  std::string objection;               // why it was rejected; empty if it has not been
 };
 
+/// Holds the edited texts in an overlay, and never writes to the disk.
 class Prover {
  public:
   Prover(const ProjectOptions& options, const FileSystem& files);
@@ -23,15 +24,16 @@ class Prover {
   /// A file's text with the fixes that were kept so far. `file` is a real path.
   const std::string& text_of(const Path& file);
   void set_text(const Path& file, std::string text);
-  /// Its text with those of `candidates`, which are all in the file, that stand.
+  /// The file's text with the candidates that have not been rejected applied. All must be in
+  /// `file`.
   std::string text_with(const Path& file, std::span<FixCandidate* const> candidates);
-  /// The run's files, with those texts in place of their own.
+  /// The run's file system, with the edited texts in place of the originals.
   const FileSystem& files() const { return overlay_; }
 
-  /// Gives an objection to each candidate that is not safe together with the rest. Throws `Error`.
+  /// Sets `objection` on each candidate that is unsafe when applied with the rest. Throws `Error`.
   void prove(std::deque<FixCandidate>& candidates);
 
-  /// The lines of a file that spell out a secret, as far as the proofs have seen.
+  /// The lines of a file that contain a secret, as found in the units loaded for proofs so far.
   std::set<std::string> secret_lines(const Path& file) { return secret_lines_[file]; }
 
  private:

@@ -25,7 +25,8 @@ void Users::add_modules(Project& project, std::span<const Path> paths) {
 void Users::add_repository(const Path& root) try {
   add_modules(project_, {&root, 1});
 } catch (const Error&) {
-  // A faulty configuration elsewhere matters only if a module under it reads a file to fix.
+  // Retry with no configuration. An invalid one elsewhere in the repository matters only if a
+  // module under it reads a file to be fixed.
   ProjectOptions options = project_.options();
   options.no_config = true;
   Project unconfigured(std::move(options), files_);

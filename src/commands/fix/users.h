@@ -1,5 +1,6 @@
-// Which units read a file. A Terraform module anywhere in the repository may load a policy file or
-// call a module, whatever paths the run was given.
+// Finds the Terraform modules that read a file, so that a fix can be proved on each. A module
+// anywhere in the repository may load a policy file or call another module, even if it is outside
+// the paths of the run.
 
 #pragma once
 
@@ -9,13 +10,14 @@
 
 namespace rolecall {
 
+/// An index, built on demand, from each file to the modules that use it.
 class Users {
  public:
   /// Both must outlive it.
   Users(Project& project, const FileSystem& files) : project_(project), files_(files) {}
 
-  /// One file of each module that reads `file`, its own included. The first call for a repository
-  /// loads all its modules.
+  /// The modules that read `file`, including the one it belongs to, each given by one of its files.
+  /// The first call for a repository loads all its modules.
   std::vector<Path> of(const Path& file);
 
  private:
@@ -24,8 +26,9 @@ class Users {
 
   Project& project_;
   const FileSystem& files_;
-  std::set<Path> repositories_;  // that are indexed; no path stands for the run's own inputs
-  std::set<std::string, std::less<>> modules_;  // likewise, by folder
+  /// The repositories indexed so far. The empty path stands for the run's own inputs.
+  std::set<Path> repositories_;
+  std::set<std::string, std::less<>> modules_;  // the folders of the modules indexed so far
   std::multimap<Path, Path> modules_by_file_;
 };
 

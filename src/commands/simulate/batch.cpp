@@ -1,3 +1,6 @@
+// `simulate --batch`: decides one request for each line of JSON, using only the policies on that
+// line. A bad line gives an error result, and the batch goes on.
+
 #include <deque>
 
 #include "rolecall/commands/simulate.h"
@@ -9,7 +12,7 @@
 namespace rolecall {
 namespace {
 
-/// The context is taken literally: no key is derived, and any other is absent.
+/// Reads a line's request. It has exactly the condition keys that the line lists; none is derived.
 Request read_request(const Value& node) {
   if (!node.is_object()) throw Error("\"request\" is missing");
   Request request{.principal = std::string(text_or(node["principal"], "")),

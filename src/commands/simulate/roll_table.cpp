@@ -1,3 +1,6 @@
+// Turns a simulation into a roll call table: the workload's own calls, then those that reach
+// another cluster, then those that must be denied.
+
 #include "rolecall/checks/explain.h"
 #include "rolecall/commands/simulate.h"
 #include "rolecall/text/format.h"

@@ -1,3 +1,6 @@
+// `simulate --action`: builds one request from the flags, decides it, and says why each statement
+// that names the action does or does not apply.
+
 #include <map>
 
 #include "rolecall/catalog/catalog.h"
@@ -16,7 +19,8 @@ Tag read_pair(const std::string& text) {
   return {std::string(before(text, "=")), std::string(after(text, "="))};
 }
 
-/// Of a template's or a module's roles, the one that is asked about or is granted the action.
+/// The role that makes the call: the one that `--role` names, or else the only role, or the only
+/// one with a statement that decides the action. Throws `Error` if that is ambiguous.
 const Role& role_in_question(const Model& model, const Question& question) {
   std::vector<const Role*> fitting;
   std::vector<std::string> names;
@@ -34,7 +38,8 @@ const Role& role_in_question(const Model& model, const Question& question) {
                           names.empty() ? "" : ": ", join_words(names, "or", 12)));
 }
 
-/// A workload's call with no resource given is made on the workload's own resource.
+/// Builds the request. Without `--resource`, an action that the role's workload calls is made on
+/// the resource that the workload would use.
 Request derive_request(const Model& model, const Question& question,
                        const WorkloadOptions& options) {
   std::vector<Tag> tags;
@@ -129,7 +134,7 @@ Trace simulate_request(const Model& model, const Question& question,
   const Layers& layers = role_in_question(model, question).layers;
   if (question.principal.empty() && layers.identity.empty())
     throw Error("a trust or resource policy needs --principal");
-  // With no trust policy to hand, only the caller's side of assuming a role can be told.
+  // If the files have no trust policy, an STS call is decided on the caller's policies alone.
   const bool is_own_call = question.principal.empty() ||
                            (layers.resource.empty() && istarts_with(request.action, "sts:"));
   const Decision decision =

@@ -1,3 +1,7 @@
+// An error message omits the request's tags and condition keys, so they are taken from the
+// workload's matching call where there is one. A failure to assume a role is explained by the trust
+// rules' findings, or by whom the trust policy admits.
+
 #include "replay.h"
 
 #include "rolecall/catalog/catalog.h"
@@ -21,7 +25,7 @@ void point(DenialExplanation& explanation, Span span, std::string text) {
   if (span) explanation.places.push_back({locate(span), std::move(text)});
 }
 
-/// The flags, then what the message shows.
+/// Fills in the partition, region, account and cluster from the denial, where the user gave none.
 WorkloadOptions options_for(const Denial& denial, WorkloadOptions options) {
   if (const auto arn = split_arn(denial.resource)) {
     const std::string_view cluster =
@@ -50,7 +54,8 @@ CallResult ask_again(const Call& call, Target target, const Denial& denial, cons
   return result;
 }
 
-/// Of the workload's calls of that action on that kind of resource, a denied one if there is any.
+/// Replays the workload's calls that have the denial's action and kind of resource. Returns a
+/// denied one if there is any.
 std::optional<CallResult> workload_result(const Denial& denial, const Simulation& simulation) {
   std::optional<CallResult> best;
   for (const CallResult& usual : simulation.results) {
@@ -58,7 +63,7 @@ std::optional<CallResult> workload_result(const Denial& denial, const Simulation
     Target target = usual.target;
     if (target.shape != nullptr && split_arn(denial.resource)) {
       if (!may_overlap(with_stars(target.shape->arn), denial.resource)) continue;
-      // Another described resource says nothing of this one's tags.
+      // Skip a described resource other than the denied one, as its tags would not apply.
       if (target.described() && target.resource.arn != denial.resource &&
           (target.resource.name.empty() || !denial.resource.contains(target.resource.name)))
         continue;

@@ -1,3 +1,6 @@
+// Extracts the denials from a message or a log, replays each against every unit, and keeps the
+// explanation that fits best.
+
 #include "rolecall/commands/why.h"
 
 #include "../analyses.h"
@@ -28,7 +31,8 @@ LogHints log_hints(const ProfileRegistry& profiles) {
   return hints;
 }
 
-/// A terminal may have wrapped the message; a paste may also hold several.
+/// Rejoins a pasted message that a terminal wrapped. A line that looks like the start of another
+/// message, or like JSON, stays separate.
 std::string unwrapped(std::string_view message) {
   std::string text;
   for (const std::string_view line : split(message, '\n')) {
