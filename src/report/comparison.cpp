@@ -1,4 +1,5 @@
-// What a change to a policy gains and loses, for a reviewer.
+// Text that shows a change: the access that `rolecall diff` found gained and lost, and the patch
+// that `check --diff` prints.
 
 #include <map>
 
@@ -115,7 +116,8 @@ std::string text_report(const Comparison& comparison, bool colour) {
 
 std::string patch_report(const FixedFile& file, bool for_terminal) {
   if (file.exposure >= Fix::Exposure::SameLines) return {};
-  // Other values get as little context as git will apply a patch with.
+  // If nearby lines hold values from outside the policy, show one line of context: the least that
+  // `git apply` accepts.
   const std::string hunks =
       unified_hunks(file.before, file.after, file.exposure == Fix::Exposure::None ? 3 : 1);
   const auto is_secret = [&](std::string_view line) {

@@ -1,4 +1,4 @@
-// Annotations, as workflow commands for GitHub's runner.
+// Findings as GitHub Actions annotations: workflow commands such as `::error file=...::message`.
 
 #include "rolecall/fs/repository.h"
 #include "rolecall/report/report.h"
@@ -19,7 +19,7 @@ std::string command_property(std::string_view text) {
 
 std::string github_report(const Outcome& outcome, const FileSystem& files) {
   std::string out;
-  // GitHub shows only the first few.
+  // GitHub shows only the first few annotations, so the most severe come first.
   for (const Severity severity : {Severity::Error, Severity::Warning, Severity::Note}) {
     for (const Finding& finding : outcome.findings) {
       if (finding.severity != severity) continue;

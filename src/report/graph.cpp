@@ -16,7 +16,8 @@ using Edge = AccessGraph::Edge;
 constexpr std::string_view kDeniedColour = "#b35900";
 constexpr std::string_view kDangerColour = "#cc0000";
 
-/// A name that is built from unknowns can be wider than the rest of the picture.
+/// Shortens a long label in the middle. A name built from unknown values can be wider than the rest
+/// of the picture.
 std::string clipped(const std::string& label) {
   constexpr size_t kWidest = 64;
   if (label.size() <= kWidest) return label;
@@ -27,7 +28,8 @@ std::string clipped(const std::string& label) {
   return label.substr(0, head) + "..." + label.substr(tail);
 }
 
-/// A box for each policy would bury the picture, so a role lists its own.
+/// The lines of each node's label. A role lists its policies in its own box, as a box for each
+/// would clutter the picture.
 std::vector<std::vector<std::string>> lines_of(const AccessGraph& graph) {
   constexpr size_t kMostLines = 8;
   std::vector<std::vector<std::string>> lines;

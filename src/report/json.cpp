@@ -1,3 +1,5 @@
+// The JSON output of `check`, `simulate`, `diff` and `why`. The access graph's is in graph.cpp.
+
 #include "json_text.h"
 #include "rolecall/report/report.h"
 #include "rolecall/text/format.h"

@@ -1,3 +1,5 @@
+// JSON serialisation that the JSON, SARIF and graph reports share.
+
 #pragma once
 
 #include <nlohmann/json.hpp>
@@ -8,15 +10,16 @@ namespace rolecall {
 
 using Json = nlohmann::ordered_json;
 
-/// ASCII only, so that no control character or CI command gets through a terminal or a log.
+/// Serialises as ASCII only, with "##[" escaped, so that no control character or CI workflow
+/// command reaches a terminal or a log.
 inline std::string dump(const Json& json, int indent = 2) {
   std::string text = json.dump(indent, ' ', true, Json::error_handler_t::replace);
   if (text.contains("##[")) text = replace_all(text, "##[", "##\\u005b");
   return text;
 }
 
-/// `outline` with the list that stands in it as "@items" filled in one item at a time, so that a
-/// long report never exists as a tree.
+/// Serialises `outline`, replacing its "@items" string with the list of converted `items`. They are
+/// converted one at a time, so that a long report is never held as one JSON tree.
 template <typename Items, typename Convert>
 std::string dump_with_list(const Json& outline, const Items& items, const Convert& convert) {
   const std::string text = dump(outline);

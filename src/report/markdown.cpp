@@ -1,4 +1,5 @@
-// A summary for a pull request or a step: findings, suggested changes and the roll call.
+// A Markdown summary for a pull request or a GitHub Actions step: findings, suggested changes and
+// the roll call.
 
 #include <set>
 
@@ -16,7 +17,7 @@ constexpr size_t kLargestSummary = 900'000;
 std::string as_text(std::string_view text) {
   std::string escaped;
   for (const char c : printable(text)) {
-    // Bare addresses would become links and mentions.
+    // GitHub would turn bare URLs into links, and @names into mentions.
     const bool links =
         (c == '/' && escaped.ends_with(':')) || (c == '.' && iends_with(escaped, "www"));
     if (c == '<' || c == '>' || c == '&' || c == '@' || links) {

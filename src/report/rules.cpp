@@ -1,3 +1,5 @@
+// The output of `rolecall rules`: a table of all rules, and one rule's page as Markdown.
+
 #include "rolecall/report/report.h"
 #include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"

@@ -16,10 +16,11 @@
 namespace rolecall {
 namespace {
 
-// GitHub rejects the whole file past 25,000 results, 1,000 locations in one, or 10 MB once gzipped.
-// Its upload adds fingerprints and encodes the file, so the size has room to spare.
+// GitHub rejects a file with over 25,000 results, over 1,000 locations in one result, or over 10 MB
+// once gzipped. Its upload action adds fingerprints and encodes the file, so our size limit leaves
+// room for that.
 constexpr size_t kMostResults = 25'000;
-constexpr size_t kMostLocations = 100;  // all that it keeps
+constexpr size_t kMostLocations = 100;  // GitHub keeps no more than this
 constexpr size_t kLargestCompressed = 7'000'000;
 constexpr size_t kMostNotifications = 1000;
 constexpr size_t kLargestFix = 100'000;
@@ -33,7 +34,7 @@ std::string uri_of(std::string_view path) {
   return uri;
 }
 
-/// Braces would be taken for arguments, and brackets for links.
+/// A SARIF message. Braces and brackets are escaped, as SARIF reads them as placeholders and links.
 Json message(std::string_view text) {
   std::string escaped;
   for (const char c : text) {
@@ -124,7 +125,8 @@ class Results {
              {{"artifactLocation", artifact(where.path)}, {"region", region(where)}}}};
   }
 
-  /// GitHub's own key, primaryLocationLineHash, is left for its upload action to fill in.
+  /// Identifies a finding across runs, without line numbers. GitHub's own fingerprint,
+  /// primaryLocationLineHash, is left for its upload action to fill in.
   std::string fingerprint(const Finding& finding) {
     const std::string hash = stable_hash(format_text("{}\n{}\n{}\n{}", finding.rule->id,
                                                      from_root(finding.primary.where.path),
@@ -137,7 +139,7 @@ class Results {
   std::map<std::string, size_t> seen_;
 };
 
-/// The `count` gravest findings, in the order of the report.
+/// The `count` most severe findings, in the order of the report.
 std::vector<const Finding*> gravest(const std::vector<Finding>& findings, size_t count) {
   std::vector<const Finding*> kept;
   kept.reserve(findings.size());

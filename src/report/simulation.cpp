@@ -1,3 +1,5 @@
+// The text output of `rolecall simulate`: roll call tables, and the trace of one request.
+
 #include "rolecall/report/report.h"
 #include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"

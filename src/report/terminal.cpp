@@ -1,3 +1,6 @@
+// Escapes untrusted text for terminals and CI logs, measures its width, and words the remarks and
+// the summary line that several formats print.
+
 #include "terminal.h"
 
 #include "rolecall/report/report.h"
@@ -9,7 +12,7 @@
 namespace rolecall {
 namespace {
 
-/// Nothing if `unit` is not one UTF-8 character.
+/// Decodes one multi-byte UTF-8 character. Returns nothing if `unit` is anything else.
 std::optional<char32_t> code_point(std::string_view unit) {
   const auto lead = static_cast<unsigned char>(unit[0]);
   const auto size = static_cast<size_t>(std::countl_one(lead));
@@ -20,7 +23,7 @@ std::optional<char32_t> code_point(std::string_view unit) {
   return point;
 }
 
-/// Controls, and the marks that hide or reorder text.
+/// Whether it is a control character, or one that hides or reorders text (zero-width or bidi).
 bool is_invisible(char32_t point) {
   return point < 0xA0 || (point >= 0x200B && point <= 0x200F) ||
          (point >= 0x2028 && point <= 0x202E) || (point >= 0x2066 && point <= 0x2069) ||

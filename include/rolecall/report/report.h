@@ -1,6 +1,7 @@
-#pragma once
+// Formats each command's results. Text from a user's file is escaped, so that it cannot act as a CI
+// workflow command, markup or a terminal escape sequence.
 
-// Results to text. Nothing from a user's file can act as a command, markup or a terminal escape.
+#pragma once
 
 #include <string>
 
@@ -20,7 +21,7 @@ std::string markdown_report(const Outcome& outcome);
 
 struct SarifReport {
   std::string text;
-  std::string remark;  // says how many findings were left out, if GitHub's limits took any
+  std::string remark;  // how many findings were left out to fit GitHub's limits; else empty
 };
 SarifReport sarif_report(const Outcome& outcome, const FileSystem& files);
 
@@ -36,8 +37,9 @@ std::string json_report(const DenialExplanations& explanations);
 std::string text_report(const Comparison& comparison, bool colour);
 std::string json_report(const Comparison& comparison);
 
-/// A unified diff. Unless it is for a terminal, it holds the files' bytes, so that it applies.
-/// Empty if it would show a secret, or the policy's neighbours on a changed line.
+/// A unified diff of the fixes. For a terminal it is escaped; otherwise it keeps the file's exact
+/// bytes, so that it applies. Empty if it would show a secret, or if a changed line also holds
+/// values from outside the policy.
 std::string patch_report(const FixedFile& file, bool for_terminal);
 
 std::string dot_report(const std::vector<AccessGraph>& graphs);
@@ -47,7 +49,7 @@ std::string json_report(const std::vector<AccessGraph>& graphs);
 std::string rule_list();
 std::string rule_page(const Rule& rule);
 
-/// One line of `text` that is safe to show in a terminal or a CI log.
+/// Escapes `text` into one line that is safe to show in a terminal or a CI log.
 std::string printable(std::string_view text);
 /// The same for several lines.
 std::string printable_lines(std::string_view text);
