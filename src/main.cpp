@@ -1,3 +1,5 @@
+// The rolecall executable: connects the process's arguments and streams to `run_cli`.
+
 #include <unistd.h>
 
 #include <iostream>

@@ -1,3 +1,5 @@
+// Runs `rolecall check`, then writes its results: fixes or a patch, the baseline, and each report.
+
 #include <ostream>
 
 #include "commands.h"
@@ -60,7 +62,7 @@ void print_patch(const Fixed& fixed, const Console& console) {
   }
 }
 
-/// Writes each fixed file that can be written, and prints standard input's.
+/// Writes each fixed file that can be written. The fixed text of standard input is printed instead.
 void save_fixes(Fixed& fixed, const CheckOptions& options, const FileSystem& files,
                 const Console& console) {
   const Path piped = options.project.piped_file(files);
@@ -80,7 +82,7 @@ void save_fixes(Fixed& fixed, const CheckOptions& options, const FileSystem& fil
   }
   if (piped) console.out << saved.read_all(piped);
   if (errors.empty()) return;
-  // The findings of the files that were left still stand.
+  // Check again, as the files that could not be written still have their findings.
   fixed.outcome = check(options, saved);
   std::ranges::move(errors, std::back_inserter(fixed.outcome.errors));
 }
@@ -100,7 +102,7 @@ int run_check(const Arguments& arguments, const FileSystem& files, const Console
   const Outcome& outcome = fixed.outcome;
   if (!options.write_baseline.empty()) write_baseline(options.write_baseline, outcome, files);
 
-  // A patch, or the fixed text, has standard output to itself.
+  // If standard output carries a patch or the fixed text, the report goes to standard error.
   const bool out_is_taken =
       arguments.diff || (arguments.fix && contains(options.project.paths, "-"));
   std::string remark;

@@ -1,3 +1,6 @@
+// Declares the commands, their options and their help text, parses the arguments, and runs the
+// chosen command. Any exception becomes a message and exit status 2.
+
 #include <CLI/CLI.hpp>
 
 #include "commands.h"
@@ -14,7 +17,8 @@
 namespace rolecall {
 namespace {
 
-/// One value each time, so that a path may follow.
+/// Adds an option that may be repeated. Each use takes one value, so that a path after it is not
+/// consumed as another.
 CLI::Option* repeatable(CLI::App& app, const std::string& name, std::vector<std::string>& values,
                         const std::string& type, const std::string& about) {
   return app.add_option(name, values, about)->type_name(type)->allow_extra_args(false);
@@ -37,6 +41,7 @@ CLI::Option* choice(CLI::App& app, const std::string& name, std::string& value,
   });
 }
 
+/// Adds the options that every command but `rules` shares.
 void add_settings(CLI::App& app, ProjectOptions& options) {
   auto* config = single(app, "--config", options.config, "FILE",
                         "Use this, and not the nearest .rolecall.yaml");
@@ -193,6 +198,7 @@ bool wants_colour(std::string_view when, const Console& console) {
          (is_set("FORCE_COLOR") || is_set("CLICOLOR_FORCE") || console.out_is_terminal);
 }
 
+/// Throws `Error` if a path on the command line is a link that leads out of its repository.
 void refuse_links_out(const Arguments& args, const FileSystem& files) {
   const auto refuse = [&](std::string_view path) { refuse_link_out_of_repository(files, path); };
   const CheckOptions& check = args.check;
@@ -209,7 +215,8 @@ void refuse_links_out(const Arguments& args, const FileSystem& files) {
   for (const std::string& report : args.reports) refuse(after(report, "="));
 }
 
-/// Standard input can be read only once, so it is held as a file.
+/// Runs the command. Standard input can be read only once, so it is first stored in an overlay
+/// file.
 int run_with_input(const Command& command, const Arguments& args, const FileSystem& files,
                    const Console& console) {
   const Path piped = args.check.project.piped_file(files);

@@ -1,6 +1,7 @@
-#pragma once
+// The parsed arguments, and a function for each command. Each returns the exit status, or throws
+// `Error`.
 
-// Each command, once its arguments are parsed. They return the exit status, or throw `Error`.
+#pragma once
 
 #include "rolecall/cli/cli.h"
 #include "rolecall/commands/check.h"
@@ -8,6 +9,7 @@
 
 namespace rolecall {
 
+// Exit statuses.
 constexpr int kClean = 0;
 constexpr int kFindings = 1;
 constexpr int kFailed = 2;

@@ -1,3 +1,6 @@
+// Parses `--report`, and inspects each existing output file to tell an earlier report, which may be
+// overwritten, from an input, which may not.
+
 #include "destinations.h"
 
 #include <re2/re2.h>

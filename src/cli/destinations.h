@@ -1,11 +1,12 @@
-#pragma once
-
 // Where `check` writes its reports.
+
+#pragma once
 
 #include "commands.h"
 
 namespace rolecall {
 
+/// One report to write.
 struct Destination {
   std::string format;
   std::string path;  // empty or "-": standard output
@@ -16,8 +17,9 @@ struct Destination {
 /// The report of `--format`, then those of `--report`. Throws `Error`.
 std::vector<Destination> destinations(const Arguments& arguments);
 
-/// Throws `Error` if a report would replace another output of the run, or a file of a kind that
-/// rolecall reads. `--output iam/*.json` with the report's name forgotten is the usual way.
+/// Throws `Error` if a report would overwrite another output of the run, or a file of a kind that
+/// rolecall reads. The usual cause is `--output iam/*.json` with the report's name left out, which
+/// makes the first policy the output.
 void refuse_overwrites(const std::vector<Destination>& reports, const CheckOptions& options,
                        const Outcome& outcome, const FileSystem& files);
 

@@ -1,3 +1,5 @@
+// Runs `rolecall diff`. It exits 1 if the new side gains access, and 2 if the result is unknown.
+
 #include "rolecall/commands/diff.h"
 
 #include <ostream>

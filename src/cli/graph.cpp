@@ -1,3 +1,5 @@
+// Runs `rolecall graph`, and prints DOT unless `--format` asks for Mermaid or JSON.
+
 #include "rolecall/commands/graph.h"
 
 #include <ostream>

@@ -1,4 +1,5 @@
-// The commands that write policies.
+// Runs `rolecall split` and `rolecall generate`. Policies go to standard output or to `--out-dir`,
+// and remarks to standard error.
 
 #include "rolecall/commands/rewrite.h"
 

@@ -1,3 +1,5 @@
+// Runs `rolecall rules`: prints the table of all rules, or one rule's page.
+
 #include <ostream>
 
 #include "commands.h"

@@ -1,3 +1,6 @@
+// Runs `rolecall simulate` in the form that the flags select: a batch, one traced request, or a
+// roll call.
+
 #include <algorithm>
 
 #include "commands.h"

@@ -1,3 +1,6 @@
+// Runs `rolecall why`. It exits 1 if the files deny any of the calls, which means a cause was
+// found.
+
 #include <ostream>
 
 #include "commands.h"

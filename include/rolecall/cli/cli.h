@@ -1,3 +1,5 @@
+// The command line's entry point, which `main` and the tests call.
+
 #pragma once
 
 #include <ostream>
@@ -15,8 +17,8 @@ struct Console {
   bool err_is_terminal = false;
 };
 
-/// Runs a command line, without the program's name. Returns the exit status; never throws. It
-/// reads `files`, or the disk if that is null, and always writes to the disk.
+/// Runs a command line; `args` omits the program's name. Returns the exit status, and never throws.
+/// It reads from `files`, or from the disk if that is null, and always writes to the disk.
 int run_cli(std::vector<std::string> args, const Console& console,
             const FileSystem* files = nullptr);
 
