@@ -2,6 +2,8 @@
 // acts on the Resource. The IAM catalog is incomplete, so each test stays silent when in doubt.
 // Calls that a workload makes are checked by its simulation instead (see denials.cpp).
 
+#include <functional>
+
 #include "rolecall/catalog/catalog.h"
 #include "rolecall/eval/match.h"
 #include "rolecall/text/arn.h"

@@ -3,8 +3,11 @@
 
 #include "rolecall/fix/split.h"
 
+#include <functional>
+
 #include "rolecall/catalog/catalog.h"
 #include "rolecall/text/format.h"
+#include "rolecall/text/glob.h"
 #include "rolecall/text/strings.h"
 
 namespace rolecall {

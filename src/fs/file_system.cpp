@@ -31,8 +31,8 @@ std::string FileSystem::read_start(const Path& file, size_t bytes) const {
 
 std::optional<std::string> FileSystem::known_link(const std::string& key) const {
   const std::scoped_lock guard(lock_);
-  const auto known = links_.find(key);
-  return known != links_.end() ? known->second : links_[key] = link_text(key);
+  if (const auto known = links_.find(key); known != links_.end()) return known->second;
+  return links_.emplace(key, link_text(key)).first->second;
 }
 
 std::string FileSystem::follow(std::string from, std::string_view steps, int& links_left) const {

@@ -3,6 +3,8 @@
 
 #include "hcl_layout.h"
 
+#include <functional>
+
 #include "rolecall/text/strings.h"
 
 namespace rolecall {

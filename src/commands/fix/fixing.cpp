@@ -4,6 +4,7 @@
 #include "rolecall/commands/fixing.h"
 
 #include <deque>
+#include <functional>
 
 #include "proof.h"
 #include "prover.h"

@@ -4,6 +4,7 @@
 #include "witness.h"
 
 #include <array>
+#include <functional>
 
 #include "rolecall/catalog/catalog.h"
 #include "rolecall/text/arn.h"

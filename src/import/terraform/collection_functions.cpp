@@ -2,6 +2,7 @@
 // items, which lets `concat` and `merge` keep the known items beside an unknown argument.
 
 #include <array>
+#include <functional>
 #include <map>
 #include <set>
 #include <utility>

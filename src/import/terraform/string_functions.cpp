@@ -4,6 +4,7 @@
 #include <re2/re2.h>
 
 #include <array>
+#include <functional>
 #include <map>
 
 #include "functions.h"

@@ -169,7 +169,7 @@ bool RoleFormer::form_role(const PolicySummary& summary, const ProfileMatch& mat
   const bool fragment = stray && grouper.has_lead(*match.profile);
   if (stray && model_.declared) return false;
   if (fragment && match.profile->dedicated && match.profile->forbidden.empty()) return false;
-  if (stray) members = {&summary};
+  if (stray) members.push_back(&summary);
   if (members.empty()) return false;
 
   const bool with_evidence = only_with != nullptr || wants_evidence(*match.profile);
