@@ -96,7 +96,7 @@ TEST_CASE("a finding shows its lines") {
 )"));
 }
 
-TEST_CASE("simulate takes the roll, traces one request, or streams a batch") {
+TEST_CASE("simulate prints the roll call, traces one request, or streams a batch") {
   const Workdir dir;
   put("policy.json", story());
   const Result simulation = run_line("simulate policy.json");

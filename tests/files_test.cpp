@@ -72,7 +72,7 @@ TEST_CASE("columns count characters, in minified text too") {
             .contains(format_text("1:{} unknown-action", text.find("\"s3:") + 1)));
 }
 
-TEST_CASE("a slip in any format gets a message that names it") {
+TEST_CASE("a typing mistake in any format gets a message that names it") {
   for (const auto& [name, text] : samples()) {
     INFO(name);
     CHECK(places_in(name, as_utf16(text).substr(2)).contains("UTF-16"));

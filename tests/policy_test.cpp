@@ -40,13 +40,13 @@ TEST_CASE("each breach of the grammar is named") {
   CHECK(faults_in(sound + R"(, "NotAction": "a:c")") ==
         "a statement cannot have both Action and NotAction");
   CHECK(faults_in(sound + R"(, "Action": "a:c")") ==
-        R"(the key "Action" stands twice in one object)");
+        R"(the key "Action" appears twice in one object)");
   CHECK(faults_in(sound + R"(, "Condition": {"StringEqual": {}})")
             .contains(R"(did you mean "StringEquals")"));
   CHECK(faults_in(sound + R"(, "Condition": {"NullIfExists": {"k": true}})")
             .contains("unknown condition operator"));
   CHECK(faults_in(sound + R"(, "Condition": {"Bool": {"k": true, "K": true}})")
-            .contains("in another case"));
+            .contains("with different capitalization"));
   CHECK(faults_in(sound + R"(, "Condition": {"Bool": {"k": {}}})").contains("cannot be an object"));
   CHECK(faults_in(sound + R"(, "Condition": [])").contains("must be an object"));
   CHECK(faults_in(sound + R"(, "Principal": "ec2.amazonaws.com")")

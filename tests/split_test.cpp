@@ -81,7 +81,7 @@ TEST_CASE("a wildcard that spans reads and writes is kept whole, with the reason
   const Workdir dir;
   const std::string wide = policy({allow("sqs:* ec2:Describe* ec2:RunInstances")});
   const Result result = split_text(wide, "--out-dir out");
-  CHECK(result.err.contains("sqs:*: it spans reads and writes"));
+  CHECK(result.err.contains("sqs:*: it matches both reads and writes"));
   CHECK(change(wide, {get("out/policy-read.json"), get("out/policy-write.json")}) == "equal");
   CHECK(run_line("simulate out/policy-read.json --action sqs:ListQueues").status == 0);
   CHECK(run_line("simulate out/policy-read.json --action sqs:DeleteQueue").status == 1);

@@ -89,7 +89,7 @@ TEST_CASE("an action's keys come from all three places") {
   CHECK_FALSE(catalog::carries(*catalog::find_action("ec2:DescribeImages"), "aws:ResourceTag/a"));
 }
 
-TEST_CASE("a slip is told from an action that may be new") {
+TEST_CASE("a typing mistake is told from an action that may be new") {
   CHECK(catalog::resemblance("eks:DescribeNodegroups").near_miss);
   CHECK(catalog::resemblance("autoscalling:SetDesiredCapacity").names.at(0) ==
         "autoscaling:SetDesiredCapacity");

@@ -123,7 +123,7 @@ TEST_CASE("a read of data is not freed without asking") {
       replace_all(generated("karpenter"), "*::parameter", "*:111122223333:parameter");
   put("policy.json", blocked);
   CHECK(run_line("split policy.json")
-            .err.contains("still blocked, as it reads data: ssm:GetParameter"));
+            .err.contains("still blocked, as it reads stored data: ssm:GetParameter"));
   CHECK(run_line("check --fix").out.contains("not applied"));
   CHECK(get("policy.json") == blocked);
 }

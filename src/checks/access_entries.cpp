@@ -84,8 +84,8 @@ void check_identity_of(const AccessEntry& entry, Findings& findings) {
   for (const std::string_view group : split(entry.groups.value, ',')) {
     if (entry.groups.given && trim(group).starts_with("system:")) {
       refuse(findings, entry.groups, format_text("an entry cannot join the group {}", trim(group)),
-             "associate an access policy, such as AmazonEKSClusterAdminPolicy, or give a node its "
-             "type");
+             "associate an access policy, such as AmazonEKSClusterAdminPolicy; for a node role, "
+             "set the entry's type instead");
     }
   }
 }
@@ -100,7 +100,7 @@ void check_access_policy(const AccessPolicy& policy, Findings& findings) {
       (arn ? !has_symbol(before(arn->resource, "/")) : !has_symbol(text))) {
     refuse(findings, policy.arn,
            format_text("{} is not an access policy's ARN{}", text,
-                       arn && arn->service == "iam" ? "; IAM's policies are another kind" : ""),
+                       arn && arn->service == "iam" ? "; an IAM policy cannot be used here" : ""),
            format_text("write arn:PARTITION:eks::aws:cluster-access-policy/{}",
                        after_last(text, '/')));
   }

@@ -47,7 +47,8 @@ void report_unknown(const Policy& policy, const Statement& statement, const Acti
   Finding& finding = findings.add("unknown-action", pattern.node->span, message);
   finding.at(typo || of_workload ? Severity::Warning : Severity::Note)
       .about(pattern.text)
-      .advise(help.empty() ? "unless it is newer than that, it has no effect: correct or remove it"
+      .advise(help.empty() ? "unless the action is newer than the catalog, it has no effect: "
+                             "correct or remove it"
                            : help);
   if (similar.near_miss && !similar.names.empty())
     offer_actions(finding, policy, statement, {&pattern}, {std::string(similar.names[0])},

@@ -153,7 +153,7 @@ class ConditionCheck {
     if (op_.family == Family::Null) return;
     if (global && known_->multivalued && op_.qualifier == Qualifier::None) {
       invalid(condition_.node->key_span(),
-              format_text("{} has several values at times, and {} then fails", key_,
+              format_text("{} can have several values, and {} fails when it does", key_,
                           condition_.block->key))
           .at(Severity::Note)
           .advise("put ForAllValues: or ForAnyValue: before the operator");

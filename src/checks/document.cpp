@@ -83,7 +83,7 @@ void check_size(const Document& document, Findings& findings) {
                        limit, is_trust ? "trust" : "managed"))
       .at(is_trust ? std::min(severity, Severity::Warning) : severity)
       .advise(is_trust ? "shorten it, or have the quota raised"
-                       : "divide it; rolecall split --out-dir makes two");
+                       : "split the policy; rolecall split --out-dir writes it as two policies");
 }
 
 }  // namespace

@@ -199,7 +199,7 @@ std::string default_assumed(const CallResult& result, const WorkloadContext& wor
   const ResourceTemplate* shape = result.target.shape;
   if (shape == nullptr || result.target.described()) return {};
   if (result.target.resource.partial)
-    return format_text("the tags of {} that the files leave open do not help",
+    return format_text("the tags of {} that cannot be read do not satisfy the policy",
                        result.target.description());
   if (contains(std::array<std::string_view, 2>{"group", "nodegroup"}, shape->kind)) {
     return format_text("{} with default tags (--resources gives the real ones)",

@@ -87,7 +87,7 @@ void report_missing(const std::vector<const CallResult*>& missing, Severity seve
   finding.also(simulation.role->span, "the role");
   if (optional) {
     finding.message += features.empty()
-                           ? ", which it needs only at times"
+                           ? ", which it needs only in some setups"
                            : format_text(", which it needs only for {}", join_words(features));
     finding.advise("if you use that, grant it too; --feature NAME makes it required");
     return;
@@ -95,7 +95,8 @@ void report_missing(const std::vector<const CallResult*>& missing, Severity seve
   finding.advise(format_text("grant {}; rolecall generate --workload {} prints a complete policy",
                              names.size() == 1 ? "it" : "them", simulation.profile().argument));
   if (!features.empty())
-    finding.help += format_text(", and --feature no-{} says that you do without", features[0]);
+    finding.help +=
+        format_text("; if you do not use the feature, pass --feature no-{}", features[0]);
   if (simulation.role->gaps.could_hide(Hidden::FurtherPolicies))
     finding.assume("no other policy of the role grants it");
   if (home != nullptr) offer_grants(finding, missing, *home, simulation, analysis);

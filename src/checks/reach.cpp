@@ -89,8 +89,10 @@ void report_reach(const std::vector<const CallResult*>& group, const Simulation&
   const Condition* on_tag = find_first(
       statement.conditions, [](const Condition& c) { return as_tag_key(c.key).has_value(); });
   if (const Statement* voided = voided_statement(*first.call, simulation)) {
-    finding.message += ": this statement voids the scoping of another";
-    finding.also(voided->span_for(first.call->known), "scoped here, to no avail")
+    finding.message += ": this statement allows what a narrower one is meant to limit";
+    finding
+        .also(voided->span_for(first.call->known),
+              "limited here, but the wider statement still allows it")
         .advise("take the writes out of this statement");
   } else if (on_tag != nullptr) {
     finding.message +=

@@ -54,10 +54,9 @@ void print_patch(const Fixed& fixed, const Console& console) {
     console.out << patch;
     tell_fixes(file, "would fix", console);
     if (patch.empty())
-      console.err << printable(
-                         format_text("no patch for {}, as it would show other values than the "
-                                     "policy's, or a secret; --fix makes the change",
-                                     file.path.shown()))
+      console.err << printable(format_text("no patch for {}, as it could reveal a secret or values "
+                                           "outside the policy; --fix applies the change",
+                                           file.path.shown()))
                   << '\n';
   }
 }

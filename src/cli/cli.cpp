@@ -44,26 +44,30 @@ CLI::Option* choice(CLI::App& app, const std::string& name, std::string& value,
 /// Adds the options that every command but `rules` shares.
 void add_settings(CLI::App& app, ProjectOptions& options) {
   auto* config = single(app, "--config", options.config, "FILE",
-                        "Use this, and not the nearest .rolecall.yaml");
+                        "Use this configuration instead of the nearest .rolecall.yaml");
   app.add_flag("--no-config", options.no_config, "Use no configuration")->excludes(config);
   Settings& settings = options.settings;
   WorkloadOptions& workload = settings.workload;
-  app.option_defaults()->group("What the files do not say");
-  repeatable(app, "--workload", settings.workloads, "NAME|FILE",
-             "The workload, if it is not recognised, or a profile of your own");
+  app.option_defaults()->group("Workload, cluster and account");
+  repeatable(
+      app, "--workload", settings.workloads, "NAME|FILE",
+      "The workload that uses the role: a built-in name or a profile file (default: detected)");
   repeatable(app, "--workload-version", workload.versions, "[NAME=]V",
-             "Its release (default: the newest)");
+             "The workload's release (default: its chart's, or the newest)");
   repeatable(app, "--feature", workload.features, "NAME",
-             "A mode or feature in use; no-NAME for one that is off");
+             "A workload's mode or feature that is on; no-NAME for one that is off");
   single(app, "--cluster", workload.location.cluster, "NAME", "The cluster's name");
   single(app, "--provisioner", workload.provisioner, "NAME",
-         "What made the node groups, and so their tags (default: eks)");
-  single(app, "--partition", workload.location.partition, "NAME", "Such as aws-cn");
+         "The tool that made the node groups, which decides their default tags (default: eks)");
+  single(app, "--partition", workload.location.partition, "NAME",
+         "The AWS partition, such as aws-cn");
   single(app, "--region", workload.location.region, "NAME", "The cluster's region");
   single(app, "--account", workload.location.account, "ID", "The cluster's account");
-  repeatable(app, "--resources", settings.resources, "FILE", "The real resources and their tags");
+  repeatable(app, "--resources", settings.resources, "FILE",
+             "A file that describes the deployed resources and their tags");
   single(app, "--boundary", settings.boundary, "FILE", "The role's permissions boundary");
-  repeatable(app, "--scp", settings.scp, "FILE", "A service control policy; each is one level");
+  repeatable(app, "--scp", settings.scp, "FILE",
+             "A service control policy; repeat for each level of the organization");
   repeatable(app, "--var", settings.variables, "NAME=VALUE",
              "A variable of a Terraform root module, or a template's parameter");
   repeatable(app, "--var-file", settings.variable_files, "FILE", "A Terraform variable file");
@@ -75,21 +79,22 @@ void add_check(CLI::App& app, Arguments& args) {
       ->type_name("PATH");
   choice(app, "--format", args.format, kCheckFormats, "The report's format");
   single(app, "-o,--output", args.output, "FILE", "Write the report here");
-  repeatable(app, "--report", args.reports, "FORMAT=FILE",
-             "A further report from the same analysis");
+  repeatable(app, "--report", args.reports, "FORMAT=FILE", "Also write a report in FORMAT to FILE");
   choice(app, "--fail-on", args.check.fail_on, "error|warning|note|never",
-         "What makes the exit status 1 (default: warning)");
-  auto* fix = app.add_flag("--fix", args.fix, "Make the fixes that need no decision");
-  app.add_flag("--diff", args.diff, "Print those fixes as a patch, and change nothing")
+         "The lowest severity that makes the exit status 1 (default: warning)");
+  auto* fix = app.add_flag("--fix", args.fix, "Apply the fixes that are proved safe");
+  app.add_flag("--diff", args.diff, "Print the safe fixes as a patch instead of applying them")
       ->excludes(fix);
-  single(app, "--baseline", args.check.baseline, "FILE", "Leave out the findings that it lists");
-  single(app, "--write-baseline", args.check.write_baseline, "FILE", "List today's findings there");
+  single(app, "--baseline", args.check.baseline, "FILE",
+         "Do not report the findings that this baseline file lists");
+  single(app, "--write-baseline", args.check.write_baseline, "FILE",
+         "Write the current findings to this baseline file");
   app.add_flag("--force-exclude", args.check.project.force_exclude,
                "Apply the configuration's excludes to named files too");
   app.add_flag("!--no-respect-gitignore", args.check.project.respect_gitignore,
                "Check the files that git ignores too");
   single(app, "--stdin-filename", args.check.project.stdin_filename, "NAME",
-         "The file that standard input stands for");
+         "Treat standard input as this file, for its format, folder and configuration");
   app.add_option("-j,--jobs", args.check.project.jobs, "Threads (default: one for each core)")
       ->type_name("N");
   add_settings(app, args.check.project);
@@ -98,17 +103,20 @@ void add_check(CLI::App& app, Arguments& args) {
 void add_simulate(CLI::App& app, Arguments& args) {
   auto* policies = app.add_option("policies", args.check.project.paths, "The policies of one role")
                        ->type_name("POLICY");
-  auto* action = single(app, "--action", args.question.action, "ACTION", "Trace one request");
-  single(app, "--resource", args.question.resource, "ARN", "Its resource")->needs(action);
+  auto* action = single(app, "--action", args.question.action, "ACTION",
+                        "Trace one request for this action, such as ec2:RunInstances");
+  single(app, "--resource", args.question.resource, "ARN", "The resource of the --action request")
+      ->needs(action);
   repeatable(app, "--tag", args.question.tags, "KEY=VALUE", "A tag on that resource")
       ->needs(action);
-  repeatable(app, "--context", args.question.context, "KEY=VALUE", "A condition key")
+  repeatable(app, "--context", args.question.context, "KEY=VALUE",
+             "A condition key and its value in the request")
       ->needs(action);
   single(app, "--principal", args.question.principal, "ARN",
          "The caller, for a trust or resource policy")
       ->needs(action);
   single(app, "--role", args.question.role, "NAME",
-         "The role that calls, where the files declare several")
+         "The role that makes the request, if the files declare several")
       ->needs(action);
   single(app, "--batch", args.batch, "FILE", "Decide one request for each line of JSON")
       ->excludes(action)
@@ -124,17 +132,20 @@ void add_split(CLI::App& app, Arguments& args) {
       ->allow_extra_args(false)
       ->required();
   auto* folder = single(app, "--out-dir", args.out_dir, "DIR",
-                        "Write NAME-read.json and NAME-write.json there");
-  app.add_flag("--force", args.force, "Overwrite them")->needs(folder);
+                        "Write two policies, NAME-read.json and NAME-write.json, to this folder");
+  app.add_flag("--force", args.force, "Overwrite existing files in --out-dir")->needs(folder);
   add_settings(app, args.check.project);
 }
 
 void add_diff(CLI::App& app, Arguments& args) {
   args.check.project.paths.resize(2);
-  app.add_option("old", args.check.project.paths[0], "A policy, or REV:path in git")
+  app.add_option("old", args.check.project.paths[0],
+                 "The old policy, template or module folder, or REV:path in git")
       ->type_name("OLD")
       ->required();
-  app.add_option("new", args.check.project.paths[1], "Likewise")->type_name("NEW")->required();
+  app.add_option("new", args.check.project.paths[1], "The new version, in any of the same forms")
+      ->type_name("NEW")
+      ->required();
   choice(app, "--format", args.format, "text|json", "The output's format");
   add_settings(app, args.check.project);
 }
@@ -173,15 +184,19 @@ struct Command {
 };
 
 constexpr auto kCommands = std::to_array<Command>({
-    {"check", "Report what will be denied and what is too wide", add_check, run_check, true},
+    {"check", "Report calls that will be denied and permissions that are too broad", add_check,
+     run_check, true},
     {"simulate", "Show the verdict on each call of a workload, or on one request", add_simulate,
      run_simulate},
-    {"split", "Part a policy's reads from its writes, and free the reads that are blocked",
+    {"split",
+     "Split a policy into read and write statements, and move reads out of conditions that they "
+     "cannot satisfy",
      add_split, run_split},
-    {"diff", "Prove what a change gains and loses; exit 1 if it gains anything", add_diff,
+    {"diff", "Show the access that a change adds and removes; exit 1 if it adds any", add_diff,
      run_diff},
-    {"generate", "Print the least policy for a workload", add_generate, run_generate},
-    {"why", "Trace a denial to the line that caused it", add_why, run_why, true},
+    {"generate", "Print a least-privilege policy for a workload", add_generate, run_generate},
+    {"why", "Trace an AccessDenied error to the policy line that caused it", add_why, run_why,
+     true},
     {"graph", "Draw who can reach what, with denied calls and dangerous paths", add_graph,
      run_graph, true},
     {"rules", "List the rules, or show one", add_rules, run_rules},

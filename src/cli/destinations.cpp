@@ -81,9 +81,10 @@ void refuse_overwrites(const std::vector<Destination>& reports, const CheckOptio
       throw Error(format_text("two reports would both be written to {}", report.path));
     if (given.contains(real) || real.name().starts_with(".rolecall.y") ||
         may_be_input(files, path, contains(outcome.read_files, real)))
-      throw Error(format_text(
-          "the report would replace {}, which is an input and no earlier report; name another file",
-          report.path));
+      throw Error(
+          format_text("the report would replace {}, which looks like an input file, not an earlier "
+                      "report; name another file",
+                      report.path));
   }
 }
 

@@ -62,8 +62,8 @@ Generated generate_policy(const ResolvedSettings& settings) {
   if (!any_needed) throw Error("the workload needs no call, so there is no policy to write");
   std::erase(features, kClusterTagFeature);  // it grants no more, and has its own remark
   if (!features.empty())
-    result.remarks.push_back(
-        format_text("left out until --feature names them: {}", join_words(features, "and", 20)));
+    result.remarks.push_back(format_text("optional features left out (add them with --feature): {}",
+                                         join_words(features, "and", 20)));
   remark_on_size(*parse_again(result.policy, model), "the policy", result.remarks);
   return result;
 }

@@ -51,7 +51,8 @@ std::string prove(const Policy& original, const Policies& outputs,
   const Comparison change = compare({&original}, outputs);
   if (!only_gains(change, {freed.begin(), freed.end()})) {
     throw Error(
-        format_text("the split cannot be proved to change nothing else, so it is not given{}{}",
+        format_text("the policy was not split, as the result cannot be proved to keep all other "
+                    "access unchanged{}{}",
                     change.doubt().empty() ? "" : ": ", change.doubt()));
   }
   return gains_in_words(change.gained.doubt.empty() ? change.gained.actions() : freed);
@@ -81,7 +82,7 @@ Policies own_policies(const Model& model, const Source& source) {
 
 void add_remarks(const Split& split, std::vector<std::string>& remarks) {
   for (const std::string& text : split.withheld)
-    add_unique(remarks, "still blocked, as it reads data: " + text);
+    add_unique(remarks, "still blocked, as it reads stored data: " + text);
   for (const std::string& text : split.kept_whole)
     add_unique(remarks, "kept whole, with the writes: " + text);
 }
@@ -103,7 +104,7 @@ std::optional<SplitResult> split_in_place(const SourcePtr& source, const Model& 
     any_editable = any_editable || edit || (editable && split.whole.is_intact());
     if (!edit && !split.whole.is_intact())
       result.remarks.push_back(
-          format_text("left as it is, as it is not written out there: the policy at {}",
+          format_text("the policy at {} is not split, as it is computed or generated",
                       place_of(policy->anchor())));
     if (const std::string_view harm = edit ? harm_of(*edit, *policy->node) : ""; !harm.empty()) {
       result.remarks.push_back(
@@ -135,7 +136,7 @@ std::optional<SplitResult> split_in_place(const SourcePtr& source, const Model& 
   const Model& after = reloaded.model;
   if (const std::string objection = objection_to_meaning(analysis, after, freed);
       !objection.empty())
-    throw Error("the split is not given, as " + objection);
+    throw Error("the policy was not split, as " + objection);
   result.remarks.insert(result.remarks.begin(), gains_in_words({freed.begin(), freed.end()}));
   for (const Policy* policy : own_policies(after, *source))
     remark_on_size(*policy, format_text("the policy at {}", place_of(policy->anchor())),
@@ -164,7 +165,7 @@ const Policy& policy_to_split(const Model& model, const Analysis& analysis, cons
         source.path().shown(), count));
   if (found[0]->partial)
     throw Error(
-        format_text("{}: something unknown stands for whole statements, so they cannot be split",
+        format_text("{}: some statements come from unknown values, so the policy cannot be split",
                     source.path().shown()));
   return *found[0];
 }

@@ -69,8 +69,8 @@ std::string why_whole(const ActionPattern& pattern) {
   const AccessMix mix = access_of(pattern);
   if (mix.reads)
     return format_text(
-        "{}: it spans reads and writes, and no list of actions equals it, as it also covers future "
-        "ones",
+        "{}: it matches both reads and writes, and a list would leave out actions that AWS adds "
+        "later",
         pattern.text);
   return mix.writes ? ""
                     : format_text("{}: the catalog has no such action, so it may be a write",
@@ -144,13 +144,14 @@ class Splitter {
       keys.reserve(unblocked.dropped.size());
       for (const Condition* condition : unblocked.dropped) keys.push_back(condition->key);
       split_.withheld.push_back(
-          format_text("{}: to free it, grant it{}{}{}", unblocked.action->name(), where,
+          format_text("{}: to unblock it, grant it{}{}{}", unblocked.action->name(), where,
                       keys.empty() ? "" : " without the condition on ", join_words(keys)));
     }
     std::erase_if(freed, [](const UnblockedRead& unblocked) { return !unblocked.metadata; });
     if (statement.actions.negated) {
       add_unique(split_.kept_whole,
-                 "NotAction: it covers whatever it does not list, which no list of actions equals");
+                 "NotAction: it allows every action that it does not list, so it cannot be "
+                 "rewritten as a list");
     }
     for (const ActionPattern& pattern : statement.actions.items) {
       const std::string reason =

@@ -153,7 +153,7 @@ void write_file(const std::string& path, std::string_view text) {
 }
 
 void replace_file(const std::string& path, std::string_view expected, std::string_view text) {
-  if (is_stream(path)) throw Error(format_text("cannot fix {}: it is no regular file", path));
+  if (is_stream(path)) throw Error(format_text("cannot fix {}: it is not a regular file", path));
   replace_whole(path, expected, text);
 }
 

@@ -159,7 +159,8 @@ void HopFinder::add_takeovers(const Role& role, Request assume, std::vector<Hop>
       if (decision.verdict != Verdict::Allow || to == &role) continue;
       const Span grant = place_of_grant(role, decision, action);
       if (on_trust) {
-        hops.push_back({HopKind::Assume, to, grant, "can rewrite the trust of, and assume,"});
+        hops.push_back(
+            {HopKind::Assume, to, grant, "can rewrite the trust policy of, and assume,"});
       } else if (to->layers.boundary.empty() && !to->gaps.could_hide(Hidden::Boundary) &&
                  try_assume(role, *to, assume)) {
         hops.push_back({HopKind::Escalate, to, grant, "can give any policy to, and assume,"});

@@ -68,10 +68,10 @@ class Reader {
         return letters == Case::Ignore ? iequals(other.key, key) : other.key == key;
       });
       if (first == nullptr) continue;
-      const std::string_view how = first->key == key ? "" : ", in another case";
+      const std::string_view how = first->key == key ? "" : ", with different capitalization";
       policy_.faults.push_back(
           {GrammarError::Kind::DuplicateKey, members[i].key_span(),
-           format_text("the key \"{}\" stands twice in one object{}", key, how),
+           format_text("the key \"{}\" appears twice in one object{}", key, how),
            first->key_span()});
     }
   }

@@ -54,7 +54,9 @@ bool holds_manifest(const FileSystem& files, const Path& path) try {
 }
 
 Error not_alone(const Path& path) {
-  return Error{format_text("{} declares roles of its own, so name it alone", path.shown())};
+  return Error{format_text(
+      "{} declares its own roles, so it cannot be combined with other files; pass it alone",
+      path.shown())};
 }
 
 /// Imports the other files of a role that the user has named. Each must add something to it.

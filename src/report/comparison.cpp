@@ -62,7 +62,7 @@ std::string action_lines(Gain& group, bool gained, bool colour) {
     const catalog::Action* listed = catalog::find_action(action);
     const std::string_view access = listed != nullptr && listed->is_read() ? "read" : "write";
     out += painted(printable(format_text("{} {} ({})", gained ? '+' : '-', action,
-                                         listed == nullptr ? "beyond the catalog" : access)),
+                                         listed == nullptr ? "not in the action catalog" : access)),
                    gained ? kRed : kCyan, colour) +
            "\n";
   }
@@ -88,7 +88,8 @@ std::string describe_gains(const Gains& gains, bool gained, bool colour) {
                         : format_text("\n{}\n", painted(gained ? "Gained" : "Lost", kBold, colour));
   for (Gain& group : groups) {
     out += action_lines(group, gained, colour);
-    std::string other = group.outright ? "not granted at all" : "granted only within other limits";
+    std::string other =
+        group.outright ? "not granted at all" : "granted only on other resources or conditions";
     if (group.lifted != nullptr) other = "denied by " + place_of(group.lifted->node->span);
     const std::string here = format_text("allowed {} ({})", terms_of(*group.statement),
                                          place_of(group.statement->node->span));

@@ -136,7 +136,7 @@ void Reader::body(Block& block, bool top) {
     if (one_line && peek() != '}')
       fail("a block that starts on one line must hold one argument and end there");
     if (!one_line && peek() != '\n' && at_ < text_.size())
-      fail(peek() == ',' ? "arguments are parted by line ends, not commas"
+      fail(peek() == ',' ? "arguments are separated by newlines, not commas"
                          : "expected the end of the line");
   }
   if (!top && !take("}")) throw SyntaxError(block.header, "this block is not closed");

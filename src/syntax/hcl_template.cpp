@@ -47,7 +47,7 @@ void remove_indentation(Expression& heredoc) {
 
 Expression Reader::whole_template() {
   Expression result = template_parts({});
-  if (at_ < text_.size()) fail("this directive closes nothing");
+  if (at_ < text_.size()) fail("this directive has no matching %{ if } or %{ for }");
   return result;
 }
 
@@ -56,7 +56,7 @@ Expression Reader::quoted() {
   advance(1);
   Expression result = template_parts({.quoted = true});
   if (peek() != '"')
-    fail(sees("%{") ? "this directive closes nothing"
+    fail(sees("%{") ? "this directive has no matching %{ if } or %{ for }"
                     : "a string is not closed before the end of its line");
   advance(1);
   result.span = since(begin);
@@ -75,7 +75,8 @@ Expression Reader::heredoc() {
   if (at_ >= text_.size())
     throw SyntaxError(source_.span(begin, begin + 2),
                       format_text("this heredoc has no line that holds only {}", marker));
-  if (!at_template_end({.marker = marker})) fail("this directive closes nothing");
+  if (!at_template_end({.marker = marker}))
+    fail("this directive has no matching %{ if } or %{ for }");
   advance(text_.find(marker, at_) + marker.size() - at_);
   if (flush) remove_indentation(result);
   result.span = since(begin);
@@ -155,7 +156,7 @@ void Reader::escape(std::string& text) {
                       std::from_chars(digits.begin(), digits.end(), point, 16).ptr == digits.end();
   if (to_lower(peek(1)) != 'u' || !is_hex || point > 0x10FFFF ||
       (point >= 0xD800 && point < 0xE000))
-    fail(R"(this is no escape; a backslash is written \\)");
+    fail(R"(invalid escape sequence; write \\ for a backslash)");
   const std::string json =
       point < 0x10000
           ? format_text(R"("\u{:04x}")", point)
@@ -167,7 +168,7 @@ void Reader::escape(std::string& text) {
 void Reader::close_sequence() {
   skip(true);
   strip_next_ = take("~");
-  expect("}", "to close the sequence");
+  expect("}", "to close the interpolation or directive");
 }
 
 Expression Reader::interpolation() {
@@ -195,7 +196,7 @@ Expression Reader::directive(Delimiter delimiter) {
   Expression result{.kind = take_directive("if") ? Kind::Conditional : Kind::Repetition};
   const bool is_if = result.kind == Kind::Conditional;
   if (!is_if && !take_directive("for"))
-    fail("a directive starts with if or for; a literal one is written %%{");
+    fail("expected if or for after %{; write %%{ for a literal %{");
   const bool outer = std::exchange(in_brackets_, true);
   if (is_if) {
     result.parts.push_back(expression());

@@ -84,7 +84,7 @@ std::string objection_to_meaning(const Analysis& before, const Model& after,
     std::set<std::string_view> unknowns;
     add_unknowns(*now.node, unknowns);
     if (!std::ranges::includes(unknowns_known_to(was, before), unknowns))
-      return "it would refer to a value that has no such name there";
+      return "it would refer to a value that is not available in that policy";
     if (!now.faults.empty() || !only_gains(compare({&was}, {&now}), gains))
       return "it cannot be proved to change no other access";
   }
@@ -93,7 +93,7 @@ std::string objection_to_meaning(const Analysis& before, const Model& after,
 
 std::string objection_to_size(const Model& before, const Model& after) {
   const auto objection = [](size_t limit) {
-    return format_text("it could pass IAM's limit of {} characters", limit);
+    return format_text("it could exceed IAM's limit of {} characters", limit);
   };
   std::set<const Policy*> all_inline;
   for (size_t i = 0; i < before.documents.size(); ++i) {

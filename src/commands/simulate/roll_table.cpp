@@ -57,7 +57,7 @@ RollTable tabulate(const Simulation& simulation) {
   for (const CallResult& result : simulation.cross_cluster) {
     RollTable::Row& row = table.rows.emplace_back(row_of(result, simulation));
     row.wrong = result.call->confined > Severity::Note;
-    row.remark = "this is another cluster's";
+    row.remark = "this resource belongs to another cluster";
   }
   for (const CallResult& result : simulation.forbidden) {
     RollTable::Row& row = table.rows.emplace_back(row_of(result, simulation));

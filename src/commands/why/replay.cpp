@@ -165,7 +165,8 @@ Candidate replay_call(const Denial& denial, const Role& role, const Model& model
   if (after_last(denial.principal, '/').starts_with("i-") && candidate.fit[1] == 1 &&
       workload.profile->dedicated && !workload.profile->on_node_role_by_default) {
     remark(explanation, "note",
-           "the session is an instance's, so the pod used its node's role; if it should have its "
+           "the session name is an EC2 instance ID, so the pod used its node's role; if it should "
+           "have its "
            "own, check IRSA or Pod Identity");
   }
   return candidate;

@@ -15,7 +15,7 @@ namespace rolecall {
 namespace {
 
 constexpr std::string_view kShapes =
-    "no denial was recognised. These shapes are: "
+    "no denial was recognised. The supported forms are: "
     "\"User: ARN is not authorized to perform: ACTION on resource: ARN\"; "
     "\"Not authorized to perform sts:AssumeRoleWithWebIdentity\"; "
     "\"operation error SERVICE: Operation, ... AccessDenied\" (or UnauthorizedOperation); "

@@ -12,7 +12,7 @@ void import_account(const Value& root, const Workspace& workspace, Model& model)
   Stack stack{.location = location_for(workspace.location, "${region}", "${account}"),
 
               .generated = true};
-  stack.gaps.add(Gap::Kind::OutsideResources, root.span, "all resources but IAM's");
+  stack.gaps.add(Gap::Kind::OutsideResources, root.span, "resources outside IAM");
   const auto declare = [&](std::string_view type, const Value& name, Values settings,
                            std::string_view builtin_policy = {}) {
     settings.push_back(keyed("name", name));

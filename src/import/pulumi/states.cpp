@@ -32,7 +32,8 @@ class StateReader {
         root["steps"].items(), [](const Value& step) { return step["op"].text == "same"; });
     const Value& unchanged = root["changeSummary"]["same"];
     if (unchanged && unchanged.text != std::to_string(sames))
-      stack_.gaps.add(Gap::Kind::UnreadCode, unchanged.span, "the resources that do not change");
+      stack_.gaps.add(Gap::Kind::UnreadCode, unchanged.span,
+                      "unchanged resources, which the preview omits");
   }
 
   const Stack& read() {

@@ -56,9 +56,10 @@ void Mapper::check_attachment(const Value& arn) {
   const bool well_formed = fields && fields->scheme == "arn" && fields->service == "iam" &&
                            fields->region.empty() && fields->resource.starts_with("policy/");
   if (!well_formed && !has_symbol(before(arn.text, "policy/"))) {
-    const std::string_view remark = arn.text.contains("cluster-access-policy")
-                                        ? "; this one is EKS's, for an access entry"
-                                        : "";
+    const std::string_view remark =
+        arn.text.contains("cluster-access-policy")
+            ? "; it is an EKS access policy, which belongs on an access entry"
+            : "";
     model_.diagnostics.push_back(
         {"invalid-arn", arn.span,
          format_text("\"{}\" is not a policy's ARN (arn:PARTITION:iam::ACCOUNT:policy/NAME){}",

@@ -30,7 +30,8 @@ void Mapper::add_handovers(const Value& input) {
   const auto hand_over = [&](std::string_view reference) {
     Role* role = model_.role_named(reference);
     if (role != nullptr && !role->gaps.could_hide(Hidden::WorkloadPolicy))
-      role->gaps.add(Gap::Kind::HandedToUnreadCode, input.span, "code that is given the role");
+      role->gaps.add(Gap::Kind::HandedToUnreadCode, input.span,
+                     "a module or stack that receives the role");
   };
   // Terraform can pass the whole resource, which is an unknown that is named after its address.
   for (const Declaration* role :

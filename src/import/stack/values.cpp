@@ -79,7 +79,7 @@ void encode_into(const Value& value, std::string& out, size_t depth) {
 void ValueArena::spend(size_t amount) {
   spent_ += amount;
   if (spent_ > kLargestEvaluation)
-    throw Error(format_text("{} expands to over the limit of {} MiB of values and steps",
+    throw Error(format_text("evaluating {} goes over the limit of {} MiB of memory and work",
                             owner_.path().shown(), kLargestEvaluation >> 20));
 }
 

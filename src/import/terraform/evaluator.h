@@ -191,7 +191,7 @@ Value Instance::once(std::optional<Value>& slot, bool is_new, Span span, const C
   if (is_new) return *(slot = compute());
   if (!is_foreign(span))
     run_.model.diagnostics.push_back(
-        {"invalid-template", span, "this refers to itself, by way of a cycle of references"});
+        {"invalid-template", span, "this value is part of a reference cycle"});
   return arena_.unknown("cycle", span);
 }
 
