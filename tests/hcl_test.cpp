@@ -17,7 +17,7 @@ std::string value_of(std::string_view expression) {
   Model model;
   terraform::Evaluation evaluation{workspace, model, ValueArena(source)};
   const terraform::Module module;
-  terraform::Instance instance(evaluation, module, nullptr, {});
+  terraform::ModuleInstance instance(evaluation, module, nullptr, {});
   const Value value = instance.evaluate(hcl::parse_expression(source), nullptr);
   return value ? display(encode_json(value)) : "error";
 }

@@ -163,12 +163,12 @@ TEST_CASE("a generated policy passes, and misses each of its actions") {
     for (size_t i = 0; i < generated.policy.statements.size(); ++i) {
       const auto& actions = generated.policy.statements[i].actions.items;
       for (const ActionPattern& action : actions) {
-        EditableValue draft = EditableValue::of(*generated.root);
-        auto& statements = draft["Statement"].items;
+        EditableValue edited = EditableValue::of(*generated.root);
+        auto& statements = edited["Statement"].items;
         std::erase_if(statements[i]["Action"].items,
                       [&](const EditableValue& item) { return item.origin == action.node; });
         if (actions.size() == 1) statements.erase(statements.begin() + static_cast<ptrdiff_t>(i));
-        CHECK_MESSAGE(!verdict_on(to_json(draft), flags).empty(), action.text);
+        CHECK_MESSAGE(!verdict_on(to_json(edited), flags).empty(), action.text);
       }
     }
   }

@@ -14,9 +14,9 @@ constexpr auto kEntryTypes =
     std::to_array<std::string_view>({"STANDARD", "EC2", "EC2_LINUX", "EC2_WINDOWS", "FARGATE_LINUX",
                                      "HYBRID_LINUX", "HYPERPOD_LINUX"});
 
-Finding& refuse(Findings& findings, const Attribute& workload, std::string message,
+Finding& refuse(Findings& findings, const Attribute& attribute, std::string message,
                 std::string help) {
-  return findings.add("invalid-access-entry", workload.span, std::move(message))
+  return findings.add("invalid-access-entry", attribute.span, std::move(message))
       .advise(std::move(help));
 }
 
@@ -52,11 +52,11 @@ void check_identity_of(const AccessEntry& entry, Findings& findings) {
         "correct the type");
   const bool of_nodes =
       contains(kEntryTypes, type) && type.ends_with("_LINUX") ? true : type == "EC2_WINDOWS";
-  for (const Attribute* workload : {&entry.groups, &entry.username}) {
-    if (of_nodes && type != "HYPERPOD_LINUX" && workload->given && !workload->value.empty() &&
-        !has_symbol(workload->value)) {
-      refuse(findings, *workload,
-             format_text("an entry of type {} cannot have {}", type, workload->name),
+  for (const Attribute* attribute : {&entry.groups, &entry.username}) {
+    if (of_nodes && type != "HYPERPOD_LINUX" && attribute->given && !attribute->value.empty() &&
+        !has_symbol(attribute->value)) {
+      refuse(findings, *attribute,
+             format_text("an entry of type {} cannot have {}", type, attribute->name),
              "remove it; EKS sets a node's name and groups itself");
       return;
     }

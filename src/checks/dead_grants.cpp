@@ -28,7 +28,7 @@ bool holds_for_all(const ActionPattern& pattern, const Test& test) {
 }
 
 /// Whether the catalog can be trusted to say which actions carry `key`.
-bool is_charted(std::string_view key) {
+bool catalog_covers_key(std::string_view key) {
   if (as_tag_key(key) && istarts_with(key, "aws:")) return true;
   if (iequals(key, "aws:TagKeys")) return true;
   if (catalog::find_key(key) == nullptr) return false;
@@ -73,7 +73,7 @@ class DeadGrants {
         continue;
       const auto dead = dead_in(
           statement, [&](const Action& action) { return lacks_key(action, condition.key); });
-      if (dead.empty() || !is_charted(condition.key)) continue;
+      if (dead.empty() || !catalog_covers_key(condition.key)) continue;
       if (!statement.allows) {
         report_idle_deny(statement, dead, condition);
         continue;

@@ -99,8 +99,9 @@ void check_denials(const Simulation& simulation, const Analysis& analysis, Findi
     });
     (group != nullptr ? *group : groups.emplace_back()).push_back(&result);
   }
-  const Gap* unread =
-      simulation.is_blind() ? simulation.role->gaps.hiding(Hidden::AttachedPolicy) : nullptr;
+  const Gap* unread = simulation.grants_are_hidden()
+                          ? simulation.role->gaps.hiding(Hidden::AttachedPolicy)
+                          : nullptr;
   for (const Group& group : groups) {
     if (!findings.leave_undecided(unread)) report_denial(group, simulation, analysis, findings);
   }

@@ -31,7 +31,7 @@ bool is_read(const CallResult& result) {
 std::string move_it_out(const CallResult& result) {
   return format_text(
       "move the read out of this statement ({})",
-      mend_command(*result.diagnosis.policy, result.call->metadata ? "--fix" : "--diff"));
+      fix_command(*result.diagnosis.policy, result.call->metadata ? "--fix" : "--diff"));
 }
 
 const TagTemplate* find_template(const ResourceTemplate* shape, std::string_view key,

@@ -40,12 +40,13 @@ bool wants_fix(const Finding& finding, const Policy& policy, const Analysis& ana
 }
 
 void offer(Finding& finding, const Policy& policy, const PolicyEdit& policy_edit, Fix fix) {
-  std::optional<Edit> edit = edit_for(policy_edit.draft());
+  std::optional<Edit> edit = edit_for(policy_edit.document());
   if (!edit) return;
   const Span span = policy.node->span.source->span(edit->begin, edit->end);
   fix.where = locate(span);
   fix.replaced = span.text();
-  if (const std::string_view harm = fix.safe ? harm_of(*edit, *policy.node) : ""; !harm.empty())
+  if (const std::string_view harm = fix.safe ? side_effect_of(*edit, *policy.node) : "";
+      !harm.empty())
     fix.needs_decision(harm);
   fix.edit = std::move(*edit);
   fix.exposure = exposure_of(span, policy.node->span);
@@ -55,10 +56,10 @@ void offer(Finding& finding, const Policy& policy, const PolicyEdit& policy_edit
 void offer_parts(Finding& finding, const Policy& policy, const Statement& statement,
                  const std::vector<UnblockedRead>& freed) {
   PolicyEdit policy_edit(policy);
-  std::vector<EditableValue> drafts;
+  std::vector<EditableValue> edited_values;
   for (Part& part : parts_of(statement, freed, policy_edit))
-    drafts.push_back(std::move(part.statement));
-  policy_edit.replace(statement, std::move(drafts));
+    edited_values.push_back(std::move(part.statement));
+  policy_edit.replace(statement, std::move(edited_values));
   Fix fix{.safe = std::ranges::all_of(freed, &UnblockedRead::metadata)};
   for (const UnblockedRead& unblocked : freed) fix.gains.emplace_back(unblocked.action->name());
   fix.title = freed.empty() ? "give the reads a statement of their own"
@@ -80,15 +81,15 @@ void show_correction(Finding& finding, const Policy& policy, const Statement& st
       unblocked_reads_of(statement, analysis.simulations_with(policy));
   if (freed.empty()) return;
   PolicyEdit policy_edit(policy);
-  std::vector<EditableValue> drafts;
+  std::vector<EditableValue> edited_values;
   for (Part& part : parts_of(statement, freed, policy_edit))
-    drafts.push_back(std::move(part.statement));
-  finding.correction = to_json(EditableValue::list(std::move(drafts)));
+    edited_values.push_back(std::move(part.statement));
+  finding.correction = to_json(EditableValue::list(std::move(edited_values)));
 }
 
 }  // namespace
 
-std::string mend_command(const Policy& policy, std::string_view option) {
+std::string fix_command(const Policy& policy, std::string_view option) {
   return can_edit(policy) ? format_text("rolecall check {}", option) : "rolecall split";
 }
 
@@ -177,20 +178,20 @@ void offer_actions(Finding& finding, const Policy& policy, const Statement& stat
                    const std::vector<const ActionPattern*>& patterns,
                    const std::vector<std::string>& names, const Analysis& analysis) {
   if (statement.actions.negated || !wants_fix(finding, policy, analysis)) return;
-  EditableValue draft = EditableValue::of(*statement.node);
-  const bool any_left = keep_actions(draft, statement, [&](const ActionPattern& pattern) {
+  EditableValue edited = EditableValue::of(*statement.node);
+  const bool any_left = keep_actions(edited, statement, [&](const ActionPattern& pattern) {
     return !contains(patterns, &pattern);
   });
-  if (!any_left) draft.set("Action", EditableValue::strings(names));
+  if (!any_left) edited.set("Action", EditableValue::strings(names));
   for (const std::string& name : any_left ? names : std::vector<std::string>())
-    draft["Action"].items.push_back(EditableValue::string(name));
+    edited["Action"].items.push_back(EditableValue::string(name));
 
   std::vector<std::string_view> old;
   old.reserve(patterns.size());
   for (const ActionPattern* pattern : patterns) old.push_back(pattern->text);
   PolicyEdit policy_edit(policy);
   policy_edit.replace(
-      statement, any_left || !names.empty() ? std::vector{draft} : std::vector<EditableValue>());
+      statement, any_left || !names.empty() ? std::vector{edited} : std::vector<EditableValue>());
   offer(finding, policy, policy_edit,
         {.title = names.empty()
                       ? format_text("remove {}", join_words(old))

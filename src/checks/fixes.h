@@ -9,7 +9,7 @@ namespace rolecall {
 
 /// The command to suggest for fixing `policy`: `rolecall check OPTION` if its text can be edited,
 /// else `rolecall split`.
-std::string mend_command(const Policy& policy, std::string_view option = "--fix");
+std::string fix_command(const Policy& policy, std::string_view option = "--fix");
 
 /// Splits a statement into reads and writes, and moves reads out of conditions or resources that
 /// they cannot satisfy. All findings on one statement get equal fixes.

@@ -14,26 +14,26 @@ namespace {
 
 /// Copies `value` so that it outlives its source. Each unknown becomes a placeholder.
 EditableValue detached(const Value& value) {
-  EditableValue draft{value.is_unknown() ? Value::Kind::String : value.kind, display(value.key),
-                      display(value.text)};
-  for (const Value& item : value.items()) draft.items.push_back(detached(item));
+  EditableValue edited{value.is_unknown() ? Value::Kind::String : value.kind, display(value.key),
+                       display(value.text)};
+  for (const Value& item : value.items()) edited.items.push_back(detached(item));
   // Normalise order and one-item lists, because a grant with an unknown part is compared as text.
-  std::ranges::stable_sort(draft.items, {},
+  std::ranges::stable_sort(edited.items, {},
                            [](const EditableValue& item) { return std::tie(item.key, item.text); });
-  if (value.is_array() && draft.items.size() == 1) {
-    draft.items[0].key = draft.key;
-    return std::move(draft.items[0]);
+  if (value.is_array() && edited.items.size() == 1) {
+    edited.items[0].key = edited.key;
+    return std::move(edited.items[0]);
   }
-  return draft;
+  return edited;
 }
 
 /// Copies the statement, keeping only the Action entries that overlap `actions`. Returns nothing if
 /// none do. An empty `actions` keeps them all.
 std::optional<EditableValue> part_about(const Statement& statement,
                                         const std::vector<std::string>& actions) {
-  EditableValue draft = detached(*statement.node);
-  draft.erase("Sid");
-  if (actions.empty() || statement.actions.negated) return draft;
+  EditableValue edited = detached(*statement.node);
+  edited.erase("Sid");
+  if (actions.empty() || statement.actions.negated) return edited;
   std::vector<std::string> patterns;
   for (const ActionPattern& pattern : statement.actions.items) {
     const auto overlaps = [&](const std::string& action) {
@@ -43,8 +43,8 @@ std::optional<EditableValue> part_about(const Statement& statement,
   }
   if (patterns.empty()) return std::nullopt;
   std::ranges::sort(patterns);
-  draft.set("Action", EditableValue::strings(patterns));
-  return draft;
+  edited.set("Action", EditableValue::strings(patterns));
+  return edited;
 }
 
 void add_action_patterns(const EditableValue& statement, std::vector<std::string>& patterns) {

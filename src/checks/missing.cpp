@@ -131,7 +131,7 @@ void check_missing_calls(const Simulation& simulation, const Analysis& analysis,
   if ((simulation.role->layers.identity.empty() && !simulation.role->span) ||
       simulation.role->gaps.could_hide(Hidden::RestOfRole))
     return;
-  if (const Gap* gap = simulation.blinding_gap()) {
+  if (const Gap* gap = simulation.gap_hiding_grants()) {
     const auto is_needed_and_missing = [&](const CallResult& result) {
       return result.need != Need::OptIn && counts_as_missing(result, simulation);
     };

@@ -19,8 +19,8 @@ bool mixes(const Statement& statement) {
 }
 
 /// Why the mix does harm in a workload's policy, or nothing.
-std::string_view harm_of(const Statement& statement, const Policy& policy,
-                         const Analysis& analysis) {
+std::string_view side_effect_of(const Statement& statement, const Policy& policy,
+                                const Analysis& analysis) {
   for (const Simulation* each : analysis.simulations_with(policy)) {
     const Simulation& simulation = *each;
     const auto on_tag = [](const Condition& condition) {
@@ -63,7 +63,7 @@ Finding& report_harmful(const Policy& policy, const Statement& statement, std::s
                                               harm.starts_with("so") ? ", " : " ", harm));
   finding.advise(format_text("give the reads ({}) a statement apart from the writes ({}): {}",
                              join_words(reads, "and", 4), join_words(writes, "and", 4),
-                             mend_command(policy)));
+                             fix_command(policy)));
   finding.actions = std::move(reads);
   finding.actions.insert(finding.actions.end(), writes.begin(), writes.end());
   return finding;
@@ -78,7 +78,8 @@ void check_mixed(const Document& document, const Analysis& analysis, Findings& f
   std::vector<const Statement*> harmless;
   for (const Statement& statement : policy.statements) {
     if (!mixes(statement)) continue;
-    const std::string_view harm = simulation == nullptr ? "" : harm_of(statement, policy, analysis);
+    const std::string_view harm =
+        simulation == nullptr ? "" : side_effect_of(statement, policy, analysis);
     if (harm.empty()) {
       harmless.push_back(&statement);
     } else {

@@ -90,7 +90,7 @@ void check_openness(const Policy& trust, const Entrance& entrance, Findings& fin
   const Span span = subjects.empty() ? entrance.principal->id.node->span : subjects[0]->node->span;
   const std::string help = format_text(
       "test {}:sub for system:serviceaccount:NAMESPACE:NAME, with StringEquals", entrance.issuer);
-  if (admits_stranger(trust, entrance, "<another-namespace>")) {
+  if (admits_unnamed_account(trust, entrance, "<another-namespace>")) {
     findings
         .add("trusts-any-service-account", span,
              format_text("any service account in the cluster can assume the role: {}",
@@ -111,7 +111,7 @@ void check_openness(const Policy& trust, const Entrance& entrance, Findings& fin
                            subject->text))
           .advise(help);
     } else if (!name_space.empty() && subject->text.ends_with('*') &&
-               admits_stranger(trust, entrance, name_space)) {
+               admits_unnamed_account(trust, entrance, name_space)) {
       findings
           .add("trusts-any-service-account", subject->node->span,
                format_text("the sub {} lets in any service account in {}", subject->text,

@@ -51,7 +51,7 @@ class Side {
 
 /// The policies that are compared as a group: a role's identity policies, its trust policy, or
 /// those of another resource.
-struct Holding {
+struct PolicyGroup {
   Policies policies;
   Policies boundary;
   std::vector<uint64_t> unread;  // fingerprints of the role's gaps: the parts that cannot be read
@@ -59,8 +59,8 @@ struct Holding {
 
 /// Groups the policies by the role or resource that holds them. Without `by_holder` they form one
 /// group, which leaves out trust policies unless there is nothing else.
-std::map<std::string, Holding> holdings_of(const Model& model, bool by_holder) {
-  std::map<std::string, Holding> all;
+std::map<std::string, PolicyGroup> policy_groups_of(const Model& model, bool by_holder) {
+  std::map<std::string, PolicyGroup> all;
   std::set<const Policy*> placed;
   for (const Role& role : by_holder ? std::span(model.roles) : std::span<const Role>()) {
     if (!role.span) continue;
@@ -110,13 +110,13 @@ Difference compare_files(const ProjectOptions& options, const FileSystem& files)
   std::ranges::for_each(units, &Unit::require_sound);
   result.sides = {std::move(units[0].model), std::move(units[1].model)};
   const bool by_holder = result.sides[0].declared && result.sides[1].declared;
-  auto old_side = holdings_of(result.sides[0], by_holder);
-  auto new_side = holdings_of(result.sides[1], by_holder);
-  for (const auto& [name, holding] : old_side) new_side.try_emplace(name);
+  auto old_side = policy_groups_of(result.sides[0], by_holder);
+  auto new_side = policy_groups_of(result.sides[1], by_holder);
+  for (const auto& [name, group] : old_side) new_side.try_emplace(name);
   Gains gained;
   Gains lost;
   for (const auto& [name, now] : new_side) {
-    const Holding& old = old_side[name];
+    const PolicyGroup& old = old_side[name];
     std::string doubt = old.unread == now.unread
                             ? ""
                             : format_text("{} has other policies that cannot be read", name);

@@ -20,22 +20,22 @@ namespace rolecall {
 namespace {
 
 /// The text of the edited policy. A file that holds only a JSON policy keeps its layout.
-std::string text_of(const EditableValue& draft, const Policy& policy, const Source& source,
+std::string text_of(const EditableValue& edited, const Policy& policy, const Source& source,
                     std::vector<std::string>& remarks) {
   const Span span = policy.node->span;
   const bool bare = span.source == &source &&
                     trim(source.text().substr(source.start())) == span.text() &&
                     looks_like_json(span.text());
-  if (bare && draft.is_intact()) return std::string(source.text());
-  const std::optional<Edit> edit = bare ? edit_for(draft) : std::nullopt;
-  if (const std::string_view harm = edit ? harm_of(*edit, *policy.node) : ""; !harm.empty())
+  if (bare && edited.is_intact()) return std::string(source.text());
+  const std::optional<Edit> edit = bare ? edit_for(edited) : std::nullopt;
+  if (const std::string_view harm = edit ? side_effect_of(*edit, *policy.node) : ""; !harm.empty())
     add_unique(remarks, format_text("check what uses the file: {}", harm));
-  return edit ? apply_edits(source.text(), {*edit}) : to_json(draft);
+  return edit ? apply_edits(source.text(), {*edit}) : to_json(edited);
 }
 
-bool has_allow(const EditableValue& draft) {
-  return (draft.key == "Effect" && draft.text != "Deny") ||
-         std::ranges::any_of(draft.items, has_allow);
+bool has_allow(const EditableValue& edited) {
+  return (edited.key == "Effect" && edited.text != "Deny") ||
+         std::ranges::any_of(edited.items, has_allow);
 }
 
 std::string gains_in_words(const std::vector<std::string>& reads) {
@@ -106,7 +106,8 @@ std::optional<SplitResult> split_in_place(const SourcePtr& source, const Model& 
       result.remarks.push_back(
           format_text("the policy at {} is not split, as it is computed or generated",
                       place_of(policy->anchor())));
-    if (const std::string_view harm = edit ? harm_of(*edit, *policy->node) : ""; !harm.empty()) {
+    if (const std::string_view harm = edit ? side_effect_of(*edit, *policy->node) : "";
+        !harm.empty()) {
       result.remarks.push_back(
           format_text("the policy at {} is not split, as {}", place_of(policy->anchor()), harm));
       continue;
@@ -194,9 +195,9 @@ SplitResult split_file(const ProjectOptions& options, const FileSystem& files, b
   SplitResult result;
   Policies outputs;
   std::vector<std::string> cautions;
-  const auto output = [&](const EditableValue& draft, std::string& text, std::string_view name) {
-    if (in_two && !has_allow(draft)) return;
-    text = text_of(draft, policy, *source, cautions);
+  const auto output = [&](const EditableValue& edited, std::string& text, std::string_view name) {
+    if (in_two && !has_allow(edited)) return;
+    text = text_of(edited, policy, *source, cautions);
     remark_on_size(*outputs.emplace_back(parse_again(text, model)), name, cautions);
   };
   if (in_two) {

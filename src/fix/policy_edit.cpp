@@ -27,7 +27,7 @@ void PolicyEdit::name(EditableValue& statement, std::string_view wanted) {
   statement.set("Sid", EditableValue::string(unique_sid(wanted, sids_)));
 }
 
-EditableValue PolicyEdit::draft() const {
+EditableValue PolicyEdit::document() const {
   EditableValue document = EditableValue::of(*policy_.node);
   EditableValue& list = (*policy_.node)["Statement"] ? document["Statement"] : document;
   std::vector<EditableValue> statements;

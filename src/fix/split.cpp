@@ -20,19 +20,19 @@ bool is_read_only(const ActionPattern& pattern) {
   return mix.reads && !mix.writes;
 }
 
-void drop_conditions(EditableValue& draft, const std::vector<const Condition*>& dropped) {
+void drop_conditions(EditableValue& edited, const std::vector<const Condition*>& dropped) {
   if (dropped.empty()) return;
-  EditableValue& blocks = draft["Condition"];
+  EditableValue& blocks = edited["Condition"];
   for (const Condition* condition : dropped)
     blocks[condition->block->key].erase(condition->node->key);
   std::erase_if(blocks.items, [](const EditableValue& block) { return block.items.empty(); });
-  if (blocks.items.empty()) draft.erase("Condition");
+  if (blocks.items.empty()) edited.erase("Condition");
 }
 
 /// Builds one statement for a group of reads that are unblocked by the same changes.
 EditableValue freed_statement(const Statement& statement,
                               const std::vector<const UnblockedRead*>& group) {
-  EditableValue draft = EditableValue::of(*statement.node);
+  EditableValue edited = EditableValue::of(*statement.node);
   std::vector<const ActionPattern*> named;
   std::vector<std::string> names;
   for (const UnblockedRead* unblocked : group) {
@@ -41,17 +41,17 @@ EditableValue freed_statement(const Statement& statement,
     names.emplace_back(unblocked->action->name());
   }
   if (named.size() == names.size()) {
-    keep_actions(draft, statement,
+    keep_actions(edited, statement,
                  [&](const ActionPattern& pattern) { return contains(named, &pattern); });
   } else {
-    draft.set("Action", EditableValue::strings(names));
+    edited.set("Action", EditableValue::strings(names));
   }
-  drop_conditions(draft, group[0]->dropped);
+  drop_conditions(edited, group[0]->dropped);
   if (!group[0]->resources.empty()) {
-    draft.erase("NotResource");
-    draft.set("Resource", EditableValue::strings(group[0]->resources));
+    edited.erase("NotResource");
+    edited.set("Resource", EditableValue::strings(group[0]->resources));
   }
-  return draft;
+  return edited;
 }
 
 /// Whether an unblocked read's new statement allows all that `pattern` did. If not, the pattern
@@ -124,9 +124,9 @@ class Splitter {
   }
 
   Split finish() && {
-    split_.whole = whole_.draft();
-    split_.reads = reads_.draft();
-    split_.writes = writes_.draft();
+    split_.whole = whole_.document();
+    split_.reads = reads_.document();
+    split_.writes = writes_.document();
     return std::move(split_);
   }
 

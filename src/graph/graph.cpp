@@ -174,7 +174,8 @@ class GraphBuilder {
     for (const CallResult& result : simulation.results) {
       const bool denied = result.decision.denied();
       const bool on_group = result.target.shape != nullptr && result.target.shape->kind == "group";
-      if (denied ? result.need == Need::OptIn || simulation.is_blind() : !on_group) continue;
+      if (denied ? result.need == Need::OptIn || simulation.grants_are_hidden() : !on_group)
+        continue;
       const std::string group = result.target.resource.name.empty()
                                     ? "the cluster's groups"
                                     : short_name(result.target.resource.name);
@@ -261,7 +262,7 @@ class GraphBuilder {
     const auto scaled = scaled_.find(index);
     const std::string& home = homes_.at(start);
     const bool elsewhere = scaled != scaled_.end() && !home.empty() && scaled->second != home &&
-                           model_.is_told_apart(scaled->second, home);
+                           model_.are_different_clusters(scaled->second, home);
     return elsewhere ? std::optional(Goal::OtherCluster) : std::nullopt;
   }
 

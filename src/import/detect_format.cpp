@@ -100,7 +100,7 @@ bool has_policy_extension(std::string_view path) {
          contains_ignoring_case(kTerraform, suffix);
 }
 
-bool starts_promisingly(std::string_view start) {
+bool start_looks_relevant(std::string_view start) {
   return looks_like_json(start) || is_binary_plan(start) ||
          (!start.starts_with("#!") && shows_known_format(without_nuls(start)));
 }
@@ -139,7 +139,7 @@ Imported unparsed(const Source& source, const SyntaxError& error, bool expected)
                 format_text("it seems to hold a policy, but does not parse: {}", error.what())};
   if (starts_as_policy(text)) source.mark_policy(source.span(0, SIZE_MAX));
   if (text.contains("\"terraform_version\"") || text.contains("urn:pulumi:")) source.conceal();
-  return ours ? Imported{.fault = error, .is_ours_by_name = policy_by_name && !expected}
+  return ours ? Imported{.fault = error, .is_policy_by_name_only = policy_by_name && !expected}
               : Imported();
 }
 

@@ -23,7 +23,7 @@ bool is_statement(const Value& node) {
 
 /// Whether this only looks like an IAM policy. CloudFormation stack policies, and Alibaba Cloud and
 /// Huawei Cloud policies, have the same shape.
-bool is_foreign(const Value& document, const Value& statement) {
+bool is_third_party(const Value& document, const Value& statement) {
   const auto starts = [&](std::string_view element, std::string_view prefix) {
     const auto list = statement[element].as_list();
     return !list.empty() && list[0].text.starts_with(prefix);
@@ -39,7 +39,7 @@ bool is_policy(const Value& node, bool at_top) {
   if (node.is_array()) return at_top && !node.items().empty() && is_statement(node.items()[0]);
   const Value* list = at_top ? member_in_any_case(node, "Statement") : &node["Statement"];
   const auto statements = list == nullptr ? std::span<const Value>() : list->as_list();
-  if (!statements.empty() && is_foreign(node, statements[0])) return false;
+  if (!statements.empty() && is_third_party(node, statements[0])) return false;
   const auto shows = [](const Value& statement) {
     return member_in_any_case(statement, "Effect") != nullptr ||
            (statement["Action"] && (statement["Resource"] || statement["Principal"]));
@@ -51,7 +51,7 @@ bool is_policy(const Value& node, bool at_top) {
 }
 
 Value parse_held_policy(const Value& string) {
-  if (!istarts_with(trim(string.text), "%7B")) return parse_held_json(string);
+  if (!istarts_with(trim(string.text), "%7B")) return parse_embedded_json(string);
   return parse_json_template(string.span.source->embed(percent_decoded(string.text), string.span));
 }
 

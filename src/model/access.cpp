@@ -39,7 +39,7 @@ Role* Model::role_named(std::string_view reference) {
   return const_cast<Role*>(std::as_const(*this).role_named(reference));
 }
 
-bool Model::is_told_apart(std::string_view a, std::string_view b) const {
+bool Model::are_different_clusters(std::string_view a, std::string_view b) const {
   return a != b && ((!has_symbol(a) && !has_symbol(b)) ||
                     (cluster_named(a) != nullptr && cluster_named(b) != nullptr));
 }

@@ -82,7 +82,7 @@ bool Unit::is_empty() const {
   return !model.declared && model.documents.empty() && model.mappings.empty() && !imported.fault;
 }
 
-bool Unit::leads(const Role& role) const {
+bool Unit::is_primary_file_of(const Role& role) const {
   const Policies& policies = role.layers.identity;
   if (model.declared) return true;
   return !policies.empty() && policies[0]->node->span.source->path() == model.sources[0]->path();
@@ -107,7 +107,7 @@ void Unit::require_sound() const {
 
 SourcePtr Loader::read(const Path& path, bool named) const {
   if (!named && !has_policy_extension(path.name()) &&
-      !starts_promisingly(files_.read_start(path, 1024)))
+      !start_looks_relevant(files_.read_start(path, 1024)))
     return nullptr;
   SourcePtr source = read_source(files_, path);
   if (named && trim(source->text().substr(source->start())).empty() &&

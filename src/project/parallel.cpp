@@ -10,9 +10,9 @@
 
 namespace rolecall {
 
-void in_parallel(size_t count, unsigned jobs, size_t worth_a_thread,
+void in_parallel(size_t count, unsigned jobs, size_t min_items_per_thread,
                  const std::function<void(size_t)>& work) {
-  size_t threads = count / worth_a_thread;
+  size_t threads = count / min_items_per_thread;
   if (threads > 1)
     threads = std::min<size_t>(threads, jobs == 0 ? std::thread::hardware_concurrency() : jobs);
   std::atomic<size_t> next = 0;

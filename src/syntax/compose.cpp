@@ -128,7 +128,7 @@ Span written_at(const Value& string, size_t begin, size_t end) {
       .first;
 }
 
-Value parse_held_json(const Value& string) {
+Value parse_embedded_json(const Value& string) {
   Composer scratch;
   const std::span<const Piece> pieces = pieces_of(string, scratch);
   const Source& inner = string.span.source->embed(std::string(string.text), string.span);
@@ -154,7 +154,7 @@ Value parse_held_json(const Value& string) {
   }
 }
 
-std::vector<Value> parse_held_yaml(const Value& string) {
+std::vector<Value> parse_embedded_yaml(const Value& string) {
   const Source& inner = string.span.source->embed(with_symbols_spelt(string.text), string.span);
   std::vector<Value> documents = parse_yaml(inner);
   const auto restore = [&](std::string_view& text) {

@@ -56,7 +56,7 @@ bool differ_at_verb(std::string_view old, std::string_view now) {
 
 }  // namespace
 
-std::string_view harm_of(const Edit& edit, const Value& value) {
+std::string_view side_effect_of(const Edit& edit, const Value& value) {
   const Source& source = *value.span.source;
   const std::string_view old = source.span(edit.begin, edit.end).text();
   if (holds_positional_verb(value) && differ_at_verb(old, edit.text))

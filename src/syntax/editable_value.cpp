@@ -7,10 +7,10 @@
 namespace rolecall {
 
 EditableValue EditableValue::of(const Value& value) {
-  EditableValue draft{value.kind, std::string(value.key), std::string(value.text), {}, &value};
-  draft.items.reserve(value.items().size());
-  for (const Value& item : value.items()) draft.items.push_back(of(item));
-  return draft;
+  EditableValue edited{value.kind, std::string(value.key), std::string(value.text), {}, &value};
+  edited.items.reserve(value.items().size());
+  for (const Value& item : value.items()) edited.items.push_back(of(item));
+  return edited;
 }
 
 EditableValue EditableValue::string(std::string text) {
@@ -19,9 +19,9 @@ EditableValue EditableValue::string(std::string text) {
 
 EditableValue EditableValue::strings(const std::vector<std::string>& texts) {
   if (texts.size() == 1) return string(texts[0]);
-  EditableValue draft = list({});
-  for (const std::string& text : texts) draft.items.push_back(string(text));
-  return draft;
+  EditableValue edited = list({});
+  for (const std::string& text : texts) edited.items.push_back(string(text));
+  return edited;
 }
 
 EditableValue EditableValue::list(std::vector<EditableValue> items) {

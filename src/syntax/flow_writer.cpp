@@ -14,14 +14,14 @@ namespace rolecall {
 namespace {
 
 /// The text between two items of a list or an object.
-struct Gap {
+struct Separator {
   bool comma = false;
   std::string_view comment;  // the rest of the previous item's line
   std::string_view lead;     // from that line's end to the next item
 };
 
-Gap read_gap(std::string_view text) {
-  Gap gap;
+Separator read_gap(std::string_view text) {
+  Separator gap;
   const size_t first = text.find_first_not_of(" \t\r\n");
   gap.comma = first != std::string_view::npos && text[first] == ',';
   if (gap.comma) text.remove_prefix(first + 1);
@@ -37,8 +37,8 @@ Gap read_gap(std::string_view text) {
 }
 
 /// The gap before each item, and then the one before the closing bracket.
-std::vector<Gap> gaps_in(const Value& container) {
-  std::vector<Gap> gaps;
+std::vector<Separator> gaps_in(const Value& container) {
+  std::vector<Separator> gaps;
   uint32_t at = container.span.begin + 1;
   const auto add = [&](uint32_t end) {
     if (end < at) throw Uneditable();
@@ -69,17 +69,17 @@ std::string in_quotes(std::string_view text) {
   return quoted + "\"";
 }
 
-FlowWriter::FlowWriter(const Value& model)
-    : source_(model.span.source),
-      one_line_(!model.span.text().contains('\n')),
-      pads_braces_(one_line_ && model.span.text().starts_with("{ ")) {
+FlowWriter::FlowWriter(const Value& original)
+    : source_(original.span.source),
+      one_line_(!original.span.text().contains('\n')),
+      pads_braces_(one_line_ && original.span.text().starts_with("{ ")) {
   const std::string_view text = source_->text();
   if (text.contains("\r\n")) line_end_ = "\r\n";
-  if (model.span.text().starts_with("data")) colon_ = " = ";
-  if (model.items().empty() || writes_hcl()) return;
-  const Value& first = model.items()[0];
-  const std::string outer = indent_at(model.span.begin);
-  const std::string inner = indent_at(item_begin(model.items().back()));
+  if (original.span.text().starts_with("data")) colon_ = " = ";
+  if (original.items().empty() || writes_hcl()) return;
+  const Value& first = original.items()[0];
+  const std::string outer = indent_at(original.span.begin);
+  const std::string inner = indent_at(item_begin(original.items().back()));
   if (inner.size() > outer.size()) step_ = inner.substr(outer.size());
   if (first.key_end == 0 || first.span.begin < first.key_end) return;
   const std::string_view colon = text.substr(first.key_end, first.span.begin - first.key_end);
@@ -92,12 +92,12 @@ std::string FlowWriter::indent_at(size_t offset) const {
   return std::string(line.substr(0, line.find_first_not_of(" \t")));
 }
 
-std::string FlowWriter::write(const EditableValue& draft, const std::string& indent) const {
-  if (source_ == nullptr || draft.origin == nullptr) return fresh(draft, indent);
-  const Span old = draft.origin->span;
-  if (old.source != source_ || (draft.origin->computed && !draft.is_intact())) throw Uneditable();
-  if (draft.origin->items().empty() && !draft.items.empty()) return fresh(draft, indent);
-  const std::string text = draft.is_intact() ? std::string(old.text()) : edited(draft);
+std::string FlowWriter::write(const EditableValue& edited, const std::string& indent) const {
+  if (source_ == nullptr || edited.origin == nullptr) return fresh(edited, indent);
+  const Span old = edited.origin->span;
+  if (old.source != source_ || (edited.origin->computed && !edited.is_intact())) throw Uneditable();
+  if (edited.origin->items().empty() && !edited.items.empty()) return fresh(edited, indent);
+  const std::string text = edited.is_intact() ? std::string(old.text()) : edited_text(edited);
   const std::string own = indent_at(old.begin);
   return own == indent ? text : replace_all(text, "\n" + own, "\n" + indent);
 }
@@ -118,30 +118,30 @@ std::string FlowWriter::item(const EditableValue& parent, const EditableValue& c
          write(child, key.text().contains('\n') ? indent_at(key.end) : indent);
 }
 
-std::string FlowWriter::fresh(const EditableValue& draft, const std::string& indent) const {
+std::string FlowWriter::fresh(const EditableValue& edited, const std::string& indent) const {
   using enum Value::Kind;
-  if (draft.kind == String || (draft.kind == Unknown && draft.origin != nullptr &&
-                               draft.origin->span.text() != display(draft.text)))
-    return in_quotes(draft.text);
-  if (draft.kind == Null) return "null";
-  if (draft.kind == Bool) return lower(draft.text);
-  if (draft.kind != Array && draft.kind != Object) return display(draft.text);
+  if (edited.kind == String || (edited.kind == Unknown && edited.origin != nullptr &&
+                                edited.origin->span.text() != display(edited.text)))
+    return in_quotes(edited.text);
+  if (edited.kind == Null) return "null";
+  if (edited.kind == Bool) return lower(edited.text);
+  if (edited.kind != Array && edited.kind != Object) return display(edited.text);
 
   // A one-line object gets spaces inside its braces if the original has them, as `terraform fmt`
   // requires.
   const std::string_view pad =
-      pads_braces_ && draft.kind == Object && !draft.items.empty() ? " " : "";
+      pads_braces_ && edited.kind == Object && !edited.items.empty() ? " " : "";
   const std::string lead = one_line_ ? "" : line_end_ + indent + step_;
   std::string_view comma = one_line_ && colon_ != ":" ? ", " : ",";
-  if (writes_hcl() && draft.kind == Object && !one_line_) comma = "";
-  std::string text = draft.kind == Array ? "[" : "{";
-  for (const EditableValue& each : draft.items)
+  if (writes_hcl() && edited.kind == Object && !one_line_) comma = "";
+  std::string text = edited.kind == Array ? "[" : "{";
+  for (const EditableValue& each : edited.items)
     text.append(text.size() > 1 ? comma : pad)
         .append(lead)
-        .append(item(draft, each, one_line_ ? indent : indent + step_));
-  if (!one_line_ && !draft.items.empty())
+        .append(item(edited, each, one_line_ ? indent : indent + step_));
+  if (!one_line_ && !edited.items.empty())
     text.append(writes_hcl() ? comma : "").append(line_end_).append(indent);
-  return text.append(pad) + (draft.kind == Array ? "]" : "}");
+  return text.append(pad) + (edited.kind == Array ? "]" : "}");
 }
 
 namespace {
@@ -167,9 +167,9 @@ bool takes_commas(const auto& gaps, bool otherwise) {
 
 }  // namespace
 
-std::string FlowWriter::edited(const EditableValue& draft) const {
-  const Value& old = *draft.origin;
-  const std::vector<Gap> gaps = gaps_in(old);
+std::string FlowWriter::edited_text(const EditableValue& edited) const {
+  const Value& old = *edited.origin;
+  const std::vector<Separator> gaps = gaps_in(old);
   const bool own_lines = gaps[0].lead.contains('\n');
   const std::string last_indent = indent_at(item_begin(old.items().back()));
   std::string usual = colon_ == ":" ? "" : " ";
@@ -180,16 +180,16 @@ std::string FlowWriter::edited(const EditableValue& draft) const {
   std::string text = old.span.text()[0] + std::string(gaps[0].comment);
   std::vector<bool> written(old.item_count);
   bool after_comment = false;
-  for (const EditableValue& each : draft.items) {
+  for (const EditableValue& each : edited.items) {
     const bool is_own = is_item_of(old, each.origin);
     const size_t index = is_own ? static_cast<size_t>(each.origin - old.first_item) : 0;
     // The comments around an item go with its first copy.
     const bool first_copy = is_own && !written[index];
 
-    std::string lead(lead_of(gaps, index, first_copy, &each == draft.items.data(), usual));
+    std::string lead(lead_of(gaps, index, first_copy, &each == edited.items.data(), usual));
     if (after_comment && !lead.contains('\n')) lead = line_end_ + last_indent;
-    text += lead + item(draft, each, is_own ? indent_at(item_begin(*each.origin)) : last_indent);
-    const bool comma = &each == &draft.items.back() ? gaps.back().comma : commas;
+    text += lead + item(edited, each, is_own ? indent_at(item_begin(*each.origin)) : last_indent);
+    const bool comma = &each == &edited.items.back() ? gaps.back().comma : commas;
     text.append(static_cast<size_t>(comma), ',');
     const std::string_view comment = first_copy ? gaps[index + 1].comment : "";
     after_comment = !trim(comment).empty();
@@ -201,6 +201,6 @@ std::string FlowWriter::edited(const EditableValue& draft) const {
   return text.append(gaps.back().lead) + old.span.text().back();
 }
 
-std::string to_json(const EditableValue& draft) { return FlowWriter().write(draft, "") + "\n"; }
+std::string to_json(const EditableValue& edited) { return FlowWriter().write(edited, "") + "\n"; }
 
 }  // namespace rolecall

@@ -18,12 +18,12 @@ class FlowWriter {
  public:
   /// Writes indented JSON, without reusing any source text.
   FlowWriter() = default;
-  /// Keeps the original text of values from the same source as `model`, and lays out new values in
-  /// the style of `model`.
-  explicit FlowWriter(const Value& model);
+  /// Keeps the original text of values from the same source as `original`, and lays out new values
+  /// in the style of `original`.
+  explicit FlowWriter(const Value& original);
 
-  /// The text for `draft`. `indent` is the indentation of the line on which the value starts.
-  std::string write(const EditableValue& draft, const std::string& indent) const;
+  /// The text for `edited`. `indent` is the indentation of the line on which the value starts.
+  std::string write(const EditableValue& edited, const std::string& indent) const;
 
   /// Whether members are written `key = value`.
   bool writes_hcl() const { return colon_ == " = "; }
@@ -33,9 +33,9 @@ class FlowWriter {
 
  private:
   /// Writes a value from scratch.
-  std::string fresh(const EditableValue& draft, const std::string& indent) const;
+  std::string fresh(const EditableValue& edited, const std::string& indent) const;
   /// Writes a changed list or object, and keeps the layout and comments between its items.
-  std::string edited(const EditableValue& draft) const;
+  std::string edited_text(const EditableValue& edited) const;
   std::string item(const EditableValue& parent, const EditableValue& child,
                    const std::string& indent) const;
 

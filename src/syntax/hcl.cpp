@@ -41,10 +41,11 @@ void Reader::Level::deepen(size_t cost) {
 void Reader::fail(const std::string& cause) const {
   const std::string_view rest = text_.substr(std::min(at_, text_.size()));
   if (rest.starts_with('\''))
-    throw stopped_at(source_, at_, "HCL", "HCL strings need double quotes, not single ones");
+    throw syntax_error_at(source_, at_, "HCL", "HCL strings need double quotes, not single ones");
   const bool only_returns = text_.contains('\r') && !text_.contains('\n');
-  throw stopped_at(source_, at_, "HCL",
-                   only_returns ? "its lines end in CR alone; save it with LF or CRLF" : cause);
+  throw syntax_error_at(
+      source_, at_, "HCL",
+      only_returns ? "its lines end in CR alone; save it with LF or CRLF" : cause);
 }
 
 void Reader::skip(bool lines) {

@@ -18,8 +18,8 @@ constexpr auto kArguments = std::to_array<std::pair<std::string_view, std::strin
      {"Resource", "resources"},
      {"NotResource", "not_resources"}});
 
-const EditableValue* member_of(const EditableValue& draft, std::string_view key) {
-  return find_first(draft.items, [&](const EditableValue& member) { return member.key == key; });
+const EditableValue* member_of(const EditableValue& edited, std::string_view key) {
+  return find_first(edited.items, [&](const EditableValue& member) { return member.key == key; });
 }
 
 const hcl::Block* block_at(const hcl::Block& parent, Span span) {
@@ -30,8 +30,11 @@ const hcl::Block* block_at(const hcl::Block& parent, Span span) {
 
 class PolicyBlockWriter {
  public:
-  explicit PolicyBlockWriter(const Value& model)
-      : source_(*model.span.source), text_(source_.text()), flow_(model), end_(flow_.line_end()) {}
+  explicit PolicyBlockWriter(const Value& original)
+      : source_(*original.span.source),
+        text_(source_.text()),
+        flow_(original),
+        end_(flow_.line_end()) {}
 
   std::string write(const EditableValue& document) const {
     const hcl::Block file = hcl::parse_file(source_);
@@ -41,16 +44,16 @@ class PolicyBlockWriter {
     std::vector<Edit> edits;
     for (const Value& old : (*document.origin)["Statement"].items()) {
       std::vector<const EditableValue*> parts;
-      for (const EditableValue& draft : statements) {
-        if (draft.origin == &old) parts.push_back(&draft);
+      for (const EditableValue& edited : statements) {
+        if (edited.origin == &old) parts.push_back(&edited);
       }
       if (parts.size() != 1 || !parts[0]->is_intact())
         edits.push_back(replacement(old, parts, *block));
     }
     std::string added;
-    for (const EditableValue& draft : statements) {
-      if (draft.origin == nullptr)
-        added += end_ + fresh_statement(draft, flow_.indent_at(block->span.begin) + "  ");
+    for (const EditableValue& edited : statements) {
+      if (edited.origin == nullptr)
+        added += end_ + fresh_statement(edited, flow_.indent_at(block->span.begin) + "  ");
     }
     const uint32_t last_line = line_start(block->span.end - 1);
     edits.push_back({last_line, last_line, added});
@@ -106,17 +109,17 @@ class PolicyBlockWriter {
     return needs_list ? "[" + in_quotes(member.text) + "]" : flow_.write(member, indent);
   }
 
-  std::string statement(const EditableValue& draft, const hcl::Block& block) const {
+  std::string statement(const EditableValue& edited, const hcl::Block& block) const {
     const std::string indent = flow_.indent_at(block.span.begin) + "  ";
     std::vector<Edit> edits;
     for (const auto& [key, name] : kArguments) {
-      const EditableValue* member = member_of(draft, key);
+      const EditableValue* member = member_of(edited, key);
       const hcl::Attribute* attribute = block.find(name);
       if (member != nullptr && member->is_intact()) continue;
       if (attribute != nullptr && member != nullptr) {
         edits.push_back(
             {attribute->value.span.begin, attribute->value.span.end, argument(*member, indent)});
-      } else if (attribute != nullptr && (*draft.origin)[key]) {
+      } else if (attribute != nullptr && (*edited.origin)[key]) {
         edits.push_back(removal(attribute->name_span.begin, attribute->value.span.end));
       } else if (member != nullptr) {
         const auto first = static_cast<uint32_t>(text_.find('\n', block.header.end) + 1);
@@ -124,8 +127,8 @@ class PolicyBlockWriter {
             {first, first, indent + std::string(name) + " = " + argument(*member, indent) + end_});
       }
     }
-    const EditableValue* conditions = member_of(draft, "Condition");
-    for (const Value& test : (*draft.origin)["Condition"].items()) {
+    const EditableValue* conditions = member_of(edited, "Condition");
+    for (const Value& test : (*edited.origin)["Condition"].items()) {
       const EditableValue* kept =
           conditions == nullptr ? nullptr : member_of(*conditions, test.key);
       for (const Value& key : test.items()) {
@@ -140,14 +143,14 @@ class PolicyBlockWriter {
     return within(block.span, std::move(edits));
   }
 
-  std::string fresh_statement(const EditableValue& draft, const std::string& indent) const {
+  std::string fresh_statement(const EditableValue& edited, const std::string& indent) const {
     const std::string inner = indent + "  ";
     std::string text = indent + "statement {" + end_;
     for (const auto& [key, name] : kArguments) {
-      if (const EditableValue* member = member_of(draft, key))
+      if (const EditableValue* member = member_of(edited, key))
         text.append(inner).append(name).append(" = ").append(argument(*member, inner)).append(end_);
     }
-    const EditableValue* conditions = member_of(draft, "Condition");
+    const EditableValue* conditions = member_of(edited, "Condition");
     for (const EditableValue& test :
          conditions == nullptr ? std::span<const EditableValue>() : conditions->items) {
       for (const EditableValue& key : test.items) {

@@ -43,7 +43,7 @@ SyntaxError json_error(const Source& source, size_t offset, std::string_view rep
       text[previous] == ',') {
     return {source.span(previous, previous + 1), "JSON does not allow a trailing comma"};
   }
-  return stopped_at(source, offset, "JSON", cause_in(report, rest));
+  return syntax_error_at(source, offset, "JSON", cause_in(report, rest));
 }
 
 }  // namespace rolecall

@@ -30,16 +30,17 @@ size_t line_end_at(std::string_view text, size_t offset) {
 /// comment, with it.
 class BlockWriter {
  public:
-  explicit BlockWriter(const Value& model) : text_(model.span.source->text()), flow_(model) {}
+  explicit BlockWriter(const Value& original)
+      : text_(original.span.source->text()), flow_(original) {}
 
   /// The text of a block, from the start of its first item. Later lines are indented to `column`.
-  std::string write(const EditableValue& draft, size_t column) const {
-    if (draft.origin == nullptr) return items(draft, column, {});
-    const Value& old = *draft.origin;
+  std::string write(const EditableValue& edited, size_t column) const {
+    if (edited.origin == nullptr) return items(edited, column, {});
+    const Value& old = *edited.origin;
     if (old.span.source->text().data() != text_.data()) throw Uneditable();
     const size_t own = column_of(old.span.begin);
-    const std::string text = draft.is_intact() ? to_line_end(old.span.begin, old.span.end)
-                                               : items(draft, own, comments_in(old));
+    const std::string text = edited.is_intact() ? to_line_end(old.span.begin, old.span.end)
+                                                : items(edited, own, comments_in(old));
     return replace_all(text, "\n" + std::string(own, ' '), "\n" + std::string(column, ' '));
   }
 
@@ -74,13 +75,13 @@ class BlockWriter {
     return comments;
   }
 
-  std::string items(const EditableValue& draft, size_t column,
+  std::string items(const EditableValue& edited, size_t column,
                     std::vector<std::string> comments) const {
     const std::string indent(column, ' ');
     std::string text;
-    for (const EditableValue& item : draft.items) {
+    for (const EditableValue& item : edited.items) {
       std::string above;
-      const Value* first = comments.empty() ? nullptr : draft.origin->first_item;
+      const Value* first = comments.empty() ? nullptr : edited.origin->first_item;
       if (first != nullptr && item.origin >= first && item.origin < first + comments.size()) {
         above = std::exchange(comments[static_cast<size_t>(item.origin - first)], {});
       }
@@ -90,33 +91,33 @@ class BlockWriter {
         text.append(trim(above)).append(flow_.line_end()).append(indent);
       }
       text +=
-          draft.kind == Value::Kind::Array ? "- " + value(item, column + 2) : member(item, column);
+          edited.kind == Value::Kind::Array ? "- " + value(item, column + 2) : member(item, column);
     }
     return text;
   }
 
-  static bool stays_block(const EditableValue& draft) {
-    return !draft.items.empty() && (draft.origin == nullptr || is_block(*draft.origin));
+  static bool stays_block(const EditableValue& edited) {
+    return !edited.items.empty() && (edited.origin == nullptr || is_block(*edited.origin));
   }
 
-  std::string member(const EditableValue& draft, size_t column) const {
-    const Value* old = draft.origin;
-    if (old != nullptr && old->key == draft.key) {
+  std::string member(const EditableValue& edited, size_t column) const {
+    const Value* old = edited.origin;
+    if (old != nullptr && old->key == edited.key) {
       const std::string_view key = text_.substr(old->key_begin, old->span.begin - old->key_begin);
-      return std::string(key) + value(draft, column_of(old->span.begin));
+      return std::string(key) + value(edited, column_of(old->span.begin));
     }
     const std::string gap =
-        stays_block(draft) ? flow_.line_end() + std::string(column + 2, ' ') : " ";
-    return scalar(draft.key) + ":" + gap + value(draft, column + 2);
+        stays_block(edited) ? flow_.line_end() + std::string(column + 2, ' ') : " ";
+    return scalar(edited.key) + ":" + gap + value(edited, column + 2);
   }
 
-  std::string value(const EditableValue& draft, size_t column) const {
-    if (stays_block(draft)) return write(draft, column);
-    if (draft.origin == nullptr)
-      return draft.kind == Value::Kind::String ? scalar(draft.text) : flow_.write(draft, "");
-    if (is_block(*draft.origin)) throw Uneditable();
-    const Span old = draft.origin->span;
-    return flow_.write(draft, flow_.indent_at(old.begin)) + to_line_end(old.end, old.end);
+  std::string value(const EditableValue& edited, size_t column) const {
+    if (stays_block(edited)) return write(edited, column);
+    if (edited.origin == nullptr)
+      return edited.kind == Value::Kind::String ? scalar(edited.text) : flow_.write(edited, "");
+    if (is_block(*edited.origin)) throw Uneditable();
+    const Span old = edited.origin->span;
+    return flow_.write(edited, flow_.indent_at(old.begin)) + to_line_end(old.end, old.end);
   }
 
   static std::string scalar(std::string_view text) {
@@ -166,15 +167,15 @@ bool holds_computed_collection(const Value& value) {
 
 /// Whether the change removes a list or an object that an expression computes. That is unsafe: with
 /// other values for its variables, the expression may give items that rolecall never saw.
-bool drops_computed_collection(const EditableValue& draft) {
-  if (draft.origin != nullptr && draft.is_intact()) return false;
+bool drops_computed_collection(const EditableValue& edited) {
+  if (edited.origin != nullptr && edited.is_intact()) return false;
   std::set<const Value*> kept;
-  for (const EditableValue& item : draft.items) kept.insert(item.origin);
+  for (const EditableValue& item : edited.items) kept.insert(item.origin);
   const auto is_lost = [&](const Value& old) {
     return !kept.contains(&old) && holds_computed_collection(old);
   };
-  return (draft.origin != nullptr && std::ranges::any_of(draft.origin->items(), is_lost)) ||
-         std::ranges::any_of(draft.items, drops_computed_collection);
+  return (edited.origin != nullptr && std::ranges::any_of(edited.origin->items(), is_lost)) ||
+         std::ranges::any_of(edited.items, drops_computed_collection);
 }
 
 size_t anchors_in(std::string_view text) {
@@ -198,21 +199,21 @@ bool is_editable(const Value& value) {
          !source.path().shown().contains(".tf.json") && std::ranges::all_of(value.items(), inside);
 }
 
-std::optional<Edit> edit_for(const EditableValue& draft) try {
-  const Value& old = *draft.origin;
-  if (!is_editable(old) || draft.is_intact()) return std::nullopt;
+std::optional<Edit> edit_for(const EditableValue& edited) try {
+  const Value& old = *edited.origin;
+  if (!is_editable(old) || edited.is_intact()) return std::nullopt;
   const Source& source = *old.span.source;
   Edit edit{old.span.begin, old.span.end};
   if (old.span.text().starts_with("data")) {
-    edit.text = write_policy_block(draft);
-  } else if (drops_computed_collection(draft)) {
+    edit.text = write_policy_block(edited);
+  } else if (drops_computed_collection(edited)) {
     return std::nullopt;
   } else if (is_bracketed(old)) {
     const FlowWriter writer(old);
-    edit.text = writer.write(draft, writer.indent_at(old.span.begin));
+    edit.text = writer.write(edited, writer.indent_at(old.span.begin));
   } else {
     edit.end = static_cast<uint32_t>(line_end_at(source.text(), edit.end));
-    edit.text = BlockWriter(old).write(draft, source.position(old.span.begin).column - 1);
+    edit.text = BlockWriter(old).write(edited, source.position(old.span.begin).column - 1);
   }
   // Copying or dropping a YAML anchor changes what its aliases mean.
   if (anchors_in(edit.text) != anchors_in(source.span(edit.begin, edit.end).text()))

@@ -25,8 +25,8 @@ std::string hint_at(std::string_view rest, std::string_view language) {
 
 }  // namespace
 
-SyntaxError stopped_at(const Source& source, size_t offset, std::string_view language,
-                       const std::string& cause) {
+SyntaxError syntax_error_at(const Source& source, size_t offset, std::string_view language,
+                            const std::string& cause) {
   const std::string_view text = source.text();
   if (text.substr(0, 2).contains(std::string_view("\0", 1)))
     return {source.span(0, 0),

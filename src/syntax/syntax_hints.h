@@ -9,8 +9,8 @@ namespace rolecall {
 
 /// The error for a parse that stopped at `offset`. Its message is `cause`, unless the text shows a
 /// likelier one, such as a curly quote or a merge conflict. `language` is the format's name.
-SyntaxError stopped_at(const Source& source, size_t offset, std::string_view language,
-                       const std::string& cause);
+SyntaxError syntax_error_at(const Source& source, size_t offset, std::string_view language,
+                            const std::string& cause);
 
 /// Throws `LimitError` if the text has so many lines or commas that its values could fill the
 /// memory.

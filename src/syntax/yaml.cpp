@@ -82,8 +82,8 @@ class Parser {
     yaml_event_delete(&event_);
     if (yaml_parser_parse(&parser_, &event_) != 0) return event_.type;
     if (parser_.error == YAML_READER_ERROR)
-      throw stopped_at(source_, source_.start() + parser_.problem_offset, "YAML",
-                       format_text("{}; save the file as UTF-8", parser_.problem));
+      throw syntax_error_at(source_, source_.start() + parser_.problem_offset, "YAML",
+                            format_text("{}; save the file as UTF-8", parser_.problem));
     const std::string_view text = source_.text();
     size_t at = offset(parser_.problem_mark);
     // libyaml reads a no-break space as text and fails a little later, so point at a nearby one.
@@ -92,7 +92,7 @@ class Parser {
         std::ranges::count(text.substr(space, at - space), '\n') < 3)
       at = space;
     const char* problem = parser_.problem == nullptr ? "out of memory" : parser_.problem;
-    throw stopped_at(
+    throw syntax_error_at(
         source_, at, "YAML",
         text.substr(at).starts_with('\t') ? "YAML cannot be indented with tabs" : problem);
   }

@@ -62,7 +62,7 @@ void sort_members(WorkloadContext& workload, const std::vector<Member>& members,
                                       : contains(clusters, cluster);
     // Skip a resource whose cluster name has unknown parts: it may or may not be this cluster's.
     const auto may_be_own = [&](const std::string& name) {
-      return !model.is_told_apart(name, cluster);
+      return !model.are_different_clusters(name, cluster);
     };
     if (!own && std::ranges::any_of(clusters, may_be_own)) continue;
     (own ? workload.own : workload.others).push_back(resource);

@@ -74,8 +74,8 @@ bool fits_any(const std::vector<Signature>& signatures, std::span<const Policy* 
 }
 
 /// Whether the policy grants enough of the workload's calls to suggest that it is for the workload.
-bool is_telling(const Policy& policy, const Profile& profile,
-                const std::vector<std::string>& features) {
+bool suggests_workload(const Policy& policy, const Profile& profile,
+                       const std::vector<std::string>& features) {
   // Optional calls, such as using a KMS key, appear in too many other policies to count. A wildcard
   // may cover one call by chance, so it counts half as much as an exact name.
   size_t weight = 0;
@@ -124,7 +124,7 @@ bool could_be_part(const Policy& policy, const Profile& profile,
       }
     }
   }
-  return own > 0 && is_telling(policy, profile, features);
+  return own > 0 && suggests_workload(policy, profile, features);
 }
 
 bool grants(const Policies& policies, const catalog::Action& action) {

@@ -136,7 +136,7 @@ Simulation best_simulation(const Role& role, std::vector<WorkloadContext> contex
 
 }  // namespace
 
-const Gap* Simulation::blinding_gap() const {
+const Gap* Simulation::gap_hiding_grants() const {
   if (const Gap* gap = role->gaps.hiding(Hidden::WorkloadPolicy)) return gap;
   const Gap* unread = role->gaps.hiding(Hidden::AttachedPolicy);
   return unread != nullptr && !fits(profile().signatures, role->layers.identity) ? unread : nullptr;

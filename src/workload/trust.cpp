@@ -186,7 +186,8 @@ std::optional<Refusal> try_entrance(const Policy& trust, const Entrance& entranc
   return std::nullopt;
 }
 
-bool admits_stranger(const Policy& trust, const Entrance& entrance, std::string_view name_space) {
+bool admits_unnamed_account(const Policy& trust, const Entrance& entrance,
+                            std::string_view name_space) {
   Request request = irsa_request(
       entrance, std::string(kSubjectPrefix).append(name_space).append(":<another-account>"));
   request.action = kWebIdentity;

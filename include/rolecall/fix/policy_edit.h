@@ -24,7 +24,7 @@ class PolicyEdit {
   void name(EditableValue& statement, std::string_view wanted);
 
   /// The whole policy document, with the edits applied.
-  EditableValue draft() const;
+  EditableValue document() const;
 
  private:
   const Policy& policy_;

@@ -12,10 +12,10 @@ namespace rolecall {
 
 /// The outcome of `import_file`. All fields are unset if the file was read, or is irrelevant.
 struct Imported {
-  std::string skipped;               // why a file that may hold a policy was not read
-  bool is_wrong_output = false;      // skipped as an unreadable form of plan, such as binary
-  std::optional<SyntaxError> fault;  // set if a policy or template does not parse
-  bool is_ours_by_name = false;      // `fault` is for an empty file named like *policy*.json
+  std::string skipped;                  // why a file that may hold a policy was not read
+  bool is_wrong_output = false;         // skipped as an unreadable form of plan, such as binary
+  std::optional<SyntaxError> fault;     // set if a policy or template does not parse
+  bool is_policy_by_name_only = false;  // `fault` is for an empty file named like *policy*.json
 };
 
 /// Adds one file to the model; for a Terraform file, its whole module. Set `expected` if the user
@@ -38,10 +38,10 @@ bool shows_known_format(std::string_view text);
 /// False if the extension rules the file out, as .go or .png does.
 bool may_hold_policy(std::string_view path);
 /// Whether the extension is that of JSON, YAML, Terraform or a template. For other files, use
-/// `starts_promisingly`.
+/// `start_looks_relevant`.
 bool has_policy_extension(std::string_view path);
 /// Whether a file's first bytes look like JSON, a binary Terraform plan or a supported format.
-bool starts_promisingly(std::string_view start);
+bool start_looks_relevant(std::string_view start);
 /// Whether the path ends in .tf, .tofu, .tf.json or .tofu.json.
 bool is_terraform_code(std::string_view path);
 /// Whether the path ends in .tfvars or .tfvars.json.

@@ -123,7 +123,7 @@ struct Model {
   const Cluster* cluster_named(std::string_view name) const;
   /// Whether two cluster names certainly refer to different clusters. Names with unknown parts do
   /// so only if both clusters are declared.
-  bool is_told_apart(std::string_view a, std::string_view b) const;
+  bool are_different_clusters(std::string_view a, std::string_view b) const;
 };
 
 }  // namespace rolecall

@@ -22,7 +22,7 @@ struct Unit {
   bool is_empty() const;
   /// Whether this unit is the one that counts and reports `role`. A role made of several loose
   /// files is loaded once for each of them, and only the unit of its primary policy returns true.
-  bool leads(const Role& role) const;
+  bool is_primary_file_of(const Role& role) const;
   /// Throws `Error` if the file was skipped, or does not parse.
   void require_parsed() const;
   /// The same, and also if any policy does not parse or breaks IAM's grammar.

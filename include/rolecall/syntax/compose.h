@@ -35,10 +35,10 @@ Span written_at(const Value& string, size_t begin, size_t end);
 
 /// Parses the JSON inside `string`. Where the string's text is literal in a file, the spans point
 /// there. Throws `SyntaxError`.
-Value parse_held_json(const Value& string);
+Value parse_embedded_json(const Value& string);
 
 /// Parses the YAML documents inside `string`. `in_file` maps each of their spans to the whole
 /// string. Throws `SyntaxError`.
-std::vector<Value> parse_held_yaml(const Value& string);
+std::vector<Value> parse_embedded_yaml(const Value& string);
 
 }  // namespace rolecall

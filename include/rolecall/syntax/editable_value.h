@@ -35,19 +35,19 @@ struct EditableValue {
   bool is_intact() const;
 };
 
-/// The edit that rewrites the origin of `draft` to match `draft`. It covers whole lines, unless
+/// The edit that rewrites the origin of `edited` to match `edited`. It covers whole lines, unless
 /// other values share them. Returns nothing if there is no change, or if the text cannot be changed
 /// safely because it comes from a YAML alias, an expression or another string.
-std::optional<Edit> edit_for(const EditableValue& draft);
+std::optional<Edit> edit_for(const EditableValue& edited);
 
 /// Describes a side effect of `edit` that comparing the meaning of `value` would miss: it drops a
 /// comment, or repeats or moves a positional placeholder such as `%s`. Empty if there is none.
-std::string_view harm_of(const Edit& edit, const Value& value);
+std::string_view side_effect_of(const Edit& edit, const Value& value);
 
 /// A cheap first test. If it is false, `edit_for` refuses every change to `value`.
 bool is_editable(const Value& value);
 
 /// Writes indented JSON with a final newline. Each symbol is written as its placeholder.
-std::string to_json(const EditableValue& draft);
+std::string to_json(const EditableValue& edited);
 
 }  // namespace rolecall

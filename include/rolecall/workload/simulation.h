@@ -31,8 +31,8 @@ struct Simulation {
 
   const Profile& profile() const { return *workload.profile; }
   /// The gap that probably hides the workload's own grants, if there is one.
-  const Gap* blinding_gap() const;
-  bool is_blind() const { return blinding_gap() != nullptr; }
+  const Gap* gap_hiding_grants() const;
+  bool grants_are_hidden() const { return gap_hiding_grants() != nullptr; }
 };
 
 /// Simulates only the calls that some Allow statement covers, and skips cross-cluster and forbidden

@@ -48,7 +48,8 @@ std::optional<Refusal> try_entrance(const Policy& trust, const Entrance& entranc
                                     const ServiceAccount* account = nullptr);
 
 /// Whether IRSA certainly admits a service account in `name_space` that the policy does not name.
-bool admits_stranger(const Policy& trust, const Entrance& entrance, std::string_view name_space);
+bool admits_unnamed_account(const Policy& trust, const Entrance& entrance,
+                            std::string_view name_space);
 
 /// The values that the entrance accepts for the subject or the service account's name.
 std::vector<const Operand*> subjects_of(const Entrance& entrance);

@@ -93,12 +93,12 @@ std::string Baseline::text() const {
       return std::tie(entry.rule, entry.subjects, entry.severity);
     });
     for (Entry& entry : entries) {
-      EditableValue& draft = findings.emplace_back();
-      draft.set("path", EditableValue::string(path.relative_to(source_->path().folder())));
-      draft.set("rule", EditableValue::string(entry.rule));
-      draft.set("severity", EditableValue::string(std::string(name_of(entry.severity))));
-      draft.set("about", EditableValue::strings(entry.subjects));
-      if (!entry.grant.empty()) draft.set("grant", EditableValue::list(std::move(entry.grant)));
+      EditableValue& edited = findings.emplace_back();
+      edited.set("path", EditableValue::string(path.relative_to(source_->path().folder())));
+      edited.set("rule", EditableValue::string(entry.rule));
+      edited.set("severity", EditableValue::string(std::string(name_of(entry.severity))));
+      edited.set("about", EditableValue::strings(entry.subjects));
+      if (!entry.grant.empty()) edited.set("grant", EditableValue::list(std::move(entry.grant)));
     }
   }
   EditableValue root;

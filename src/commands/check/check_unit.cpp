@@ -31,10 +31,10 @@ void add_files(const Unit& unit, const UnitSpec& spec, UnitResult& result) {
 
 void add_roles(const Unit& unit, const Analysis& analysis, bool with_roll_tables,
                UnitResult& result) {
-  for (const Role& role : unit.model.roles) result.roles += unit.leads(role) ? 1 : 0;
+  for (const Role& role : unit.model.roles) result.roles += unit.is_primary_file_of(role) ? 1 : 0;
   for (const Simulation& simulation : analysis.simulations) {
-    if (!unit.leads(*simulation.role)) continue;
-    if (with_roll_tables && !simulation.is_blind())
+    if (!unit.is_primary_file_of(*simulation.role)) continue;
+    if (with_roll_tables && !simulation.grants_are_hidden())
       result.roll_tables.push_back(tabulate(simulation));
     for (const CallResult& call_result : simulation.results)
       result.undecided += call_result.decision.verdict == Verdict::Unknown ? 1 : 0;
@@ -46,7 +46,7 @@ void add_roles(const Unit& unit, const Analysis& analysis, bool with_roll_tables
 std::optional<Finding> parse_finding(const Imported& imported) {
   if (!imported.fault) return std::nullopt;
   Finding finding = syntax_finding(*imported.fault);
-  if (imported.is_ours_by_name)
+  if (imported.is_policy_by_name_only)
     finding.at(Severity::Warning).assume("it should hold a policy, as its name suggests");
   return finding;
 }

@@ -61,10 +61,10 @@ class Suppressor {
   /// Applies the configured severity to the finding. Returns false if its rule is turned off.
   bool keep_rule(Finding& finding) {
     const auto& severities = config_of(finding).severities;
-    const auto workload = severities.find(finding.rule);
-    if (workload == severities.end()) return true;
-    finding.severity = workload->second.value_or(finding.severity);
-    return workload->second.has_value();
+    const auto configured = severities.find(finding.rule);
+    if (configured == severities.end()) return true;
+    finding.severity = configured->second.value_or(finding.severity);
+    return configured->second.has_value();
   }
 
   bool is_ignored_inline(const Finding& finding) {

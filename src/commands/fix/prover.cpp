@@ -28,7 +28,7 @@ class Prover::UnitProof {
 
   /// Accepts the safe candidates, and sets `objection` on the others. It bisects a set that fails,
   /// so one bad fix among many costs only a few loads.
-  void apply_suppressions(std::span<FixCandidate* const> candidates) {
+  void accept_safe(std::span<FixCandidate* const> candidates) {
     const size_t known = accepted_.size();
     accepted_.insert(accepted_.end(), candidates.begin(), candidates.end());
     std::string found = objection();
@@ -38,8 +38,8 @@ class Prover::UnitProof {
       candidates[0]->objection = std::move(found);
       return;
     }
-    apply_suppressions(candidates.first(candidates.size() / 2));
-    apply_suppressions(candidates.subspan(candidates.size() / 2));
+    accept_safe(candidates.first(candidates.size() / 2));
+    accept_safe(candidates.subspan(candidates.size() / 2));
   }
 
  private:
@@ -98,7 +98,7 @@ class Prover::UnitProof {
 };
 
 Prover::Prover(const ProjectOptions& options, const FileSystem& files)
-    : overlay_(&files), project_(options, overlay_), users_(project_, overlay_) {}
+    : overlay_(&files), project_(options, overlay_), modules_(project_, overlay_) {}
 
 const std::string& Prover::text_of(const Path& file) {
   // From here on the run sees this text, even if the file changes.
@@ -134,7 +134,7 @@ void Prover::prove(std::deque<FixCandidate>& candidates) {
     if (!is_current(candidate)) candidate.objection = "the file changed after it was read";
     const Path& path = candidate.fix->where.path;
     const auto [units, is_new] = units_by_file.try_emplace(candidate.file);
-    if (is_new) units->second = users_.of(path);
+    if (is_new) units->second = modules_.of(path);
     if (units->second.empty()) units->second = {path};
     for (const Path& unit : units->second) by_unit[unit].push_back(&candidate);
   }
@@ -150,7 +150,7 @@ void Prover::prove(std::deque<FixCandidate>& candidates) {
     for (auto& [unit, its] : by_unit) {
       std::erase_if(its, is_rejected);
       try {
-        if (!its.empty()) UnitProof(*this, unit).apply_suppressions(its);
+        if (!its.empty()) UnitProof(*this, unit).accept_safe(its);
       } catch (const Error&) {
         for (FixCandidate* candidate : its)
           candidate->objection = unit.shown() + " could not be read";

@@ -2,9 +2,9 @@
 
 #pragma once
 
+#include "module_index.h"
 #include "rolecall/finding/finding.h"
 #include "rolecall/fs/overlay.h"
-#include "users.h"
 
 namespace rolecall {
 
@@ -45,7 +45,7 @@ class Prover {
   Overlay overlay_;
   std::map<Path, std::string> texts_;  // that the overlay holds
   Project project_;
-  Users users_;
+  ModuleIndex modules_;
   std::map<Path, std::set<std::string>> secret_lines_;
 };
 

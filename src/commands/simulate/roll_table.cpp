@@ -71,7 +71,7 @@ RollTable tabulate(const Simulation& simulation) {
 std::vector<RollTable> roll_call(const Model& model, const WorkloadOptions& options) {
   std::vector<RollTable> tables;
   for (const Simulation& simulation : simulate_workloads(model.roles, model, options)) {
-    if (!simulation.is_blind()) tables.push_back(tabulate(simulation));
+    if (!simulation.grants_are_hidden()) tables.push_back(tabulate(simulation));
   }
   if (tables.empty())
     throw Error("no workload was recognised; name one with --workload, or one call with --action");

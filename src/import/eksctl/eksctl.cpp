@@ -45,7 +45,8 @@ void import_eksctl(const Value& root, const Workspace& workspace, Model& model) 
                            RE2::PartialMatch(root.span.source->path().shown(), *kGroupsName);
   const std::array inputs = {keyed("config", config),
                              keyed("only_groups", ValueArena::boolean(only_groups, anchor))};
-  Instance(run, eksctl_summary(), nullptr, run.arena.object(inputs, anchor), anchor).declare();
+  ModuleInstance(run, eksctl_summary(), nullptr, run.arena.object(inputs, anchor), anchor)
+      .declare();
   for (const Value& key :
        builtin_document("modules/index.yaml")["unsummarised-in-eksctl"].items()) {
     const Value& section = config[key.text];

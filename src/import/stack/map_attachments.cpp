@@ -21,7 +21,7 @@ std::string letters_of(std::string_view name) {
 
 /// Reports an AWS managed policy's ARN that has the wrong path or a likely typo. Any other unknown
 /// name is accepted, because the policy may be newer than the catalog.
-std::optional<Diagnostic> flaw_in_aws_arn(const Value& arn, std::string_view partition) {
+std::optional<Diagnostic> diagnose_aws_arn(const Value& arn, std::string_view partition) {
   const std::string_view name = after_last(arn.text, '/');
   if (name.empty() || has_symbol(after(arn.text, ":policy/"))) return std::nullopt;
   if (const catalog::ManagedPolicy* known = catalog::managed_policy(name)) {
@@ -71,7 +71,7 @@ void Mapper::check_attachment(const Value& arn) {
          format_text("{} is in the partition {}, but the role is in {}", arn.text,
                      fields->partition, stack_.location.partition)});
   } else if (auto diagnostic = well_formed && is_aws_arn(arn.text)
-                                   ? flaw_in_aws_arn(arn, fields->partition)
+                                   ? diagnose_aws_arn(arn, fields->partition)
                                    : std::nullopt) {
     model_.diagnostics.push_back(std::move(*diagnostic));
   }

@@ -76,10 +76,10 @@ void Mapper::add_stray(const Value& value, const Declaration* holder, size_t dep
   // Skip a policy whose statements were all merged into another, as by source_policy_documents.
   // They are checked there.
   const auto statements = (is_encoded_list ? given : given["Statement"]).as_list();
-  const auto is_judged = [&](const Value& statement) {
+  const auto is_already_checked = [&](const Value& statement) {
     return !statement.is_object() || statements_.contains(statement.first_item);
   };
-  if (in_text || !std::ranges::all_of(statements, is_judged))
+  if (in_text || !std::ranges::all_of(statements, is_already_checked))
     document(given, Document::Use::Loose, holder);
 }
 

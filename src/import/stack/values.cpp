@@ -264,7 +264,8 @@ Values decode_data(const Value& value) try {
   if (!value.is_string()) return {value};
   if (value.made_of != nullptr && value.made_of->structure != nullptr)
     return {*value.made_of->structure};
-  return looks_like_json(value.text) ? Values{parse_held_json(value)} : parse_held_yaml(value);
+  return looks_like_json(value.text) ? Values{parse_embedded_json(value)}
+                                     : parse_embedded_yaml(value);
 } catch (const SyntaxError&) {
   return {{.kind = Value::Kind::Unknown,
            .computed = true,

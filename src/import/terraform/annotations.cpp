@@ -6,18 +6,18 @@
 
 namespace rolecall::terraform {
 
-const hcl::Block* Instance::annotation_block(const ResourceInstance& resource) const {
+const hcl::Block* ModuleInstance::annotation_block(const ResourceInstance& resource) const {
   const auto is_ours = [](const hcl::Block& inner) { return inner.type == "rolecall"; };
   return is_summary_ ? find_first(resource.block->blocks, is_ours) : nullptr;
 }
 
-Value Instance::annotation(ResourceInstance& resource, std::string_view name) {
+Value ModuleInstance::annotation(ResourceInstance& resource, std::string_view name) {
   const hcl::Block* block = annotation_block(resource);
   const hcl::Attribute* attribute = block == nullptr ? nullptr : block->find(name);
   return attribute == nullptr ? Value() : evaluate(attribute->value, &resource.names);
 }
 
-Annotations Instance::annotations_of(ResourceInstance& resource) {
+Annotations ModuleInstance::annotations_of(ResourceInstance& resource) {
   if (annotation_block(resource) == nullptr) return {};
   const auto text = [&](std::string_view name) {
     const Value value = annotation(resource, name);

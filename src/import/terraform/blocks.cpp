@@ -43,8 +43,8 @@ bool may_make_policy(const hcl::Expression& node) {
          (text.contains("file(") && (icontains(text, "polic") || text.contains(".json")));
 }
 
-ResourceInstance& Instance::add_resource(const std::string& address, const hcl::Block& block,
-                                         Names names, Truth exists, Expansion& into) {
+ResourceInstance& ModuleInstance::add_resource(const std::string& address, const hcl::Block& block,
+                                               Names names, Truth exists, Expansion& into) {
   if (into.resources.size() == kMostInstances)
     throw LimitError(
         block.header,
@@ -61,7 +61,8 @@ ResourceInstance& Instance::add_resource(const std::string& address, const hcl::
   return *into.resources.emplace_back(&resource);
 }
 
-Value Instance::instances_of(const std::string& address, const hcl::Block& block, Expansion& into) {
+Value ModuleInstance::instances_of(const std::string& address, const hcl::Block& block,
+                                   Expansion& into) {
   const hcl::Attribute* count = block.find("count");
   const hcl::Attribute* each = block.find("for_each");
   if (count == nullptr && each == nullptr)
@@ -113,13 +114,15 @@ Value Instance::instances_of(const std::string& address, const hcl::Block& block
   return result;
 }
 
-Instance::Expansion& Instance::expand(const std::string& address, const hcl::Block& block) {
+ModuleInstance::Expansion& ModuleInstance::expand(const std::string& address,
+                                                  const hcl::Block& block) {
   const auto [entry, is_new] = expansions_.try_emplace(&block);
   if (is_new) entry->second.value = instances_of(address, block, entry->second);
   return entry->second;
 }
 
-Value Instance::blocks_named(const hcl::Block& parent, std::string_view type, const Names* names) {
+Value ModuleInstance::blocks_named(const hcl::Block& parent, std::string_view type,
+                                   const Names* names) {
   Values all;
   Span first;
   for (const hcl::Block& block : parent.blocks) {
@@ -153,7 +156,7 @@ Value Instance::blocks_named(const hcl::Block& parent, std::string_view type, co
   return first ? keyed(type, arena_.list(all, first), first) : Value();
 }
 
-Value Instance::body(const hcl::Block& block, const Names* names) {
+Value ModuleInstance::body(const hcl::Block& block, const Names* names) {
   Values members;
   for (const hcl::Attribute& attribute : block.attributes) {
     const Value value = item(attribute.value, names);
@@ -167,7 +170,7 @@ Value Instance::body(const hcl::Block& block, const Names* names) {
   return arena_.with_items({.kind = Value::Kind::Object, .span = block.span}, members);
 }
 
-Value Instance::setting(ResourceInstance& resource, std::string_view name) {
+Value ModuleInstance::setting(ResourceInstance& resource, std::string_view name) {
   const hcl::Attribute* attribute = resource.block->find(name);
   const hcl::Block* block = find_first(
       resource.block->blocks, [&](const hcl::Block& inner) { return kind_of(inner) == name; });
@@ -187,7 +190,7 @@ Value Instance::setting(ResourceInstance& resource, std::string_view name) {
               });
 }
 
-Value Instance::settings(ResourceInstance& resource, bool all) {
+Value ModuleInstance::settings(ResourceInstance& resource, bool all) {
   Values members;
   const auto add = [&](std::string_view name) {
     if (is_meta_argument(name) || std::ranges::count(members, name, &Value::key) > 0) return;
@@ -204,7 +207,7 @@ Value Instance::settings(ResourceInstance& resource, bool all) {
   return arena_.with_items({.kind = Value::Kind::Object, .span = resource.block->span}, members);
 }
 
-Value Instance::document(ResourceInstance& resource) {
+Value ModuleInstance::document(ResourceInstance& resource) {
   if (!resource.document)
     resource.document =
         arena_.encoded(policy_document(settings(resource, true), resource.block->header, arena_),

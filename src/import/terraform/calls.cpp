@@ -11,7 +11,7 @@ namespace rolecall::terraform {
 
 /// Evaluates `try`, `can` or `first_set`. The last exists only in module summaries, and is like
 /// `try` but also skips null.
-Value Instance::attempt(const Expression& node, const Names* names) {
+Value ModuleInstance::attempt(const Expression& node, const Names* names) {
   for (const Expression& part : node.parts) {
     const Value value = evaluate(part, names);
     if (node.text == "can")
@@ -23,7 +23,7 @@ Value Instance::attempt(const Expression& node, const Names* names) {
   return {};
 }
 
-Value Instance::summary_call(std::string_view name, const Value& argument, Span span) {
+Value ModuleInstance::summary_call(std::string_view name, const Value& argument, Span span) {
   if (name == "unknown") return arena_.unknown(prefix_ + std::string(argument.text), span);
   if (name == "statements") {
     const Value list =
@@ -36,7 +36,7 @@ Value Instance::summary_call(std::string_view name, const Value& argument, Span 
   return name == "defaulted" ? marked : Value();
 }
 
-SourcePtr Instance::load(std::string_view path) {
+SourcePtr ModuleInstance::load(std::string_view path) {
   if (has_symbol(path)) return nullptr;
   const FileSystem& files = run_.workspace.files;
   Path whole = files.path(path, run_.root_folder);
@@ -57,7 +57,7 @@ SourcePtr Instance::load(std::string_view path) {
 
 /// Evaluates `file`, `fileexists`, `templatefile` or `templatestring`. Returns a missing value if
 /// the file cannot be read or the template cannot be evaluated.
-Value Instance::file_call(std::string_view name, const Values& arguments, Span span) {
+Value ModuleInstance::file_call(std::string_view name, const Values& arguments, Span span) {
   if (arguments.empty() || !arguments[0].is_string()) return {};
   const SourcePtr file = name == "templatestring" ? nullptr : load(arguments[0].text);
   if (name == "fileexists") return file ? ValueArena::boolean(true, span) : Value();
@@ -94,7 +94,7 @@ Value Instance::file_call(std::string_view name, const Values& arguments, Span s
   }
 }
 
-Value Instance::call(const Expression& node, const Names* names) {
+Value ModuleInstance::call(const Expression& node, const Names* names) {
   if (node.text == "try" || node.text == "can" || (node.text == "first_set" && is_summary_))
     return attempt(node, names);
 

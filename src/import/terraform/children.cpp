@@ -16,10 +16,10 @@ constexpr size_t kDeepestModules = 24;
 
 }  // namespace
 
-Value Instance::adopt(const Value& value, Span anchor) {
+Value ModuleInstance::adopt(const Value& value, Span anchor) {
   if (!anchor) return value;
   Value own = value;
-  if (is_foreign(value.span)) {
+  if (is_third_party(value.span)) {
     own.span = anchor;
     own.computed = true;
     own.key_begin = own.key_end = 0;
@@ -27,7 +27,7 @@ Value Instance::adopt(const Value& value, Span anchor) {
   if (value.made_of != nullptr && value.made_of->structure != nullptr && value.is_string()) {
     own.made_of = arena_.standing_for("", adopt(*value.made_of->structure, anchor), anchor).made_of;
   } else if (value.made_of != nullptr &&
-             std::ranges::any_of(value.made_of->pieces, is_foreign, &Piece::from)) {
+             std::ranges::any_of(value.made_of->pieces, is_third_party, &Piece::from)) {
     own.made_of = nullptr;
   }
   Values items;
@@ -40,11 +40,11 @@ Value Instance::adopt(const Value& value, Span anchor) {
   return same ? own : arena_.with_items(own, items);
 }
 
-void Instance::add_gap(Gap::Kind kind, Span span, std::string what, std::string_view inputs) {
+void ModuleInstance::add_gap(Gap::Kind kind, Span span, std::string what, std::string_view inputs) {
   run_.stack.gaps.add(kind, anchor_ ? anchor_ : span, std::move(what), inputs);
 }
 
-const Module* Instance::find_module(ResourceInstance& call, const ModuleSource& source) {
+const Module* ModuleInstance::find_module(ResourceInstance& call, const ModuleSource& source) {
   const FileSystem& files = run_.workspace.files;
   Path folder;
   if (source.kind == ModuleSource::Kind::Local) {
@@ -57,7 +57,7 @@ const Module* Instance::find_module(ResourceInstance& call, const ModuleSource& 
     folder = files.folder(".terraform/modules/" + key + "/" + source.folder, run_.root_folder);
   }
   size_t depth = 0;
-  for (const Instance* outer = this; outer != nullptr;
+  for (const ModuleInstance* outer = this; outer != nullptr;
        outer = outer->call_ == nullptr ? nullptr : outer->call_->owner)
     depth += outer->module_.folder == folder ? kDeepestModules : 1;
   if (depth >= kDeepestModules) {
@@ -72,7 +72,7 @@ const Module* Instance::find_module(ResourceInstance& call, const ModuleSource& 
   return known->second.files.empty() ? nullptr : &known->second;
 }
 
-Instance* Instance::child_of(ResourceInstance& call) {
+ModuleInstance* ModuleInstance::child_of(ResourceInstance& call) {
   if (std::exchange(call.tried_child, true)) return call.child;
   const std::string_view address = setting(call, "source").text;
   const ModuleSource source = classify_source(address);
@@ -95,14 +95,14 @@ Instance* Instance::child_of(ResourceInstance& call) {
   const bool foreign =
       summary.module != nullptr || module->folder.shown().contains(".terraform/modules/");
   return call.child = run_.instances
-                          .emplace_back(std::make_unique<Instance>(run_, *module, &call, extras,
-                                                                   foreign ? site : Span()))
+                          .emplace_back(std::make_unique<ModuleInstance>(
+                              run_, *module, &call, extras, foreign ? site : Span()))
                           .get();
 }
 
 /// A module summary omits most of the module's built-in policies. Record a gap for `version` and
 /// for each unused input that might enable one, so that `diff` notices when they change.
-void Instance::note_unused_inputs(ResourceInstance& call, const Instance& child) {
+void ModuleInstance::note_unused_inputs(ResourceInstance& call, const ModuleInstance& child) {
   constexpr auto kWords = std::to_array<std::string_view>(
       {"polic", "attach", "arn", "irsa", "permission", "enable_v1", "fargate"});
   for (const hcl::Attribute& input : call.block->attributes) {
@@ -115,8 +115,8 @@ void Instance::note_unused_inputs(ResourceInstance& call, const Instance& child)
   }
 }
 
-void Instance::declare_call(ResourceInstance& resource) {
-  if (Instance* child = child_of(resource)) {
+void ModuleInstance::declare_call(ResourceInstance& resource) {
+  if (ModuleInstance* child = child_of(resource)) {
     child->declare();
     if (child->is_summary_) note_unused_inputs(resource, *child);
   } else if (!resource.harmless) {

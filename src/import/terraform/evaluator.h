@@ -11,7 +11,7 @@
 
 namespace rolecall::terraform {
 
-class Instance;
+class ModuleInstance;
 
 /// A linked list of the names in scope, as bound by a loop, a dynamic block or a template.
 struct Names {
@@ -23,7 +23,7 @@ struct Names {
 /// One instance of a resource, a data source or a module call. Expressions refer to it through
 /// `handle`, an unknown value, and its attributes are evaluated on demand.
 struct ResourceInstance {
-  Instance* owner = nullptr;
+  ModuleInstance* owner = nullptr;
   const hcl::Block* block = nullptr;
   std::string address;
   Names names;  // `each` or `count`
@@ -31,8 +31,8 @@ struct ResourceInstance {
   Value handle;
   /// The arguments evaluated so far. An entry is empty while its evaluation is in progress.
   std::map<std::string_view, std::optional<Value>> settings;
-  std::optional<Value> document;  // cached, for an aws_iam_policy_document
-  Instance* child = nullptr;      // for a module call, the called module
+  std::optional<Value> document;    // cached, for an aws_iam_policy_document
+  ModuleInstance* child = nullptr;  // for a module call, the called module
   bool tried_child = false;
   bool harmless = false;  // a call to a module known not to affect roles or clusters
 };
@@ -45,7 +45,7 @@ struct Evaluation {
   Stack stack;
   std::map<Path, Module> modules;
   std::deque<ResourceInstance> resources;
-  std::vector<std::unique_ptr<Instance>> instances;
+  std::vector<std::unique_ptr<ModuleInstance>> instances;
   std::unordered_map<std::string_view, ResourceInstance*> by_handle;
   std::map<Path, SourcePtr> files;
   Path root_folder;
@@ -54,13 +54,13 @@ struct Evaluation {
 };
 
 /// One instance of a module: its code together with the values of its variables.
-class Instance {
+class ModuleInstance {
  public:
   /// `call` is null for the root. `inputs` holds the root's variables, or a module summary's extra
-  /// ones, such as `release`. `anchor` is set for foreign code (see `is_foreign`), and is the place
-  /// in the user's code where its findings are shown.
-  Instance(Evaluation& run, const Module& module, ResourceInstance* call, Value inputs,
-           Span anchor = {});
+  /// ones, such as `release`. `anchor` is set for foreign code (see `is_third_party`), and is the
+  /// place in the user's code where its findings are shown.
+  ModuleInstance(Evaluation& run, const Module& module, ResourceInstance* call, Value inputs,
+                 Span anchor = {});
 
   /// Adds its resources, and those of the modules that it calls, to the stack.
   void declare();
@@ -142,10 +142,10 @@ class Instance {
   Value document(ResourceInstance& resource);
 
   // children.cpp
-  Instance* child_of(ResourceInstance& call);
+  ModuleInstance* child_of(ResourceInstance& call);
   const Module* find_module(ResourceInstance& call, const ModuleSource& source);
   void declare_call(ResourceInstance& resource);
-  void note_unused_inputs(ResourceInstance& call, const Instance& child);
+  void note_unused_inputs(ResourceInstance& call, const ModuleInstance& child);
   /// Records a gap. In foreign code, the gap is shown at the user's module call.
   void add_gap(Gap::Kind kind, Span span, std::string what, std::string_view inputs = {});
   /// Copies `value`, replacing each span in foreign code with `anchor`.
@@ -186,10 +186,11 @@ class Instance {
 bool may_make_policy(const hcl::Expression& node);
 
 template <typename Compute>
-Value Instance::once(std::optional<Value>& slot, bool is_new, Span span, const Compute& compute) {
+Value ModuleInstance::once(std::optional<Value>& slot, bool is_new, Span span,
+                           const Compute& compute) {
   if (slot) return *slot;
   if (is_new) return *(slot = compute());
-  if (!is_foreign(span))
+  if (!is_third_party(span))
     run_.model.diagnostics.push_back(
         {"invalid-template", span, "this value is part of a reference cycle"});
   return arena_.unknown("cycle", span);

@@ -47,7 +47,7 @@ Value arithmetic(std::string_view op, double left, double right, Span span, Valu
 
 }  // namespace
 
-Value Instance::evaluate(const Expression& node, const Names* names) {
+Value ModuleInstance::evaluate(const Expression& node, const Names* names) {
   arena_.spend(24);
   if (++run_.depth > kDeepestEvaluation)
     throw LimitError(node.span, format_text("references are nested over the limit of {} levels",
@@ -59,7 +59,7 @@ Value Instance::evaluate(const Expression& node, const Names* names) {
   return result;
 }
 
-Value Instance::dispatch(const Expression& node, const Names* names) {
+Value ModuleInstance::dispatch(const Expression& node, const Names* names) {
   switch (node.kind) {
     case Form::Null: return {.kind = Value::Kind::Null, .span = node.span};
     case Form::Bool: return {.kind = Value::Kind::Bool, .span = node.span, .text = node.text};
@@ -95,7 +95,7 @@ Value Instance::dispatch(const Expression& node, const Names* names) {
   return number ? arena_.number(0 - *number, node.span) : Value();
 }
 
-Value Instance::unknown_for(const Expression& node, Values inputs) {
+Value ModuleInstance::unknown_for(const Expression& node, Values inputs) {
   // Include the loop keys that the expression uses, so that each iteration gets its own unknown.
   for (const Names* each = run_.names; each != nullptr; each = each->outer) {
     const Value& key =
@@ -110,13 +110,13 @@ Value Instance::unknown_for(const Expression& node, Values inputs) {
                                         : arena_.unknown_result(name, code, inputs, node.span);
 }
 
-Value Instance::item(const Expression& node, const Names* names) {
+Value ModuleInstance::item(const Expression& node, const Names* names) {
   Value value = evaluate(node, names);
   value.spread = false;
   return anchor_ || !value ? value : placed(value, node.span);
 }
 
-Value Instance::text(const Expression& node, const Names* names) {
+Value ModuleInstance::text(const Expression& node, const Names* names) {
   if (node.parts.size() == 1 && node.parts[0].kind == Form::Group)
     return evaluate(node.parts[0], names);
   if (node.parts.empty() || (node.parts.size() == 1 && node.parts[0].kind == Form::Text)) {
@@ -141,7 +141,8 @@ Value Instance::text(const Expression& node, const Names* names) {
   return composer.finish(node.span, arena_.owner());
 }
 
-Value Instance::repetition(const Expression& node, const Value& collection, const Names* names) {
+Value ModuleInstance::repetition(const Expression& node, const Value& collection,
+                                 const Names* names) {
   Composer composer;
   bool known = true;
   const bool valid = for_each(collection, [&](const Value& key, const Value& value, bool maybe) {
@@ -156,7 +157,7 @@ Value Instance::repetition(const Expression& node, const Value& collection, cons
   return known ? composer.finish(node.span, arena_.owner()) : unknown_for(node);
 }
 
-Value Instance::tuple(const Expression& node, const Names* names) {
+Value ModuleInstance::tuple(const Expression& node, const Names* names) {
   Values items;
   items.reserve(node.parts.size());
   for (const Expression& part : node.parts) {
@@ -167,7 +168,7 @@ Value Instance::tuple(const Expression& node, const Names* names) {
   return arena_.with_items({.kind = Value::Kind::Array, .span = node.span}, items);
 }
 
-Value Instance::object(const Expression& node, const Names* names) {
+Value ModuleInstance::object(const Expression& node, const Names* names) {
   Values members;
   members.reserve(node.parts.size() / 2);
   for (size_t i = 0; i < node.parts.size(); i += 2) {
@@ -180,7 +181,7 @@ Value Instance::object(const Expression& node, const Names* names) {
   return arena_.with_items({.kind = Value::Kind::Object, .span = node.span}, members);
 }
 
-bool Instance::for_each(const Value& collection, const Visit& visit) {
+bool ModuleInstance::for_each(const Value& collection, const Visit& visit) {
   const auto some = [&](std::string_view part) {
     return unknown_part(collection, format_text("[{}]", part), arena_, collection.span);
   };
@@ -202,7 +203,7 @@ bool Instance::for_each(const Value& collection, const Visit& visit) {
   return true;
 }
 
-Value Instance::loop(const Expression& node, const Value& collection, const Names* names) {
+Value ModuleInstance::loop(const Expression& node, const Value& collection, const Names* names) {
   const bool makes_object = node.parts.size() == 4;
   Values items;
   bool failed = false;
@@ -227,7 +228,7 @@ Value Instance::loop(const Expression& node, const Value& collection, const Name
                       : arena_.list(items, node.span);
 }
 
-Value Instance::splat(const Expression& node, const Names* names) {
+Value ModuleInstance::splat(const Expression& node, const Names* names) {
   const Value source = evaluate(node.parts[0], names);
   if (!source) return {};
   if (source.is_unknown() && !run_.by_handle.contains(source.text)) return unknown_for(node);
@@ -241,7 +242,7 @@ Value Instance::splat(const Expression& node, const Names* names) {
   return arena_.list(items, node.span);
 }
 
-Value Instance::conditional(const Expression& node, const Names* names) {
+Value ModuleInstance::conditional(const Expression& node, const Names* names) {
   const Value condition = evaluate(node.parts[0], names);
   if (!condition) return {};
   if (const Truth holds = truth_of(condition); holds != Truth::Maybe)
@@ -261,7 +262,7 @@ Value Instance::conditional(const Expression& node, const Names* names) {
   return placed(arena_.with_items(full, items), node.span);
 }
 
-Value Instance::binary(const Expression& node, const Names* names) {
+Value ModuleInstance::binary(const Expression& node, const Names* names) {
   const auto as_value = [&](Truth result) {
     return result == Truth::Maybe ? unknown_for(node)
                                   : ValueArena::boolean(result == Truth::Yes, node.span);
@@ -283,7 +284,7 @@ Value Instance::binary(const Expression& node, const Names* names) {
   return first && second ? arithmetic(node.text, *first, *second, node.span, arena_) : Value();
 }
 
-Value Instance::lookup(const Value& collection, const Value& key, Span span) {
+Value ModuleInstance::lookup(const Value& collection, const Value& key, Span span) {
   if (!key) return {};
   if (const auto resource =
           collection.is_unknown() ? run_.by_handle.find(collection.text) : run_.by_handle.end();

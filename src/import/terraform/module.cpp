@@ -156,7 +156,7 @@ ModuleSummary find_summary(const ModuleSource& source, std::string_view version)
   return summary;
 }
 
-bool is_foreign(Span span) {
+bool is_third_party(Span span) {
   return span && (span.source->path().shown().starts_with(kSummaryPrefix) ||
                   span.source->path().shown().contains(".terraform/modules/"));
 }

@@ -55,6 +55,6 @@ const Module& eksctl_summary();
 
 /// Whether a span is in code that the user cannot change: a module summary, or a module downloaded
 /// to .terraform/modules/.
-bool is_foreign(Span span);
+bool is_third_party(Span span);
 
 }  // namespace rolecall::terraform

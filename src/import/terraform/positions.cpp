@@ -28,7 +28,7 @@ void describe_pick(const Value& value, std::string& text) {
 
 }  // namespace
 
-Value Instance::note_pick(const Expression& node, const Value& collection, Value result) {
+Value ModuleInstance::note_pick(const Expression& node, const Value& collection, Value result) {
   if (!run_.workspace.for_proof || is_summary_) return result;
   // Code that reads `Statement` as a single object would break if a fix turned it into a list.
   if (result.key == "Statement" && result.is_object()) run_.model.picks.emplace("lone statement");
@@ -40,7 +40,7 @@ Value Instance::note_pick(const Expression& node, const Value& collection, Value
   return result;
 }
 
-void Instance::evaluate_everything() {
+void ModuleInstance::evaluate_everything() {
   if (anchor_) return;
   for (const auto& [name, attribute] : module_.locals) local(name);
   for (const auto& [name, block] : module_.outputs) output(name);

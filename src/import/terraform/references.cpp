@@ -21,12 +21,12 @@ bool is_blank_default(const Value& value) { return value.text.empty() && value.i
 
 }  // namespace
 
-Value Instance::path_value(std::string_view path, Span span) {
+Value ModuleInstance::path_value(std::string_view path, Span span) {
   if (path.size() > 1 && path.ends_with('/')) path.remove_suffix(1);
   return arena_.string(path.empty() ? "." : path, span);
 }
 
-std::optional<Value> Instance::root_reference(const Expression& node, const Names* names) {
+std::optional<Value> ModuleInstance::root_reference(const Expression& node, const Names* names) {
   using enum Expression::Kind;
   if (node.kind == Element) return names->value;
   if (node.kind == Variable)
@@ -56,7 +56,7 @@ std::optional<Value> Instance::root_reference(const Expression& node, const Name
 
 /// Applies a variable's type constraint: fills in the defaults of `optional` attributes, and flags
 /// sets.
-Value Instance::with_type(const Value& value, const Expression& type) {
+Value ModuleInstance::with_type(const Value& value, const Expression& type) {
   if (type.kind != Expression::Kind::Call || type.parts.empty() ||
       (!value.is_array() && !value.is_object()))
     return value;
@@ -85,7 +85,7 @@ Value Instance::with_type(const Value& value, const Expression& type) {
   return arena_.with_items(value, items);
 }
 
-Value Instance::or_default(const hcl::Block& variable, const Value& given) {
+Value ModuleInstance::or_default(const hcl::Block& variable, const Value& given) {
   const hcl::Attribute* otherwise = variable.find("default");
   const hcl::Attribute* nullable = variable.find("nullable");
   const bool refuses_null = nullable != nullptr && nullable->value.text == "false";
@@ -96,7 +96,7 @@ Value Instance::or_default(const hcl::Block& variable, const Value& given) {
   return reusable_ && is_blank_default(value) ? Value() : value;
 }
 
-Value Instance::variable(std::string_view name, Span span) {
+Value ModuleInstance::variable(std::string_view name, Span span) {
   const auto [entry, is_new] = variables_.try_emplace(std::string(name));
   return once(entry->second, is_new, span, [&] {
     Value value = inputs_[name];
@@ -118,7 +118,7 @@ Value Instance::variable(std::string_view name, Span span) {
   });
 }
 
-Value Instance::local(std::string_view name) {
+Value ModuleInstance::local(std::string_view name) {
   const hcl::Attribute& attribute = *module_.locals.at(name);
   const auto [entry, is_new] = locals_.try_emplace(name);
   return once(entry->second, is_new, attribute.name_span, [&] {
@@ -129,7 +129,7 @@ Value Instance::local(std::string_view name) {
   });
 }
 
-Value Instance::output(std::string_view name) {
+Value ModuleInstance::output(std::string_view name) {
   const auto block = module_.outputs.find(name);
   const hcl::Attribute* value =
       block == module_.outputs.end() ? nullptr : block->second->find("value");
@@ -142,7 +142,7 @@ Value Instance::output(std::string_view name) {
   });
 }
 
-Value Instance::data_attribute(ResourceInstance& resource, std::string_view name, Span span) {
+Value ModuleInstance::data_attribute(ResourceInstance& resource, std::string_view name, Span span) {
   const std::string_view type = resource.block->labels[0];
   const AwsLocation& location = run_.stack.location;
   const std::string_view suffix =
@@ -179,10 +179,10 @@ Value Instance::data_attribute(ResourceInstance& resource, std::string_view name
   return {};
 }
 
-Value Instance::attribute(ResourceInstance& resource, std::string_view name, Span span) {
+Value ModuleInstance::attribute(ResourceInstance& resource, std::string_view name, Span span) {
   Value value;
   if (resource.block->type == "module") {
-    if (Instance* child = child_of(resource)) value = child->output(name);
+    if (ModuleInstance* child = child_of(resource)) value = child->output(name);
   } else {
     const auto get = [&](std::string_view wanted) { return setting(resource, wanted); };
     if (resource.block->type == "data") value = data_attribute(resource, name, span);

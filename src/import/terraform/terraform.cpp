@@ -20,7 +20,7 @@ bool is_under_modules(const Path& folder, const FileSystem& files) {
 /// The last value wins.
 Value root_inputs(const Module& module, Evaluation& run, Span span) {
   static const Module nothing;
-  Instance constants(run, nothing, nullptr, {});
+  ModuleInstance constants(run, nothing, nullptr, {});
   Values inputs;
   std::vector<SourcePtr> files;
   files.reserve(module.variable_files.size());
@@ -50,8 +50,8 @@ Value root_inputs(const Module& module, Evaluation& run, Span span) {
 
 }  // namespace
 
-Instance::Instance(Evaluation& run, const Module& module, ResourceInstance* call, Value inputs,
-                   Span anchor)
+ModuleInstance::ModuleInstance(Evaluation& run, const Module& module, ResourceInstance* call,
+                               Value inputs, Span anchor)
     : run_(run),
       arena_(run.arena),
       module_(module),
@@ -62,11 +62,11 @@ Instance::Instance(Evaluation& run, const Module& module, ResourceInstance* call
       reusable_(call == nullptr && !module.is_root && !anchor),
       is_summary_(anchor && !module.folder) {}
 
-void Instance::declare_resource(ResourceInstance& resource) {
+void ModuleInstance::declare_resource(ResourceInstance& resource) {
   const std::string_view type = resource.block->labels[0];
   const bool mapped = is_mapped(type) && resource.block->type == "resource";
   Span span = anchor_ ? anchor_ : resource.block->header;
-  if (const Span own = annotation(resource, "shown_at").key_span(); own && !is_foreign(own))
+  if (const Span own = annotation(resource, "shown_at").key_span(); own && !is_third_party(own))
     span = own;
   const Value properties =
       type == "aws_iam_policy_document" ? document(resource) : settings(resource, mapped);
@@ -88,7 +88,7 @@ void Instance::declare_resource(ResourceInstance& resource) {
 }
 
 /// Collects the locals, outputs and variable defaults that may hold a policy.
-void Instance::add_strays() {
+void ModuleInstance::add_strays() {
   for (const auto& [name, attribute] : module_.locals) {
     if (may_make_policy(attribute->value)) run_.stack.strays.push_back(local(name));
   }
@@ -109,7 +109,7 @@ void Instance::add_strays() {
   }
 }
 
-void Instance::declare() {
+void ModuleInstance::declare() {
   Gaps& gaps = run_.stack.gaps;
   if (module_.broken) gaps.add(Gap::Kind::BrokenFile, anchor_, "a file of the module");
   if (reusable_) gaps.add(Gap::Kind::OpenToCallers, {}, "the module's callers");
@@ -136,7 +136,7 @@ void Instance::declare() {
   if (call_ == nullptr && !is_summary_) add_strays();
 }
 
-void Instance::read_provider() {
+void ModuleInstance::read_provider() {
   const hcl::Block* provider = module_.provider;
   AwsLocation location = run_.workspace.location;
   if (const hcl::Attribute* region = provider == nullptr ? nullptr : provider->find("region"))
@@ -164,7 +164,7 @@ void import_terraform(const SourcePtr& file, const Workspace& workspace, Model& 
     module.add(std::move(*body));
     mark_secrets(module);
   }
-  Instance root(run, module, nullptr, root_inputs(module, run, file->span(0, 0)));
+  ModuleInstance root(run, module, nullptr, root_inputs(module, run, file->span(0, 0)));
   root.read_provider();
   root.declare();
   map_stack(run.stack, run.arena, model);

@@ -21,9 +21,9 @@ bool wants_evidence(const Profile& profile) {
 /// alone.
 bool needs_folder(const std::vector<PolicySummary>& summaries) {
   return std::ranges::any_of(summaries, [](const PolicySummary& summary) {
-    const auto settled = [](const ProfileMatch& match) { return match.lead && match.complete; };
+    const auto settled = [](const ProfileMatch& match) { return match.primary && match.complete; };
     const auto curious = [](const ProfileMatch& match) {
-      return match.lead && wants_evidence(*match.profile);
+      return match.primary && wants_evidence(*match.profile);
     };
     if (summary.kind != PolicySummary::Kind::Identity ||
         std::ranges::any_of(summary.matches, curious))
@@ -37,12 +37,12 @@ bool needs_folder(const std::vector<PolicySummary>& summaries) {
 RoleGrouper::Summaries members_with(const PolicySummary& summary, const ProfileMatch& match,
                                     const RoleGrouper& grouper) {
   RoleGrouper::Summaries members =
-      match.lead && match.complete ? std::vector{&summary} : grouper.role_of(summary, match);
+      match.primary && match.complete ? std::vector{&summary} : grouper.role_of(summary, match);
   // Regroup from the primary policy, so that every file of a role gets the same members.
   if (!members.empty() && members[0] != &summary)
     members = grouper.role_of(*members[0], *members[0]->match_for(*match.profile));
   if (!contains(members, &summary))
-    members = match.lead ? RoleGrouper::Summaries{&summary} : RoleGrouper::Summaries();
+    members = match.primary ? RoleGrouper::Summaries{&summary} : RoleGrouper::Summaries();
   return members;
 }
 
@@ -159,14 +159,15 @@ void RoleFormer::add_accounts(Role& role, const std::vector<AccountPairing>& acc
 
 bool RoleFormer::form_role(const PolicySummary& summary, const ProfileMatch& match,
                            const RoleGrouper& grouper, const PolicySummary* only_with) {
-  if (!match.lead && !match.stated && std::ranges::any_of(summary.matches, &ProfileMatch::lead))
+  if (!match.primary && !match.stated &&
+      std::ranges::any_of(summary.matches, &ProfileMatch::primary))
     return false;
   RoleGrouper::Summaries members = members_with(summary, match, grouper);
   // The user named the workload, so a policy that fits none of its roles (a stray) is still checked
   // against it. If the folder has a primary policy for the workload, the stray is a fragment that
   // only adds access; otherwise it is taken as the whole role.
   const bool stray = members.empty() && match.stated;
-  const bool fragment = stray && grouper.has_lead(*match.profile);
+  const bool fragment = stray && grouper.has_primary(*match.profile);
   if (stray && model_.declared) return false;
   if (fragment && match.profile->dedicated && match.profile->forbidden.empty()) return false;
   if (stray) members.push_back(&summary);
@@ -197,7 +198,7 @@ void RoleFormer::form_roles_of_trust(const PolicySummary& trust, const RoleGroup
   bool paired = false;
   for (const PolicySummary* policy : nearest(grouper.identities(), trust)) {
     for (const ProfileMatch& match : policy->matches)
-      paired = (match.lead && form_role(*policy, match, grouper, &trust)) || paired;
+      paired = (match.primary && form_role(*policy, match, grouper, &trust)) || paired;
   }
   if (paired) return;
   Role& role = role_with({}, policy_of(trust));
@@ -215,7 +216,7 @@ void RoleFormer::form_roles_of_evidence(const PolicySummary& evidence, const Rol
     form_roles_of_trust(*trust, grouper);
   for (const PolicySummary* policy : nearest(grouper.identities(), evidence)) {
     for (const ProfileMatch& match : policy->matches) {
-      if (match.lead && wants_evidence(*match.profile)) form_role(*policy, match, grouper);
+      if (match.primary && wants_evidence(*match.profile)) form_role(*policy, match, grouper);
     }
   }
 }

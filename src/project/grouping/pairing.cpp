@@ -60,34 +60,35 @@ const PolicySummary* only(const Items& summaries, const Test& test) {
 
 Pairing RoleGrouper::trust_of(const std::vector<const PolicySummary*>& members,
                               const ProfileMatch& match) const {
-  const PolicySummary& lead = *members[0];
+  const PolicySummary& primary = *members[0];
   const Profile& profile = *match.profile;
-  const auto near = nearest(trusts_, lead);
+  const auto near = nearest(trusts_, primary);
   const auto names_its_account = [&](const PolicySummary* trust) {
     return std::ranges::any_of(trust->accounts, [&](const auto& account) {
       return profile.runs_as(account.name) == Truth::Yes;
     });
   };
   if (const PolicySummary* named =
-          only(near, [&](const PolicySummary* trust) { return names_agree(*trust, lead); })) {
+          only(near, [&](const PolicySummary* trust) { return names_agree(*trust, primary); })) {
     // Similar file names alone make the pairing a guess. Other evidence must confirm it.
-    const bool confirmed = (!named->role.empty() && !lead.role.empty()) ||
+    const bool confirmed = (!named->role.empty() && !primary.role.empty()) ||
                            names_its_account(named) || (match.stated && trusts_.size() == 1);
     return {named, !confirmed};
   }
 
   const auto is_free = [&](const PolicySummary* trust) {
-    const bool other_role = !trust->role.empty() && !lead.role.empty();
+    const bool other_role = !trust->role.empty() && !primary.role.empty();
     return !other_role &&
            std::ranges::none_of(nearest(identities_, *trust), [&](const PolicySummary* other) {
              return !contains(members, other) && names_agree(*trust, *other);
            });
   };
   const auto is_rival = [&](const PolicySummary* other) {
-    return !contains(members, other) && other->match_for(profile)->lead;
+    return !contains(members, other) && other->match_for(profile)->primary;
   };
   const auto matching = matching_.find(&profile);
-  if (matching != matching_.end() && std::ranges::any_of(nearest(matching->second, lead), is_rival))
+  if (matching != matching_.end() &&
+      std::ranges::any_of(nearest(matching->second, primary), is_rival))
     return {};
 
   const auto for_its_account = [&](const PolicySummary* trust) {
@@ -102,13 +103,13 @@ Pairing RoleGrouper::trust_of(const std::vector<const PolicySummary*>& members,
 }
 
 std::vector<AccountPairing> RoleGrouper::accounts_of(const PolicySummary& trust,
-                                                     const PolicySummary* lead,
+                                                     const PolicySummary* primary,
                                                      const ProfileMatch* match) const {
   std::vector<AccountPairing> all;
   for (const PolicySummary* file : nearest(evidence_, trust)) {
     for (const ServiceAccount& account : file->accounts) all.push_back({file, &account});
   }
-  const std::string& role = lead != nullptr && trust.role.empty() ? lead->role : trust.role;
+  const std::string& role = primary != nullptr && trust.role.empty() ? primary->role : trust.role;
   const auto pick = [&](bool guessed, const auto& test) {
     std::vector<AccountPairing> found;
     for (const AccountPairing& each : all) {

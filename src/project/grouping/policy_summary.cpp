@@ -64,7 +64,7 @@ std::vector<ProfileMatch> matches_of(const Policy& policy, const WorkloadOptions
                              ? match_of(policy, *profile, options)
                              : match_of_part(policy, *profile);
     match.stated = contains(stated, profile);
-    match.lead = recognised || (match.stated && contains(match.granted, true));
+    match.primary = recognised || (match.stated && contains(match.granted, true));
     match.broad = !part;
     matches.push_back(std::move(match));
   }

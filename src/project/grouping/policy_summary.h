@@ -16,7 +16,7 @@ struct ProfileMatch {
   const Profile* profile = nullptr;
   /// It is a primary policy: recognised as the workload's by itself, or granting a call of a
   /// workload that the user named. Otherwise it is at most an extra part of the role.
-  bool lead = false;
+  bool primary = false;
   bool complete = false;      // it allows every required call without another policy
   bool stated = false;        // the user named the workload
   bool broad = false;         // it is too wide or too generic to count as an extra part

@@ -41,7 +41,7 @@ bool are_rivals(const PolicySummary& a, const PolicySummary& b, const Profile& p
   };
   return first.complete || second.complete || differ(first.cluster, second.cluster) ||
          differ(a.role, b.role) || overlap_much(first.working, second.working) ||
-         (first.lead && second.lead && overlap_much(first.granted, second.granted));
+         (first.primary && second.primary && overlap_much(first.granted, second.granted));
 }
 
 }  // namespace
@@ -58,11 +58,11 @@ std::span<const PolicySummary> RoleGrouper::summaries_of(const Path& path) const
   return std::ranges::equal_range(summaries_, path, {}, &PolicySummary::path);
 }
 
-bool RoleGrouper::has_lead(const Profile& profile) const {
+bool RoleGrouper::has_primary(const Profile& profile) const {
   const auto found = matching_.find(&profile);
   return found != matching_.end() &&
          std::ranges::any_of(found->second, [&](const PolicySummary* summary) {
-           return summary->match_for(profile)->lead;
+           return summary->match_for(profile)->primary;
          });
 }
 
@@ -73,7 +73,7 @@ RoleGrouper::RoleGrouper(std::vector<PolicySummary> summaries) : summaries_(std:
     if (summary.kind == PolicySummary::Kind::Trust) trusts_.push_back(&summary);
     if (summary.kind == PolicySummary::Kind::Evidence) evidence_.push_back(&summary);
     for (const ProfileMatch& match : summary.matches) {
-      if (match.lead || !match.broad) matching_[match.profile].push_back(&summary);
+      if (match.primary || !match.broad) matching_[match.profile].push_back(&summary);
     }
   }
 }
@@ -82,7 +82,7 @@ std::vector<const PolicySummary*> RoleGrouper::role_of(const PolicySummary& poli
                                                        const ProfileMatch& match) const {
   const Profile& profile = *match.profile;
   const auto found = matching_.find(&profile);
-  if (found == matching_.end() || (match.broad && !match.lead)) return {};
+  if (found == matching_.end() || (match.broad && !match.primary)) return {};
 
   const auto near = nearest(found->second, policy);
   std::vector<const PolicySummary*> candidates(near.begin(), near.end());
@@ -102,14 +102,14 @@ std::vector<const PolicySummary*> RoleGrouper::role_of(const PolicySummary& poli
     };
     // A broad policy can be a role's primary policy, but is never added to another primary policy,
     // where it would hide a missing action.
-    const bool hides_gap = candidate->match_for(profile)->broad && match.lead;
+    const bool hides_gap = candidate->match_for(profile)->broad && match.primary;
     if (!hides_gap && std::ranges::none_of(role, is_rival) &&
         std::ranges::none_of(candidates, has_better_partner)) {
       role.push_back(candidate);
     }
   }
   const auto is_part = [&](const PolicySummary* member) {
-    return !member->match_for(profile)->lead;
+    return !member->match_for(profile)->primary;
   };
   std::ranges::sort(role, {}, [&](const PolicySummary* member) {
     return std::tuple_cat(std::tuple(is_part(member)), place(*member));

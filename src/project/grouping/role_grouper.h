@@ -39,13 +39,13 @@ class RoleGrouper {
   /// first. Empty if none of them is a primary policy.
   Summaries role_of(const PolicySummary& policy, const ProfileMatch& match) const;
   /// Whether the folder has a primary policy for the workload.
-  bool has_lead(const Profile& profile) const;
+  bool has_primary(const Profile& profile) const;
 
   /// The trust policy for `members`, a result of `role_of`.
   Pairing trust_of(const Summaries& members, const ProfileMatch& match) const;
-  /// The service accounts that use the role with this trust policy. `lead` is the role's primary
+  /// The service accounts that use the role with this trust policy. `primary` is the role's primary
   /// policy; it is null if the trust policy was paired with none, and `match` may then be null too.
-  std::vector<AccountPairing> accounts_of(const PolicySummary& trust, const PolicySummary* lead,
+  std::vector<AccountPairing> accounts_of(const PolicySummary& trust, const PolicySummary* primary,
                                           const ProfileMatch* match) const;
 
   const Summaries& identities() const { return identities_; }

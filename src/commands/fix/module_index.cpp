@@ -1,12 +1,12 @@
 // Indexes the modules of a repository by the files that they read.
 
-#include "users.h"
+#include "module_index.h"
 
 #include "rolecall/project/loader.h"
 
 namespace rolecall {
 
-void Users::add_modules(Project& project, std::span<const Path> paths) {
+void ModuleIndex::add_modules(Project& project, std::span<const Path> paths) {
   Discovery found = discover(project, files_, paths, Grouping::ByFolder);
   std::erase_if(found.units, [&](const UnitSpec& spec) {
     return !spec.is_module || !modules_.emplace(spec.path.folder_key()).second;
@@ -22,7 +22,7 @@ void Users::add_modules(Project& project, std::span<const Path> paths) {
   }
 }
 
-void Users::add_repository(const Path& root) try {
+void ModuleIndex::add_repository(const Path& root) try {
   add_modules(project_, {&root, 1});
 } catch (const Error&) {
   // Retry with no configuration. An invalid one elsewhere in the repository matters only if a
@@ -33,7 +33,7 @@ void Users::add_repository(const Path& root) try {
   add_modules(unconfigured, {&root, 1});
 }
 
-std::vector<Path> Users::of(const Path& file) {
+std::vector<Path> ModuleIndex::of(const Path& file) {
   if (file == files_.standard_input()) return {};
   if (repositories_.emplace().second) add_modules(project_, project_.inputs());
   const Path repository = files_.repository_of(file.folder_key());

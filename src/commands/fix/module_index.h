@@ -11,10 +11,10 @@
 namespace rolecall {
 
 /// An index, built on demand, from each file to the modules that use it.
-class Users {
+class ModuleIndex {
  public:
   /// Both must outlive it.
-  Users(Project& project, const FileSystem& files) : project_(project), files_(files) {}
+  ModuleIndex(Project& project, const FileSystem& files) : project_(project), files_(files) {}
 
   /// The modules that read `file`, including the one it belongs to, each given by one of its files.
   /// The first call for a repository loads all its modules.
