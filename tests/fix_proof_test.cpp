@@ -2,6 +2,8 @@
 
 #include <filesystem>
 
+#include "rolecall/commands/fixing.h"
+#include "rolecall/fs/disk.h"
 #include "support.h"
 
 namespace rolecall::test {
@@ -197,6 +199,24 @@ Resources:
   run_line("check --fix");
   for (const std::string text = get("stack.yaml"); const std::string_view line : split(text, '\n'))
     CHECK_MESSAGE((!line.contains("${") || line.contains("Sub")), line);
+}
+
+TEST_CASE("each of a finding's fixes is proved before a report calls it safe") {
+  const Workdir dir;
+  put("policy.json", story());
+  const Disk disk;
+  CheckOptions options{.project = {.paths = {"policy.json"}}};
+  options.with_fixes = true;
+  Outcome outcome = check(options, disk);
+  std::vector<Fix>& fixes = outcome.findings.at(0).fixes;
+  Fix widening = fixes.at(0);
+  widening.edit.text = replace_all(widening.edit.text, "ec2:DescribeImages", "ec2:*");
+  REQUIRE(widening.edit.text != fixes[0].edit.text);
+  fixes.resize(1);
+  fixes.push_back(widening);
+  vet_fixes(outcome, options.project, disk);
+  CHECK(fixes[0].safe);
+  CHECK_FALSE(fixes[1].safe);
 }
 
 }  // namespace rolecall::test

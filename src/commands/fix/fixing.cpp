@@ -4,7 +4,6 @@
 #include "rolecall/commands/fixing.h"
 
 #include <deque>
-#include <functional>
 
 #include "proof.h"
 #include "prover.h"
@@ -68,8 +67,9 @@ std::map<Path, Attempt> plan(const Outcome& outcome,
                              std::deque<FixCandidate>& candidates) {
   std::map<Path, Attempt> attempts;
   for (const Finding& finding : outcome.findings) {
-    const Fix* fix = find_first(finding.fixes, std::mem_fn(&Fix::safe));
-    if (fix == nullptr || tried.contains(key_of(*fix))) continue;
+    const Fix* fix = find_first(
+        finding.fixes, [&](const Fix& each) { return each.safe && !tried.contains(key_of(each)); });
+    if (fix == nullptr) continue;
     const Path file = files.target(fix->where.path);
     std::vector<FixCandidate*>& chosen = attempts[file].candidates;
     const auto same = [&](const FixCandidate* other) { return other->fix->edit == fix->edit; };
@@ -186,8 +186,13 @@ void vet_fixes(Outcome& outcome, const ProjectOptions& options, const FileSystem
   }
   for (Finding& finding : outcome.findings) {
     for (Fix& fix : finding.fixes) {
+      if (!fix.safe) continue;
       const auto found = objections.find(key_of(fix));
-      if (found != objections.end() && !found->second.empty()) fix.needs_decision(found->second);
+      if (found == objections.end()) {
+        fix.needs_decision("too many other fixes overlap it to prove it");
+      } else if (!found->second.empty()) {
+        fix.needs_decision(found->second);
+      }
     }
   }
 }
