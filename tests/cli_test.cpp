@@ -30,6 +30,7 @@ TEST_CASE("what cannot be done exits 2 and says why") {
   expect_refusal("check --workload cluster-autoscalr", R"(did you mean "cluster-autoscaler")");
   expect_refusal("check --provisioner kop", R"(did you mean "kops")");
   expect_refusal("check --feature launch-configuration", R"(did you mean "launch-configurations")");
+  expect_refusal("check --fix --write-baseline b.json", "excludes");
   expect_refusal("check --workload-version new", "not a release");
   expect_refusal("check --format xml", "unknown value");
   expect_refusal("check --output /dev/full", "No space left");

@@ -83,12 +83,15 @@ void add_check(CLI::App& app, Arguments& args) {
   choice(app, "--fail-on", args.check.fail_on, "error|warning|note|never",
          "The lowest severity that makes the exit status 1 (default: warning)");
   auto* fix = app.add_flag("--fix", args.fix, "Apply the fixes that are proved safe");
-  app.add_flag("--diff", args.diff, "Print the safe fixes as a patch instead of applying them")
-      ->excludes(fix);
+  auto* diff =
+      app.add_flag("--diff", args.diff, "Print the safe fixes as a patch instead of applying them")
+          ->excludes(fix);
   single(app, "--baseline", args.check.baseline, "FILE",
          "Do not report the findings that this baseline file lists");
   single(app, "--write-baseline", args.check.write_baseline, "FILE",
-         "Write the current findings to this baseline file");
+         "Write the current findings to this baseline file")
+      ->excludes(fix)
+      ->excludes(diff);
   app.add_flag("--force-exclude", args.check.project.force_exclude,
                "Apply the configuration's excludes to named files too");
   app.add_flag("!--no-respect-gitignore", args.check.project.respect_gitignore,
