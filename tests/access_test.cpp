@@ -1,5 +1,7 @@
 // The same cluster, written in each format, gets the same findings.
 
+#include "rolecall/model/access.h"
+
 #include <array>
 #include <cctype>
 
@@ -172,6 +174,11 @@ TEST_CASE("a source and its plan get the same verdict") {
             verdict(format_text("templates/tfplan-{}/{}", name, side)));
     }
   }
+}
+
+TEST_CASE("a group in aws-auth is matched by its whole name") {
+  CHECK(AuthMapping{.groups = "dev, system:masters"}.grants_admin() == Truth::Yes);
+  CHECK(AuthMapping{.groups = "dev, system:masters-readonly"}.grants_admin() == Truth::No);
 }
 
 }  // namespace rolecall::test

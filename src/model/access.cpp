@@ -22,7 +22,7 @@ Truth AccessPolicy::grants_admin() const {
 }
 
 Truth AuthMapping::has_group(std::string_view group) const {
-  if (groups.contains(group)) return Truth::Yes;
+  if (std::ranges::contains(split(groups, ','), group, trim)) return Truth::Yes;
   return has_symbol(groups) ? Truth::Maybe : Truth::No;
 }
 
