@@ -2,6 +2,7 @@
 
 #include "rolecall/eval/decide.h"
 
+#include "rolecall/model/resource.h"
 #include "support.h"
 #include "worlds.h"
 
@@ -185,6 +186,19 @@ TEST_CASE("a decision has three values, and names its statement and condition") 
   CHECK(failed.verdict == Verdict::ImplicitDeny);
   CHECK(failed.statement == &read.policy.statements[1]);
   CHECK(failed.condition == read.policy.statements[1].conditions.data());
+}
+
+TEST_CASE("a call to IAM is not said to go to a region of another partition") {
+  const TestPolicy only_virginia(policy(
+      {allow("iam:PassRole", "*", when("StringEquals", "aws:RequestedRegion", "us-east-1"))}));
+  const auto verdict_in = [&](const std::string& partition) {
+    return decide({.identity = {&only_virginia.policy}},
+                  request_for("iam:PassRole", {.arn = "*"}, {.partition = partition}))
+        .verdict;
+  };
+  CHECK(verdict_in("aws") == Verdict::Allow);
+  CHECK(verdict_in("aws-cn") == Verdict::ImplicitDeny);
+  CHECK(verdict_in("aws-eusc") == Verdict::Unknown);
 }
 
 }  // namespace rolecall::test

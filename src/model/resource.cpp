@@ -22,11 +22,13 @@ constexpr std::array<std::string_view, 12> kNeverSent = {
     "aws:SourceOrgID",    "aws:SourceOrgPaths",       "aws:CalledVia",
     "aws:CalledViaFirst", "aws:CalledViaLast",        "aws:TagKeys"};
 
-/// The value of aws:RequestedRegion. IAM is global, with one endpoint in each partition.
+/// The value of aws:RequestedRegion. IAM is global, with one endpoint in each partition. Empty
+/// if the region is not known, as for the isolated partitions.
 std::string region_of_call(std::string_view action, const AwsLocation& location) {
   if (!istarts_with(action, "iam:")) return location.region;
   if (location.partition == "aws-cn") return "cn-north-1";
-  return location.partition == "aws-us-gov" ? "us-gov-west-1" : "us-east-1";
+  if (location.partition == "aws-us-gov") return "us-gov-west-1";
+  return location.partition.starts_with("aws-") ? "" : "us-east-1";
 }
 
 void add_tags(Context& context, std::string_view prefix, const std::vector<Tag>& tags) {
