@@ -219,4 +219,17 @@ TEST_CASE("each of a finding's fixes is proved before a report calls it safe") {
   CHECK_FALSE(fixes[1].safe);
 }
 
+TEST_CASE("Terraform's JSON syntax is not edited, whatever the folder is called") {
+  for (const std::string path : {"main.tf.json", "main.tofu.json"}) {
+    const Workdir dir;
+    put(path, format_text(R"({{"locals": {{"p": {}}}, "resource": {{"aws_iam_policy": {{"p":
+      {{"policy": "${{jsonencode(local.p)}}"}}}}}}}})",
+                          story()));
+    refusal(path);
+  }
+  const Workdir dir;
+  put("from.tf.json/policy.json", story());
+  CHECK(is_fixed("from.tf.json/policy.json"));
+}
+
 }  // namespace rolecall::test

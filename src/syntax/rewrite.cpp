@@ -195,8 +195,10 @@ bool is_editable(const Value& value) {
            item.span.end <= value.span.end;
   };
   const Source& source = *value.span.source;
+  const std::string_view name = source.path().name();
   return !source.holder() && !source.is_concealed() && !source.was_utf16() && !value.computed &&
-         !source.path().shown().contains(".tf.json") && std::ranges::all_of(value.items(), inside);
+         !name.ends_with(".tf.json") && !name.ends_with(".tofu.json") &&
+         std::ranges::all_of(value.items(), inside);
 }
 
 std::optional<Edit> edit_for(const EditableValue& edited) try {
