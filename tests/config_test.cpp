@@ -171,4 +171,16 @@ TEST_CASE("path patterns agree with git") {
   }
 }
 
+TEST_CASE("a Boolean may be spelt in any way that YAML allows") {
+  const Workdir dir;
+  put("policy.json", policy({allow(kScaling)}));
+  const auto with = [](std::string_view partial) {
+    put(".rolecall.yaml", format_text("roles: [{{files: policy.json, partial: {}}}]\n", partial));
+    return verdict();
+  };
+  CHECK(with("true") != with("false"));
+  CHECK(with("True") == with("true"));
+  CHECK(with("FALSE") == with("false"));
+}
+
 }  // namespace rolecall::test

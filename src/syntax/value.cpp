@@ -94,7 +94,10 @@ size_t expect_choice(const Value& value, std::initializer_list<std::string_view>
   return static_cast<size_t>(found - choices.begin());
 }
 
-bool expect_bool(const Value& value) { return expect_choice(value, {"false", "true"}) == 1; }
+bool expect_bool(const Value& value) {
+  if (value.kind == Value::Kind::Bool) return iequals(value.text, "true");  // YAML allows True
+  return expect_choice(value, {"false", "true"}) == 1;
+}
 
 std::span<const Value> expect_members(const Value& value) {
   if (value && value.kind != Value::Kind::Null && !value.is_object()) {
