@@ -62,9 +62,12 @@ std::optional<Git::Object> Git::object(const std::string& name) {
   std::string type;
   size_t size = 0;
   if (!RE2::FullMatch(header, *kHeader, &found.id, &type, &size)) return std::nullopt;
-  if (size > kLargestFile)
+  if (size > kLargestFile) {
+    // Skip the content, or the next request would take it for its response.
+    for (size_t left = size + 1; left > 0 && getc_unlocked(answers_) != EOF;) --left;
     throw Error(
         format_text("cannot read {}: it is over the limit of {} MiB", name, kLargestFile >> 20));
+  }
   found.content.resize(size + 1);  // a line break follows the content
   if (fread(found.content.data(), 1, size + 1, answers_) != size + 1)
     throw Error(format_text("cannot read {}: git stopped", name));
