@@ -263,4 +263,26 @@ TEST_CASE("a module's source is classified as Terraform classifies it") {
   }
 }
 
+TEST_CASE("a plan's references are followed into a module of any name") {
+  constexpr std::string_view kPlan = R"({"format_version": "1.2", "terraform_version": "1.9.0",
+  "resource_changes": [
+    {"address": "aws_iam_role.r", "mode": "managed", "type": "aws_iam_role", "name": "r",
+     "change": {"actions": ["create"], "after_unknown": {"name": true, "arn": true},
+       "after": {"managed_policy_arns": ["arn:aws:iam::aws:policy/AmazonEKSWorkerNodePolicy",
+                                         "arn:aws:iam::aws:policy/AmazonEC2ContainerRegistryPullOnly"]}}},
+    {"address": "module.NAME.aws_iam_role_policy_attachment.a", "module_address": "module.NAME",
+     "mode": "managed", "type": "aws_iam_role_policy_attachment", "name": "a",
+     "change": {"actions": ["create"], "after_unknown": {"role": true},
+       "after": {"policy_arn": "arn:aws:iam::aws:policy/AdministratorAccess"}}}],
+  "configuration": {"root_module": {"module_calls": {"NAME": {
+    "expressions": {"role": {"references": ["aws_iam_role.r.name", "aws_iam_role.r"]}},
+    "module": {"resources": [{"address": "aws_iam_role_policy_attachment.a",
+                              "type": "aws_iam_role_policy_attachment",
+                              "expressions": {"role": {"references": ["var.role"]}}}]}}}}}})";
+  for (const std::string_view name : {"iam", "iam_module", "module"}) {
+    INFO(name);
+    CHECK(verdict_on(replace_all(kPlan, "NAME", name)).contains("error"));
+  }
+}
+
 }  // namespace rolecall::test

@@ -155,7 +155,9 @@ class PlanReader {
   Value follow_module(std::string_view reference, const std::string& module, const Planned& from,
                       Span span) {
     if (reference.starts_with("var.") && !module.empty()) {
-      const std::string parent = module.substr(0, module.rfind("module."));
+      // `module` is like "module.a.module.b.", and a module's own name may end in "module".
+      const size_t last = module.rfind(".module.", module.size() - std::size(".module.x"));
+      const std::string parent = last == std::string::npos ? "" : module.substr(0, last + 1);
       const std::string call =
           without_keys(module.substr(parent.size() + 7, module.size() - parent.size() - 8));
       const auto holder = modules_.find(without_keys(parent));
