@@ -285,4 +285,28 @@ TEST_CASE("a plan's references are followed into a module of any name") {
   }
 }
 
+TEST_CASE("a tag for a group that is declared elsewhere is not put on the groups here") {
+  const Workdir dir;
+  put("policy.json", autoscaler("*", kOwned));
+  const auto with_tag_on = [](std::string_view group) {
+    put("main.tf", format_text(R"(provider "aws" {{}}
+resource "aws_iam_policy" "p" {{ policy = file("policy.json") }}
+resource "aws_autoscaling_group" "workers" {{
+  name = "workers"
+  tags = [{{ key = "kubernetes.io/cluster/shop", value = "owned" }}]
+}}
+resource "aws_autoscaling_group_tag" "t" {{
+  autoscaling_group_name = "{}"
+  tag {{
+    key   = "k8s.io/cluster-autoscaler/shop"
+    value = "owned"
+  }}
+}})",
+                               group));
+    return verdict();
+  };
+  CHECK(with_tag_on("workers").empty());
+  CHECK(with_tag_on("other").contains("tag-not-on-resource"));
+}
+
 }  // namespace rolecall::test

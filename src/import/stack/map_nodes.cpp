@@ -160,7 +160,10 @@ void Mapper::map_nodes() {
     const bool is_known = std::ranges::count(resources, name, &Resource::name) > 0;
     const Value& tag = property(extra->properties, "tag");
     for (Resource& group : resources) {
-      if (group.kind != "group" || (is_known && group.name != name)) continue;
+      // A name that is unknown, or that AWS makes up, may be any group's.
+      const bool may_be_it =
+          !is_known && (name.empty() || has_symbol(name) || has_symbol(group.name));
+      if (group.kind != "group" || (group.name != name && !may_be_it)) continue;
       for (Tag& each :
            tags_of(tag.is_object() ? arena_.list({&tag, 1}, tag.span) : tag, group.partial))
         put_tag(group.tags, std::move(each));
