@@ -70,4 +70,28 @@ resource "aws_eks_access_entry" "e" {{
   CHECK(said_by("wrong-entry-type").contains("HYBRID_LINUX"));
 }
 
+TEST_CASE("a path may lead through a role that can only rewrite an administrator's trust") {
+  const Workdir dir;
+  put("main.tf", format_text(R"(provider "aws" {{ allowed_account_ids = ["111122223333"] }}
+resource "aws_iam_role" "node" {{
+  name                = "node"
+  managed_policy_arns = ["arn:aws:iam::aws:policy/AmazonEKSWorkerNodePolicy"]
+  inline_policy {{ policy = jsonencode({}) }}
+}}
+resource "aws_iam_role" "middle" {{
+  name               = "middle"
+  assume_role_policy = jsonencode({})
+  inline_policy {{ policy = jsonencode({}) }}
+}}
+resource "aws_iam_role" "admin" {{
+  name                = "admin"
+  assume_role_policy  = jsonencode({})
+  managed_policy_arns = ["arn:aws:iam::aws:policy/AdministratorAccess"]
+}})",
+                             policy({on_role("sts:AssumeRole", "middle")}), trusting(kWholeAccount),
+                             policy({on_role("iam:UpdateAssumeRolePolicy", "admin")}),
+                             trusting(R"("Service": "lambda.amazonaws.com")")));
+  CHECK(verdict("--account 111122223333").contains("escalation-path"));
+}
+
 }  // namespace rolecall::test

@@ -132,8 +132,8 @@ HopFinder::HopFinder(const Model& model, const std::function<bool(const Role&)>&
         std::ranges::stable_partition(*roles, [&](const Role* role) { return is_goal(*role); });
     const auto dead_ends = std::ranges::remove_if(others, [&](const Role* role) {
       return !is_workload(*role) && !trusting_.contains(role->name) &&
-             !grants_any(*role,
-                         {"sts:AssumeRole", "iam:PassRole", "autoscaling:SetDesiredCapacity"});
+             !grants_any(*role, {"sts:AssumeRole", "iam:PassRole", "iam:UpdateAssumeRolePolicy",
+                                 "autoscaling:SetDesiredCapacity"});
     });
     roles->erase(dead_ends.begin(), dead_ends.end());
   }
