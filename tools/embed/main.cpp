@@ -7,10 +7,10 @@
 #include <iomanip>
 #include <iostream>
 #include <span>
-#include <sstream>
 #include <vector>
 
 #include "embed.h"
+#include "rolecall/fs/disk.h"
 
 void write_literal(std::ostream& out, std::string_view bytes) {
   out << '"';
@@ -31,12 +31,10 @@ void write_files(std::ostream& out, const std::string& root, std::span<const std
   out << "#include \"rolecall/text/embedded.h\"\nnamespace rolecall {\n"
       << "constexpr EmbeddedFile kFiles[] = {\n";
   for (const std::string& path : paths) {
-    std::ostringstream text;
-    text << std::ifstream(path, std::ios::binary).rdbuf();
     out << '{';
     write_literal(out, std::string_view(path).substr(root.size() + 1));
     out << ',';
-    write_literal(out, text.str());
+    write_literal(out, rolecall::read_file(path));
     out << "},\n";
   }
   out << "};\nconstinit const std::span<const EmbeddedFile> kEmbeddedFiles = kFiles;\n}\n";
