@@ -139,7 +139,7 @@ Role& RoleFormer::role_with(const Policies& identity, const Policy* trust) {
            (!identity.empty() || other.layers.resource == trusts);
   });
   if (role == nullptr) role = &settings_.add_role(model_, identity);
-  if (trust != nullptr) role->layers.resource = trusts;
+  if (trust != nullptr) role->layers.resource.assign(1, trust);
   return *role;
 }
 
