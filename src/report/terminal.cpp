@@ -139,7 +139,7 @@ std::string summary_of(const Outcome& outcome) {
   }
   if (outcome.ignored > 0) line += format_text("; {} ignored", outcome.ignored);
   if (outcome.baselined > 0) line += format_text("; {} in the baseline", outcome.baselined);
-  if (outcome.undecided > 0) line += "; " + pluralise(outcome.undecided, "call") + " undecided";
+  if (outcome.undecided > 0) line += "; " + pluralise(outcome.undecided, "check") + " undecided";
   if (const size_t unread = outcome.skipped.size() + outcome.errors.size())
     line += "; " + pluralise(unread, "file") + " not read";
   return line + ".";
