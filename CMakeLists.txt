@@ -44,7 +44,19 @@ foreach(module IN LISTS entries)
   target_link_libraries(module_${module} PRIVATE rolecall_dependencies)
   list(APPEND modules module_${module})
 endforeach()
-target_compile_definitions(module_text PRIVATE ROLECALL_VERSION="${PROJECT_VERSION}")
+set_property(SOURCE src/text/version.cpp PROPERTY COMPILE_DEFINITIONS ROLECALL_VERSION="${PROJECT_VERSION}")
+
+# Compiled one by one, files would spend most of their time on the standard library's headers.
+set(standard_headers <algorithm> <format> <functional> <map> <memory> <memory_resource> <mutex>
+                     <optional> <ranges> <set> <span> <string> <unordered_map> <vector>)
+if(NOT CMAKE_UNITY_BUILD)
+  target_precompile_headers(module_text PRIVATE ${standard_headers})
+  foreach(module IN LISTS modules)
+    if(NOT module STREQUAL module_text)
+      target_precompile_headers(${module} REUSE_FROM module_text)
+    endif()
+  endforeach()
+endif()
 
 include(cmake/Embed.cmake)
 add_library(rolecall_lib STATIC ${embedded_sources})

@@ -8,6 +8,9 @@ target_compile_definitions(rolecall-tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSE
 target_compile_options(rolecall-tests PRIVATE -O0)
 target_compile_definitions(rolecall-tests PRIVATE ROLECALL_ROOT="${PROJECT_SOURCE_DIR}"
                                                   ROLECALL_BUILD="${PROJECT_BINARY_DIR}")
+if(NOT CMAKE_UNITY_BUILD)
+  target_precompile_headers(rolecall-tests PRIVATE ${standard_headers})
+endif()
 add_dependencies(rolecall-tests rolecall)
 set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_test(NAME rolecall-tests COMMAND rolecall-tests)
