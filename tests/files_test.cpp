@@ -152,4 +152,13 @@ TEST_CASE("pipes, loops and full disks end the run") {
   CHECK(shell(program + " check policy.json >&-").status == 2);
 }
 
+TEST_CASE("an empty path is refused, and does not stand for the working folder") {
+  const Workdir dir;
+  put("policy.json", story());
+  const Result result = run({"check", "--fix", ""});
+  CHECK(result.status == 2);
+  CHECK(result.err.contains("a path is empty"));
+  CHECK(get("policy.json") == story());
+}
+
 }  // namespace rolecall::test

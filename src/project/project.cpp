@@ -18,6 +18,8 @@ Project::Project(ProjectOptions options, const FileSystem& files)
       files_(files),
       piped_file_(options_.piped_file(files)),
       git_ignore_(files) {
+  // An unset shell variable must not stand for the working folder, least of all with --fix.
+  if (contains(options_.paths, "")) throw Error("a path is empty; use . for the working folder");
   for (const std::string& path : options_.paths)
     inputs_.push_back(path == "-" ? piped_file_ : files.path(path));
   const auto is_folder = [&](const Path& path) { return files.kind(path) == FileKind::Folder; };
