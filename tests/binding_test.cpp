@@ -144,6 +144,10 @@ resource "aws_eks_addon" "mail" {
   service_account_role_arn = aws_iam_role.mail.arn
 })");
   CHECK(bindings() == "mail: mailer (deployment)");
+  put("mailer.yaml", replace_all(kMailer, "add-ons: mail", "add-ons: aws-ebs-csi-driver"));
+  put("main.tf", replace_all(get("main.tf"), "addon_name               = \"mail\"",
+                             "addon_name = \"aws-ebs-csi-driver\""));
+  CHECK(bindings() == "mail: ebs-csi (deployment); mail: mailer (deployment)");
 }
 
 TEST_CASE("the advised generate command works for a user's profile") {

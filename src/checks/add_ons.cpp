@@ -61,9 +61,10 @@ void check_add_on(const AddOn& add_on, const Profile& profile, const Model& mode
 
 void check_add_ons(const Analysis& analysis, Findings& findings) {
   for (const AddOn& add_on : analysis.model.add_ons) {
-    const Profile* profile = analysis.profiles.of_add_on(add_on.name);
-    if (profile != nullptr && !profile->effect_without_role.empty() && add_on.role.empty())
-      check_add_on(add_on, *profile, analysis.model, findings);
+    for (const Profile* profile : analysis.profiles.of_add_on(add_on.name)) {
+      if (!profile->effect_without_role.empty() && add_on.role.empty())
+        check_add_on(add_on, *profile, analysis.model, findings);
+    }
   }
 }
 

@@ -118,11 +118,12 @@ class Binder {
 
   void add_add_ons() {
     for (const AddOn& add_on : model_.add_ons) {
-      const Profile* profile = options_.profiles.of_add_on(add_on.name);
-      if (profile == nullptr || add_on.role.empty()) continue;
-      add_unique(add_on_roles_[profile], model_.role_named(add_on.role));
-      if (Evidence* evidence = evidence_of(add_on.role))
-        evidence->add(*profile, KnownFrom::Deployment);
+      if (add_on.role.empty()) continue;
+      for (const Profile* profile : options_.profiles.of_add_on(add_on.name)) {
+        add_unique(add_on_roles_[profile], model_.role_named(add_on.role));
+        if (Evidence* evidence = evidence_of(add_on.role))
+          evidence->add(*profile, KnownFrom::Deployment);
+      }
     }
   }
 

@@ -43,11 +43,9 @@ void ProfileRegistry::add(const Profile& profile) {
   add_unique(all_, &profile);
 }
 
-const Profile* ProfileRegistry::of_add_on(std::string_view name) const {
-  for (const Profile* profile : all()) {
-    if (contains(profile->add_ons, name)) return profile;
-  }
-  return nullptr;
+std::vector<const Profile*> ProfileRegistry::of_add_on(std::string_view name) const {
+  const auto lists_it = [&](const Profile* profile) { return contains(profile->add_ons, name); };
+  return {std::from_range, all() | std::views::filter(lists_it)};
 }
 
 std::span<const Profile* const> ProfileRegistry::builtin() {

@@ -17,8 +17,8 @@ class ProfileRegistry {
   void add(const Profile& profile);
 
   std::span<const Profile* const> all() const { return all_.empty() ? builtin() : all_; }
-  /// The profile that lists this EKS add-on, or null.
-  const Profile* of_add_on(std::string_view name) const;
+  /// The profiles that list this EKS add-on.
+  std::vector<const Profile*> of_add_on(std::string_view name) const;
 
   static std::span<const Profile* const> builtin();
   /// Throws `Error`.
