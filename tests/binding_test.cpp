@@ -122,6 +122,7 @@ TEST_CASE("a user's profile is recognised across a repository, as a built-in one
   CHECK(lacking("").empty());
   CHECK(lacking("--workload mailer.yaml") == "eks/mail.json");
   CHECK(lacking("--workload mailer.yaml other/policy.json") == "other/policy.json");
+  CHECK(lacking("--workload mailer.yaml other/policy.json worker") == "other/policy.json");
 
   put(".rolecall.yaml", "workload: [mailer.yaml, queue.yaml]\n");
   CHECK(lacking("") == "eks/mail.json worker/policy.json");

@@ -2,6 +2,7 @@
 
 #include "rolecall/project/project.h"
 
+#include <functional>
 #include <ranges>
 
 #include "rolecall/text/strings.h"
@@ -23,8 +24,10 @@ Project::Project(ProjectOptions options, const FileSystem& files)
   for (const std::string& path : options_.paths)
     inputs_.push_back(path == "-" ? piped_file_ : files.path(path));
   const auto is_folder = [&](const Path& path) { return files.kind(path) == FileKind::Folder; };
-  options_.settings.workloads_are_general =
-      !options_.settings.workloads.empty() && std::ranges::any_of(inputs_, is_folder);
+  if (!options_.settings.workloads.empty() && std::ranges::any_of(inputs_, is_folder)) {
+    options_.settings.workloads_are_general = true;
+    named_files_.insert_range(inputs_ | std::views::filter(std::not_fn(is_folder)));
+  }
   configs_.push_back(options_.config.empty() ? Config()
                                              : read_config(files, files.argument(options_.config)));
 }
@@ -111,10 +114,12 @@ const ResolvedSettings& Project::settings_of(const Path& path, const RoleSection
     if (section.match.cover(relative_path(first))) layers.push_back(&section.settings);
   }
   if (role != nullptr) layers.push_back(&role->settings);
-  if (const auto known = resolved_.find(layers); known != resolved_.end()) return known->second;
+  const std::pair key(layers, named_files_.contains(first));
+  if (const auto known = resolved_.find(key); known != resolved_.end()) return known->second;
   Settings settings = options_.settings;
+  if (key.second) settings.workloads_are_general = false;
   for (const Settings* layer : std::views::reverse(layers)) settings.fill_from(*layer);
-  return resolved_.try_emplace(layers, std::move(settings), files_, profile_files_).first->second;
+  return resolved_.try_emplace(key, std::move(settings), files_, profile_files_).first->second;
 }
 
 const ResolvedSettings& Project::settings_of(const Path& path) {

@@ -6,6 +6,7 @@
 #include <deque>
 #include <functional>
 #include <map>
+#include <set>
 
 #include "rolecall/fs/gitignore.h"
 #include "rolecall/project/config.h"
@@ -72,12 +73,14 @@ class Project {
   const FileSystem& files_;
   std::vector<Path> inputs_;
   std::vector<Path> input_folders_;  // made on first use
+  std::set<Path> named_files_;       // the inputs beside a folder that `--workload` is meant for
   Path piped_file_;
   GitIgnore git_ignore_;
   ProfileFiles profile_files_;
   std::deque<Config> configs_;  // the first is the defaults, or the one that was named
   std::map<std::string, Node, std::less<>> nodes_;
-  std::map<std::vector<const Settings*>, ResolvedSettings> resolved_;
+  /// By their layers, and whether the file is one of `named_files_`.
+  std::map<std::pair<std::vector<const Settings*>, bool>, ResolvedSettings> resolved_;
 };
 
 }  // namespace rolecall
