@@ -151,6 +151,16 @@ resource "aws_eks_addon" "mail" {
   CHECK(bindings() == "mail: ebs-csi (deployment); mail: mailer (deployment)");
 }
 
+TEST_CASE("the configuration's own profile keeps its release when a flag names another workload") {
+  const Workdir dir;
+  put("mailer.yaml", format_text("{}  - {{action: ses:GetAccount, since: '2.0'}}\n", kMailer));
+  put("policy.json", policy({allow("ses:SendEmail")}));
+  put(".rolecall.yaml", "workload: mailer.yaml\n");
+  CHECK(said_by("call-not-granted", "--workload node").contains("ses:GetAccount"));
+  put(".rolecall.yaml", "workload: mailer.yaml\nworkload-version: '1.0'\n");
+  CHECK_FALSE(said_by("call-not-granted", "--workload node").contains("ses:GetAccount"));
+}
+
 TEST_CASE("the advised generate command works for a user's profile") {
   const Workdir dir;
   put("profiles/mailer.yaml", kMailer);

@@ -3,6 +3,7 @@
 #include "rolecall/project/settings.h"
 
 #include "rolecall/import/import.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"
 
 namespace rolecall {
@@ -48,7 +49,11 @@ void ResolvedSettings::resolve_profiles(const FileSystem& files, ProfileFiles& p
   for (const std::string& name : settings_.overridden_workloads) {
     if (!names_profile_file(name)) continue;
     const Profile& profile = profile_files.named(name, files);
-    if (profile.is_recognisable()) options.profiles.add(profile);
+    if (!profile.is_recognisable()) continue;
+    options.profiles.add(profile);
+    if (name == settings_.overridden_workloads[0] && !settings_.overridden_release.empty())
+      options.versions.insert(options.versions.begin(),
+                              format_text("{}={}", profile.name, settings_.overridden_release));
   }
   for (const std::string& name : settings_.workloads) {
     const Profile& profile = profile_files.named(name, files);
@@ -101,7 +106,10 @@ void Settings::fill_from(const Settings& other) {
     workloads = other.workloads;
     workloads_are_general = other.workloads_are_general;
   } else if (other.workloads_are_general) {
-    overridden_workloads.append_range(other.workloads);
+    overridden_workloads = other.workloads;
+    for (const std::string& text : other.workload.versions) {
+      if (!text.contains('=')) overridden_release = text;
+    }
   }
   fill(workload.provisioner, other.workload.provisioner);
   fill(workload.features, other.workload.features);

@@ -20,7 +20,8 @@ struct Settings {
   /// The tree-wide `workloads` of a lower layer, which this one overrides. The user's profiles
   /// among them are still recognised.
   std::vector<std::string> overridden_workloads;
-  WorkloadOptions workload;  // its profiles are filled in by `ResolvedSettings`
+  std::string overridden_release;  // that the lower layer gives the first of them
+  WorkloadOptions workload;        // its profiles are filled in by `ResolvedSettings`
   std::vector<std::string> resources;
   std::string boundary;
   std::vector<std::string> scp;
