@@ -161,6 +161,16 @@ TEST_CASE("the configuration's own profile keeps its release when a flag names a
   CHECK_FALSE(said_by("call-not-granted", "--workload node").contains("ses:GetAccount"));
 }
 
+TEST_CASE("a profile under paths is read with the configuration, even if no file matches") {
+  const Workdir dir;
+  put("iam/policy.json", policy({allow("sqs:ListQueues")}));
+  put(".rolecall.yaml", "paths: [{match: other/, workload: mailer.yaml}]\n");
+  put("mailer.yaml", kMailer);
+  CHECK(run_line("check iam --workload-version mailer=1.0").status == 0);
+  put("mailer.yaml", "name: mailer\n");
+  CHECK(run_line("check iam").err.contains("mailer.yaml:1"));
+}
+
 TEST_CASE("the advised generate command works for a user's profile") {
   const Workdir dir;
   put("profiles/mailer.yaml", kMailer);

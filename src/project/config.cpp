@@ -35,8 +35,9 @@ std::vector<const Rule*> rules_at(std::string_view name, Span span) {
 
 class ConfigReader {
  public:
-  ConfigReader(const FileSystem& files, const Path& path, Path bound)
+  ConfigReader(const FileSystem& files, ProfileFiles& profiles, const Path& path, Path bound)
       : files_(files),
+        profiles_(profiles),
         folder_(path.folder()),
         bound_(std::move(bound)),
         config_{.source = read_source(files, path)} {}
@@ -122,9 +123,7 @@ class ConfigReader {
     for (const std::string_view feature : expect_texts(node["features"]))
       workload.features.emplace_back(feature);
     try {
-      for (const std::string& name : settings.workloads) {
-        if (!names_profile_file(name)) ProfileRegistry::builtin(name);
-      }
+      for (const std::string& name : settings.workloads) profiles_.named(name, files_);
       // Features and versions are not validated here: they may belong to a profile that another
       // section names.
       WorkloadOptions{.provisioner = workload.provisioner, .location = workload.location}
@@ -180,6 +179,7 @@ class ConfigReader {
   }
 
   const FileSystem& files_;
+  ProfileFiles& profiles_;
   Path folder_;
   Path bound_;
   Config config_;
@@ -187,12 +187,13 @@ class ConfigReader {
 
 }  // namespace
 
-Config read_config(const FileSystem& files, const Path& path, const Path& bound) {
+Config read_config(const FileSystem& files, ProfileFiles& profiles, const Path& path,
+                   const Path& bound) {
   if (bound && !is_in_bounds(files, bound, path))
     throw Error(
         format_text("{} is a link to a file outside the repository; --config can name that file",
                     path.shown()));
-  return ConfigReader(files, path, bound).read();
+  return ConfigReader(files, profiles, path, bound).read();
 }
 
 const Rule& rule_at(std::string_view id, Span span) try {

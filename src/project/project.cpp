@@ -28,8 +28,9 @@ Project::Project(ProjectOptions options, const FileSystem& files)
     options_.settings.workloads_are_general = true;
     named_files_.insert_range(inputs_ | std::views::filter(std::not_fn(is_folder)));
   }
-  configs_.push_back(options_.config.empty() ? Config()
-                                             : read_config(files, files.argument(options_.config)));
+  configs_.push_back(options_.config.empty()
+                         ? Config()
+                         : read_config(files, profile_files_, files.argument(options_.config)));
 }
 
 const std::vector<Path>& Project::inputs_as_folders() {
@@ -65,7 +66,8 @@ const Project::Node& Project::node_of(std::string_view folder_key) {
       const Path file = folder.child(name);
       if (files_.kind(file) == FileKind::Missing) continue;
       node.config = &configs_.emplace_back(
-          read_config(files_, files_.path(file.relative_to(files_.working_folder())), node.bound));
+          read_config(files_, profile_files_,
+                      files_.path(file.relative_to(files_.working_folder())), node.bound));
       break;
     }
   }

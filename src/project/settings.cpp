@@ -24,7 +24,7 @@ ResolvedSettings::ResolvedSettings(Settings settings, const FileSystem& files,
                                    ProfileFiles& profile_files)
     : settings_(std::move(settings)) {
   resolve_profiles(files, profile_files);
-  settings_.workload.validate();
+  settings_.workload.validate(profile_files.all());
   const auto read = [&](const std::string& path) {
     return read_source(files, given_files_.emplace_back(files.argument(path)));
   };

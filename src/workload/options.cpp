@@ -27,14 +27,15 @@ void validate_location(const AwsLocation& location) {
 
 }  // namespace
 
-void WorkloadOptions::validate() const {
+void WorkloadOptions::validate(std::vector<const Profile*> own) const {
   if (!provisioner.empty()) provisioner_named(provisioner);
   validate_location(location);
   if (versions.empty() && features.empty()) return;
 
   std::vector<std::string_view> names;
   std::vector<std::string_view> known;
-  for (const Profile* profile : profiles.all()) {
+  own.append_range(ProfileRegistry::builtin());
+  for (const Profile* profile : own) {
     names.push_back(profile->name);
     for (const Mode& mode : profile->modes) add_unique(known, mode.name);
     for (const Call& call : profile->calls) add_unique(known, call.feature);

@@ -75,6 +75,11 @@ const Profile& ProfileFiles::named(const std::string& name, const FileSystem& fi
   return found->second.second;
 }
 
+std::vector<const Profile*> ProfileFiles::all() const {
+  return {std::from_range,
+          loaded_ | std::views::transform([](const auto& entry) { return &entry.second.second; })};
+}
+
 std::span<const Provisioner> provisioners() {
   static const std::vector<Provisioner> all = read_folder("provisioners/", read_provisioner);
   return all;

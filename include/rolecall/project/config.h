@@ -54,7 +54,8 @@ struct Config {
 /// Reads a configuration. If `bound` is set, the file and all that it names must lie in that
 /// folder; this applies to one that was found by searching, and not named by `--config`. Throws an
 /// `Error` that gives the line.
-Config read_config(const FileSystem& files, const Path& path, const Path& bound = {});
+Config read_config(const FileSystem& files, ProfileFiles& profiles, const Path& path,
+                   const Path& bound = {});
 
 /// The rule with this id. If there is none, throws an `Error` at `span` that suggests the nearest.
 const Rule& rule_at(std::string_view id, Span span);

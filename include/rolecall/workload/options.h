@@ -20,7 +20,8 @@ struct WorkloadOptions {
   std::vector<const Profile*> stated;
 
   /// Throws an `Error` for an unknown name or a malformed value.
-  void validate() const;
+  /// Releases and features may be those of a built-in profile, or of one of the user's `own`.
+  void validate(std::vector<const Profile*> own = {}) const;
 };
 
 }  // namespace rolecall

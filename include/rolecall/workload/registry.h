@@ -40,6 +40,8 @@ class ProfileFiles {
  public:
   /// A built-in profile, or the one in the file `name`. Throws `Error`.
   const Profile& named(const std::string& name, const FileSystem& files);
+  /// Those that have been read.
+  std::vector<const Profile*> all() const;
 
  private:
   std::map<Path, std::pair<SourcePtr, Profile>> loaded_;
