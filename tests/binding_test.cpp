@@ -171,6 +171,15 @@ TEST_CASE("a profile under paths is read with the configuration, even if no file
   CHECK(run_line("check iam").err.contains("mailer.yaml:1"));
 }
 
+TEST_CASE("a profile that only forbids calls applies to every role of a module") {
+  const Workdir dir;
+  put("team.yaml", "name: team\ndenied: [{action: s3:PutObject, on: 'arn:aws:s3:::vault/x'}]\n");
+  put("writer.json", policy({allow("s3:PutObject", "arn:aws:s3:::vault/*")}));
+  put("reader.json", policy({allow("s3:GetObject", "arn:aws:s3:::vault/*")}));
+  put("main.tf", role("writer") + role("reader"));
+  CHECK(verdict("--workload team.yaml") == "error forbidden-call");
+}
+
 TEST_CASE("the advised generate command works for a user's profile") {
   const Workdir dir;
   put("profiles/mailer.yaml", kMailer);

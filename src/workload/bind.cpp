@@ -142,13 +142,15 @@ class Binder {
   /// that other workloads' roles are skipped if it already has a role of its own.
   void add_stated(const Profile& profile) {
     auto declared = roles_ | std::views::filter([](const Role& role) { return !role.grouped; });
+    const bool only_forbids = profile.calls.empty() && !profile.is_recognisable();
     const bool is_alone = std::ranges::distance(declared) == 1;
     const bool has_own = std::ranges::any_of(
         declared, [&](const Role& role) { return evidence_[&role].runs(profile); });
     for (const Role& role : declared) {
       Evidence& evidence = evidence_[&role];
       const bool is_taken = has_own && !evidence.bindings.empty();
-      if (is_alone || evidence.runs(profile) || (!is_taken && is_granted_core_call(role, profile)))
+      if (is_alone || only_forbids || evidence.runs(profile) ||
+          (!is_taken && is_granted_core_call(role, profile)))
         evidence.add(profile, KnownFrom::Configuration);
     }
   }
