@@ -121,7 +121,7 @@ def time_commands() -> None:
             "check": ["check"],
             "--diff": ["check", "--diff"],
             "simulate": ["simulate"],
-            "diff": ["diff", name],
+            "diff": ["diff", name.replace("/bad/", "/good/")],
             "why": ["why", "--message", denial],
             "graph": ["graph"],
         }
