@@ -3,6 +3,7 @@
 
 #include "rolecall/fs/disk.h"
 
+#include <dirent.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/stat.h>
@@ -75,10 +76,25 @@ std::string system_path(const Path& path) {
   return path.shown().empty() || path.shown() == "-" ? "./" + path.shown() : path.shown();
 }
 
-FileKind kind_of(std::filesystem::file_type type, const std::error_code& error) {
-  if (error) return error == std::errc::permission_denied ? FileKind::File : FileKind::Missing;
-  if (type == std::filesystem::file_type::directory) return FileKind::Folder;
-  return type == std::filesystem::file_type::regular ? FileKind::File : FileKind::Stream;
+/// Follows links. An entry that we may not look at counts as a file, so that reading it names the
+/// cause.
+FileKind kind_at(int folder, const char* name) {
+  struct stat status{};
+  if (fstatat(folder, name, &status, 0) != 0)
+    return errno == EACCES ? FileKind::File : FileKind::Missing;
+  if (S_ISDIR(status.st_mode)) return FileKind::Folder;
+  return S_ISREG(status.st_mode) ? FileKind::File : FileKind::Stream;
+}
+
+DirEntry entry_of(const dirent& found, int folder) {
+  // The listing gives the kind of most entries, so they need no further system call.
+  if (found.d_type == DT_REG) return {.name = found.d_name, .kind = FileKind::File};
+  if (found.d_type == DT_DIR) return {.name = found.d_name, .kind = FileKind::Folder};
+  struct stat own{};
+  return {.name = found.d_name,
+          .kind = kind_at(folder, found.d_name),
+          .is_link = fstatat(folder, found.d_name, &own, AT_SYMLINK_NOFOLLOW) == 0 &&
+                     S_ISLNK(own.st_mode)};
 }
 
 std::string read_to_end(File file, const std::string& path) {
@@ -101,8 +117,7 @@ Disk::Disk() : FileSystem({"", (std::filesystem::current_path() / "").string()})
 
 FileKind Disk::kind(const Path& path) const {
   if (is_standard_input(path, *this)) return FileKind::Stream;
-  std::error_code error;
-  return kind_of(std::filesystem::status(system_path(path), error).type(), error);
+  return kind_at(AT_FDCWD, system_path(path).c_str());
 }
 
 std::string Disk::read(const Path& file, size_t most) const {
@@ -113,22 +128,20 @@ std::string Disk::read(const Path& file, size_t most) const {
   return text;
 }
 
+// std::filesystem would parse each entry's path, which costs more than the listing itself.
 std::vector<DirEntry> Disk::list(const Path& folder) const {
+  const std::string path = system_path(folder);
+  const std::unique_ptr<DIR, int (*)(DIR*)> listing(opendir(path.c_str()), closedir);
   std::vector<DirEntry> entries;
-  std::error_code error;
-  for (std::filesystem::directory_iterator it(system_path(folder), error), end; it != end;
-       it.increment(error)) {
-    // The listing gives the kind of most entries, so they need no further system call.
-    std::error_code cause;
-    DirEntry& entry =
-        entries.emplace_back(DirEntry{.name = std::string(after_last(it->path().native(), '/')),
-                                      .is_link = it->is_symlink(cause)});
-    if (it->is_regular_file(cause)) continue;
-    entry.kind =
-        it->is_directory(cause) ? FileKind::Folder : kind_of(it->status(cause).type(), cause);
+  while (listing) {
+    errno = 0;
+    const dirent* found = readdir(listing.get());
+    if (found == nullptr) break;
+    if (const std::string_view name = found->d_name; name != "." && name != "..")
+      entries.push_back(entry_of(*found, dirfd(listing.get())));
   }
-  if (error && error != std::errc::no_such_file_or_directory && error != std::errc::not_a_directory)
-    throw Unreadable(folder.shown(), error);
+  if (errno != 0 && errno != ENOENT && errno != ENOTDIR)
+    throw Unreadable(folder.shown(), std::error_code(errno, std::generic_category()));
   return entries;
 }
 
