@@ -35,7 +35,7 @@ class Side {
   /// Loads this side. Both sides must use the same settings, so `with_settings_of` supplies them.
   Unit load(Project& project, const Side& with_settings_of) {
     spec_.settings = with_settings_of.spec_.settings;
-    Unit unit = Loader(project, *files_).load(spec_);
+    Unit unit = Loader(project, *files_, Purpose::Compare).load(spec_);
     unit.require_parsed();
     if (unit.model.documents.empty() && !unit.model.declared)
       throw Error(format_text("{}: it holds no IAM policy", name_));

@@ -163,7 +163,7 @@ std::optional<Unit> Loader::load(const UnitSpec& spec, const SourcePtr& source, 
                             settings.options().location,
                             settings.unresolved().variables,
                             settings.variable_files(),
-                            purpose_ == Purpose::Proof};
+                            purpose_ == Purpose::Proof || purpose_ == Purpose::Index};
   const bool expected = spec.grouping != Grouping::ByFolder || spec.role != nullptr;
   Unit unit;
   unit.imported = import_file(source, unit.model, expected, workspace);
@@ -172,6 +172,7 @@ std::optional<Unit> Loader::load(const UnitSpec& spec, const SourcePtr& source, 
   } else if (spec.grouping == Grouping::OneRole) {
     import_role_files(spec, files_, unit);
   }
+  if (purpose_ == Purpose::Compare || purpose_ == Purpose::Index) return unit;
   if (!form_roles(spec, files_, loose, unit.model)) {
     loose.source = source->fresh_copy();
     return std::nullopt;

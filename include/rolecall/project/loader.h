@@ -29,9 +29,13 @@ struct Unit {
   void require_sound() const;
 };
 
-/// Why a unit is loaded. `Proof`, for proving a fix or a split safe, also records what the code
-/// picks from lists by position (`Model::picks`).
-enum class Purpose : uint8_t { Check, Proof };
+/// Why a unit is loaded.
+enum class Purpose : uint8_t {
+  Check,
+  Proof,    // of a fix or a split: also records what the code picks by position (`Model::picks`)
+  Compare,  // only the policies matter, so no workload is bound
+  Index,    // only the files that a proof would read matter, so no workload is bound
+};
 
 struct LooseFile;
 

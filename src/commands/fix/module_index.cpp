@@ -13,7 +13,7 @@ void ModuleIndex::add_modules(Project& project, std::span<const Path> paths) {
   });
   // A module that cannot be loaded proves nothing, and counts as reading no file.
   std::vector<std::set<Path>> read(found.units.size());
-  Loader(project, files_, Purpose::Proof).load_each(found, [&](size_t index, const Unit& unit) {
+  Loader(project, files_, Purpose::Index).load_each(found, [&](size_t index, const Unit& unit) {
     for (const SourcePtr& source : unit.model.sources)
       read[index].insert(files_.target(source->path()));
   });
