@@ -140,6 +140,7 @@ std::vector<DirEntry> Disk::list(const Path& folder) const {
     if (const std::string_view name = found->d_name; name != "." && name != "..")
       entries.push_back(entry_of(*found, dirfd(listing.get())));
   }
+  // `errno` is that of `opendir` or of the last `readdir`. A missing folder lists as empty.
   if (errno != 0 && errno != ENOENT && errno != ENOTDIR)
     throw Unreadable(folder.shown(), std::error_code(errno, std::generic_category()));
   return entries;
