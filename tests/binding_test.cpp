@@ -180,6 +180,17 @@ TEST_CASE("a profile that only forbids calls applies to every role of a module")
   CHECK(verdict("--workload team.yaml") == "error forbidden-call");
 }
 
+TEST_CASE("diff points at the role's own attachment of an AWS policy that two roles share") {
+  const Workdir dir;
+  const std::string first = replace_all(kNodeRole, "\"node\"", "\"first\"");
+  put("old/main.tf", first + replace_all(kNodeRole, "AmazonEC2ContainerRegistryPullOnly",
+                                         "AmazonEKSWorkerNodePolicy"));
+  put("new/main.tf", first + std::string(kNodeRole));
+  const std::string out = run_line("diff old new").out;
+  CHECK(out.contains("new/main.tf:11"));
+  CHECK_FALSE(out.contains("new/main.tf:5"));
+}
+
 TEST_CASE("the advised generate command works for a user's profile") {
   const Workdir dir;
   put("profiles/mailer.yaml", kMailer);

@@ -16,10 +16,9 @@
 namespace rolecall {
 namespace {
 
-/// Gives a workload's role its own copy of each AWS managed policy. These are parsed once and
-/// shared by all roles, but a finding in one must point at this role's attachment.
+/// Gives the role its own copy of each AWS policy, so that reports point at its own attachment.
+/// Otherwise each AWS policy is parsed once, for all roles.
 void own_attachments(Role& role, Model& model) {
-  if (role.workloads.empty()) return;
   for (Attachment& attached : role.attachments) {
     if (!attached.of_aws || attached.policy->node->span.source->holder() == attached.span) continue;
     const Policy* shared =
@@ -172,13 +171,16 @@ std::optional<Unit> Loader::load(const UnitSpec& spec, const SourcePtr& source, 
   } else if (spec.grouping == Grouping::OneRole) {
     import_role_files(spec, files_, unit);
   }
-  if (purpose_ == Purpose::Compare || purpose_ == Purpose::Index) return unit;
-  if (!form_roles(spec, files_, loose, unit.model)) {
+  const bool needs_workloads = purpose_ == Purpose::Check || purpose_ == Purpose::Proof;
+  if (needs_workloads && !form_roles(spec, files_, loose, unit.model)) {
     loose.source = source->fresh_copy();
     return std::nullopt;
   }
-  bind_workloads(unit.model.roles, unit.model, settings.options());
-  for (Role& role : unit.model.roles) own_attachments(role, unit.model);
+  if (needs_workloads) bind_workloads(unit.model.roles, unit.model, settings.options());
+  for (Role& role : unit.model.roles) {
+    // A check reports inside AWS's policies only for a workload's role; `diff` does for any role.
+    if (!role.workloads.empty() || purpose_ == Purpose::Compare) own_attachments(role, unit.model);
+  }
   if (spec.is_module) unit.policy_files = policy_files_of(unit.model);
   return unit;
 }

@@ -29,12 +29,15 @@ struct Unit {
   void require_sound() const;
 };
 
-/// Why a unit is loaded.
+/// Why a unit is loaded, which decides how much of it is worked out.
 enum class Purpose : uint8_t {
   Check,
-  Proof,    // of a fix or a split: also records what the code picks by position (`Model::picks`)
-  Compare,  // only the policies matter, so no workload is bound
-  Index,    // only the files that a proof would read matter, so no workload is bound
+  /// Proving a fix or a split safe. Also records what the code picks from lists by position.
+  Proof,
+  /// `diff`, which needs only the policies: loose ones are not grouped, and no workload is bound.
+  Compare,
+  /// Finding the files that a module reads. Evaluates as `Proof` does, but binds no workload.
+  Index,
 };
 
 struct LooseFile;
