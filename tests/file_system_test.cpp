@@ -1,8 +1,8 @@
 // The disk, an overlay and a git revision give the same results.
 
 #include "rolecall/fs/disk.h"
-#include "rolecall/fs/git.h"
 #include "rolecall/fs/overlay.h"
+#include "rolecall/fs/revision.h"
 #include "support.h"
 
 namespace rolecall::test {

@@ -5,7 +5,7 @@
 
 #include <array>
 
-#include "rolecall/fs/git.h"
+#include "rolecall/fs/revision.h"
 #include "rolecall/project/loader.h"
 #include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"

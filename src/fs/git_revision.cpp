@@ -1,38 +1,33 @@
 // Reads a revision's files, folders and links from git's blobs and trees.
 
-#include "rolecall/fs/git.h"
+#include "rolecall/fs/revision.h"
 #include "rolecall/text/strings.h"
 
 namespace rolecall {
-namespace {
 
-/// A bare repository has no work tree, so its files are taken to lie in the working folder.
-Path root_for(const FileSystem& work_tree) {
+Path repository_root(const FileSystem& work_tree) {
   const Path root = work_tree.repository_of(work_tree.working_folder().key());
   return root ? root : work_tree.working_folder();
 }
 
-}  // namespace
-
-GitRevision::GitRevision(Git& git, std::string revision, const FileSystem& work_tree)
-    : FileSystem({revision + ":" + work_tree.working_folder().relative_to(root_for(work_tree)),
+Revision::Revision(const std::string& label, const FileSystem& work_tree)
+    : FileSystem({label + ":" + work_tree.working_folder().relative_to(repository_root(work_tree)),
                   work_tree.working_folder().key()}),
-      git_(git),
-      prefix_(std::move(revision) + ":"),
-      root_(prefix_, root_for(work_tree).key()) {}
+      root_(label + ":", repository_root(work_tree).key()) {}
 
-Path GitRevision::named(std::string_view path) const {
+Path Revision::named(std::string_view path) const {
   const std::string_view first = before(path, "/");
-  return this->path(path, first == "." || first == ".." ? working_folder() : root_);
+  const bool from_here = path != "." && (first == "." || first == "..");
+  return this->path(path, from_here ? working_folder() : root_);
 }
 
-std::string GitRevision::shown_for(const Path& path, bool /*absolute*/) const {
-  return prefix_ + path.relative_to(root_);
+std::string Revision::shown_for(const Path& path, bool /*absolute*/) const {
+  return root_.shown() + path.relative_to(root_);
 }
 
 std::optional<Git::Object> GitRevision::object_at(std::string_view key) const {
-  if (!key.starts_with(root_.key())) return std::nullopt;
-  return git_.object(prefix_ + std::string(key.substr(root_.key().size())));
+  if (!key.starts_with(root().key())) return std::nullopt;
+  return git_.object(root().shown() + std::string(key.substr(root().key().size())));
 }
 
 const std::map<std::string, DirEntry, std::less<>>& GitRevision::tree_at(
@@ -56,7 +51,7 @@ const std::map<std::string, DirEntry, std::less<>>& GitRevision::tree_at(
 
 FileKind GitRevision::kind(const Path& path) const {
   const Path real = target(path);
-  if (real == root_.child(".git")) return FileKind::Folder;
+  if (real == root().child(".git")) return FileKind::Folder;
   const auto& tree = tree_at(real.folder_key());
   if (const auto entry = tree.find(real.name()); entry != tree.end()) return entry->second.kind;
   if (real.name().empty()) return tree.empty() ? FileKind::Missing : FileKind::Folder;
