@@ -93,6 +93,11 @@ PrincipalMatch names_caller(const Principal& named, std::string_view caller) {
   const auto own = split_arn(caller);
   const bool is_aws = own && !own->resource.contains("-provider/");
   if (is_aws != (named.type == Principal::Type::Aws)) return {};
+  if (id == "*") {
+    const bool is_service =
+        caller.contains(".amazonaws.") && !own && !caller.starts_with("cognito-identity.");
+    return {truth(is_service == (named.type == Principal::Type::Service)), Naming::Caller};
+  }
   if (!is_aws) return {equal(id, caller, Case::Sensitive), Naming::Caller};
   const auto arn = split_arn(id);
   if (!arn) return {equal(id, own->account, Case::Sensitive), Naming::Account};

@@ -18,6 +18,8 @@ struct Gain {
   const Statement* lifted = nullptr;
   /// Names from the catalog, or else the pattern that allows an action outside the catalog.
   std::vector<std::string> actions;
+  /// It was the old permissions boundary that stopped the request.
+  bool beyond_boundary = false;
   /// No old Allow covers these actions at all, on any resource or under any condition.
   bool outright = false;
   /// Example requests, one for each of the first actions, in order. There is at least one.
@@ -37,6 +39,8 @@ struct Gains {
 
 /// What `after` allows and `before` does not.
 Gains find_gains(const Policies& before, const Policies& after);
+/// The same for identity policies within their permissions boundaries. Other layers are ignored.
+Gains find_bounded_gains(const Layers& before, const Layers& after);
 
 enum class Relation : uint8_t { Equal, Narrower, Wider, Incomparable, Unknown };
 

@@ -1,6 +1,7 @@
-// A request is gained when a new Allow applies to it, no new Deny does, and either no old Allow
-// applies or an old Deny does. This file searches for such a request for each new Allow: first
-// among the catalog's actions, class by class, then among other names that its patterns match.
+// A request is gained when a new Allow applies to it, no new Deny does, the new boundary allows it,
+// and either no old Allow applies, an old Deny does, or the old boundary does not allow it. This
+// file searches for such a request for each new Allow: first among the catalog's actions, class by
+// class, then among other names that its patterns match.
 
 #include "rolecall/eval/compare.h"
 
@@ -30,14 +31,9 @@ struct Sides {
   Statements old_denies;
   Statements new_allows;
   Statements new_denies;
-
-  void add(const Statement* statement, bool is_new) {
-    if (is_new) {
-      (statement->allows ? new_allows : new_denies).push_back(statement);
-    } else {
-      (statement->allows ? old_allows : old_denies).push_back(statement);
-    }
-  }
+  /// The Allow statements of the boundaries. Their Deny statements count like any others.
+  Statements old_limits;
+  Statements new_limits;
 };
 
 Policies both(Policies first, const Policies& second) {
@@ -47,17 +43,16 @@ Policies both(Policies first, const Policies& second) {
 
 class GainFinder {
  public:
-  GainFinder(const Policies& before, const Policies& after)
+  GainFinder(const Layers& before, const Layers& after)
       : before_(before),
         after_(after),
-        dimensions_(dimensions_of(both(before, after))),
+        dimensions_(dimensions_of(
+            both(both(before.identity, before.boundary), both(after.identity, after.boundary)))),
         general_(dimensions_, std::nullopt, budget_) {
-    for (const Policies* side : {&before, &after}) {
-      old_count_ = statements_.size();
-      for (const Policy* policy : *side) {
-        for (const Statement& statement : policy->statements) statements_.push_back(&statement);
-      }
-    }
+    add(before.identity, &Sides::old_allows, &Sides::old_denies);
+    add(before.boundary, &Sides::old_limits, &Sides::old_denies);
+    add(after.identity, &Sides::new_allows, &Sides::new_denies);
+    add(after.boundary, &Sides::new_limits, &Sides::new_denies);
   }
 
   Gains run() try {
@@ -82,6 +77,22 @@ class GainFinder {
   }
 
  private:
+  using List = Statements Sides::*;
+
+  void add(const Policies& policies, List allows, List denies) {
+    for (const Policy* policy : policies) {
+      for (const Statement& statement : policy->statements) {
+        statements_.push_back(&statement);
+        lists_.push_back(statement.allows ? allows : denies);
+      }
+    }
+  }
+
+  /// Whether a request that an old Allow covers may still be new.
+  bool may_have_been_stopped(const Sides& sides) const {
+    return !sides.old_denies.empty() || !before_.boundary.empty();
+  }
+
   void doubt(std::string reason) {
     gains_.doubt = std::move(reason);
     gains_.doubted.clear();
@@ -97,12 +108,12 @@ class GainFinder {
 
   void search_class(const ActionClass& group) {
     Sides sides;
-    for (const size_t i : group.statements) sides.add(statements_[i], i >= old_count_);
+    for (const size_t i : group.statements) (sides.*lists_[i]).push_back(statements_[i]);
     std::erase_if(sides.old_denies,
                   [&](const Statement* deny) { return has_twin(deny, sides.new_denies); });
     for (const Statement* allow : sides.new_allows) {
       const bool known = has_twin(allow, sides.old_allows);
-      if (known && sides.old_denies.empty()) continue;
+      if (known && !may_have_been_stopped(sides)) continue;
       std::vector<std::string> actions;
       actions.reserve(group.actions.size());
       for (const catalog::Action* action : group.actions) actions.emplace_back(action->name());
@@ -146,7 +157,7 @@ class GainFinder {
 
   void search_patterns() {
     Sides sides;
-    for (size_t i = 0; i < statements_.size(); ++i) sides.add(statements_[i], i >= old_count_);
+    for (size_t i = 0; i < statements_.size(); ++i) (sides.*lists_[i]).push_back(statements_[i]);
     std::set<std::string> kept;
     for (const Statement* deny : sides.new_denies) kept.insert(name_of(*deny, nullptr));
     std::erase_if(sides.old_denies,
@@ -159,7 +170,7 @@ class GainFinder {
     for (const Statement* allow : sides.new_allows) {
       for (const ActionPattern* pattern : open_patterns(*allow)) {
         const bool known = kept.contains(name_of(*allow, pattern));
-        if ((known && sides.old_denies.empty()) || has_real_gain(allow, pattern)) continue;
+        if ((known && !may_have_been_stopped(sides)) || has_real_gain(allow, pattern)) continue;
         const std::string text(pattern == nullptr ? "*" : pattern->text);
         search(*allow, sides, known, text, {display(text)});
       }
@@ -167,29 +178,47 @@ class GainFinder {
   }
 
   /// Looks for a request that `allow` gains. `known` says that the old policies have the same
-  /// Allow, so that a gain can only come from an old Deny that was removed or narrowed.
+  /// Allow, so that a gain can only come from an old Deny or boundary that was loosened.
   bool search(const Statement& allow, const Sides& sides, bool known,
               const std::optional<std::string>& pattern, const std::vector<std::string>& actions) {
-    if (!known) {
-      Goal goal{{&allow}, sides.new_denies, pattern};
-      goal.miss.insert(goal.miss.end(), sides.old_allows.begin(), sides.old_allows.end());
-      if (reach(goal, actions)) return true;
-    }
-    return std::ranges::any_of(sides.old_denies, [&](const Statement* deny) {
-      return reach({{&allow, deny}, sides.new_denies, pattern}, actions);
+    const Gain gain{.statement = &allow, .actions = actions};
+    if (after_.boundary.empty())
+      return search_within({{&allow}, sides.new_denies, pattern}, sides, known, gain);
+    return std::ranges::any_of(sides.new_limits, [&](const Statement* limit) {
+      return search_within({{&allow, limit}, sides.new_denies, pattern}, sides, known, gain);
     });
   }
 
-  /// Records a gain if the goal can be met, or a doubt if that depends on a symbol.
-  bool reach(const Goal& goal, const std::vector<std::string>& actions) {
+  /// Looks among the requests that meet `allowed_now` for one that the old policies stop.
+  bool search_within(const Goal& allowed_now, const Sides& sides, bool known, Gain gain) {
+    const auto missing = [&](const Statements& statements) {
+      Goal goal = allowed_now;
+      goal.miss.append_range(statements);
+      return goal;
+    };
+    if (!known && reach(missing(sides.old_allows), gain)) return true;
+    for (const Statement* deny : sides.old_denies) {
+      Goal goal = allowed_now;
+      goal.apply.push_back(deny);
+      gain.lifted = deny;
+      if (reach(goal, gain)) return true;
+    }
+    gain.lifted = nullptr;
+    gain.beyond_boundary = true;
+    return !before_.boundary.empty() && reach(missing(sides.old_limits), gain);
+  }
+
+  /// Records `gain` if the goal can be met, or a doubt if that depends on a symbol.
+  bool reach(const Goal& goal, const Gain& gain) {
+    const std::vector<std::string>& actions = gain.actions;
     const std::optional<Request> guess = general_.find(goal);
     if (!guess) return false;
     const std::vector<Binding> bindings = bindings_to_try(goal, *guess);
-    if (bindings[0].empty() && record(goal, *guess, actions)) return true;
+    if (bindings[0].empty() && record(goal, *guess, gain)) return true;
     for (const Binding& binding : bindings) {
       const auto request =
           bound_.try_emplace(binding, dimensions_, binding, budget_).first->second.find(goal);
-      if (request && record(goal, *request, actions)) return true;
+      if (request && record(goal, *request, gain)) return true;
     }
     const std::vector<std::string> unknowns = unknowns_in(goal);
     if (gains_.doubt.empty()) {
@@ -210,18 +239,15 @@ class GainFinder {
     for (const std::string& resource :
          lifelike_resources(allow, request.action, request.resource)) {
       request.resource = resource;
-      if (decide_alone(after_, request).verdict == Verdict::Allow &&
-          decide_alone(before_, request).denied())
+      if (decide_own_call(after_, request).verdict == Verdict::Allow &&
+          decide_own_call(before_, request).denied())
         return request;
     }
     return std::nullopt;
   }
 
-  bool record(const Goal& goal, Request request, const std::vector<std::string>& actions) {
-    Gain gain{.statement = goal.apply[0],
-              .lifted = goal.apply.size() > 1 ? goal.apply[1] : nullptr,
-              .actions = actions};
-    for (const std::string& action : actions) {
+  bool record(const Goal& goal, Request request, Gain gain) {
+    for (const std::string& action : gain.actions) {
       if (!gain.witnesses.empty() && witnesses_ >= kMostWitnesses) break;
       // The search works in lower case; the pattern's own spelling reads better.
       const std::string_view spelt =
@@ -238,14 +264,14 @@ class GainFinder {
     return true;
   }
 
-  const Policies& before_;
-  const Policies& after_;
+  const Layers& before_;
+  const Layers& after_;
   Budget budget_{kWorkLimit};
   std::vector<Dimension> dimensions_;
   Solver general_;
   std::map<Binding, Solver> bound_;
-  Statements statements_;  // the old ones first
-  size_t old_count_ = 0;
+  Statements statements_;
+  std::vector<List> lists_;  // where in `Sides` each of them belongs
   bool by_class_ = true;
   std::map<const Statement*, std::set<const catalog::Action*>> gained_;
   size_t witnesses_ = 0;
@@ -265,8 +291,14 @@ std::vector<std::string> Gains::actions() const {
 }
 
 Gains find_gains(const Policies& before, const Policies& after) {
-  if (!std::ranges::all_of(both(before, after), is_wholly_known)) {
-    return {.doubt = "a placeholder stands for a whole statement, effect or condition"};
+  return find_bounded_gains({.identity = before}, {.identity = after});
+}
+
+Gains find_bounded_gains(const Layers& before, const Layers& after) {
+  for (const Policies* policies :
+       {&before.identity, &before.boundary, &after.identity, &after.boundary}) {
+    if (!std::ranges::all_of(*policies, is_wholly_known))
+      return {.doubt = "a placeholder stands for a whole statement, effect or condition"};
   }
   return GainFinder(before, after).run();
 }

@@ -113,7 +113,8 @@ std::vector<Dimension> dimensions_of(const Policies& policies) {
     }
   }
   callers.insert(callers.end(),
-                 {"arn:aws:iam::999999999999:role/not-named-in-the-policy", "other.amazonaws.com"});
+                 {"arn:aws:iam::999999999999:role/not-named-in-the-policy", "other.amazonaws.com",
+                  "arn:aws:iam::999999999999:oidc-provider/not-named-in-the-policy.example.com"});
   for (const auto& [key, conditions] : by_key) dimensions.push_back(key_dimension(conditions));
   return dimensions;
 }

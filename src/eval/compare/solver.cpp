@@ -4,6 +4,7 @@
 #include "solver.h"
 
 #include "rolecall/eval/match.h"
+#include "rolecall/text/arn.h"
 #include "rolecall/text/strings.h"
 #include "rolecall/text/symbol.h"
 
@@ -17,6 +18,20 @@ constexpr size_t kDeepestSearch = 2000;
 
 constexpr Operator like(bool negated) {
   return {Operator::Family::String, Operator::Test::Like, negated};
+}
+
+/// The operator that compares a resource with these patterns. A real ARN has no colon in its region
+/// or account, so a wildcard there is held to its field, as ArnLike does. The exception is a
+/// pattern such as arn:aws:logs:*:log-group:a:*, which can only match if one wildcard covers two
+/// fields.
+Operator resource_operator(const Element<Operand>& resources) {
+  const auto leaves_out_a_field = [](const Operand& pattern) {
+    const auto arn = split_arn(pattern.text);
+    return arn && arn->account != "aws" && std::ranges::any_of(arn->account, is_letter);
+  };
+  Operator op = like(resources.negated);
+  if (std::ranges::none_of(resources.items, leaves_out_a_field)) op.family = Operator::Family::Arn;
+  return op;
 }
 
 }  // namespace
@@ -75,7 +90,7 @@ const Solver::Body& Solver::body_of(const Statement& statement) {
   Body& body = entry->second;
   if (!is_new) return body;
   if (!statement.on_every_resource()) {
-    body.push_back(intern(kResource, like(statement.resources.negated),
+    body.push_back(intern(kResource, resource_operator(statement.resources),
                           bound(statement.resources.items, true)));
   }
   if (const auto& principals = statement.principals; principals.node != nullptr) {
