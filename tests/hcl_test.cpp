@@ -15,7 +15,7 @@ std::string value_of(std::string_view expression) {
   const Source source("main.tf", std::string(expression));
   const Workspace workspace;
   Model model;
-  terraform::Evaluation evaluation{workspace, model, ValueArena(source)};
+  terraform::Evaluation evaluation{workspace, model, ValueArena(source, nullptr)};
   const terraform::Module module;
   terraform::ModuleInstance instance(evaluation, module, nullptr, {});
   const Value value = instance.evaluate(hcl::parse_expression(source), nullptr);

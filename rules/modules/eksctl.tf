@@ -7,7 +7,6 @@ locals {
   name    = var.config.metadata.name
   managed = "arn:${data.aws_partition.here.partition}:iam::aws:policy"
   oidc    = first_set(var.config.iam.withOIDC, false)
-  spelt   = ["autoScaler", "ebs", "ebsCSIController", "imageBuilder"]
   add_ons = { for add_on in first_set(var.config.addons, []) : first_set(add_on.name, "") => add_on }
 
   groups = merge(
@@ -85,8 +84,7 @@ resource "aws_iam_role" "node" {
   )
 
   rolecall {
-    shown_at     = first_set(each.value.iam.attachPolicyARNs, each.value.name)
-    unsummarised = [for name, on in first_set(each.value.iam.withAddonPolicies, {}) : name if on == true && !contains(local.spelt, name)]
+    shown_at = first_set(each.value.iam.attachPolicyARNs, each.value.name)
   }
 }
 
@@ -98,8 +96,7 @@ resource "aws_iam_role" "pod" {
   managed_policy_arns  = first_set(each.value.attachPolicyARNs, each.value.permissionPolicyARNs, [])
 
   rolecall {
-    shown_at     = first_set(each.value.metadata.name, each.value.serviceAccountName, each.value.name)
-    unsummarised = [for name, on in first_set(each.value.wellKnownPolicies, {}) : name if on == true && !contains(local.spelt, name)]
+    shown_at = first_set(each.value.metadata.name, each.value.serviceAccountName, each.value.name)
   }
 }
 

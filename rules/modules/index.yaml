@@ -11,7 +11,6 @@
 #   spelling            the user's name for each of its settings
 #   builtin_policy      the name of a policy that the user did not write
 #   workload, mode      what a role is made for
-#   unsummarised        a role's policies that are not described here, so that diff sees them change
 #   made_by             why an access entry exists, and how to do without it
 #   creator_gets_entry  a cluster's creator is admitted by an ordinary access entry
 #   group_tags          the tags that a node group's Auto Scaling group gets as well
@@ -25,6 +24,8 @@ known:
   terraform-aws-modules/iam/aws//modules/iam-role-for-service-accounts: {file: pod-role.tf, since: 6, until: 6}
   terraform-aws-modules/eks-pod-identity/aws: {file: pod-role.tf, since: 1, until: 2}
 
+# rules/access.yaml lists the inputs of each summary whose effect it describes in full.
+
 # These make no role of a cluster's and no access entry, so they silence nothing.
 harmless:
   - terraform-aws-modules/vpc/aws
@@ -34,6 +35,3 @@ harmless:
   - terraform-aws-modules/acm/aws
   - terraform-aws-modules/s3-bucket/aws
   - cloudposse/label/null
-
-# Sections of an eksctl file that make roles, and that eksctl.tf does not describe.
-unsummarised-in-eksctl: [karpenter]

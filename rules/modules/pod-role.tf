@@ -42,8 +42,7 @@ resource "aws_iam_role" "this" {
   )
 
   rolecall {
-    workload     = local.scales ? "cluster-autoscaler" : null
-    unsummarised = concat(local.built_in, [jsonencode(first_set(var.permissions, {}))])
+    workload = local.scales ? "cluster-autoscaler" : null
   }
 }
 

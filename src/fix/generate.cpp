@@ -86,7 +86,7 @@ void add_pins(EditableValue& statement, const Call& call, const WorkloadContext&
 }
 
 /// Actions on resources under one set of conditions.
-struct Grant {
+struct PlannedGrant {
   bool reads = false;
   std::vector<std::string> actions;
   std::vector<std::string> resources;
@@ -95,11 +95,11 @@ struct Grant {
 };
 
 /// Merges grants that differ only in the member `varying`.
-void join_grants(std::vector<Grant>& grants, std::vector<std::string> Grant::* same,
-                 std::vector<std::string> Grant::* varying) {
-  std::vector<Grant> joined;
-  for (Grant& grant : grants) {
-    Grant* twin = find_first(joined, [&](const Grant& other) {
+void join_grants(std::vector<PlannedGrant>& grants, std::vector<std::string> PlannedGrant::* same,
+                 std::vector<std::string> PlannedGrant::* varying) {
+  std::vector<PlannedGrant> joined;
+  for (PlannedGrant& grant : grants) {
+    PlannedGrant* twin = find_first(joined, [&](const PlannedGrant& other) {
       return other.reads == grant.reads && other.limits_text == grant.limits_text &&
              other.*same == grant.*same;
     });
@@ -172,32 +172,32 @@ std::vector<std::string> narrowest_resources(const CallResult& result, const Sim
 
 std::vector<EditableValue> least_statements(const std::vector<const CallResult*>& results,
                                             const Simulation& simulation) {
-  std::vector<Grant> grants;
+  std::vector<PlannedGrant> grants;
   for (const CallResult* result : results) {
     const Call& call = *result->call;
-    Grant grant{call.known != nullptr && call.known->is_read(),
-                {std::string(call.action)},
-                narrowest_resources(*result, simulation)};
+    PlannedGrant grant{call.known != nullptr && call.known->is_read(),
+                       {std::string(call.action)},
+                       narrowest_resources(*result, simulation)};
     // Many reads carry no tag keys, so a tag would block them.
     if (!grant.reads) add_fence(grant.limits, *result, simulation.workload);
     add_pins(grant.limits, call, simulation.workload);
     grant.limits_text = to_json(grant.limits);
     grants.push_back(std::move(grant));
   }
-  const std::vector<Grant> all = grants;
-  std::erase_if(grants, [&](const Grant& grant) {
-    const auto subsumes = [&](const Grant& other) {
+  const std::vector<PlannedGrant> all = grants;
+  std::erase_if(grants, [&](const PlannedGrant& grant) {
+    const auto subsumes = [&](const PlannedGrant& other) {
       return other.limits.items.empty() && other.actions == grant.actions &&
              other.resources == grant.resources;
     };
     return !grant.limits.items.empty() && std::ranges::any_of(all, subsumes);
   });
-  join_grants(grants, &Grant::actions, &Grant::resources);
-  join_grants(grants, &Grant::resources, &Grant::actions);
-  std::ranges::stable_partition(grants, &Grant::reads);
+  join_grants(grants, &PlannedGrant::actions, &PlannedGrant::resources);
+  join_grants(grants, &PlannedGrant::resources, &PlannedGrant::actions);
+  std::ranges::stable_partition(grants, &PlannedGrant::reads);
 
   std::vector<EditableValue> statements;
-  for (Grant& grant : grants) {
+  for (PlannedGrant& grant : grants) {
     EditableValue& statement = statements.emplace_back();
     statement.set("Effect", EditableValue::string("Allow"));
     statement.set("Action", EditableValue::strings(grant.actions));

@@ -3,6 +3,8 @@
 
 #include "detect_format.h"
 
+#include <re2/re2.h>
+
 #include <array>
 
 #include "rolecall/fs/path.h"
@@ -79,6 +81,14 @@ bool shows_policy(std::string_view text) {
          (has_effect && text.contains("Action"));
 }
 
+bool is_terragrunt(const Source& source) {
+  static const LazyRE2 kSection = {
+      R"((?m)^(inputs|locals|include|generate|remote_state|terraform|unit|stack)\b)"};
+  const std::string_view name = source.path().name();
+  return !name.starts_with('.') && !name.contains(".pkr") && !name.contains("test.hcl") &&
+         RE2::PartialMatch(source.text(), *kSection);
+}
+
 bool yaml_matters(std::string_view text) {
   constexpr auto kMarks =
       std::to_array<std::string_view>({"Statement", "Effect", "AWS::", "AWSTemplate", "eksctl.io/",
@@ -108,6 +118,15 @@ bool start_looks_relevant(std::string_view start) {
 bool is_terraform_code(std::string_view path) {
   return iends_with(path, ".tf") || iends_with(path, ".tofu") || iends_with(path, ".tf.json") ||
          iends_with(path, ".tofu.json");
+}
+
+bool may_load_other_files(const Source& source) {
+  constexpr auto kMarks =
+      std::to_array<std::string_view>({"AWS::CloudFormation::Stack", "AWS::Include", "readFile"});
+  const std::string_view name = source.path().name();
+  return is_terraform_code(name) || iends_with(name, ".hcl") ||
+         std::ranges::any_of(kMarks,
+                             [&](std::string_view mark) { return source.text().contains(mark); });
 }
 
 bool is_terraform_input(std::string_view path) {

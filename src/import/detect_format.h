@@ -12,6 +12,8 @@ bool named_yaml(std::string_view path);
 bool is_read_as_json(const Source& source);
 /// Whether the text shows signs of an IAM policy. It need not parse.
 bool shows_policy(std::string_view text);
+/// Whether a .hcl file is Terragrunt's, and not a lock file, a test or another tool's.
+bool is_terragrunt(const Source& source);
 /// Whether YAML text is worth parsing. Most large YAML files are manifests unrelated to IAM.
 bool yaml_matters(std::string_view text);
 

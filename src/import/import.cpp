@@ -4,6 +4,7 @@
 #include "rolecall/import/import.h"
 
 #include "detect_format.h"
+#include "holders/holders.h"
 #include "importers.h"
 #include "rolecall/syntax/parse.h"
 #include "rolecall/text/format.h"
@@ -38,6 +39,16 @@ Importer importer_for(const Value& root) {
   return root["RoleDetailList"] ? import_account : nullptr;
 }
 
+void import_loose(const Value& root, const Workspace& workspace, Model& model) {
+  const size_t first = model.documents.size();
+  import_manifest(root, model);
+  import_documents(root, model);
+  if (workspace.comparing == nullptr || workspace.comparing->pass == Comparing::Pass::ListInputs)
+    return;
+  ValueArena arena(scratch_for(*root.span.source, model), workspace.comparing);
+  add_loose_holders(root, first, arena, model);
+}
+
 std::span<const Value> parse(const Source& source, bool expected = false) {
   Value holder;
   if (is_read_as_json(source)) {
@@ -59,7 +70,10 @@ Imported import_file(const SourcePtr& source, Model& model, bool expected,
                      const Workspace& workspace) try {
   model.sources.push_back(source);
   const std::string& path = source->path().shown();
-  if (is_terraform_code(path) || (iends_with(path, ".hcl") && shows_policy(source->text()))) {
+  const Comparing* comparing = workspace.comparing;
+  if (is_terraform_code(path) ||
+      (iends_with(path, ".hcl") &&
+       (shows_policy(source->text()) || (comparing != nullptr && is_terragrunt(*source))))) {
     import_terraform(source, workspace, model);
     return {};
   }
@@ -78,8 +92,7 @@ Imported import_file(const SourcePtr& source, Model& model, bool expected,
     if (const Importer importer = importer_for(root)) {
       importer(root, workspace, model);
     } else {
-      import_manifest(root, model);
-      import_documents(root, model);
+      import_loose(root, workspace, model);
     }
   }
   return {};

@@ -22,13 +22,11 @@ bool Gap::could_hide(Hidden hidden) const {
     case Kind::OutsideResources: return hidden == Resources;
     case Kind::UnreadCode: return is_among({Resources, FurtherPolicies});
     case Kind::UnreadManifest: return hidden == Manifests;
-    case Kind::Uncompared: break;
+    case Kind::SecretPolicy:
+    case Kind::Uncompared:
+    case Kind::Context: break;
   }
   return false;
-}
-
-void Gaps::add(Gap::Kind kind, Span span, std::string what, std::string_view inputs) {
-  add({kind, span, std::move(what), inputs.empty() ? 0 : std::hash<std::string_view>()(inputs)});
 }
 
 void Gaps::resolve(Gap::Kind kind) {
@@ -39,14 +37,6 @@ void Gaps::resolve(Gap::Kind kind) {
 
 const Gap* Gaps::hiding(Hidden hidden) const {
   return find_first(all_, [&](const Gap& gap) { return gap.could_hide(hidden); });
-}
-
-std::vector<uint64_t> Gaps::fingerprints() const {
-  std::vector<uint64_t> known;
-  for (const Gap& gap : all_) {
-    if (gap.fingerprint != 0) known.push_back(gap.fingerprint);
-  }
-  return known;
 }
 
 }  // namespace rolecall

@@ -42,10 +42,21 @@ bool may_hold_policy(std::string_view path);
 bool has_policy_extension(std::string_view path);
 /// Whether a file's first bytes look like JSON, a binary Terraform plan or a supported format.
 bool start_looks_relevant(std::string_view start);
+/// A quick text search for signs that importing the file would read others.
+bool may_load_other_files(const Source& source);
 /// Whether the path ends in .tf, .tofu, .tf.json or .tofu.json.
 bool is_terraform_code(std::string_view path);
 /// Whether the path ends in .tfvars or .tfvars.json.
 bool is_terraform_input(std::string_view path);
+
+/// Whether the file may give access in a form that is not read, such as a CDK program or a script
+/// that calls `aws iam`. The first function is a quick test, by name alone.
+bool may_give_access_unread(std::string_view name);
+bool gives_access_unread(const Source& source);
+/// Records for `diff` that a whole file could not be read, with the reason.
+void add_unread_file(const Source& source, std::string why, Model& model);
+/// The names that a Terraform variable file sets; nothing if it does not parse.
+std::optional<std::vector<std::string>> variables_set_by(const SourcePtr& source);
 
 /// Imports a file and returns its policies. Throws `Error` if it has none, or if it has a syntax
 /// error or a policy grammar error.

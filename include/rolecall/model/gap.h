@@ -41,33 +41,32 @@ struct Gap {
     OutsideResources,  // resources may be declared by callers, or are not in this kind of file
     OpenToCallers,     // callers of a reusable module may attach policies to its roles
     UnreadManifest,
+    SecretPolicy,  // a policy that is marked as sensitive, and is therefore not read
 
-    // On either.
-    Uncompared,  // hides nothing from the rules, but `diff` must notice a change to it
+    // These hide nothing from the rules, but `diff` must notice a change to them.
+    Uncompared,
+    Context,  // such as a provider's account; it matters only to a holder that both sides have
   };
 
   Kind kind = Kind::Uncompared;
   Span span;
   std::string what;          // describes the gap in messages; never quotes a value
-  uint64_t fingerprint = 0;  // hash of the unread code's inputs, for `diff`; zero if unknown
+  uint64_t fingerprint = 0;  // on a holder, a hash of the unread code and its inputs
 
   bool could_hide(Hidden hidden) const;
 };
 
 class Gaps {
  public:
-  /// `inputs` is the text behind the gap. Only its hash is kept, as it may hold secrets.
-  void add(Gap::Kind kind, Span span, std::string what, std::string_view inputs = {});
+  void add(Gap::Kind kind, Span span, std::string what) { add({kind, span, std::move(what)}); }
   void add(Gap gap) { all_.push_back(std::move(gap)); }
   /// Marks the gaps of this kind as hiding nothing, because what they hid has been supplied, such
-  /// as a boundary given in the options. They keep their fingerprints.
+  /// as a boundary given in the options.
   void resolve(Gap::Kind kind);
 
   /// The first gap that could hide this, or null.
   const Gap* hiding(Hidden hidden) const;
   bool could_hide(Hidden hidden) const { return hiding(hidden) != nullptr; }
-  /// The nonzero fingerprints, in the order in which the gaps were added.
-  std::vector<uint64_t> fingerprints() const;
   const std::vector<Gap>& all() const { return all_; }
 
  private:

@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include <deque>
 #include <map>
 #include <memory>
 #include <set>
@@ -12,6 +13,7 @@
 #include "rolecall/eval/decide.h"
 #include "rolecall/model/access.h"
 #include "rolecall/model/gap.h"
+#include "rolecall/model/holder.h"
 #include "rolecall/model/resource.h"
 #include "rolecall/model/workload_instance.h"
 
@@ -116,6 +118,9 @@ struct Model {
   std::vector<Chart> charts;
   std::vector<IdentityProvider> providers;
   std::map<std::string, size_t, std::less<>> declared_roles;  // name -> index in `roles`
+  /// Filled only for `diff`. The keys are names such as "role app", and may hold symbols.
+  std::map<std::string, Holder> holders;
+  std::deque<Policy> policy_parts;  // those of the holders' grants that are not whole documents
 
   /// Finds a role by its name or ARN. Returns null unless the code declares it.
   const Role* role_named(std::string_view reference) const;

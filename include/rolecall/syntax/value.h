@@ -45,6 +45,7 @@ struct Value {
   bool spread = false;
   bool defaulted = false;  // a default that a tool filled in, rather than the author
   bool is_set = false;     // a Terraform set: a list whose items are also its keys
+  bool secret = false;     // an unknown that replaces a sensitive value
   uint8_t depth = 0;       // for an evaluated collection, how deeply it nests
   Span span;
   std::string_view text;  // a scalar's content; for an unknown, a symbol

@@ -3,12 +3,13 @@
 
 #include "../importers.h"
 #include "../stack/stack.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"
 
 namespace rolecall {
 
 void import_account(const Value& root, const Workspace& workspace, Model& model) {
-  ValueArena arena(scratch_for(*root.span.source, model));
+  ValueArena arena(scratch_for(*root.span.source, model), workspace.comparing);
   Stack stack{.location = location_for(workspace.location, "${region}", "${account}"),
 
               .generated = true};
@@ -17,12 +18,13 @@ void import_account(const Value& root, const Workspace& workspace, Model& model)
                            std::string_view builtin_policy = {}) {
     settings.push_back(keyed("name", name));
     stack.declarations.push_back(
-        {.type = type,
+        {.type = is_mapped(type) ? type : "",
          .address = std::string(name.text),
          .properties = arena.object(settings, name.span),
          .span = name.span,
          .dialect = Dialect::CloudFormation,
-         .annotations = {.deployed = true, .builtin_policy = builtin_policy}});
+         .annotations = {.deployed = true, .builtin_policy = builtin_policy},
+         .full_type = type});
   };
   for (const Value& policy : root["Policies"].items()) {
     const Value* version = find_first(policy["PolicyVersionList"].items(), [](const Value& each) {
@@ -33,23 +35,23 @@ void import_account(const Value& root, const Workspace& workspace, Model& model)
             {keyed("policy", (*version)["Document"]), keyed("arn", policy["Arn"])},
             policy["Arn"].text.contains(":iam::aws:") ? policy["PolicyName"].text : "");
   }
-  for (const Value& role : root["RoleDetailList"].items()) {
-    Values arns;
-    for (const Value& attached : role["AttachedManagedPolicies"].items())
-      arns.push_back(attached["PolicyArn"]);
-    if (!role["RoleName"]) continue;
-    declare(
-        "aws_iam_role", role["RoleName"],
-        {keyed("arn", role["Arn"]), keyed("assume_role_policy", role["AssumeRolePolicyDocument"]),
-         keyed("Policies", role["RolePolicyList"]),
-         keyed("managed_policy_arns", arena.list(arns, role.span)),
-         keyed("permissions_boundary", role["PermissionsBoundary"]["PermissionsBoundaryArn"])});
-  }
-  for (const auto& [list, name, policies] :
-       {std::array{"UserDetailList", "UserName", "UserPolicyList"},
-        std::array{"GroupDetailList", "GroupName", "GroupPolicyList"}}) {
-    for (const Value& holder : root[list].items()) {
-      if (holder[name]) declare("", holder[name], {holder[policies]});
+  for (const auto& [type, prefix] :
+       {std::pair("aws_iam_role", "Role"), std::pair("aws_iam_user", "User"),
+        std::pair("aws_iam_group", "Group")}) {
+    for (const Value& holder : root[format_text("{}DetailList", prefix)].items()) {
+      Values arns;
+      for (const Value& attached : holder["AttachedManagedPolicies"].items())
+        arns.push_back(attached["PolicyArn"]);
+      const Value& name = holder[format_text("{}Name", prefix)];
+      if (!name) continue;
+      declare(
+          type, name,
+          {keyed("arn", holder["Arn"]),
+           keyed("assume_role_policy", holder["AssumeRolePolicyDocument"]),
+           keyed("Policies", holder[format_text("{}PolicyList", prefix)]),
+           keyed("managed_policy_arns", arena.list(arns, holder.span)),
+           keyed("groups", holder["GroupList"]),
+           keyed("permissions_boundary", holder["PermissionsBoundary"]["PermissionsBoundaryArn"])});
     }
   }
   map_stack(stack, arena, model);

@@ -19,6 +19,16 @@ using TypeName = std::pair<std::string_view, std::string_view>;
 constexpr auto kTemplateTypes = std::to_array<TypeName>(
     {{"AWS::IAM::Role", "aws_iam_role"},
      {"AWS::IAM::User", "aws_iam_user"},
+     {"AWS::IAM::Group", "aws_iam_group"},
+     {"AWS::IAM::UserPolicy", "aws_iam_user_policy"},
+     {"AWS::IAM::GroupPolicy", "aws_iam_group_policy"},
+     {"AWS::IAM::UserToGroupAddition", "aws_iam_group_membership"},
+     {"AWS::Organizations::Policy", "aws_organizations_policy"},
+     {"AWS::KMS::Key", "aws_kms_key"},
+     {"AWS::S3::BucketPolicy", "aws_s3_bucket_policy"},
+     {"AWS::SQS::QueuePolicy", "aws_sqs_queue_policy"},
+     {"AWS::SNS::TopicPolicy", "aws_sns_topic_policy"},
+     {"AWS::SecretsManager::ResourcePolicy", "aws_secretsmanager_secret_policy"},
      {"AWS::IAM::ManagedPolicy", "aws_iam_policy"},
      {"AWS::IAM::Policy", "aws_iam_role_policy"},
      {"AWS::IAM::RolePolicy", "aws_iam_role_policy"},
@@ -165,7 +175,15 @@ Value Template::attribute(std::string_view id, std::string_view name, Span span)
   const auto get = [&](std::string_view wanted) { return setting(entry, wanted); };
   const Value derived =
       Derivation{entry.type, entry.address, get, stack_.location, arena_, span}.attribute(name);
-  return derived ? derived : unknown();
+  if (derived || !arena_.is_exact()) return derived ? derived : unknown();
+  // What AWS chooses depends only on the resource's name. A custom resource may return anything.
+  const bool is_custom = !(*entry.node)["Type"].text.starts_with("AWS::");
+  Values origin;
+  for (const Value& written : written_settings(entry).items()) {
+    if (written.key.ends_with("Name") || written.key == name || is_custom)
+      origin.push_back(setting(entry, written.key));
+  }
+  return arena_.hiding(bare_name(unknown()), arena_.object(origin, span), span);
 }
 
 Template* Template::nested_stack(Entry& entry) {
@@ -210,37 +228,97 @@ void Template::declare_one(Entry& entry) {
   const Truth exists = node["Condition"]
                            ? named_condition(node["Condition"].text, node["Condition"].span)
                            : Truth::Yes;
+  const std::string guard =
+      guard_ + (exists == Truth::Maybe ? guard_of(node["Condition"].text) : "");
   if (type == "AWS::CloudFormation::Stack" && exists != Truth::No &&
       !entry.address.contains("@aws-cdk--aws-eks")) {
     if (Template* nested = nested_stack(entry)) {
+      nested->guard_ = guard;
       nested->declare();
-    } else {
-      const std::array inputs = {setting(entry, "TemplateURL"), setting(entry, "Parameters")};
-      stack_.add_unread_call(Gap::Kind::UnreadModule, node.key_span(), entry.address,
-                             arena_.list(inputs, node.span));
+      return;
     }
+    stack_.add_unread_call(Gap::Kind::UnreadModule, node.key_span(), entry.address,
+                           setting(entry, "Parameters"));
   }
   const bool mapped = is_mapped(entry.type);
   Values settings;
   for (const Value& written : written_settings(entry).items()) {
-    if ((!mapped && !written.key.contains("Polic")) || written.key == "UserData") continue;
+    if ((!mapped && !written.key.contains("Polic") && !arena_.is_exact()) ||
+        written.key == "UserData")
+      continue;
     if (Value value = setting(entry, written.key)) settings.push_back(value);
-    if (written.key.starts_with("Fn::"))
-      settings = {keyed("", arena_.unknown(written.key, written.span))};
-    if (written.key.starts_with("Fn::")) settings[0].spread = true;
+    if (!written.key.starts_with("Fn::")) continue;
+    // A macro may replace any of the properties before it.
+    if (!arena_.is_exact()) settings.clear();
+    if (arena_.is_exact() && !settings.empty() && settings.back().key == written.key)
+      settings.pop_back();
+    settings.push_back(keyed("", unread_call(written)));
+    settings.back().spread = true;
   }
-  if (!mapped && settings.empty()) return;
+  // The properties as a whole may be a call, such as Fn::If.
+  if (const Value& whole = written_settings(entry); whole.is_unknown() && arena_.is_exact()) {
+    settings.push_back(keyed("", evaluate(whole)));
+    settings.back().spread = true;
+  }
+  if (!mapped && settings.empty() && !arena_.is_exact()) return;
   const Dialect dialect =
       type.starts_with("Custom::AWSCDK-EKS") ? Dialect::Cdk : Dialect::CloudFormation;
-  stack_.declarations.push_back({mapped ? entry.type : "", entry.address,
-                                 arena_.object(settings, node.span), node.key_span(), dialect,
-                                 exists});
+  stack_.declarations.push_back({mapped ? entry.type : "",
+                                 entry.address,
+                                 arena_.object(settings, node.span),
+                                 node.key_span(),
+                                 dialect,
+                                 exists,
+                                 {},
+                                 {},
+                                 {},
+                                 entry.type.empty() ? type : entry.type,
+                                 {},
+                                 exists == Truth::No ? "" : guard});
+}
+
+/// Declares the parts of the template that only a macro can expand, so that `diff` notices when
+/// they change.
+void Template::declare_macros() {
+  const auto add = [&](const Value& node, const Value& content) {
+    const Value member = keyed("its content", content);
+    stack_.declarations.push_back({.address = prefix_ + std::string(node.key),
+                                   .properties = arena_.object({&member, 1}, node.span),
+                                   .span = node.key_span(),
+                                   .full_type = "macro",
+                                   .guard = guard_});
+  };
+  for (const Value* section :
+       {&root_, &root_["Resources"], &root_["Conditions"], &root_["Mappings"]}) {
+    for (const Value& node : section->items()) {
+      if (node.key.starts_with("Fn::") || (section == &root_ && node.key == "Globals"))
+        add(node, unread_call(node));
+    }
+  }
+  for (const Value& node : root_["Resources"].items()) {
+    for (const Value& member : node.items()) {
+      if (member.key.starts_with("Fn::") || member.key == "Connectors")
+        add(node, unread_call(member));
+    }
+  }
+  // AWS's own macros act only on the parts above and on their own types. Others get everything.
+  const auto is_aws_macro = [](const Value& macro) {
+    return macro.text == "AWS::LanguageExtensions" || macro.text.starts_with("AWS::Serverless-") ||
+           macro.text.starts_with("AWS::SecretsManager-");
+  };
+  if (const Value& macros = root_["Transform"];
+      !std::ranges::all_of(macros.as_list(), is_aws_macro))
+    add(macros,
+        arena_.hiding("the template",
+                      arena_.list(std::array{root_, arguments_, unread_call(macros)}, macros.span),
+                      macros.span));
 }
 
 void Template::declare() {
   if (!root_["Resources"].is_object())
     fault(root_["Resources"] ? root_["Resources"].span : root_.items()[0].key_span(),
           "the template has no Resources");
+  if (arena_.is_exact()) declare_macros();
   for (const Value& node : root_["Resources"].items()) {
     if (const auto found = entries_.find(node.key);
         found != entries_.end() && found->second.node == &node)
@@ -249,7 +327,7 @@ void Template::declare() {
 }
 
 void import_cloudformation(const Value& root, const Workspace& workspace, Model& model) {
-  ValueArena arena(scratch_for(*root.span.source, model));
+  ValueArena arena(scratch_for(*root.span.source, model), workspace.comparing);
   Stack stack{.location = location_for(workspace.location, "${AWS::Region}", "${AWS::AccountId}")};
   Values given;
   for (const std::string_view text : workspace.variables)

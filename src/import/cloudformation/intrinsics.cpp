@@ -71,8 +71,8 @@ Value Template::container(const Value& node) {
   bool same = true;
   for (const Value& item : node.items()) {
     Value value = evaluate(item);
-    if (item.key.starts_with("Fn::")) value = keyed(item.key, arena_.unknown(item.key, item.span));
-    value.spread = item.key.starts_with("Fn::");
+    if (item.key.starts_with("Fn::")) value = keyed(item.key, unread_call(item));
+    value.spread = item.key.starts_with("Fn::") || (value.spread && node.is_array());
     same = same && value && value.first_item == item.first_item &&
            value.text.data() == item.text.data();
     if (value) items.push_back(value);
@@ -91,12 +91,67 @@ Value Template::unknown_call(std::string_view function, const Value& written, co
                                {&given, 1}, span);
 }
 
+std::string Template::guard_of(std::string_view condition, bool holds) {
+  if (!arena_.is_exact()) return "";
+  const Value& declared = root_["Conditions"][condition];
+  const std::string name = prefix_ + std::string(condition);
+  const auto [entry, is_new] =
+      condition_values_.try_emplace(condition, arena_.unknown(name, declared.span));
+  if (is_new && declared) {
+    const bool outer = std::exchange(in_condition_, true);
+    Values inputs = {evaluate(declared)};
+    in_condition_ = outer;
+    add_dependencies(declared, inputs);
+    entry->second = arena_.unknown_result(name, "condition", inputs, declared.span);
+  }
+  return std::string(arena_.guard(entry->second, holds));
+}
+
+void Template::add_dependencies(const Value& node, Values& inputs) {
+  const auto [function, argument] = as_call(node);
+  if (function == "Condition" || (node.key == "Condition" && node.is_string()))
+    inputs.push_back(
+        arena_.string(guard_of(function.empty() ? node.text : argument->text), node.span));
+  if (node.key == "Location" && node.is_string() && !node.text.contains("://")) {
+    const SourcePtr file = workspace_.read_beside(*root_.span.source, node.text);
+    inputs.push_back(arena_.string(file ? stable_hash(file->text()) : "", node.span));
+    // An included file may refer to any of the template's inputs.
+    inputs.append_range(
+        std::array{root_["Parameters"], root_["Mappings"], root_["Conditions"], arguments_});
+  }
+  if (node.is_unknown() && argument != nullptr) add_dependencies(*argument, inputs);
+  for (const Value& item : node.items()) add_dependencies(item, inputs);
+}
+
+Value Template::unread_call(const Value& member) {
+  if (!arena_.is_exact()) return arena_.unknown(member.key, member.span);
+  Values inputs = {member, evaluate(member)};
+  add_dependencies(member, inputs);
+  // A loop's variable may be part of a name that it refers to.
+  if (member.key.starts_with("Fn::ForEach"))
+    inputs.append_range(
+        std::array{root_["Parameters"], root_["Mappings"], root_["Conditions"], arguments_});
+  return arena_.unknown_result(member.key, member.key, inputs, member.span);
+}
+
+Value Template::undecided_if(const Value& argument, Span span) {
+  const std::string_view condition = nth(argument, 0).text;
+  const std::string name = format_text("{}If {}", prefix_, condition);
+  if (!arena_.is_exact()) return arena_.hiding(name, argument, span);
+  const std::array branches = {evaluate(nth(argument, 1)), evaluate(nth(argument, 2))};
+  // With AWS::NoValue in one branch, the other is an optional item.
+  if (static_cast<bool>(branches[0]) != static_cast<bool>(branches[1]))
+    return arena_.guarded(branches[branches[0] ? 0 : 1],
+                          guard_of(condition, static_cast<bool>(branches[0])));
+  return arena_.unknown_result(name, guard_of(condition), branches, span);
+}
+
 Value Template::call(std::string_view function, const Value& argument, Span span) {
   if (function == "Sub") return substitute(argument, span);
   if (function == "If") {
     const Truth holds = named_condition(nth(argument, 0).text, span);
     if (holds != Truth::Maybe) return evaluate(nth(argument, holds == Truth::Yes ? 1 : 2));
-    return arena_.hiding(format_text("{}If {}", prefix_, nth(argument, 0).text), argument, span);
+    return undecided_if(argument, span);
   }
   const Value given = evaluate(argument);
   if (function == "Ref" && !has_symbol(given.text)) return reference(given.text, span);
@@ -106,17 +161,25 @@ Value Template::call(std::string_view function, const Value& argument, Span span
   }
   if (function == "Join" && nth(given, 1).is_array())
     return join(nth(given, 0), nth(given, 1), span);
-  if (function == "Split" && nth(given, 1).is_string())
+  if (function == "Split" && nth(given, 1).is_string() &&
+      !(arena_.is_exact() && holds_symbol(given)))
     return split_text(nth(given, 0), nth(given, 1), span);
   if (const Value found = function == "FindInMap" ? find_in_map(given) : Value()) return found;
   if (function == "ToJsonString") return arena_.encoded(given, span);
-  if (function == "Length" && given.is_array())
+  if (function == "Length" && given.is_array() && !is_open(given))
     return arena_.number(static_cast<double>(given.items().size()), span);
   if (const auto index = function == "Select" ? parse_number(nth(given, 0).text) : std::nullopt;
-      index && *index >= 0 && *index < 1e6) {
+      index && *index >= 0 && *index < 1e6 && !is_open(nth(given, 1))) {
     if (const Value& chosen = nth(nth(given, 1), static_cast<size_t>(*index))) return chosen;
   }
-  return unknown_call(function, argument, given, span);
+  if (!arena_.is_exact()) return unknown_call(function, argument, given, span);
+  Values inputs = {given};
+  if (function == "Transform") add_dependencies(argument, inputs);
+  if (function == "FindInMap")
+    inputs.push_back(has_symbol(nth(given, 0).text) ? root_["Mappings"]
+                                                    : root_["Mappings"][nth(given, 0).text]);
+  if (function == "Ref") inputs.append_range(std::array{root_["Parameters"], arguments_});
+  return unknown_call(function, argument, arena_.list(inputs, span), span);
 }
 
 Value Template::join(const Value& separator, const Value& list, Span span) {
@@ -160,7 +223,8 @@ Value Template::find_in_map(const Value& arguments) const {
 
 Value Template::substitute(const Value& argument, Span span) {
   const Value& written = argument.is_array() ? nth(argument, 0) : argument;
-  if (!written.is_scalar()) return unknown_call("Sub", argument, argument, span);
+  if (!written.is_scalar())
+    return unknown_call("Sub", argument, arena_.is_exact() ? evaluate(argument) : argument, span);
   const Value variables = evaluate(nth(argument, 1));
   Composer aligned;
   aligned.append_written(written.text, written.span);

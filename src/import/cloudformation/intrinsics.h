@@ -40,6 +40,7 @@ class Template {
   Value parameter(const Value& declared, Span span);
   Template* nested_stack(Entry& entry);
   void declare_one(Entry& entry);
+  void declare_macros();
   void fault(Span span, std::string message);
 
   // intrinsics.cpp: expressions.
@@ -53,6 +54,14 @@ class Template {
   Value split_text(const Value& separator, const Value& text, Span span);
   Truth condition(const Value& node);
   Truth named_condition(std::string_view name, Span span);
+  /// The guard (see model/holder.h) for a condition that cannot be decided. Empty unless the
+  /// evaluation is exact.
+  std::string guard_of(std::string_view condition, bool holds = true);
+  /// Adds what the conditions that `node` names, and the files that it includes, depend on.
+  void add_dependencies(const Value& node, Values& inputs);
+  /// The unknown result of a macro's call, such as Fn::ForEach or Fn::Transform, in a member.
+  Value unread_call(const Value& member);
+  Value undecided_if(const Value& argument, Span span);
   /// The unknown result of a call. `written` is the argument as written, and `given` is its value.
   Value unknown_call(std::string_view function, const Value& written, const Value& given,
                      Span span);
@@ -67,6 +76,8 @@ class Template {
   Model& model_;
   std::map<std::string_view, Entry> entries_;
   std::map<std::string_view, Truth> conditions_;
+  std::map<std::string_view, Value> condition_values_;
+  std::string guard_;  // what the existence of this nested stack depends on
   size_t depth_ = 0;
   bool in_condition_ = false;
 };

@@ -5,7 +5,6 @@
 
 #include "../importers.h"
 #include "../terraform/evaluator.h"
-#include "rolecall/syntax/builtin.h"
 #include "rolecall/syntax/placeholder.h"
 
 namespace rolecall {
@@ -27,7 +26,8 @@ Value with_blanks_marked(const Value& node, ValueArena& arena) {
 
 void import_eksctl(const Value& root, const Workspace& workspace, Model& model) {
   using namespace terraform;
-  Evaluation run{workspace, model, ValueArena(scratch_for(*root.span.source, model))};
+  Evaluation run{workspace, model,
+                 ValueArena(scratch_for(*root.span.source, model), workspace.comparing)};
   const Value config = with_blanks_marked(root, run.arena);
   AwsLocation location = workspace.location;
   location.fill_from({.region = std::string(config["metadata"]["region"].text)});
@@ -47,13 +47,12 @@ void import_eksctl(const Value& root, const Workspace& workspace, Model& model) 
                              keyed("only_groups", ValueArena::boolean(only_groups, anchor))};
   ModuleInstance(run, eksctl_summary(), nullptr, run.arena.object(inputs, anchor), anchor)
       .declare();
-  for (const Value& key :
-       builtin_document("modules/index.yaml")["unsummarised-in-eksctl"].items()) {
-    const Value& section = config[key.text];
-    if (section)
-      run.stack.gaps.add(Gap::Kind::Uncompared, section.key_span(), std::string(key.text),
-                         encode_json(section));
-  }
+  // What the summary does not describe is left for `diff` to notice.
+  if (run.arena.is_exact())
+    run.stack.declarations.push_back({.address = "the ClusterConfig",
+                                      .properties = config,
+                                      .span = anchor,
+                                      .full_type = "eksctl"});
   map_stack(run.stack, run.arena, model);
 }
 

@@ -48,9 +48,12 @@ class Program {
       stack_.declarations.push_back({is_mapped(type) ? type : "", std::string(resource.key),
                                      named(resource, resource["properties"]), resource.key_span(),
                                      Dialect::Pulumi});
+      stack_.declarations.back().full_type = type.empty() ? token : type;
+      if (arena_.is_exact())
+        stack_.declarations.back().provider = resource["options"]["provider"].text;
     }
     for (const Value& variable : root_["variables"].items())
-      stack_.strays.push_back(named(variable, variable));
+      stack_.strays.push_back(keyed(variable.key, named(variable, variable), variable.key_span()));
     return stack_;
   }
 
@@ -96,7 +99,8 @@ class Program {
     const std::string_view name = before(before(text, "."), "[");
     std::string_view path = text.substr(name.size());
     path.remove_prefix(path.starts_with('.') ? 1 : 0);
-    Value value = start_of(name, path, span);
+    const Value start = start_of(name, path, span);
+    Value value = start;
     const std::string steps =
         replace_all(replace_all(replace_all(path, "[", "."), "]", ""), "\"", "");
     for (const std::string_view step : split(steps, '.')) {
@@ -107,7 +111,15 @@ class Program {
                     : Value();
       if (!index && !step.empty()) value = value[step];
     }
-    return value ? value : arena_.unknown(text, span);
+    if (value || !arena_.is_exact()) return value ? value : arena_.unknown(text, span);
+    // An AWS resource's id or ARN is the same whatever its other properties are.
+    const Value& resource = root_["resources"][name];
+    const bool is_identity = resource["type"].text.starts_with("aws:") && !resource["get"];
+    const Value properties = resource ? named(resource, resource["properties"]) : Value();
+    const std::array origin = {start, property(root_, "config", "configuration")[name],
+                               evaluate(resource["get"]),
+                               is_identity ? properties["name"] : properties};
+    return arena_.hiding(text, arena_.list(origin, span), span);
   }
 
   Value interpolate(const Value& node) {
@@ -156,6 +168,8 @@ class Program {
     const auto items = argument.items();
     if (function == "toJSON") return arena_.encoded(argument, span);
     if (function == "invoke") {
+      if (arena_.is_exact() && argument["options"]["provider"])
+        return {};  // it may be another account's
       const Value result = invoke(argument["function"].text, argument["arguments"], span);
       return argument["return"] ? result[argument["return"].text] : result;
     }
@@ -177,10 +191,13 @@ class Program {
     if (node.items().empty()) return node;
     if (const Value& only = node.items()[0];
         node.items().size() == 1 && only.key.starts_with("fn::")) {
-      const Value result = only.key == "fn::secret"
-                               ? Value()
-                               : call(only.key.substr(4), evaluate(only), only.key_span());
-      return in_place_of(node, result ? result : arena_.hiding(only.key, only, node.span));
+      const bool is_secret = only.key == "fn::secret";
+      const Value argument = is_secret && !arena_.is_exact() ? only : evaluate(only);
+      const Value result =
+          is_secret ? Value() : call(only.key.substr(4), argument, only.key_span());
+      return in_place_of(
+          node, result ? result
+                       : arena_.hiding(only.key, arena_.is_exact() ? argument : only, node.span));
     }
     Values items;
     for (const Value& item : node.items()) {
@@ -209,7 +226,7 @@ class Program {
 
 void import_pulumi_program(const Value& root, const Workspace& workspace, Model& model) {
   mark_secrets(root);
-  ValueArena arena(scratch_for(*root.span.source, model));
+  ValueArena arena(scratch_for(*root.span.source, model), workspace.comparing);
   map_stack(Program(root, workspace, arena, model).read(), arena, model);
 }
 

@@ -16,7 +16,9 @@ constexpr std::string_view kNotYetKnown = "04da6b54-80e4-46f7-96ec-b56ff0331ba9"
 class StateReader {
  public:
   StateReader(const Value& root, const Workspace& workspace, ValueArena& arena)
-      : arena_(arena), is_export_(!root["steps"]) {
+      : arena_(arena),
+        is_export_(!root["steps"]),
+        identity_(arena.is_exact() ? stable_hash(root.span.source->text()) : "") {
     AwsLocation location = workspace.location;
     location.fill_from({.region = std::string(root["config"]["aws:region"].text)});
     stack_.location = location_for(location, "${region}", "${account}");
@@ -40,11 +42,16 @@ class StateReader {
     for (auto& [urn, state] : states_) {
       if (state.node == nullptr) continue;
       const std::string_view type = pulumi_type((*state.node)["type"].text, arena_);
-      if (!is_mapped(type) && !(*state.node)["inputs"]["policy"]) continue;
+      const bool is_compared = arena_.is_exact() && (*state.node)["custom"].text != "false";
+      if (!is_mapped(type) && !(*state.node)["inputs"]["policy"] && !is_compared) continue;
       stack_.declarations.push_back({is_mapped(type) ? type : "", std::string(after_last(urn, ':')),
                                      settings_of(state), (*state.node)["urn"].span, Dialect::Pulumi,
                                      Truth::Yes, state.replaced_for});
       Declaration& added = stack_.declarations.back();
+      added.full_type = type.empty() ? (*state.node)["type"].text : type;
+      const std::string_view provider = (*state.node)["provider"].text;
+      if (arena_.is_exact() && !provider.contains("::default"))
+        added.provider = before(after(after(provider, "pulumi:providers:"), "::"), "::");
       added.annotations = {.deployed = is_export_,
                            .role_is_unknown = added.properties["role"].is_unknown()};
     }
@@ -78,7 +85,12 @@ class StateReader {
   /// lists in `__defaults` as defaulted.
   Value cleaned(const Value& value, const std::string& name) {
     if (value.text == kNotYetKnown || value.text == "[secret]" || value[kPulumiSignature])
-      return keyed(value.key, arena_.unknown(name, value.key_span()));
+      return keyed(
+          value.key,
+          arena_.unknown_from(
+              name,
+              value.is_object() ? value : Value{.kind = Value::Kind::String, .text = identity_},
+              value.key_span()));
     Values items;
     for (const Value& item : value.items()) {
       if (item.key == "__defaults") continue;
@@ -135,6 +147,9 @@ class StateReader {
 
   ValueArena& arena_;
   bool is_export_;
+  /// A hash of the whole file. `diff` can take a value that it leaves out to be unchanged only if
+  /// the file is.
+  std::string identity_;
   Stack stack_;
   std::map<std::string_view, State> states_;
   size_t links_ = 0;
@@ -148,6 +163,7 @@ std::string_view pulumi_type(std::string_view token, ValueArena& arena) {
     if (name == "ServiceAccount") return "kubernetes_service_account";
     return name.starts_with("ConfigMap") ? "kubernetes_config_map" : "";
   }
+  if (token == "pulumi:providers:aws") return "provider aws";
   if (!token.starts_with("aws:")) return {};
   const std::string_view service = before(before(after(token, ":"), "/"), ":");
   if (name == "OpenIdConnectProvider") return "aws_iam_openid_connect_provider";
@@ -159,7 +175,7 @@ std::string_view pulumi_type(std::string_view token, ValueArena& arena) {
 
 void import_pulumi_states(const Value& root, const Workspace& workspace, Model& model) {
   root.span.source->conceal();
-  ValueArena arena(scratch_for(*root.span.source, model));
+  ValueArena arena(scratch_for(*root.span.source, model), workspace.comparing);
   map_stack(StateReader(root, workspace, arena).read(), arena, model);
 }
 

@@ -26,6 +26,7 @@ struct Naming {
 constexpr auto kNamings = std::to_array<Naming>({
     {"aws_iam_role", "name", "RoleName", "iam", "role"},
     {"aws_iam_user", "name", "UserName", "iam", "user"},
+    {"aws_iam_group", "name", "GroupName", "iam", "group"},
     {"aws_iam_policy", "name", "ManagedPolicyName", "iam", "policy", true},
     {"aws_iam_instance_profile", "name", "InstanceProfileName", "iam", "instance-profile"},
     {"aws_eks_cluster", "name", "Name", "eks", "cluster/"},

@@ -130,8 +130,6 @@ void Mapper::map_access() {
             ? property(property(settings, "pod_identity_association", "pod_identity_associations"),
                        "role_arn")
             : own;
-    if (role.is_unknown())
-      model_.gaps.add(Gap::Kind::Uncompared, role.span, "an add-on's role", role.text);
     model_.add_ons.push_back({std::string(property(settings, "addon_name").text),
                               std::string(property(settings, "cluster_name").text),
                               std::string(role.text), add_on->span});

@@ -1,17 +1,18 @@
 // Resolves the ARN of an attached managed policy to an AWS managed policy or to one that the stack
 // declares, and reports ARNs that are wrong.
 
+#include <ranges>
+
 #include "mapper.h"
 #include "rolecall/catalog/catalog.h"
 #include "rolecall/text/arn.h"
 #include "rolecall/text/format.h"
+#include "rolecall/text/glob.h"
 #include "rolecall/text/strings.h"
 #include "rolecall/text/symbol.h"
 
 namespace rolecall {
 namespace {
-
-bool is_aws_arn(std::string_view arn) { return arn.contains(":iam::aws:policy/"); }
 
 std::string letters_of(std::string_view name) {
   std::string letters = lower(name);
@@ -48,6 +49,19 @@ std::optional<Diagnostic> diagnose_aws_arn(const Value& arn, std::string_view pa
 
 }  // namespace
 
+const Policy* Mapper::own_policy(std::string_view arn) const {
+  const Policy* likely = nullptr;
+  const auto [first, last] = managed_.equal_range(after_last(arn, '/'));
+  for (const auto& [own_arn, policy] : std::ranges::subrange(first, last) | std::views::values) {
+    if (own_arn == arn) return policy;
+    // An account that is not known may be the one that the ARN spells out, but is never "aws".
+    if (!is_aws_arn(arn) &&
+        may_overlap(escaped(after(own_arn, ":iam:")), escaped(after(arn, ":iam:"))))
+      likely = policy;
+  }
+  return likely;
+}
+
 void Mapper::check_attachment(const Value& arn) {
   const auto fields = split_arn(arn.text);
   if (!arn.is_string() || arn.text.empty() || (!fields && has_symbol(arn.text)) ||
@@ -70,6 +84,15 @@ void Mapper::check_attachment(const Value& arn) {
         {"wrong-partition", arn.span,
          format_text("{} is in the partition {}, but the role is in {}", arn.text,
                      fields->partition, stack_.location.partition)});
+  } else if (const std::string_view name = after_last(arn.text, '/');
+             is_aws_arn(arn.text) && managed_.contains(name) &&
+             catalog::managed_policy(name) == nullptr &&
+             managed_.find(name)->second.first != arn.text) {
+    model_.diagnostics.push_back(
+        {"invalid-arn", arn.span,
+         format_text(
+             "{} is a policy that this code makes, so its ARN has your account in place of \"aws\"",
+             name)});
   } else if (auto diagnostic = well_formed && is_aws_arn(arn.text)
                                    ? diagnose_aws_arn(arn, fields->partition)
                                    : std::nullopt) {
@@ -88,11 +111,11 @@ void Mapper::attach(Role& role, const Value& arn, Policies& layer) {
     policy = entry->second;
   }
   const bool of_aws = policy != nullptr;
-  if (const auto own = managed_.find(name); !of_aws && own != managed_.end()) policy = own->second;
+  if (!of_aws) policy = own_policy(arn.text);
   if (policy == nullptr) {
     const bool is_boundary = &layer == &role.layers.boundary;
     role.gaps.add(is_boundary ? Gap::Kind::UnreadBoundary : Gap::Kind::UnreadPolicy, arn.span,
-                  is_boundary ? "its permissions boundary" : "an attached policy", arn.text);
+                  is_boundary ? "its permissions boundary" : "an attached policy");
   } else if (!contains(layer, policy)) {
     layer.push_back(policy);
     role.attachments.push_back({policy, std::string(name), arn.span, of_aws});

@@ -7,22 +7,6 @@
 
 namespace rolecall {
 
-/// Records gaps so that `diff` notices changes to grants that comparing roles would miss: IAM
-/// resources that may or may not exist, and grants to users and groups.
-void Mapper::add_uncompared_grants() {
-  for (const Declaration& each : stack_.declarations) {
-    const auto add = [&](std::string_view inputs) {
-      model_.gaps.add(Gap::Kind::Uncompared, each.span, each.address, inputs);
-    };
-    if (each.exists == Truth::Maybe && each.type.starts_with("aws_iam_")) add(each.address);
-    if (each.exists == Truth::No) continue;
-    if (each.type.contains("_user_") || each.type.contains("_group_policy"))
-      add(encode_json(each.properties));
-    if (const Value& arns = each.properties["ManagedPolicyArns"]; arns && each.type.empty())
-      add(each.address + encode_json(arns));
-  }
-}
-
 /// Adds a gap to each role whose name or ARN is passed in `input` to unread code, which could
 /// attach policies to it. Keys do not count, nor do longer strings that merely contain the name.
 void Mapper::add_handovers(const Value& input) {
@@ -48,7 +32,6 @@ void Mapper::add_handovers(const Value& input) {
 
 void Mapper::map_gaps() {
   for (const Gap& gap : stack_.gaps.all()) model_.gaps.add(gap);
-  add_uncompared_grants();
   for (const Value& input : stack_.unread_inputs) add_handovers(input);
   for (const Hidden hidden : {Hidden::WorkloadPolicy, Hidden::FurtherPolicies}) {
     const Gap* gap = stack_.gaps.hiding(hidden);

@@ -9,9 +9,6 @@
 namespace rolecall {
 namespace {
 
-/// Helm values by dotted path, as `--set` spells it but without backslash escapes.
-using ChartValues = std::map<std::string, Value>;
-
 void flatten(const Value& value, const std::string& path, ChartValues& into) {
   if (!value.is_object()) {
     into[path] = value;
@@ -20,6 +17,8 @@ void flatten(const Value& value, const std::string& path, ChartValues& into) {
   for (const Value& member : value.items())
     flatten(member, (path.empty() ? "" : path + ".") + std::string(member.key), into);
 }
+
+}  // namespace
 
 ChartValues chart_values(const Value& settings) {
   ChartValues values;
@@ -37,17 +36,13 @@ ChartValues chart_values(const Value& settings) {
   return values;
 }
 
-}  // namespace
-
-void Mapper::add_manifests(const Declaration& declaration) {
+Values Mapper::manifests_of(const Declaration& declaration) {
   const Value& settings = declaration.properties;
   if (declaration.type.ends_with("_manifest")) {
-    for (const Value& document : decode_data(property(settings, "manifest", "yaml_body"))) {
-      for (const Value& manifest : document.as_list()) import_manifest(manifest, model_);
-      if (document.is_unknown())
-        model_.gaps.add(Gap::Kind::UnreadManifest, declaration.span, declaration.address);
-    }
-    return;
+    Values manifests;
+    for (const Value& document : decode_data(property(settings, "manifest", "yaml_body")))
+      manifests.append_range(document.as_list());
+    return manifests;
   }
   const Value& metadata = property(settings, "metadata");
   const std::array members = {
@@ -56,7 +51,15 @@ void Mapper::add_manifests(const Declaration& declaration) {
                           declaration.span)),
       keyed("metadata", metadata.as_list().empty() ? metadata : metadata.as_list()[0]),
       keyed("data", property(settings, "data"))};
-  import_manifest(arena_.object(members, declaration.span), model_);
+  return {arena_.object(members, declaration.span)};
+}
+
+void Mapper::add_manifests(const Declaration& declaration) {
+  for (const Value& manifest : manifests_of(declaration)) {
+    import_manifest(manifest, model_);
+    if (manifest.is_unknown())
+      model_.gaps.add(Gap::Kind::UnreadManifest, declaration.span, declaration.address);
+  }
 }
 
 void Mapper::add_release(const Declaration& release) {

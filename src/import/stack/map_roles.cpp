@@ -26,6 +26,8 @@ const Value* structure_of(const Value& value) {
 
 const Policy* Mapper::document(const Value& value, Document::Use use, const Declaration* holder) {
   const Value& given = *structure_of(value);
+  if (given.is_unknown() && given.secret && holder != nullptr)
+    model_.gaps.add(Gap::Kind::SecretPolicy, holder->span, holder->address);
   const bool in_text =
       given.is_string() && (given.text.contains('{') || istarts_with(given.text, "%7B"));
   const bool as_list = given.is_array() && use == Document::Use::Loose;
@@ -86,9 +88,7 @@ void Mapper::add_stray(const Value& value, const Declaration* holder, size_t dep
 void Mapper::add_managed_policy(const Declaration& policy) {
   const Value& text = property(policy.properties, "policy", "PolicyDocument");
   const Policy* read = document(text, Document::Use::Managed, &policy);
-  managed_[derived(policy, "name")] = read;
-  if (read == nullptr)
-    model_.gaps.add(Gap::Kind::Uncompared, policy.span, policy.address, encode_json(text));
+  managed_.emplace(derived(policy, "name"), std::pair(derived(policy, "arn"), read));
 }
 
 void Mapper::add_inline(Role& role, const Value& value, const Declaration& holder) {
@@ -100,7 +100,7 @@ void Mapper::add_inline(Role& role, const Value& value, const Declaration& holde
     role.attachments.push_back(
         {policy, std::string(name.empty() ? "inline policy" : name), value.key_span()});
   } else {
-    role.gaps.add(Gap::Kind::UnreadPolicy, value.span, "an inline policy", value.text);
+    role.gaps.add(Gap::Kind::UnreadPolicy, value.span, "an inline policy");
   }
 }
 
@@ -113,8 +113,6 @@ void Mapper::add_role(const Declaration& declaration) {
            .span = declaration.span});
   const Annotations& annotations = declaration.annotations;
   model_.declared_roles.try_emplace(role.name, model_.roles.size() - 1);
-  for (const Value& name : annotations.unsummarised.items())
-    role.gaps.add(Gap::Kind::Uncompared, role.span, "a built-in policy", name.text);
   role.made_for = annotations.workload;
   role.made_for_mode = annotations.mode;
   if (const Policy* trust =

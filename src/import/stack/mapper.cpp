@@ -3,6 +3,8 @@
 
 #include "mapper.h"
 
+#include "../holders/holders.h"
+#include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"
 #include "rolecall/text/symbol.h"
 
@@ -55,8 +57,14 @@ std::string spelt_in(Dialect dialect, std::string_view snake) {
 }  // namespace
 
 void Stack::add_unread_call(Gap::Kind kind, Span span, std::string address, const Value& inputs) {
-  gaps.add(kind, span, std::move(address), encode_json(inputs));
+  gaps.add(kind, span, std::move(address));
   unread_inputs.push_back(inputs);
+}
+
+AwsLocation Stack::location_of(std::string_view provider) const {
+  if (provider.empty()) return location;
+  return {location.partition, symbol(format_text("${{region of {}}}", provider)),
+          symbol(format_text("${{account of {}}}", provider))};
 }
 
 bool is_mapped(std::string_view type) { return contains(kMappedTypes, type); }
@@ -75,7 +83,8 @@ std::span<const Declaration* const> Mapper::all(std::string_view type) const {
 
 std::string Mapper::derived(const Declaration& of, std::string_view attribute) const {
   const auto setting = [&](std::string_view name) { return property(of.properties, name); };
-  return std::string(Derivation{of.type, of.address, setting, stack_.location, arena_, of.span}
+  return std::string(Derivation{of.type.empty() ? of.full_type : of.type, of.address, setting,
+                                stack_.location_of(of.provider), arena_, of.span}
                          .attribute(attribute)
                          .text);
 }
@@ -109,7 +118,10 @@ void Mapper::run() {
     if (declaration.type.empty() || declaration.exists == Truth::No)
       add_stray(declaration.properties, &declaration);
   }
-  for (const Value& value : stack_.strays) add_stray(value, nullptr);
+  for (const Value& value : stack_.strays) {
+    const Declaration named{.address = std::string(value.key)};
+    add_stray(value, arena_.is_exact() ? &named : nullptr);
+  }
   for (const Declaration& declaration : stack_.declarations) {
     if (declaration.type == "aws_iam_policy_document")
       add_stray(declaration.properties, &declaration);
@@ -117,7 +129,10 @@ void Mapper::run() {
 }
 
 void map_stack(const Stack& stack, ValueArena& arena, Model& model) {
-  Mapper(stack, arena, model).run();
+  if (arena.is_exact() && arena.comparing()->pass == Comparing::Pass::ListInputs) return;
+  Mapper mapper(stack, arena, model);
+  mapper.run();
+  if (arena.is_exact()) add_stack_holders(stack, mapper, arena, model);
 }
 
 }  // namespace rolecall

@@ -10,16 +10,29 @@
 
 namespace rolecall {
 
+/// Helm values by dotted path, as `--set` spells it but without backslash escapes.
+using ChartValues = std::map<std::string, Value>;
+/// The values of a `helm_release` with these properties.
+ChartValues chart_values(const Value& settings);
+
+/// Whether the ARN is that of a policy that AWS manages.
+inline bool is_aws_arn(std::string_view arn) { return arn.contains(":iam::aws:policy/"); }
+
 class Mapper {
  public:
   Mapper(const Stack& stack, ValueArena& arena, Model& model);
   void run();
 
+  /// The text of an attribute that AWS derives, such as "name" or "arn". See `Derivation`.
+  std::string derived(const Declaration& of, std::string_view attribute) const;
+  /// Adds the policy in `value` to the model, once. Returns null if it holds no readable policy.
+  const Policy* document(const Value& value, Document::Use use, const Declaration* holder);
+  /// The Kubernetes objects that a resource makes. One that cannot be read is an unknown.
+  Values manifests_of(const Declaration& declaration);
+
  private:
   /// The declarations of one type, except those that are disabled (as by `count = 0`).
   std::span<const Declaration* const> all(std::string_view type) const;
-  /// The text of an attribute that AWS derives, such as "name" or "arn". See `Derivation`.
-  std::string derived(const Declaration& of, std::string_view attribute) const;
   /// Makes an `Attribute` from a property's value. `name` is in snake case, and is respelled for
   /// the declaration's format. If the property is not set, the result has the default `otherwise`
   /// and points at `holder`, or else at the declaration.
@@ -27,13 +40,10 @@ class Mapper {
                              std::string_view otherwise = {}, Span holder = {});
 
   // map_gaps.cpp
-  void add_uncompared_grants();
   void add_handovers(const Value& input);
   void map_gaps();
 
   // map_roles.cpp
-  /// Adds the policy in `value` to the model, once. Returns null if it holds no readable policy.
-  const Policy* document(const Value& value, Document::Use use, const Declaration* holder);
   void add_managed_policy(const Declaration& policy);
   void add_role(const Declaration& declaration);
   /// Calls `change` with each role that `references` names. A role that is declared elsewhere is
@@ -48,6 +58,8 @@ class Mapper {
   // map_attachments.cpp
   /// Adds the managed policy `arn` to `layer` of the role, or records a gap if it cannot be read.
   void attach(Role& role, const Value& arn, Policies& layer);
+  /// The stack's own policy with this ARN. Null if there is none, or if it cannot be read.
+  const Policy* own_policy(std::string_view arn) const;
   /// Reports a policy ARN that is malformed, misspelled or in the wrong partition.
   void check_attachment(const Value& arn);
 
@@ -77,9 +89,10 @@ class Mapper {
   ValueArena& arena_;
   Model& model_;
   std::map<std::string_view, std::vector<const Declaration*>> by_type_;
-  std::map<const void*, const Policy*> documents_;             // by `identity_of` their value
-  std::set<const void*> statements_;                           // those in `documents_`, by identity
-  std::map<std::string, const Policy*, std::less<>> managed_;  // by name; null if it cannot be read
+  std::map<const void*, const Policy*> documents_;  // by `identity_of` their value
+  std::set<const void*> statements_;                // those in `documents_`, by identity
+  /// The stack's own managed policies by name, each with its ARN. One that cannot be read is null.
+  std::multimap<std::string, std::pair<std::string, const Policy*>, std::less<>> managed_;
   std::map<std::string, const Policy*, std::less<>> aws_managed_;
   std::set<std::pair<const Source*, uint32_t>> checked_;  // positions of ARNs already checked
 };

@@ -56,7 +56,7 @@ Value principals_of(const Value& blocks, ValueArena& arena) {
     const Value& type = property(block, "type");
     const Value& identifiers = property(block, "identifiers");
     if (!type.is_string() || has_symbol(type.text) || !identifiers)
-      return arena.unknown("principals", blocks.span);
+      return arena.unknown_from("principals", blocks, blocks.span);
     // The provider writes a bare "*" for this type; in a trust policy IAM takes it as AWS's.
     merge_member(members, renamed(type.text == "*" ? "AWS" : type.text, identifiers), arena);
   }
@@ -69,7 +69,8 @@ Value conditions_of(const Value& blocks, ValueArena& arena) {
     const Value& test = property(block, "test");
     const Value& variable = property(block, "variable");
     const Value values = needed(property(block, "values"), arena);
-    if (!test || !values || block.is_unknown()) return arena.unknown("conditions", blocks.span);
+    if (!test || !values || block.is_unknown())
+      return arena.unknown_from("conditions", blocks, blocks.span);
     auto* entry =
         find_first(operators, [&](const auto& other) { return other.first.text == test.text; });
     if (entry == nullptr) entry = &operators.emplace_back(test, Values());
@@ -91,6 +92,8 @@ Value conditions_of(const Value& blocks, ValueArena& arena) {
 }
 
 Value statement_of(const Value& block, ValueArena& arena) {
+  if (const auto [inner, guard] = unguarded(block); !guard.empty())
+    return arena.guarded(statement_of(inner, arena), guard);
   if (!block.is_object()) return block;
   // A dynamic statement with unknown actions only forwards what the module's callers pass, so treat
   // the whole statement as unknown.
@@ -125,10 +128,12 @@ Value statement_of(const Value& block, ValueArena& arena) {
   for (const auto& [plain, twin] :
        {std::pair("Action", "NotAction"), std::pair("Resource", "NotResource"),
         std::pair("Principal", "NotPrincipal")}) {
-    if (std::ranges::count(members, plain, &Value::key) > 0)
-      std::erase_if(members, [&, name = twin](const Value& member) {
-        return member.key == name && member.is_unknown();
-      });
+    const auto is_unknown_twin = [&](const Value& member) {
+      return member.key == twin && member.is_unknown();
+    };
+    if (std::ranges::count(members, plain, &Value::key) > 0 &&
+        std::erase_if(members, is_unknown_twin) > 0 && arena.is_exact())
+      return in_place_of(block, arena.hiding("statement", block, block.span));
   }
   return arena.with_items(block, members);
 }
@@ -145,9 +150,15 @@ void add_statement(Values& statements, const Value& statement) {
 void add_documents(Values& statements, const Value& documents, ValueArena& arena) {
   for (const Value& text : documents.as_list()) {
     if (text.kind == Value::Kind::Null || (text.is_string() && text.text.empty())) continue;
+    if (const auto [inner, guard] = unguarded(text); !guard.empty()) {
+      Values optional;
+      add_documents(optional, inner, arena);
+      for (const Value& statement : optional) statements.push_back(arena.guarded(statement, guard));
+      continue;
+    }
     // Optional documents may never be used together, so they are not merged but checked separately.
     if (text.spread) {
-      statements.push_back(arena.unknown("statements", text.span));
+      statements.push_back(arena.unknown_from("statements", text, text.span));
       continue;
     }
     for (const Value& document : decode_data(text)) {

@@ -25,7 +25,6 @@ struct Annotations {
   std::string_view builtin_policy;  // the name of a policy that the user did not write
   std::string_view workload;        // the workload that a module creates this role for
   std::string_view mode;            // that workload's mode
-  Value unsummarised;               // a role's policies that the module summary leaves out
   Value spelling;                   // maps Terraform's property names to the user's
   std::string_view made_by;         // why an access entry exists that the user did not declare
   bool creator_gets_entry = false;  // the cluster's creator gets an ordinary access entry
@@ -49,12 +48,17 @@ struct Declaration {
   std::optional<std::vector<std::string>> replaced_for;
   std::string shown_as;  // the name to show in reports, if not `address`
   Annotations annotations;
+
+  // Set only in an exact evaluation.
+  std::string_view full_type;  // as rules/access.yaml names it, whether it is mapped or not
+  std::string provider;        // empty for the default one
+  std::string guard;           // see model/holder.h
 };
 
 /// Everything that one root module, template, program, plan or state declares.
 struct Stack {
   std::vector<Declaration> declarations;
-  Values strays;         // other values that may hold policies, such as locals
+  Values strays;         // other values that may hold policies, such as locals, by name
   AwsLocation location;  // region and account may be symbols
   Value default_tags;    // the AWS provider's default_tags
   Gaps gaps;
@@ -64,6 +68,8 @@ struct Stack {
   /// Records a gap for a module, nested stack or component whose code was not read, and keeps the
   /// inputs that are passed to it.
   void add_unread_call(Gap::Kind kind, Span span, std::string address, const Value& inputs);
+  /// Where a provider's resources are. Any but the default one may be in another account.
+  AwsLocation location_of(std::string_view provider) const;
 };
 
 /// Completes a location. A missing partition is inferred from the region, and an unknown region or
@@ -91,7 +97,7 @@ struct Derivation {
 /// The IAM policy that an `aws_iam_policy_document` describes.
 Value policy_document(const Value& settings, Span span, ValueArena& arena);
 
-/// Adds the stack to the model.
+/// Adds the stack to the model. After an exact evaluation, that includes its holders.
 void map_stack(const Stack& stack, ValueArena& arena, Model& model);
 
 }  // namespace rolecall

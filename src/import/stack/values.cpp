@@ -5,6 +5,8 @@
 
 #include <boost/container_hash/hash.hpp>
 
+#include <ranges>
+
 #include "rolecall/eval/scalars.h"
 #include "rolecall/syntax/compose.h"
 #include "rolecall/syntax/parse.h"
@@ -18,6 +20,9 @@ namespace {
 constexpr size_t kLargestEvaluation = size_t{192} << 20;
 /// An unknown's name can be built from other names, so it needs a limit.
 constexpr size_t kLongestName = 160;
+
+/// Tells the parts of a guarded item from the argument of a YAML tag, which has no such name.
+constexpr std::string_view kGuardedKey = "guarded item";
 
 std::string clipped_name(std::string_view name) {
   if (name.size() <= kLongestName) return std::string(name);
@@ -108,12 +113,22 @@ void ValueArena::add_to_hash(size_t& hash, const Value& value) {
   spend(1 + (value.text.size() / 8));
   boost::hash_combine(hash, std::hash<std::string_view>()(value.text));
   boost::hash_combine(hash, value.item_count);
+  if (is_exact()) boost::hash_combine(hash, value.kind);
+  size_t members = 0;  // a sum, as their order means nothing
   for (const Value& item : value.items()) {
-    if (value.is_object()) boost::hash_combine(hash, std::hash<std::string_view>()(item.key));
-    add_to_hash(hash, item);
+    size_t member = std::hash<std::string_view>()(item.key);
+    add_to_hash(value.is_object() ? member : hash, item);
+    members += value.is_object() ? member : 0;
   }
+  boost::hash_combine(hash, members);
   if (value.is_unknown() && value.made_of != nullptr && value.made_of->structure != nullptr)
     add_to_hash(hash, *value.made_of->structure);
+}
+
+size_t ValueArena::hash_of(const Value& value) {
+  size_t hash = 0;
+  add_to_hash(hash, value);
+  return hash;
 }
 
 Value ValueArena::unknown_result(std::string_view name, std::string_view operation,
@@ -123,10 +138,57 @@ Value ValueArena::unknown_result(std::string_view name, std::string_view operati
   std::string_view& mark = symbols_[hash];
   if (mark.empty()) {
     std::string shown = clipped_name(display(name));
-    if (const size_t count = ++names_[shown]; count > 1) shown += format_text(" #{}", count);
-    mark = keep_text(symbol("${" + shown + "}", hash));
+    if (const size_t count = ++names_[shown]; count > 1 && !is_exact())
+      shown += format_text(" #{}", count);
+    const std::string fresh = symbol("${" + shown + "}", hash);
+    mark =
+        keep_text(is_exact() ? comparing_->symbols.try_emplace(hash, fresh).first->second : fresh);
   }
   return unknown_value(mark, span);
+}
+
+std::string_view ValueArena::guard(const Value& condition, bool holds) {
+  const std::string name = condition.is_unknown() ? bare_name(condition) : "a condition";
+  return unknown_result(holds ? name : format_text("not ({})", name), holds ? "if" : "unless",
+                        {&condition, 1}, condition.span)
+      .text;
+}
+
+Value ValueArena::guarded(Value item, std::string_view guard) {
+  Value result = item;
+  if (is_exact()) {
+    const Value parts = list(std::array{item, string(guard, item.span)}, item.span);
+    result =
+        in_place_of(item, unknown_result("an optional item", "guarded", {&parts, 1}, item.span));
+    result.made_of = standing_for("", keyed(kGuardedKey, parts), item.span).made_of;
+  }
+  result.spread = true;
+  return result;
+}
+
+Unguarded unguarded(const Value& item) {
+  const Value* parts = item.is_unknown() && item.spread && item.made_of != nullptr
+                           ? item.made_of->structure
+                           : nullptr;
+  if (parts == nullptr || parts->key != kGuardedKey) return {item};
+  Unguarded inner = unguarded(parts->items()[0]);
+  inner.item.key = item.key;
+  inner.guard += parts->items()[1].text;
+  return inner;
+}
+
+std::vector<Unguarded> unguarded_items(const Value& list) {
+  return {std::from_range, list.as_list() | std::views::transform(unguarded)};
+}
+
+bool holds_symbol(const Value& value) {
+  return has_symbol(value.text) || has_symbol(value.key) ||
+         std::ranges::any_of(value.items(), holds_symbol);
+}
+
+std::string bare_name(const Value& unknown) {
+  const std::string name = display(unknown.text);
+  return name.starts_with("${") ? name.substr(2, name.size() - 3) : name;
 }
 
 Value ValueArena::hiding(std::string_view name, const Value& hidden, Span span) {
@@ -270,7 +332,8 @@ Values decode_data(const Value& value) try {
   return {{.kind = Value::Kind::Unknown,
            .computed = true,
            .span = value.span,
-           .text = value.span.source->keep(symbol("<text that does not parse>"))}};
+           .text = value.span.source->keep(
+               symbol("<text that does not parse>", std::hash<std::string_view>()(value.text)))}};
 }
 
 }  // namespace rolecall

@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "rolecall/import/workspace.h"
 #include "rolecall/syntax/value.h"
 #include "rolecall/text/truth.h"
 
@@ -18,9 +19,13 @@ using Values = std::vector<Value>;
 /// its budget of memory and work.
 class ValueArena {
  public:
-  explicit ValueArena(const Source& owner) : owner_(owner) {}
+  ValueArena(const Source& owner, Comparing* comparing) : owner_(owner), comparing_(comparing) {}
 
   const Source& owner() const { return owner_; }
+  /// Null unless the evaluation is for `diff`.
+  Comparing* comparing() const { return comparing_; }
+  /// Whether nothing may be approximated; see `Comparing`.
+  bool is_exact() const { return comparing_ != nullptr; }
   std::string_view keep_text(std::string_view text);
   /// Charges memory (in bytes) or work (in comparable units) to the budget.
   void spend(size_t amount);
@@ -46,6 +51,25 @@ class ValueArena {
   /// An unknown, shown as `${name}`, that replaces a value which is secret or unusable. Its symbol
   /// includes a hash of `hidden`, so `diff` notices when that value changes.
   Value hiding(std::string_view name, const Value& hidden, Span span);
+  /// Like `hiding`, for a value that its format marks as sensitive.
+  Value secret(std::string_view name, const Value& hidden, Span span) {
+    Value result = hiding(name, hidden, span);
+    result.secret = static_cast<bool>(hidden);
+    return result;
+  }
+  /// An unknown that replaces `given`, which cannot be used. It is like `hiding` in an exact
+  /// evaluation, and otherwise like `unknown`.
+  Value unknown_from(std::string_view name, const Value& given, Span span) {
+    return is_exact() ? hiding(name, given, span) : unknown(name, span);
+  }
+  /// The guard (see model/holder.h) that says that the unknown `condition` holds, or does not.
+  std::string_view guard(const Value& condition, bool holds = true);
+  /// An item of a collection that is there only if `guard` holds. In an exact evaluation it is an
+  /// unknown that `unguarded` can open, so code that does not expect it cannot lose the guard.
+  /// Otherwise it is `item`, marked as `spread`.
+  Value guarded(Value item, std::string_view guard);
+  /// A hash of the value's content, whatever its place and layout.
+  size_t hash_of(const Value& value);
   Value list(std::span<const Value> items, Span span) {
     return container(Value::Kind::Array, items, span);
   }
@@ -65,10 +89,25 @@ class ValueArena {
   void add_to_hash(size_t& hash, const Value& value);
 
   const Source& owner_;
+  Comparing* comparing_;
   size_t spent_ = 0;
   std::unordered_map<size_t, std::string_view> symbols_;  // of unknown results, by their hash
   std::unordered_map<std::string, size_t> names_;         // how many results share each name
 };
+
+struct Unguarded {
+  Value item;
+  std::string guard;
+};
+/// Opens a result of `ValueArena::guarded`. Any other item is returned as it is, with no guard.
+Unguarded unguarded(const Value& item);
+/// The items of a list, or a single value as a list of one, each opened by `unguarded`.
+std::vector<Unguarded> unguarded_items(const Value& list);
+
+/// The name of an unknown, without the `${}` around it.
+std::string bare_name(const Value& unknown);
+/// Whether any text or key in the value has an unknown part.
+bool holds_symbol(const Value& value);
 
 /// A name for the unknown result of the expression at `span`: its source text on one line. The name
 /// is cut before any object, heredoc or secret, so that reports do not quote their content.

@@ -29,7 +29,7 @@ Annotations ModuleInstance::annotations_of(ResourceInstance& resource) {
   return {.builtin_policy = text("builtin_policy"),
           .workload = text("workload"),
           .mode = text("mode"),
-          .unsummarised = annotation(resource, "unsummarised"),
+
           .spelling = annotation(resource, "spelling"),
           .made_by = text("made_by"),
           .creator_gets_entry = flag("creator_gets_entry"),

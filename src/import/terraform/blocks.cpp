@@ -29,6 +29,15 @@ bool holds_policy(const hcl::Block& block) {
   return block.labels.size() == 2 && contains(kTypes, block.labels[0]);
 }
 
+/// Whether a `count` has the form `condition ? 1 : 0`, or the reverse.
+bool is_zero_or_one(const hcl::Expression& count) {
+  using enum hcl::Expression::Kind;
+  if (count.kind == Number) return count.text == "0" || count.text == "1";
+  if (count.kind == Group) return is_zero_or_one(count.parts[0]);
+  return count.kind == Conditional && is_zero_or_one(count.parts[1]) &&
+         is_zero_or_one(count.parts[2]);
+}
+
 /// The key for the placeholder instance of a disabled block, whose policy is still checked.
 Value stand_in_key(const hcl::Block& block, ValueArena& arena) {
   return block.find("count") != nullptr ? arena.number(0, block.header)
@@ -44,55 +53,80 @@ bool may_make_policy(const hcl::Expression& node) {
 }
 
 ResourceInstance& ModuleInstance::add_resource(const std::string& address, const hcl::Block& block,
-                                               Names names, Truth exists, Expansion& into) {
+                                               Names names, Truth exists, const std::string& guard,
+                                               Expansion& into) {
   if (into.resources.size() == kMostInstances)
     throw LimitError(
         block.header,
         format_text("this block expands to over the limit of {} instances", kMostInstances));
   arena_.spend(sizeof(ResourceInstance) * 4);
   ResourceInstance& resource = run_.resources.emplace_back(
-      ResourceInstance{this, &block, prefix_ + address, names,
+      ResourceInstance{this, &block, aligned_address(prefix_ + address), names,
                        exists & (call_ == nullptr ? Truth::Yes : call_->exists)});
-  // An address shows only the name of an unknown key, so `diff` needs a gap to see it change.
-  if (const std::string_view key = names.value["key"].text; exists == Truth::Yes && has_symbol(key))
-    add_gap(Gap::Kind::Uncompared, block.header, resource.address, key);
+  if (arena_.is_exact()) resource.guard = (call_ == nullptr ? "" : call_->guard) + guard;
   resource.handle = arena_.unknown(resource.address, block.header);
   run_.by_handle[resource.handle.text] = &resource;
   return *into.resources.emplace_back(&resource);
+}
+
+Value ModuleInstance::repetitions(const Expression& node, const std::string& name,
+                                  const Names* names) {
+  const Value given = evaluate(node, names);
+  if (!arena_.is_exact()) return given || name.empty() ? given : arena_.unknown(name, node.span);
+  return given && (!given.is_string() || !has_symbol(given.text)) ? given
+                                                                  : exact_unknown(node, names);
+}
+
+Value ModuleInstance::single_instance(const std::string& address, const hcl::Block& block,
+                                      Expansion& into) {
+  const hcl::Block* lifecycle =
+      find_first(block.blocks, [](const hcl::Block& inner) { return inner.type == "lifecycle"; });
+  const hcl::Attribute* enabled = lifecycle == nullptr ? nullptr : lifecycle->find("enabled");
+  if (enabled == nullptr) return add_resource(address, block, {}, Truth::Yes, "", into).handle;
+  const Value given = repetitions(enabled->value, address, nullptr);
+  const Truth exists = truth_of(given);
+  std::string guard = exists == Truth::Maybe ? guard_for(given) : "";
+  if (exists == Truth::No) guard = guard_of_disabled(enabled->value, nullptr);
+  if (exists == Truth::No && guard.empty()) return ValueArena::null(block.header);
+  return add_resource(address, block, {}, exists, guard, into).handle;
 }
 
 Value ModuleInstance::instances_of(const std::string& address, const hcl::Block& block,
                                    Expansion& into) {
   const hcl::Attribute* count = block.find("count");
   const hcl::Attribute* each = block.find("for_each");
-  if (count == nullptr && each == nullptr)
-    return add_resource(address, block, {}, Truth::Yes, into).handle;
+  if (count == nullptr && each == nullptr) return single_instance(address, block, into);
 
-  const auto add = [&](const Value& key, const Value& value, Truth exists) {
-    const std::array members = {keyed(count != nullptr ? "index" : "key", key),
+  const Expression& code = (count != nullptr ? count : each)->value;
+  const auto add = [&](const Value& key, const Value& value, Truth exists,
+                       const std::string& guard) {
+    // One instance stands for an unknown number of them, so its index is unknown too.
+    const bool is_any =
+        arena_.is_exact() && count != nullptr && exists != Truth::Yes && !is_zero_or_one(code);
+    const std::array members = {keyed(count != nullptr ? "index" : "key",
+                                      is_any ? arena_.unknown("count.index", block.header) : key),
                                 keyed("value", value, value.key_span())};
     const std::string suffix =
         count != nullptr ? format_text("[{}]", key.text) : format_text("[\"{}\"]", key.text);
     Value handle = keyed(key.text, add_resource(address + suffix, block,
                                                 {count != nullptr ? "count" : "each",
                                                  arena_.object(members, block.header)},
-                                                exists, into)
+                                                exists, guard, into)
                                        .handle);
     handle.spread = exists == Truth::Maybe;
     return handle;
   };
-  Value given = evaluate((count != nullptr ? count : each)->value, nullptr);
-  if (!given) given = arena_.unknown(address, block.header);
+  Value given = repetitions(code, address, nullptr);
   Values handles;
   if (count != nullptr) {
     const std::optional<double> number = parse_number(given.text);
     for (size_t i = 0; static_cast<double>(i) < number.value_or(1); ++i)
       handles.push_back(add(arena_.number(static_cast<double>(i), block.header), given,
-                            number ? Truth::Yes : Truth::Maybe));
+                            number ? Truth::Yes : Truth::Maybe, number ? "" : guard_for(given)));
   } else {
     given.is_set = given.is_array();
-    for_each(given, [&](const Value& key, const Value& value, bool maybe) {
-      handles.push_back(add(key, value, maybe ? Truth::Maybe : Truth::Yes));
+    for_each(given, [&](const Value& key, const Value& value, const std::string& guard) {
+      handles.push_back(add(key, value, guard.empty() ? Truth::Yes : Truth::Maybe, guard));
     });
   }
   Value result =
@@ -103,11 +137,13 @@ Value ModuleInstance::instances_of(const std::string& address, const hcl::Block&
     add_gap(Gap::Kind::OutsideResources, block.header, prefix_ + address);
   // In a reusable module, callers may enable a policy that is disabled by default. Add one
   // placeholder instance, so that the policy is still checked.
-  if (handles.empty() && reusable_ && holds_policy(block)) {
+  const std::string guard = handles.empty() ? guard_of_disabled(code, nullptr) : "";
+  if (handles.empty() && (arena_.is_exact() ? !guard.empty() : reusable_ && holds_policy(block))) {
     const Value key = stand_in_key(block, arena_);
     result.made_of =
         arena_
-            .standing_for("", add(key, arena_.unknown("each.value", block.header), Truth::No),
+            .standing_for("",
+                          add(key, arena_.unknown("each.value", block.header), Truth::No, guard),
                           block.header)
             .made_of;
   }
@@ -117,8 +153,37 @@ Value ModuleInstance::instances_of(const std::string& address, const hcl::Block&
 ModuleInstance::Expansion& ModuleInstance::expand(const std::string& address,
                                                   const hcl::Block& block) {
   const auto [entry, is_new] = expansions_.try_emplace(&block);
-  if (is_new) entry->second.value = instances_of(address, block, entry->second);
+  if (is_new)
+    once(entry->second.value, true, block.header,
+         [&] { return instances_of(address, block, entry->second); });
   return entry->second;
+}
+
+void ModuleInstance::add_dynamic_blocks(const hcl::Block& block, const Names* names, Values& all) {
+  const std::string_view type = kind_of(block);
+  const hcl::Block* content =
+      find_first(block.blocks, [](const hcl::Block& inner) { return inner.type == "content"; });
+  const hcl::Attribute* each = block.find("for_each");
+  const hcl::Attribute* iterator = block.find("iterator");
+  const auto add = [&](const Value& key, const Value& value, const std::string& guard) {
+    const Names inner{
+        iterator == nullptr ? type : iterator->value.text,
+        arena_.object(std::array{keyed("key", key), keyed("value", value)}, block.header), names};
+    Value made = body(*content, &inner);
+    made.computed = true;
+    all.push_back(guard.empty() ? made : arena_.guarded(made, guard));
+  };
+  const size_t count = all.size();
+  if (content == nullptr || each == nullptr ||
+      !for_each(repetitions(each->value, "", names), add)) {
+    all.push_back(arena_.unknown(format_text("dynamic {}", type), block.header));
+  } else if (const std::string guard = all.size() == count && type == "statement"
+                                           ? guard_of_disabled(each->value, names)
+                                           : "";
+             !guard.empty()) {
+    add(arena_.unknown("statement.key", block.header),
+        arena_.unknown("statement.value", block.header), guard);
+  }
 }
 
 Value ModuleInstance::blocks_named(const hcl::Block& parent, std::string_view type,
@@ -128,30 +193,11 @@ Value ModuleInstance::blocks_named(const hcl::Block& parent, std::string_view ty
   for (const hcl::Block& block : parent.blocks) {
     if (kind_of(block) != type) continue;
     if (!first) first = block.header;
-    if (block.type != "dynamic") {
+    if (block.type == "dynamic") {
+      add_dynamic_blocks(block, names, all);
+    } else {
       all.push_back(body(block, names));
-      continue;
     }
-    const hcl::Block* content =
-        find_first(block.blocks, [](const hcl::Block& inner) { return inner.type == "content"; });
-    const hcl::Attribute* each = block.find("for_each");
-    const hcl::Attribute* iterator = block.find("iterator");
-    const bool valid =
-        content != nullptr && each != nullptr &&
-        for_each(
-            evaluate(each->value, names), [&](const Value& key, const Value& value, bool maybe) {
-              const Names inner{
-                  iterator == nullptr ? type : iterator->value.text,
-                  arena_.object(std::array{keyed("key", key), keyed("value", value)}, block.header),
-                  names};
-              all.push_back(body(*content, &inner));
-              all.back().computed = true;
-              all.back().spread = maybe;
-              if (maybe)
-                add_gap(Gap::Kind::Uncompared, block.header, format_text("dynamic {}", type),
-                        each->value.span.text());
-            });
-    if (!valid) all.push_back(arena_.unknown(format_text("dynamic {}", type), block.header));
   }
   return first ? keyed(type, arena_.list(all, first), first) : Value();
 }
@@ -193,7 +239,10 @@ Value ModuleInstance::setting(ResourceInstance& resource, std::string_view name)
 Value ModuleInstance::settings(ResourceInstance& resource, bool all) {
   Values members;
   const auto add = [&](std::string_view name) {
-    if (is_meta_argument(name) || std::ranges::count(members, name, &Value::key) > 0) return;
+    const bool runs_commands = name == "provisioner" && arena_.is_exact();
+    if ((is_meta_argument(name) && !runs_commands) ||
+        std::ranges::count(members, name, &Value::key) > 0)
+      return;
     if (const Value value = setting(resource, name)) members.push_back(value);
   };
   for (const hcl::Attribute& attribute : resource.block->attributes) {

@@ -13,7 +13,13 @@ namespace rolecall::terraform {
 /// `try` but also skips null.
 Value ModuleInstance::attempt(const Expression& node, const Names* names) {
   for (const Expression& part : node.parts) {
+    const size_t outer = run_.may_fail_on.size();
     const Value value = evaluate(part, names);
+    const bool may_fail = run_.may_fail_on.size() > outer;
+    run_.may_fail_on.resize(outer);
+    if (value && may_fail &&
+        (node.text == "can" || (node.text == "try" && &part != &node.parts.back())))
+      return unknown_for(node);
     if (node.text == "can")
       return value.is_unknown() && !run_.by_handle.contains(value.text)
                  ? unknown_for(node)
@@ -76,6 +82,7 @@ Value ModuleInstance::file_call(std::string_view name, const Values& arguments, 
   const Source& source =
       file || is_whole_file ? written : holder.embed(std::string(text.text), text.span);
   arena_.spend(source.text().size() * 16);
+  if (arena_.is_exact() && arguments.size() > 1 && is_open(arguments[1])) return {};
   std::deque<Names> bindings;
   for (const Value& variable :
        arguments.size() > 1 ? arguments[1].items() : std::span<const Value>()) {
@@ -109,13 +116,17 @@ Value ModuleInstance::call(const Expression& node, const Names* names) {
     return result;
   if (node.expands) {
     const Value last = arguments.back();
-    if (is_open(last) && node.text != "merge" && node.text != "concat") return unknown_for(node);
+    const bool takes_any_number =
+        !arena_.is_exact() && (node.text == "merge" || node.text == "concat");
+    if (is_open(last) && !takes_any_number) return unknown_for(node);
     arguments.pop_back();
     arguments.insert(arguments.end(), last.as_list().begin(), last.as_list().end());
   }
-  if (node.text == "file" || node.text == "fileexists" || node.text.starts_with("template")) {
-    const Value result = file_call(node.text, arguments, node.span);
-    return result ? result : unknown_for(node);
+  if (node.text.starts_with("file") || node.text.starts_with("template")) {
+    const bool is_read =
+        node.text == "file" || node.text == "fileexists" || node.text.starts_with("template");
+    const Value result = is_read ? file_call(node.text, arguments, node.span) : Value();
+    return result ? result : fallible(unknown_for(node));
   }
   if (node.text == "abspath" && !arguments.empty() && arguments[0].is_string() &&
       !has_symbol(arguments[0].text))
@@ -123,7 +134,25 @@ Value ModuleInstance::call(const Expression& node, const Names* names) {
                       node.span);
   if (node.text == "lookup" && arguments.size() >= 2 && run_.by_handle.contains(arguments[0].text))
     return lookup(arguments[0], arguments[1], node.span);
-  return call_function({node.text, arguments, node.span, arena_});
+  return pure_call(node, arguments);
+}
+
+Value ModuleInstance::fallible(const Value& unknown) {
+  if (arena_.is_exact()) run_.may_fail_on.push_back(unknown);
+  return unknown;
+}
+
+Value ModuleInstance::pure_call(const Expression& node, const Values& arguments) {
+  const Call called{node.text, arguments, node.span, arena_};
+  if (!arena_.is_exact()) return call_function(called);
+  if (!is_exact(called)) return fallible(unknown_for(node));
+  const Value result = call_function(called);
+  // A hash of a resource's handle would leave out its arguments.
+  const bool has_lost_resource =
+      std::ranges::any_of(arguments, [&](const Value& each) { return holds_handle(each); }) &&
+      (result.is_string() || result.is_unknown()) && !holds_handle(result);
+  if (has_lost_resource) return fallible(unknown_for(node));
+  return result.is_unknown() ? fallible(result) : result;
 }
 
 }  // namespace rolecall::terraform

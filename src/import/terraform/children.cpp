@@ -40,8 +40,8 @@ Value ModuleInstance::adopt(const Value& value, Span anchor) {
   return same ? own : arena_.with_items(own, items);
 }
 
-void ModuleInstance::add_gap(Gap::Kind kind, Span span, std::string what, std::string_view inputs) {
-  run_.stack.gaps.add(kind, anchor_ ? anchor_ : span, std::move(what), inputs);
+void ModuleInstance::add_gap(Gap::Kind kind, Span span, std::string what) {
+  run_.stack.gaps.add(kind, anchor_ ? anchor_ : span, std::move(what));
 }
 
 const Module* ModuleInstance::find_module(ResourceInstance& call, const ModuleSource& source) {
@@ -79,6 +79,8 @@ ModuleInstance* ModuleInstance::child_of(ResourceInstance& call) {
   const Value version = setting(call, "version");
   const ModuleSummary summary = find_summary(source, version.text);
   call.harmless = summary.harmless;
+  call.type = format_text("module {}", summary.module != nullptr ? summary.file : source.package);
+
   const Module* module = summary.module != nullptr || summary.harmless || has_symbol(address)
                              ? summary.module
                              : find_module(call, source);
@@ -100,30 +102,17 @@ ModuleInstance* ModuleInstance::child_of(ResourceInstance& call) {
                           .get();
 }
 
-/// A module summary omits most of the module's built-in policies. Record a gap for `version` and
-/// for each unused input that might enable one, so that `diff` notices when they change.
-void ModuleInstance::note_unused_inputs(ResourceInstance& call, const ModuleInstance& child) {
-  constexpr auto kWords = std::to_array<std::string_view>(
-      {"polic", "attach", "arn", "irsa", "permission", "enable_v1", "fargate"});
-  for (const hcl::Attribute& input : call.block->attributes) {
-    const auto mentions = [&](std::string_view word) { return input.name.contains(word); };
-    if (input.name == "version" ||
-        (!child.variables_.contains(input.name) && std::ranges::any_of(kWords, mentions)))
-      add_gap(Gap::Kind::Uncompared, input.name_span,
-              format_text("{}.{}", call.address, input.name),
-              std::string(input.name) + encode_json(setting(call, input.name)));
-  }
-}
-
 void ModuleInstance::declare_call(ResourceInstance& resource) {
-  if (ModuleInstance* child = child_of(resource)) {
+  ModuleInstance* child = child_of(resource);
+  if (arena_.is_exact()) declare_inputs(resource, child);
+  if (child != nullptr) {
     child->declare();
-    if (child->is_summary_) note_unused_inputs(resource, *child);
   } else if (!resource.harmless) {
     run_.stack.add_unread_call(Gap::Kind::UnreadModule, anchor_ ? anchor_ : resource.block->header,
                                resource.address, settings(resource, true));
   }
-  if (call_ == nullptr) run_.stack.strays.push_back(settings(resource, false));
+  if (call_ == nullptr && !arena_.is_exact())
+    run_.stack.strays.push_back(settings(resource, false));
 }
 
 }  // namespace rolecall::terraform

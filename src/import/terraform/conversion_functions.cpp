@@ -125,7 +125,7 @@ constexpr auto kConversionFunctions = std::to_array<Function>({
      [](const Call& call) {
        if (call[0].is_scalar() && !call[0].computed) mark_secret(call[0].span);
        return call[0].is_unknown() ? call[0]
-                                   : call.arena.hiding("a sensitive value", call[0], call.span);
+                                   : call.arena.secret("a sensitive value", call[0], call.span);
      }},
     {"signum", 1, AllKnown, calculated},
     {"sum", 1, AllKnown, calculated},

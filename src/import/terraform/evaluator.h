@@ -28,6 +28,7 @@ struct ResourceInstance {
   std::string address;
   Names names;  // `each` or `count`
   Truth exists = Truth::Yes;
+  std::string guard;  // in an exact evaluation, what its existence depends on
   Value handle;
   /// The arguments evaluated so far. An entry is empty while its evaluation is in progress.
   std::map<std::string_view, std::optional<Value>> settings;
@@ -35,6 +36,7 @@ struct ResourceInstance {
   ModuleInstance* child = nullptr;  // for a module call, the called module
   bool tried_child = false;
   bool harmless = false;  // a call to a module known not to affect roles or clusters
+  std::string type;       // for a module call, its type in rules/access.yaml
 };
 
 /// The state that is shared by a root module and all the modules that it calls.
@@ -51,6 +53,10 @@ struct Evaluation {
   Path root_folder;
   size_t depth = 0;
   const Names* names = nullptr;  // those in scope for the current expression
+  /// In an exact evaluation: the unknowns on which it depends whether the current expression fails,
+  /// as `var.unknown.x` may. `try` and `can` need them.
+  Values may_fail_on;
+  bool has_unread_variables = false;  // a variable file could not be read
 };
 
 /// One instance of a module: its code together with the values of its variables.
@@ -69,12 +75,14 @@ class ModuleInstance {
   /// Evaluates even the code that no policy depends on, so that `Model::picks` records every lookup
   /// by position. See positions.cpp.
   void evaluate_everything();
+  /// Declares a .hcl file as a whole, if it is Terragrunt's.
+  void declare_terragrunt();
   Value evaluate(const hcl::Expression& node, const Names* names);
 
  private:
   using Expression = hcl::Expression;
-  /// A callback for `for_each`. `maybe` is true for an item that may not exist.
-  using Visit = std::function<void(const Value& key, const Value& value, bool maybe)>;
+  /// A callback for `for_each`. `guard` is empty unless the item may not exist.
+  using Visit = std::function<void(const Value& key, const Value& value, const std::string& guard)>;
 
   /// The instances that a block's `count` or `for_each` produces.
   struct Expansion {
@@ -97,6 +105,8 @@ class ModuleInstance {
   /// The unknown result of `node`, named after its source text. `inputs` are any other values that
   /// the result depends on.
   Value unknown_for(const Expression& node, Values inputs = {});
+  /// The guard for an unknown condition. Only an exact evaluation needs to tell guards apart.
+  std::string guard_for(const Value& condition, bool holds = true);
   Value lookup(const Value& collection, const Value& key, Span span);
   /// Visits each item. An unknown collection is visited once, with an unknown key and value.
   /// Returns false if `collection` is not a collection.
@@ -104,6 +114,10 @@ class ModuleInstance {
 
   // calls.cpp
   Value call(const Expression& node, const Names* names);
+  /// Calls a function that needs only its arguments' values.
+  Value pure_call(const Expression& node, const Values& arguments);
+  /// Returns `unknown`, and notes that what gave it may fail instead.
+  Value fallible(const Value& unknown);
   Value attempt(const Expression& node, const Names* names);
   /// Calls a function that exists only in module summaries. Returns a missing value for other
   /// names.
@@ -131,9 +145,14 @@ class ModuleInstance {
 
   // blocks.cpp
   Expansion& expand(const std::string& address, const hcl::Block& block);
+  /// Evaluates a `count` or `for_each`. If that fails, the result is unknown.
+  Value repetitions(const Expression& node, const std::string& name, const Names* names);
   Value instances_of(const std::string& address, const hcl::Block& block, Expansion& into);
+  /// The one instance of a block without `count` or `for_each`; null if `enabled` turns it off.
+  Value single_instance(const std::string& address, const hcl::Block& block, Expansion& into);
+  void add_dynamic_blocks(const hcl::Block& block, const Names* names, Values& all);
   ResourceInstance& add_resource(const std::string& address, const hcl::Block& block, Names names,
-                                 Truth exists, Expansion& into);
+                                 Truth exists, const std::string& guard, Expansion& into);
   Value setting(ResourceInstance& resource, std::string_view name);
   Value blocks_named(const hcl::Block& parent, std::string_view type, const Names* names);
   Value body(const hcl::Block& block, const Names* names);
@@ -145,11 +164,40 @@ class ModuleInstance {
   ModuleInstance* child_of(ResourceInstance& call);
   const Module* find_module(ResourceInstance& call, const ModuleSource& source);
   void declare_call(ResourceInstance& resource);
-  void note_unused_inputs(ResourceInstance& call, const ModuleInstance& child);
+
   /// Records a gap. In foreign code, the gap is shown at the user's module call.
-  void add_gap(Gap::Kind kind, Span span, std::string what, std::string_view inputs = {});
+  void add_gap(Gap::Kind kind, Span span, std::string what);
   /// Copies `value`, replacing each span in foreign code with `anchor`.
   Value adopt(const Value& value, Span anchor);
+
+  // exact_unknowns.cpp
+  /// The unknown result of `node`, with a hash of its code and of each value that it refers to.
+  Value exact_unknown(const Expression& node, const Names* names);
+  void add_dependencies(const Expression& node, const Names* names, std::string& code,
+                        Values& inputs);
+  /// The text of each file that a call such as `file` or `fileset` may read.
+  void add_files_read(const Expression& call, const Names* names, Values& inputs);
+  /// `value`, with each resource in it replaced by an unknown that depends on its arguments.
+  Value without_handles(const Value& value);
+  bool holds_handle(const Value& value) const;
+  /// What an attribute that only the provider knows depends on.
+  Value origin_of(ResourceInstance& resource, std::string_view attribute);
+  /// The guard of a block that is off by default in a reusable module, where callers may turn it
+  /// on. Empty if they cannot, or if the evaluation is not exact.
+  std::string guard_of_disabled(const Expression& repetitions, const Names* names);
+
+  // exact_declarations.cpp
+  /// The address that an instance has on the new side of a comparison.
+  std::string aligned_address(std::string address) const;
+  /// The provider configuration that a resource uses, such as "aws.prod"; empty for a default one.
+  std::string provider_of(const ResourceInstance& resource) const;
+  std::string provider_named(std::string_view name) const;
+  /// Adds a declaration that matters only to `diff`.
+  void declare_for_diff(std::string_view type, std::string address, const Value& properties,
+                        Span span, const std::string& guard = {});
+  /// Declares the module's providers and unreadable files, and records its `moved` blocks.
+  void declare_surroundings();
+  void declare_inputs(ResourceInstance& call, const ModuleInstance* child);
 
   // annotations.cpp
   /// A resource's `rolecall` block. Null unless this module is a module summary.
@@ -189,7 +237,13 @@ template <typename Compute>
 Value ModuleInstance::once(std::optional<Value>& slot, bool is_new, Span span,
                            const Compute& compute) {
   if (slot) return *slot;
-  if (is_new) return *(slot = compute());
+  if (is_new) {
+    // A named value that fails is an error of its own, which no `try` around a use of it catches.
+    const size_t outer = run_.may_fail_on.size();
+    slot = compute();
+    run_.may_fail_on.resize(outer);
+    return *slot;
+  }
   if (!is_third_party(span))
     run_.model.diagnostics.push_back(
         {"invalid-template", span, "this value is part of a reference cycle"});

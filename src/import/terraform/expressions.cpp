@@ -96,6 +96,7 @@ Value ModuleInstance::dispatch(const Expression& node, const Names* names) {
 }
 
 Value ModuleInstance::unknown_for(const Expression& node, Values inputs) {
+  if (arena_.is_exact()) return exact_unknown(node, run_.names);
   // Include the loop keys that the expression uses, so that each iteration gets its own unknown.
   for (const Names* each = run_.names; each != nullptr; each = each->outer) {
     const Value& key =
@@ -110,8 +111,22 @@ Value ModuleInstance::unknown_for(const Expression& node, Values inputs) {
                                         : arena_.unknown_result(name, code, inputs, node.span);
 }
 
+std::string ModuleInstance::guard_for(const Value& condition, bool holds) {
+  if (!arena_.is_exact()) return "?";
+  // An instance that may not exist has its own.
+  if (const auto instance = run_.by_handle.find(condition.text); instance != run_.by_handle.end() &&
+                                                                 condition.is_unknown() &&
+                                                                 !instance->second->guard.empty())
+    return instance->second->guard;
+  return std::string(arena_.guard(without_handles(condition), holds));
+}
+
 Value ModuleInstance::item(const Expression& node, const Names* names) {
   Value value = evaluate(node, names);
+  if (!value && arena_.is_exact() && !is_summary_) {
+    value = exact_unknown(node, names);
+    run_.may_fail_on.push_back(value);
+  }
   value.spread = false;
   return anchor_ || !value ? value : placed(value, node.span);
 }
@@ -145,14 +160,15 @@ Value ModuleInstance::repetition(const Expression& node, const Value& collection
                                  const Names* names) {
   Composer composer;
   bool known = true;
-  const bool valid = for_each(collection, [&](const Value& key, const Value& value, bool maybe) {
-    const Names with_key{node.key_name, key, names};
-    const Names with_value{node.text, value, &with_key};
-    const Value part = evaluate(node.parts[1], &with_value);
-    known = known && part && !maybe;
-    composer.append_result(part.text, node.parts[1].span);
-    arena_.spend(part.text.size() + sizeof(Piece));
-  });
+  const bool valid =
+      for_each(collection, [&](const Value& key, const Value& value, const std::string& guard) {
+        const Names with_key{node.key_name, key, names};
+        const Names with_value{node.text, value, &with_key};
+        const Value part = evaluate(node.parts[1], &with_value);
+        known = known && part && guard.empty();
+        composer.append_result(part.text, node.parts[1].span);
+        arena_.spend(part.text.size() + sizeof(Piece));
+      });
   if (!valid) return {};
   return known ? composer.finish(node.span, arena_.owner()) : unknown_for(node);
 }
@@ -185,20 +201,26 @@ bool ModuleInstance::for_each(const Value& collection, const Visit& visit) {
   const auto some = [&](std::string_view part) {
     return unknown_part(collection, format_text("[{}]", part), arena_, collection.span);
   };
-  if (collection.is_unknown()) visit(some("key"), some("*"), true);
+  if (collection.is_unknown()) visit(some("key"), some("*"), guard_for(collection));
   if (!collection.is_array() && !collection.is_object()) return collection.is_unknown();
   Values items = collection.is_object()
                      ? sorted_members(collection)
                      : Values(collection.items().begin(), collection.items().end());
+  bool is_shifted = false;  // an earlier item may be absent, so the index is not known
   for (size_t i = 0; i < items.size(); ++i) {
-    Value& value = items[i];
-    const bool maybe = std::exchange(value.spread, false);
-    const Value key = collection.is_object() ? Value{.kind = Value::Kind::String,
-                                                     .computed = true,
-                                                     .span = value.key_span(),
-                                                     .text = value.key}
-                                             : arena_.number(static_cast<double>(i), value.span);
-    visit(collection.is_set ? value : key, value, maybe);
+    auto [value, guard] = unguarded(items[i]);
+    if (std::exchange(value.spread, false)) guard += guard_for(value);
+    Value key = collection.is_object() ? Value{.kind = Value::Kind::String,
+                                               .computed = true,
+                                               .span = value.key_span(),
+                                               .text = value.key}
+                                       : arena_.number(static_cast<double>(i), value.span);
+    if (is_shifted)
+      key = arena_.unknown_result(
+          "an index", key.text, std::array{arena_.list(std::span(items).first(i), {})}, value.span);
+    is_shifted = is_shifted || (!guard.empty() && arena_.is_exact() && collection.is_array() &&
+                                !collection.is_set);
+    visit(collection.is_set ? value : key, value, guard);
   }
   return true;
 }
@@ -207,23 +229,39 @@ Value ModuleInstance::loop(const Expression& node, const Value& collection, cons
   const bool makes_object = node.parts.size() == 4;
   Values items;
   bool failed = false;
+  bool may_merge = false;
   std::set<std::string_view> keys;
-  const bool valid = for_each(collection, [&](const Value& key, const Value& value, bool maybe) {
-    const Names with_key{node.key_name, key, names};
-    const Names with_value{node.text, value, &with_key};
-    const Truth wanted = truth_of(evaluate(node.parts[1], &with_value));
-    if (wanted == Truth::No) return;
-    Value result = evaluate(node.parts[2], &with_value);
-    const Value name =
-        makes_object ? evaluate(node.parts[3], &with_value) : Value{.kind = Value::Kind::String};
-    failed = failed || !result || !name;
-    result = keyed(name.text, result, makes_object ? name.span : Span());
-    result.spread = maybe || wanted == Truth::Maybe;
-    const bool must_differ = makes_object && !node.expands && !result.spread;
-    failed = failed || (must_differ && !has_symbol(name.text) && !keys.insert(name.text).second);
-    items.push_back(result);
-  });
+  std::set<std::string_view> maybe_keys;
+  const bool valid =
+      for_each(collection, [&](const Value& key, const Value& value, const std::string& guard) {
+        const Names with_key{node.key_name, key, names};
+        const Names with_value{node.text, value, &with_key};
+        const Value filter = evaluate(node.parts[1], &with_value);
+        const Truth wanted = truth_of(filter);
+        failed = failed || (!filter && arena_.is_exact());
+        if (wanted == Truth::No) return;
+        Value result = evaluate(node.parts[2], &with_value);
+        const Value name = makes_object ? evaluate(node.parts[3], &with_value)
+                                        : Value{.kind = Value::Kind::String};
+        failed = failed || !result || !name;
+        result = keyed(name.text, result, makes_object ? name.span : Span());
+        result.spread = false;
+        if (const std::string guards = guard + (wanted == Truth::Maybe ? guard_for(filter) : "");
+            !guards.empty())
+          result = arena_.guarded(result, guards);
+        // Members whose keys may turn out equal would be merged.
+        may_merge = may_merge || (makes_object && (result.spread || has_symbol(name.text)) &&
+                                  (node.expands || !maybe_keys.insert(name.text).second));
+        const bool must_differ = makes_object && !node.expands && !result.spread;
+        failed =
+            failed || (must_differ && !has_symbol(name.text) && !keys.insert(name.text).second);
+        items.push_back(result);
+      });
   if (!valid || failed) return {};
+  if (arena_.is_exact() && (may_merge || std::ranges::any_of(maybe_keys, [&](std::string_view key) {
+                              return keys.contains(key);
+                            })))
+    return unknown_for(node);
   return makes_object ? object_of(items, node.expands, node.span, arena_)
                       : arena_.list(items, node.span);
 }
@@ -233,11 +271,13 @@ Value ModuleInstance::splat(const Expression& node, const Names* names) {
   if (!source) return {};
   if (source.is_unknown() && !run_.by_handle.contains(source.text)) return unknown_for(node);
   Values items;
-  for (const Value& element : source.as_list()) {
+  for (const auto& [element, guard] : unguarded_items(source)) {
+    const bool maybe = element.spread || !guard.empty();
     const Names with_element{"", element, names};
     Value& result = items.emplace_back(keyed({}, evaluate(node.parts[1], &with_element)));
     if (!result) return {};
-    result.spread = element.spread;
+    result.spread = false;
+    if (maybe) result = arena_.guarded(result, guard + (element.spread ? guard_for(element) : ""));
   }
   return arena_.list(items, node.span);
 }
@@ -256,9 +296,9 @@ Value ModuleInstance::conditional(const Expression& node, const Names* names) {
   };
   const Value& full = is_empty(yes) ? no : yes;
   if (is_empty(yes) == is_empty(no) || full.items().empty()) return unknown_for(node, {yes, no});
-  add_gap(Gap::Kind::Uncompared, node.span, "a condition", condition.text);
+  const std::string guard = guard_for(condition, is_empty(no));
   Values items(full.items().begin(), full.items().end());
-  for (Value& each : items) each.spread = true;
+  for (Value& each : items) each = arena_.guarded(each, guard);
   return placed(arena_.with_items(full, items), node.span);
 }
 
@@ -292,13 +332,34 @@ Value ModuleInstance::lookup(const Value& collection, const Value& key, Span spa
     return resource->second->owner->attribute(*resource->second, key.text, span);
   }
   // A disabled block in a reusable module yields its placeholder instance (see `instances_of`).
-  if (collection.items().empty() && collection.made_of != nullptr && !collection.is_string())
-    return *collection.made_of->structure;
-  const Value found = member_at(collection, key, arena_, span);
-  if (!found.is_unknown() || collection.items().size() != 1) return found;
+  const bool is_disabled = collection.items().empty() && collection.made_of != nullptr &&
+                           !collection.is_string() && !collection.is_unknown();
+  const Value found =
+      is_disabled ? *collection.made_of->structure : member_at(collection, key, arena_, span);
   // With an unknown `count` or `for_each`, one instance stands for all, so any key selects it.
-  const Value& only = collection.items()[0];
-  return run_.by_handle.contains(only.text) ? only : found;
+  const Value only =
+      found.is_unknown() && collection.items().size() == 1 ? collection.items()[0] : found;
+  const auto instance = only.is_unknown() ? run_.by_handle.find(only.text) : run_.by_handle.end();
+  if (!arena_.is_exact()) return instance != run_.by_handle.end() ? only : found;
+
+  // An exact evaluation accepts only the instance's own key, as another would select another.
+  if (instance != run_.by_handle.end() &&
+      (is_disabled || only.key == key.text ||
+       instance->second->names.value["index"].text == key.text)) {
+    if (const std::string& guard = instance->second->guard; !guard.empty())
+      run_.may_fail_on.push_back(arena_.string(guard, span));
+    return only;
+  }
+  if (!found.is_unknown()) return found;
+  Value result = found;
+  if (holds_handle(collection) && !run_.by_handle.contains(found.text))
+    result = arena_.hiding(bare_name(found),
+                           arena_.list(std::array{without_handles(collection), key}, span), span);
+  const bool is_member = std::ranges::any_of(collection.items(), [&](const Value& each) {
+    return !each.spread && each.text.data() == found.text.data();
+  });
+  if (!is_member) run_.may_fail_on.push_back(result);
+  return result;
 }
 
 }  // namespace rolecall::terraform

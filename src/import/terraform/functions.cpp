@@ -3,7 +3,10 @@
 
 #include "functions.h"
 
+#include <re2/re2.h>
+
 #include <cmath>
+#include <set>
 #include <unordered_map>
 
 #include "rolecall/eval/scalars.h"
@@ -14,9 +17,26 @@
 namespace rolecall::terraform {
 namespace {
 
-bool holds_symbol(const Value& value) {
-  return has_symbol(value.text) || has_symbol(value.key) ||
-         std::ranges::any_of(value.items(), holds_symbol);
+bool holds_optional_list(const Value& list) {
+  return std::ranges::any_of(list.items(), [](const Value& item) {
+    return item.is_array() ? holds_optional_list(item) : unguarded(item).item.is_array();
+  });
+}
+
+/// Whether it is not known if a member of one of the maps replaces a member of an earlier one.
+bool may_override(std::span<const Value> maps) {
+  std::set<std::string_view> keys;
+  bool has_earlier = false;
+  for (const Value& map : maps) {
+    const auto is_doubtful = [&](const Value& member) {
+      return member.spread && (has_symbol(member.key) || keys.contains(member.key));
+    };
+    if (has_earlier && (map.is_unknown() || std::ranges::any_of(map.items(), is_doubtful)))
+      return true;
+    has_earlier = has_earlier || map.is_unknown() || !map.items().empty();
+    for (const Value& member : map.items()) keys.insert(member.key);
+  }
+  return false;
 }
 
 bool meets(const Value& argument, Function::Needs needs) {
@@ -45,9 +65,7 @@ Value Call::unknown() const {
 }
 
 Value unknown_part(const Value& whole, std::string_view suffix, ValueArena& arena, Span span) {
-  const std::string name = display(whole.text);
-  const std::string bare = name.starts_with("${") ? name.substr(2, name.size() - 3) : name;
-  return arena.unknown_result(bare + std::string(suffix), suffix, {&whole, 1}, span);
+  return arena.unknown_result(bare_name(whole) + std::string(suffix), suffix, {&whole, 1}, span);
 }
 
 Value call_function(const Call& call) {
@@ -68,6 +86,34 @@ Value call_function(const Call& call) {
                              [&](const Value& argument) { return meets(argument, function.needs); })
              ? function.apply(call)
              : call.unknown();
+}
+
+bool is_exact(const Call& call) {
+  constexpr auto kKeepUnknowns = std::to_array<std::string_view>(
+      {"alltrue",    "anytrue",    "chomp",    "coalesce",  "coalescelist", "concat",
+       "contains",   "distinct",   "element",  "indent",    "index",        "join",
+       "jsondecode", "jsonencode", "length",   "list",      "nonsensitive", "sensitive",
+       "setproduct", "setunion",   "slice",    "tobool",    "tolist",       "tomap",
+       "tonumber",   "toset",      "tostring", "trimspace", "values",       "yamldecode",
+       "yamlencode", "zipmap"});
+  if (contains(kKeepUnknowns, call.name) || std::ranges::none_of(call.arguments, holds_symbol))
+    return true;
+  const bool is_closed = std::ranges::none_of(call.arguments, is_open);
+  if (call.name == "keys" || call.name == "one") return is_closed;
+  if (call.name == "lookup")
+    return !is_open(call[0]) && !has_symbol(call[1].text) &&
+           std::ranges::none_of(call[0].items(), has_symbol, &Value::key);
+  if (call.name == "format" || call.name == "formatlist") {
+    static const LazyRE2 kPlainVerbs = {R"((?:[^%]|%[sv%])*)", RE2::Latin1};
+    return !has_symbol(call[0].text) && RE2::FullMatch(call[0].text, *kPlainVerbs) &&
+           (is_closed || call.name == "format");
+  }
+  // An unknown string may be empty, and an optional item may be a list.
+  if (call.name == "compact")
+    return std::ranges::none_of(
+        call[0].items(), [](const Value& item) { return item.is_unknown() && !item.spread; });
+  if (call.name == "flatten") return !holds_optional_list(call[0]);
+  return call.name == "merge" && !may_override(call.arguments);
 }
 
 Truth equals(const Value& a, const Value& b) {
@@ -101,9 +147,12 @@ Value member_at(const Value& collection, const Value& key, ValueArena& arena, Sp
   } else if (const auto index = parse_number(key.text);
              index && *index >= 0 && *index < collection.item_count) {
     const auto earlier = collection.items().first(static_cast<size_t>(*index) + 1);
-    if (earlier.size() > 64 || std::ranges::none_of(earlier, &Value::spread)) return earlier.back();
+    if ((earlier.size() > 64 && !arena.is_exact()) || std::ranges::none_of(earlier, &Value::spread))
+      return earlier.back();
   }
-  return is_open(collection) || has_symbol(key.text) ? unknown() : Value();
+  const bool has_unknown_key =
+      arena.is_exact() && std::ranges::any_of(collection.items(), has_symbol, &Value::key);
+  return is_open(collection) || has_symbol(key.text) || has_unknown_key ? unknown() : Value();
 }
 
 Values sorted_members(const Value& object) {

@@ -50,6 +50,10 @@ std::span<const Function> conversion_functions();
 /// Returns a missing value on an error, and an unknown for a function that is not implemented.
 Value call_function(const Call& call);
 
+/// Whether the call's result would keep all that its unknown arguments could change. Most functions
+/// only approximate on unknowns: `replace` leaves one as it is, and `lookup` drops its default.
+bool is_exact(const Call& call);
+
 /// Terraform's `==`. Returns `Maybe` if unknown parts could decide it either way.
 Truth equals(const Value& a, const Value& b);
 /// `collection[key]`, or a missing value if there is no such item.

@@ -122,11 +122,16 @@ Module load_module(const Path& folder, const Workspace& workspace, Model& model,
         name.ends_with(".tf") &&
         std::ranges::count(paths, std::string(name.substr(0, name.size() - 2)) + "tofu",
                            &Path::name) > 0;
-    if (!is_terraform_code(name) || superseded) continue;
+    if (!is_terraform_code(name) || (superseded && workspace.comparing == nullptr)) continue;
     const SourcePtr source = in_hand && path == in_hand->path() ? in_hand : workspace.read(path);
-    std::optional<hcl::Block> file = source ? parse_source(source, model) : std::nullopt;
+    std::optional<hcl::Block> file =
+        source && !superseded ? parse_source(source, model) : std::nullopt;
     if (file) module.add(std::move(*file));
-    module.broken = module.broken || !file;
+    if (!file && source && workspace.comparing != nullptr) {
+      add_unique(model.sources, source);
+      module.unread_files.push_back(source);
+    }
+    module.broken = module.broken || (!file && !superseded);
   }
   module.is_root = module.is_root || !module.variable_files.empty();
   mark_secrets(module);
@@ -151,7 +156,8 @@ ModuleSummary find_summary(const ModuleSource& source, std::string_view version)
   if (version.find_first_of("<>~,!") == std::string_view::npos)
     summary.exact =
         trim(version.substr(std::min(version.find_first_not_of("=v "), version.size())));
-  summary.module = &summary_file(entry["file"].text);
+  summary.file = entry["file"].text;
+  summary.module = &summary_file(summary.file);
 
   return summary;
 }

@@ -26,6 +26,8 @@ struct Module {
   std::vector<Path> variable_files;
   bool is_root = false;  // it has an AWS provider, a backend, a cloud block or auto-loaded tfvars
   bool broken = false;   // a file could not be read
+  /// The files that do not parse, or that a .tofu file replaces. Filled only for `diff`.
+  std::vector<SourcePtr> unread_files;
 
   /// Later definitions override earlier ones.
   void add(hcl::Block file);
@@ -44,6 +46,7 @@ Module load_module(const Path& folder, const Workspace& workspace, Model& model,
 struct ModuleSummary {
   const Module* module = nullptr;  // null if there is no summary for this version
 
+  std::string_view file;  // its name under rules/modules/
   int major = 0;          // the newest major version that the constraint allows
   std::string exact;      // the version, if the constraint allows only one
   bool harmless = false;  // the module creates nothing that affects roles or clusters

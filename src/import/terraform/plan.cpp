@@ -49,7 +49,8 @@ class PlanReader {
   PlanReader(const Value& root, const Workspace& workspace, ValueArena& arena)
       : root_(root),
         arena_(arena),
-        is_state_(!root["resource_changes"] && !root["planned_values"]) {
+        is_state_(!root["resource_changes"] && !root["planned_values"]),
+        identity_(arena.is_exact() ? stable_hash(root.span.source->text()) : "") {
     AwsLocation location = workspace.location;
     const Value& provider = root["configuration"]["provider_config"]["aws"]["expressions"];
     location.fill_from({.region = std::string(provider["region"]["constant_value"].text)});
@@ -71,16 +72,16 @@ class PlanReader {
   }
 
  private:
-  static bool matters(std::string_view type, const Value& values) {
-    return is_mapped(type) || type == "aws_iam_policy_document" || type == "aws_sqs_queue" ||
-           (type.starts_with("aws_") && values["policy"]);
+  bool matters(std::string_view type, const Value& values) const {
+    return arena_.is_exact() || is_mapped(type) || type == "aws_iam_policy_document" ||
+           type == "aws_sqs_queue" || (type.starts_with("aws_") && values["policy"]);
   }
 
   void index_configuration(const Value& module, const std::string& prefix) {
     modules_[prefix] = &module;
     for (const Value& resource : module["resources"].items()) {
-      if (is_mapped(resource["type"].text) || resource["mode"].text == "data")
-        expressions_[prefix + std::string(resource["address"].text)] = &resource["expressions"];
+      if (arena_.is_exact() || is_mapped(resource["type"].text) || resource["mode"].text == "data")
+        configurations_[prefix + std::string(resource["address"].text)] = &resource;
     }
     for (const Value& call : module["module_calls"].items())
       index_configuration(call["module"], format_text("{}module.{}.", prefix, call.key));
@@ -234,9 +235,16 @@ class PlanReader {
     const bool shared = !references.empty() && !path.ends_with(".variable") &&
                         std::ranges::none_of(references, differs) &&
                         (path != ".principal_arn" || references[0].text.ends_with("arn"));
-    return arena_.unknown(shared ? resource.module + std::string(references[0].text)
-                                 : resource.address + std::string(path),
-                          span);
+    const std::string name = shared ? resource.module + std::string(references[0].text)
+                                    : resource.address + std::string(path);
+    return shared && (name.ends_with(".arn") || name.ends_with(".id")) ? arena_.unknown(name, span)
+                                                                       : not_yet_known(name, span);
+  }
+
+  /// A plan does not have the code behind such a value, so `diff` can take it to be unchanged only
+  /// if the whole plan is.
+  Value not_yet_known(std::string_view name, Span span) {
+    return arena_.unknown_from(name, {.kind = Value::Kind::String, .text = identity_}, span);
   }
 
   Value merged_list(const Value& value, const Value& unknown, const Value& sensitive,
@@ -253,7 +261,7 @@ class PlanReader {
       items.push_back(merged(value.items()[i], item_at(unknown, i), item_at(sensitive, i), part,
                              expression.is_array() && part, resource,
                              value.items()[i].is_object() ? format_text("{}[{}]", path, i) : path));
-      if (!items.back()) items.back() = arena_.unknown(resource.address + path, value.span);
+      if (!items.back()) items.back() = not_yet_known(resource.address + path, value.span);
     }
     return arena_.with_items(value, items);
   }
@@ -265,7 +273,9 @@ class PlanReader {
                const std::string& path) {
     const Span span = value ? value.span : resource.span;
     if (sensitive.text == "true")
-      return arena_.unknown("sensitive " + resource.address + path, resource.span);
+      return arena_.secret("sensitive " + resource.address + path,
+                           value || unknown.text != "true" ? value : not_yet_known(path, span),
+                           resource.span);
     if (unknown.text == "true")
       return fill_unknown(expression, expression || (!written && path.rfind('.') > 0), resource,
                           path, span);
@@ -294,10 +304,11 @@ class PlanReader {
   Value settings_of(Planned& resource) {
     if (resource.settings) return *resource.settings;
     resource.settings = Value();  // in case it refers to itself
-    const auto found = expressions_.find(without_keys(resource.address));
-    const bool written = found != expressions_.end();
-    Value settings = merged(*resource.values, resource.unknown, resource.sensitive,
-                            written ? *found->second : Value(), written, resource, "");
+    const auto found = configurations_.find(without_keys(resource.address));
+    const bool written = found != configurations_.end();
+    Value settings =
+        merged(*resource.values, resource.unknown, resource.sensitive,
+               written ? (*found->second)["expressions"] : Value(), written, resource, "");
     if (resource.type == "aws_iam_policy_document") {
       settings = settings["json"].is_string() ? settings["json"]
                                               : policy_document(settings, resource.span, arena_);
@@ -329,7 +340,7 @@ class PlanReader {
          {"role", "policy", "policy_arn", "principal_arn", "cluster_name"}) {
       if (!written && resource.unknown[key].text == "true")
         override_with(key,
-                      arena_.unknown(format_text("{}.{}", resource.address, key), resource.span));
+                      not_yet_known(format_text("{}.{}", resource.address, key), resource.span));
     }
     return arena_.with_items(settings, members);
   }
@@ -338,10 +349,20 @@ class PlanReader {
     // An aws_iam_policy_document whose JSON is known is skipped: it is checked wherever it is used.
     const bool is_document = resource.type == "aws_iam_policy_document";
     // An SQS queue without a policy is kept only to resolve references to it.
-    if (!is_document && !is_mapped(resource.type) && !(*resource.values)["policy"]) return;
+    if (!is_document && !is_mapped(resource.type) && !(*resource.values)["policy"] &&
+        !arena_.is_exact())
+      return;
     if (resource.is_data && (!is_document || (*resource.values)["json"].is_string())) return;
     Declaration declaration{is_document || is_mapped(resource.type) ? resource.type : "",
                             resource.address, settings_of(resource), resource.span};
+    if (arena_.is_exact()) {
+      const auto configuration = configurations_.find(without_keys(resource.address));
+      const std::string_view provider = configuration == configurations_.end()
+                                            ? ""
+                                            : (*configuration->second)["provider_config_key"].text;
+      declaration.full_type = resource.type;
+      declaration.provider = after_last(provider, ':').contains('.') ? provider : "";
+    }
     const bool unchanged =
         resource.change != nullptr && item_at((*resource.change)["actions"], 0).text == "no-op";
     declaration.annotations = {.deployed = !is_document && (is_state_ || unchanged),
@@ -358,9 +379,10 @@ class PlanReader {
   const Value& root_;
   ValueArena& arena_;
   bool is_state_;
+  std::string identity_;  // a hash of the whole file
   Stack stack_;
   std::map<std::string, Planned> resources_;
-  std::map<std::string, const Value*> expressions_;
+  std::map<std::string, const Value*> configurations_;
   std::map<std::string, const Value*> modules_;
   size_t depth_ = 0;
 };
@@ -369,7 +391,7 @@ class PlanReader {
 
 void import_plan(const Value& root, const Workspace& workspace, Model& model) {
   root.span.source->conceal();
-  ValueArena arena(scratch_for(*root.span.source, model));
+  ValueArena arena(scratch_for(*root.span.source, model), workspace.comparing);
   map_stack(PlanReader(root, workspace, arena).read(), arena, model);
 }
 

@@ -17,6 +17,16 @@ const Value* bound(const Names* names, std::string_view name) {
   return names == nullptr ? nullptr : &names->value;
 }
 
+/// Adds the name and the default of each `optional` attribute in a type that has one.
+void add_type_defaults(const hcl::Expression& type, Values& defaults, const auto& evaluate) {
+  for (size_t i = 0; i < type.parts.size(); ++i) {
+    const hcl::Expression& part = type.parts[i];
+    if (i > 0 && part.text == "optional" && part.parts.size() == 2)
+      defaults.append_range(std::array{evaluate(type.parts[i - 1]), evaluate(part.parts[1])});
+    add_type_defaults(part, defaults, evaluate);
+  }
+}
+
 bool is_blank_default(const Value& value) { return value.text.empty() && value.items().empty(); }
 
 }  // namespace
@@ -38,9 +48,12 @@ std::optional<Value> ModuleInstance::root_reference(const Expression& node, cons
   const std::string_view root = is_data ? "data" : base.text;
   if ((!is_data && base.kind != Variable) || bound(names, root) != nullptr) return std::nullopt;
 
+  const auto undeclared = [&] {
+    return arena_.is_exact() ? arena_.unknown(prefix_ + expression_name(node.span), node.span)
+                             : unknown_for(node);
+  };
   if (root == "var") return variable(node.text, node.span);
-  if (root == "local")
-    return module_.locals.contains(node.text) ? local(node.text) : unknown_for(node);
+  if (root == "local") return module_.locals.contains(node.text) ? local(node.text) : undeclared();
   if (root == "path" && node.text == "cwd") return path_value(run_.root_folder.key(), node.span);
   if (root == "path")
     return path_value(node.text == "module" ? module_.folder.relative_to(run_.root_folder) : "",
@@ -48,7 +61,7 @@ std::optional<Value> ModuleInstance::root_reference(const Expression& node, cons
   const std::string address =
       std::string(is_data ? "data." : "").append(base.text).append(".").append(node.text);
   const auto block = module_.blocks.find(address);
-  if (block == module_.blocks.end()) return unknown_for(node);
+  if (block == module_.blocks.end()) return undeclared();
   const bool is_new = !expansions_.contains(block->second);
   return is_new ? expand(address, *block->second).value
                 : once(expansions_[block->second].value, false, node.span, [] { return Value(); });
@@ -57,6 +70,15 @@ std::optional<Value> ModuleInstance::root_reference(const Expression& node, cons
 /// Applies a variable's type constraint: fills in the defaults of `optional` attributes, and flags
 /// sets.
 Value ModuleInstance::with_type(const Value& value, const Expression& type) {
+  if (arena_.is_exact() && is_open(value)) {
+    // The defaults cannot be filled in, so the result must depend on them.
+    Values inputs = {value};
+    add_type_defaults(type, inputs,
+                      [&](const Expression& node) { return evaluate(node, nullptr); });
+    if (inputs.size() > 1)
+      return arena_.hiding(value.is_unknown() ? bare_name(value) : "a variable's value",
+                           arena_.list(inputs, value.span), value.span);
+  }
   if (type.kind != Expression::Kind::Call || type.parts.empty() ||
       (!value.is_array() && !value.is_object()))
     return value;
@@ -112,8 +134,11 @@ Value ModuleInstance::variable(std::string_view name, Span span) {
 
     const hcl::Block& block = *found->second;
     value = or_default(block, value);
-    if (!value || is_sensitive(block))
-      return arena_.hiding(format_text("{}var.{}", prefix_, name), value, span);
+    if (is_sensitive(block))
+      return arena_.secret(format_text("{}var.{}", prefix_, name), value, span);
+    // A variable file that cannot be read may set any of the root's variables.
+    if (!value || (call_ == nullptr && run_.has_unread_variables && arena_.is_exact()))
+      value = arena_.hiding(format_text("{}var.{}", prefix_, name), value, span);
     return block.find("type") == nullptr ? value : with_type(value, block.find("type")->value);
   });
 }
@@ -123,6 +148,7 @@ Value ModuleInstance::local(std::string_view name) {
   const auto [entry, is_new] = locals_.try_emplace(name);
   return once(entry->second, is_new, attribute.name_span, [&] {
     const Value value = evaluate(attribute.value, nullptr);
+    if (!value && arena_.is_exact() && !is_summary_) return exact_unknown(attribute.value, nullptr);
     return value || anchor_
                ? value
                : arena_.unknown(format_text("{}local.{}", prefix_, name), attribute.value.span);
@@ -136,15 +162,17 @@ Value ModuleInstance::output(std::string_view name) {
   if (value == nullptr) return {};
   const auto [entry, is_new] = outputs_.try_emplace(block->first);
   return once(entry->second, is_new, value->name_span, [&] {
-    const Value result = adopt(evaluate(value->value, nullptr), anchor_);
+    Value result = evaluate(value->value, nullptr);
+    if (!result && arena_.is_exact() && !is_summary_) result = exact_unknown(value->value, nullptr);
+    result = adopt(result, anchor_);
     if (!is_sensitive(*block->second)) return result;
-    return arena_.hiding(prefix_ + std::string(name), result, anchor_ ? anchor_ : value->name_span);
+    return arena_.secret(prefix_ + std::string(name), result, anchor_ ? anchor_ : value->name_span);
   });
 }
 
 Value ModuleInstance::data_attribute(ResourceInstance& resource, std::string_view name, Span span) {
   const std::string_view type = resource.block->labels[0];
-  const AwsLocation& location = run_.stack.location;
+  const AwsLocation location = run_.stack.location_of(provider_of(resource));
   const std::string_view suffix =
       location.partition == "aws-cn" ? "amazonaws.com.cn" : "amazonaws.com";
   const auto is_set = [&](std::string_view key) {
@@ -187,16 +215,23 @@ Value ModuleInstance::attribute(ResourceInstance& resource, std::string_view nam
     const auto get = [&](std::string_view wanted) { return setting(resource, wanted); };
     if (resource.block->type == "data") value = data_attribute(resource, name, span);
     if (!value)
-      value = Derivation{resource.block->labels[0], resource.address, get,
-                         run_.stack.location,       arena_,           span}
+      value = Derivation{resource.block->labels[0],
+                         resource.address,
+                         get,
+                         run_.stack.location_of(provider_of(resource)),
+                         arena_,
+                         span}
                   .attribute(name);
     // Fall back to arguments only. A nested block also has computed fields that only AWS knows.
     if (!value && resource.block->find(name) != nullptr) value = setting(resource, name);
     if (value.kind == Value::Kind::Null) value = {};
     if (value && is_sensitive_attribute(resource.block->labels[0], name))
-      value = arena_.hiding(format_text("{}.{}", resource.address, name), value, span);
+      value = arena_.secret(format_text("{}.{}", resource.address, name), value, span);
   }
   if (value) return value;
+  if (arena_.is_exact())
+    return arena_.hiding(format_text("{}.{}", resource.address, name), origin_of(resource, name),
+                         span);
   const Value query{.text = resource.block->type == "data" ? resource.block->span.text() : ""};
   return arena_.hiding(format_text("{}.{}", resource.address, name), query, span);
 }

@@ -1,6 +1,7 @@
 // Imports Terraform code: sets the root module's variables, evaluates the resources that matter
 // into a `Stack`, and maps that into the model.
 
+#include "../holders/access_rules.h"
 #include "../importers.h"
 #include "evaluator.h"
 #include "rolecall/syntax/parse.h"
@@ -16,6 +17,11 @@ bool is_under_modules(const Path& folder, const FileSystem& files) {
   return ("/" + folder.relative_to(files.repository_of(folder.key()))).contains("/modules/");
 }
 
+bool may_give_access(const hcl::Block& resource) {
+  return rule_for(resource.labels[0]).kind != TypeRule::Kind::Unrelated ||
+         std::ranges::contains(resource.blocks, "provisioner", &hcl::Block::type);
+}
+
 /// The root module's variables, from its auto-loaded .tfvars files, then --var-file, then --var.
 /// The last value wins.
 Value root_inputs(const Module& module, Evaluation& run, Span span) {
@@ -29,6 +35,10 @@ Value root_inputs(const Module& module, Evaluation& run, Span span) {
   for (const SourcePtr& source : files) {
     if (source) source->conceal();
     const std::optional<hcl::Block> file = source ? parse_source(source, run.model) : std::nullopt;
+    if (source && !file && run.arena.is_exact()) {
+      run.has_unread_variables = true;
+      add_unread_file(*source, "it does not parse, and may be encrypted", run.model);
+    }
     for (const hcl::Attribute& attribute :
          file ? std::span(file->attributes) : std::span<const hcl::Attribute>())
       inputs.push_back(keyed(attribute.name, constants.evaluate(attribute.value, nullptr)));
@@ -68,8 +78,10 @@ void ModuleInstance::declare_resource(ResourceInstance& resource) {
   Span span = anchor_ ? anchor_ : resource.block->header;
   if (const Span own = annotation(resource, "shown_at").key_span(); own && !is_third_party(own))
     span = own;
-  const Value properties =
-      type == "aws_iam_policy_document" ? document(resource) : settings(resource, mapped);
+  Value properties = type == "aws_iam_policy_document"
+                         ? document(resource)
+                         : settings(resource, mapped || arena_.is_exact());
+  if (arena_.is_exact()) properties = without_handles(properties);
   const bool kept = mapped || type == "aws_iam_policy_document";
   // A summary's internal resource names would mean nothing to the user, so show a shorter address.
   const std::string_view key = resource.names.value["key"].text;
@@ -84,28 +96,35 @@ void ModuleInstance::declare_resource(ResourceInstance& resource) {
                                      resource.exists,
                                      {},
                                      address,
-                                     annotations_of(resource)});
+                                     annotations_of(resource),
+                                     resource.block->type == "resource" ? type : "",
+                                     provider_of(resource),
+                                     resource.guard});
 }
 
 /// Collects the locals, outputs and variable defaults that may hold a policy.
 void ModuleInstance::add_strays() {
+  const auto add = [&](std::string_view name, Value value) {
+    value.key = arena_.keep_text(name);
+    run_.stack.strays.push_back(value);
+  };
   for (const auto& [name, attribute] : module_.locals) {
-    if (may_make_policy(attribute->value)) run_.stack.strays.push_back(local(name));
+    if (may_make_policy(attribute->value)) add(format_text("local.{}", name), local(name));
   }
   for (const auto& [name, block] : module_.outputs) {
     if (const hcl::Attribute* value = block->find("value");
         value != nullptr && may_make_policy(value->value))
-      run_.stack.strays.push_back(output(name));
+      add(format_text("output.{}", name), output(name));
   }
   for (const auto& [name, block] : module_.variables) {
     if (const hcl::Attribute* value = block->find("default");
         value != nullptr && may_make_policy(value->value))
-      run_.stack.strays.push_back(variable(name, block->header));
+      add(format_text("var.{}", name), variable(name, block->header));
   }
   // Top-level attributes, such as Terragrunt's `inputs`.
   for (const hcl::Block& file : module_.files) {
     for (const hcl::Attribute& attribute : file.attributes)
-      run_.stack.strays.push_back(evaluate(attribute.value, nullptr));
+      add(attribute.name, evaluate(attribute.value, nullptr));
   }
 }
 
@@ -116,6 +135,7 @@ void ModuleInstance::declare() {
   // Callers may add the access entries that a module lacks.
   if (reusable_ && is_under_modules(module_.folder, run_.workspace.files))
     gaps.add(Gap::Kind::OutsideResources, {}, "the module's callers");
+  if (arena_.is_exact() && !is_summary_) declare_surroundings();
   for (const auto& [address, block] : module_.blocks) {
     if (block->labels.empty()) continue;
     const std::string_view type = block->labels[0];
@@ -128,8 +148,8 @@ void ModuleInstance::declare() {
         call_ == nullptr &&
         (type == "aws_iam_policy_document" ||
          (type.starts_with("aws_") && std::ranges::any_of(block->attributes, suggests_policy)));
-    if (block->type != "module" && !is_stray && (block->type != "resource" || !is_mapped(type)))
-      continue;
+    const bool matters = is_mapped(type) || (arena_.is_exact() && may_give_access(*block));
+    if (block->type != "module" && !is_stray && (block->type != "resource" || !matters)) continue;
     for (ResourceInstance* resource : expand(address, *block).resources)
       block->type == "module" ? declare_call(*resource) : declare_resource(*resource);
   }
@@ -150,11 +170,21 @@ void ModuleInstance::read_provider() {
 
 namespace rolecall {
 
+std::optional<std::vector<std::string>> variables_set_by(const SourcePtr& source) {
+  Model unused;
+  const std::optional<hcl::Block> file = terraform::parse_source(source, unused);
+  if (!file) return std::nullopt;
+  std::vector<std::string> names;
+  names.reserve(file->attributes.size());
+  for (const hcl::Attribute& attribute : file->attributes) names.emplace_back(attribute.name);
+  return names;
+}
+
 void import_terraform(const SourcePtr& file, const Workspace& workspace, Model& model) {
   using namespace terraform;
   Evaluation run{workspace,
                  model,
-                 ValueArena(scratch_for(*file, model)),
+                 ValueArena(scratch_for(*file, model), workspace.comparing),
                  {.location = location_for(workspace.location, "${region}", "${account}")}};
   run.root_folder = file->path().folder();
   Module module{.folder = run.root_folder};
@@ -164,9 +194,14 @@ void import_terraform(const SourcePtr& file, const Workspace& workspace, Model& 
     module.add(std::move(*body));
     mark_secrets(module);
   }
+  if (Comparing* comparing = workspace.comparing) {
+    for (const auto& [name, block] : module.variables) comparing->variables.emplace_back(name);
+  }
   ModuleInstance root(run, module, nullptr, root_inputs(module, run, file->span(0, 0)));
   root.read_provider();
   root.declare();
+  if (workspace.comparing != nullptr && iends_with(file->path().name(), ".hcl"))
+    root.declare_terragrunt();
   map_stack(run.stack, run.arena, model);
   if (!workspace.for_proof) return;
   root.evaluate_everything();
