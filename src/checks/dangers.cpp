@@ -110,6 +110,17 @@ class DangerSearch {
     return {};
   }
 
+  std::vector<DangerousGrant> list() const {
+    std::vector<DangerousGrant> found;
+    for (const Danger& danger : dangers().all) {
+      const auto is_granted = [&](const Step& step) { return granted_anywhere(step) != nullptr; };
+      if (danger.severity != Severity::Note && std::ranges::all_of(danger.steps, is_granted))
+        found.push_back(
+            {danger.effect, granted_anywhere(danger.steps[0])->name(), danger.account_admin});
+    }
+    return found;
+  }
+
   void search(const Policy& policy) {
     for (const Statement& statement : policy.statements) {
       const uint64_t suspects = suspects_in(statement);
@@ -240,6 +251,11 @@ Span admin_grant(const Role& role, const Analysis& analysis) {
   return role.gaps.could_hide(Hidden::Boundary)
              ? Span()
              : DangerSearch(role, {}, analysis, unused).find_admin_grant();
+}
+
+std::vector<DangerousGrant> dangerous_grants(const Role& role, const Model& model) {
+  Findings unused;
+  return DangerSearch(role, {}, {.model = model}, unused).list();
 }
 
 void check_role_dangers(const Role& role, const Analysis& analysis, Findings& findings) {

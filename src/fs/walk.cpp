@@ -9,13 +9,6 @@
 namespace rolecall {
 namespace {
 
-bool is_tool_folder(std::string_view name) {
-  constexpr auto kNames =
-      std::to_array<std::string_view>({".git", ".hg", ".svn", ".terraform", ".terragrunt-cache",
-                                       "node_modules", ".venv", "__pycache__"});
-  return contains(kNames, name);
-}
-
 /// Adds the folder's files to `found`, and its folders to `subfolders` unless that is null.
 void add_entries(const FileSystem& files, const Path& folder, const WalkFilter& filter,
                  std::vector<FoundFile>& found, std::vector<Path>* subfolders) {
@@ -36,6 +29,13 @@ void add_entries(const FileSystem& files, const Path& folder, const WalkFilter& 
 }
 
 }  // namespace
+
+bool is_tool_folder(std::string_view name) {
+  constexpr auto kNames =
+      std::to_array<std::string_view>({".git", ".hg", ".svn", ".terraform", ".terragrunt-cache",
+                                       "node_modules", ".venv", "__pycache__"});
+  return contains(kNames, name);
+}
 
 std::vector<FoundFile> files_in(const FileSystem& files, const Path& folder,
                                 const WalkFilter& filter) {

@@ -171,6 +171,18 @@ Path file_standing_for(const FileSystem& files, const Path& path) {
 
 }  // namespace
 
+std::optional<UnitSpec> unit_at(Project& project, const FileSystem& files, const Path& file) {
+  std::vector<FoundFile> candidates = {{file}};
+  if (is_terraform_code(file.name()))
+    candidates = files_in(files, file.folder(), {is_terraform_code});
+  const FoundFile* found = find_first(candidates, [&](const FoundFile& each) {
+    return files.kind(each.path) == FileKind::File &&
+           is_in_bounds(files, project.bound_of(each.path), each.path);
+  });
+  if (found == nullptr) return std::nullopt;
+  return spec_for(project, found->path, project.settings_of(found->path));
+}
+
 Discovery discover(Project& project, const FileSystem& files, std::span<const Path> paths,
                    Grouping grouping) {
   if (grouping == Grouping::ByFolder) {

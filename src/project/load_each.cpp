@@ -5,11 +5,11 @@
 #include <set>
 
 #include "grouping/form_roles.h"
-#include "parallel.h"
 #include "progress.h"
 #include "rolecall/fs/repository.h"
 #include "rolecall/fs/walk.h"
 #include "rolecall/project/loader.h"
+#include "rolecall/project/parallel.h"
 #include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"
 

@@ -41,6 +41,12 @@ std::vector<Path> policy_files_of(const Model& module) {
   return {paths.begin(), paths.end()};
 }
 
+Workspace workspace_for(const UnitSpec& spec, const FileSystem& files) {
+  const ResolvedSettings& settings = *spec.settings;
+  return {files, spec.bound, settings.options().location, settings.unresolved().variables,
+          settings.variable_files()};
+}
+
 bool is_yaml(std::string_view name) {
   return iends_with(name, ".yaml") || iends_with(name, ".yml");
 }
@@ -157,12 +163,8 @@ void Loader::complete_declared(const UnitSpec& spec, Model& model) {
 
 std::optional<Unit> Loader::load(const UnitSpec& spec, const SourcePtr& source, LooseFile& loose) {
   const ResolvedSettings& settings = *spec.settings;
-  const Workspace workspace{files_,
-                            spec.bound,
-                            settings.options().location,
-                            settings.unresolved().variables,
-                            settings.variable_files(),
-                            purpose_ == Purpose::Proof || purpose_ == Purpose::Index};
+  Workspace workspace = workspace_for(spec, files_);
+  workspace.for_proof = purpose_ != Purpose::Check;
   const bool expected = spec.grouping != Grouping::ByFolder || spec.role != nullptr;
   Unit unit;
   unit.imported = import_file(source, unit.model, expected, workspace);
@@ -171,15 +173,15 @@ std::optional<Unit> Loader::load(const UnitSpec& spec, const SourcePtr& source, 
   } else if (spec.grouping == Grouping::OneRole) {
     import_role_files(spec, files_, unit);
   }
-  const bool needs_workloads = purpose_ == Purpose::Check || purpose_ == Purpose::Proof;
+  const bool needs_workloads = purpose_ != Purpose::Index;
   if (needs_workloads && !form_roles(spec, files_, loose, unit.model)) {
     loose.source = source->fresh_copy();
     return std::nullopt;
   }
   if (needs_workloads) bind_workloads(unit.model.roles, unit.model, settings.options());
   for (Role& role : unit.model.roles) {
-    // A check reports inside AWS's policies only for a workload's role; `diff` does for any role.
-    if (!role.workloads.empty() || purpose_ == Purpose::Compare) own_attachments(role, unit.model);
+    // A check reports inside AWS's policies only for a workload's role.
+    if (!role.workloads.empty()) own_attachments(role, unit.model);
   }
   if (spec.is_module) unit.policy_files = policy_files_of(unit.model);
   return unit;
@@ -190,6 +192,47 @@ Unit Loader::load(const UnitSpec& spec) {
   std::optional<Unit> unit = load(spec, read(spec.path, true), alone);
   if (!unit) throw std::logic_error("a unit that may not wait for its folder did");
   return std::move(*unit);
+}
+
+Unit Loader::load_exactly(const UnitSpec& spec, Comparing& comparing) const {
+  Unit unit;
+  const SourcePtr source = read(spec.path, spec.named || may_give_access_unread(spec.path.name()));
+  const bool lists_inputs = comparing.pass == Comparing::Pass::ListInputs;
+  if (!source || (lists_inputs && !may_load_other_files(*source))) return unit;
+  Workspace workspace = workspace_for(spec, files_);
+  workspace.comparing = &comparing;
+  std::vector<SourcePtr> variable_files = spec.settings->variable_files();
+  if (SourcePtr more = spec.variable_file ? workspace.read(spec.variable_file) : nullptr)
+    variable_files.push_back(std::move(more));
+  workspace.variable_files = variable_files;
+  Model& model = unit.model;
+  if (spec.named || may_hold_policy(spec.path.name())) {
+    unit.imported = import_file(source, model, spec.named, workspace);
+  } else {
+    model.sources.push_back(source);
+  }
+  if (unit.imported.fault) {
+    add_unread_file(*source, "it does not parse", model);
+  } else if (!unit.imported.skipped.empty()) {
+    add_unread_file(*source, unit.imported.skipped, model);
+  } else if (!model.declared && model.documents.empty() && gives_access_unread(*source)) {
+    add_unread_file(*source, "rolecall does not read its kind", model);
+  }
+  return unit;
+}
+
+void Loader::add_workloads(const UnitSpec& spec, Unit& unit) const {
+  Model& model = unit.model;
+  if (model.sources.empty()) return;
+  if (model.declared) {
+    spec.settings->apply_to(model);
+    connect(model);
+  }
+  UnitSpec alone = spec;
+  alone.grouping = Grouping::ByFile;
+  LooseFile loose;
+  form_roles(alone, files_, loose, model);
+  bind_workloads(model.roles, model, spec.settings->options());
 }
 
 Unit load_one(Project& project, const FileSystem& files, std::span<const Path> paths,

@@ -1,7 +1,7 @@
 // Threads take the next index from a shared counter, so one slow item does not hold up the rest.
 // The calling thread works too.
 
-#include "parallel.h"
+#include "rolecall/project/parallel.h"
 
 #include <atomic>
 #include <future>

@@ -44,6 +44,16 @@ Analysis analyse(const Model& model, const WorkloadOptions& options);
 /// Builds the graph of what each role can reach, which the rule escalation-path searches.
 AccessGraph access_graph(const Analysis& analysis);
 
+/// A grant that rules/dangers.yaml lists.
+struct DangerousGrant {
+  std::string_view effect;
+  std::string_view action;
+  bool is_account_admin = false;
+};
+
+/// The dangers that a role's policies allow, worst first, whatever workload it runs.
+std::vector<DangerousGrant> dangerous_grants(const Role& role, const Model& model);
+
 struct CheckResults {
   std::vector<Finding> findings;  // no rule reports a statement twice
   size_t undecided = 0;           // checks that a gap kept from being made

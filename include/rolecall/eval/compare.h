@@ -30,6 +30,7 @@ struct Gains {
   std::vector<Gain> found;
   /// Why there may be gains beyond `found`. Empty if `found` is certainly complete.
   std::string doubt;
+  const Statement* doubted_statement = nullptr;  // the statement that it arose at, if any
   /// The only actions that `doubt` applies to. Empty if it could apply to any.
   std::vector<std::string> doubted;
 

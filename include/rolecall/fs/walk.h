@@ -20,6 +20,9 @@ struct WalkFilter {
   std::function<bool(const Path& entry, bool is_folder)> skips;
 };
 
+/// Whether a folder with this name belongs to a tool, as .git and .terraform do.
+bool is_tool_folder(std::string_view name);
+
 /// The files directly in `folder`, sorted. Empty if there is no such folder. Throws `Unreadable`.
 std::vector<FoundFile> files_in(const FileSystem& files, const Path& folder,
                                 const WalkFilter& filter);

@@ -35,6 +35,7 @@ struct UnitSpec {
   const RoleSection* role = nullptr;
   /// A file that several entries list gets a unit for each. This is true for all but the first.
   bool is_repeat = false;
+  Path variable_file;  // one more for a module, after those of `settings`
 };
 
 /// A file that may hold a policy but was not checked. The report lists it; the run does not fail.
@@ -51,6 +52,10 @@ struct Discovery {
 
 constexpr std::string_view kUnreadableAdvice =
     "; make it readable, or exclude it in .rolecall.yaml";
+
+/// The unit of one file, or of the Terraform module that it belongs to, whether a walk would find
+/// it or not. Nothing if the file or the module does not exist.
+std::optional<UnitSpec> unit_at(Project& project, const FileSystem& files, const Path& file);
 
 /// Finds the units for `paths`. `ByFolder` walks folders, and also adds the Terraform modules that
 /// read the files. With the other groupings, each path is taken as it is, and a folder stands for

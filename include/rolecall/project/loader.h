@@ -34,8 +34,6 @@ enum class Purpose : uint8_t {
   Check,
   /// Proving a fix or a split safe. Also records what the code picks from lists by position.
   Proof,
-  /// `diff`, which needs only the policies: loose ones are not grouped, and no workload is bound.
-  Compare,
   /// Finding the files that a module reads. Evaluates as `Proof` does, but binds no workload.
   Index,
 };
@@ -51,6 +49,12 @@ class Loader {
   /// Loads one unit. Unlike `load_each`, it does not group a loose policy with the other files in
   /// its folder. Throws `Error`.
   Unit load(const UnitSpec& spec);
+
+  /// Loads one side of a unit for `diff`, in an exact evaluation and with no workloads. A file that
+  /// cannot be read becomes a gap, unless the user named it. Throws `Error`.
+  Unit load_exactly(const UnitSpec& spec, Comparing& comparing) const;
+  /// Forms the roles of a unit from `load_exactly`, and binds their workloads.
+  void add_workloads(const UnitSpec& spec, Unit& unit) const;
 
   using Visit = std::function<void(size_t index, const Unit& unit)>;
   /// Loads the units in parallel, visits each, and frees it, so memory does not grow with their

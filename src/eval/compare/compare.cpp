@@ -222,6 +222,7 @@ class GainFinder {
     }
     const std::vector<std::string> unknowns = unknowns_in(goal);
     if (gains_.doubt.empty()) {
+      gains_.doubted_statement = gain.lifted != nullptr ? gain.lifted : gain.statement;
       gains_.doubt = format_text(
           "for {} it depends on {}", actions[0],
           unknowns.empty() ? "a policy variable" : "the value of " + join_words(unknowns, "or", 3));
