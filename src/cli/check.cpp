@@ -90,7 +90,9 @@ void save_fixes(Fixed& fixed, const CheckOptions& options, const FileSystem& fil
 
 int run_check(const Arguments& arguments, const FileSystem& files, const Console& console) {
   const std::vector<Destination> reports = destinations(arguments);
-  const CheckOptions options = check_options(arguments, reports, console);
+  CheckOptions options = check_options(arguments, reports, console);
+  if (!arguments.base.empty())
+    options.old_findings = findings_at_base(arguments.base, options, files);
   const bool fixing = arguments.fix || arguments.diff;
   Fixed fixed = fixing ? fix_findings(options, files) : Fixed{.outcome = check(options, files)};
   if (!fixing && options.with_fixes) vet_fixes(fixed.outcome, options.project, files);

@@ -73,6 +73,13 @@ void add_settings(CLI::App& app, ProjectOptions& options) {
   repeatable(app, "--var-file", settings.variable_files, "FILE", "A Terraform variable file");
 }
 
+CLI::Option* add_base(CLI::App& app, Arguments& args, const std::string& about) {
+  // An unset shell variable must not turn the option off.
+  return single(app, "--base", args.base, "REV", about)->check([](const std::string& given) {
+    return given.empty() ? "the revision is empty" : "";
+  });
+}
+
 void add_check(CLI::App& app, Arguments& args) {
   app.add_option("paths", args.check.project.paths,
                  "Files and folders (default: this folder); - is standard input")
@@ -88,8 +95,11 @@ void add_check(CLI::App& app, Arguments& args) {
           ->excludes(fix);
   single(app, "--baseline", args.check.baseline, "FILE",
          "Do not report the findings that this baseline file lists");
+  auto* base = add_base(
+      app, args, "Report only findings that the merge base with this revision does not have");
   single(app, "--write-baseline", args.check.write_baseline, "FILE",
          "Write the current findings to this baseline file")
+      ->excludes(base)
       ->excludes(fix)
       ->excludes(diff);
   app.add_flag("--force-exclude", args.check.project.force_exclude,
@@ -141,15 +151,12 @@ void add_split(CLI::App& app, Arguments& args) {
 }
 
 void add_diff(CLI::App& app, Arguments& args) {
-  args.check.project.paths.resize(2);
-  app.add_option("old", args.check.project.paths[0],
-                 "The old policy, template or module folder, or REV:path in git")
-      ->type_name("OLD")
-      ->required();
-  app.add_option("new", args.check.project.paths[1], "The new version, in any of the same forms")
-      ->type_name("NEW")
-      ->required();
-  choice(app, "--format", args.format, "text|json", "The output's format");
+  app.add_option("paths", args.check.project.paths,
+                 "OLD and NEW, each a file, a folder or REV:path in git; with --base, the paths to "
+                 "compare (default: this folder)")
+      ->type_name("PATH");
+  add_base(app, args, "Compare the working tree with its merge base with this revision");
+  choice(app, "--format", args.format, "text|json|markdown", "The output's format");
   add_settings(app, args.check.project);
 }
 

@@ -18,6 +18,7 @@ constexpr int kFailed = 2;
 struct Arguments {
   CheckOptions check;  // its `project` serves the other commands too
   std::string format = "text";
+  std::string base;
   std::string output;
   std::vector<std::string> reports;
 

@@ -10,12 +10,15 @@
 namespace rolecall {
 
 int run_diff(const Arguments& arguments, const FileSystem& files, const Console& console) {
-  const Difference difference = compare_files(arguments.check.project, files);
-  const Comparison& comparison = difference.comparison;
-  console.out << (arguments.format == "json" ? json_report(comparison)
-                                             : text_report(comparison, arguments.colour));
-  if (comparison.relation == Relation::Unknown) return kFailed;
-  return comparison.gained.found.empty() ? kClean : kFindings;
+  const Difference difference = diff({arguments.check.project, arguments.base}, files);
+  if (arguments.format == "text") {
+    console.out << text_report(difference, arguments.colour);
+  } else {
+    console.out << (arguments.format == "json" ? json_report(difference)
+                                               : markdown_report(difference));
+  }
+  if (difference.relation() == Relation::Unknown) return kFailed;
+  return difference.has_gains() ? kFindings : kClean;
 }
 
 }  // namespace rolecall

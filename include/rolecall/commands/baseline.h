@@ -45,6 +45,12 @@ class Baseline {
   std::map<Path, std::vector<Entry>> entries_;
 };
 
+/// The findings of the same run at the merge base with `revision`, under the files' present names.
+/// Throws `Error` if git does not have that commit.
+std::shared_ptr<const Baseline> findings_at_base(const std::string& revision,
+                                                 const CheckOptions& options,
+                                                 const FileSystem& files);
+
 /// Writes `outcome.accepted` to the baseline `file`. Files that this run did not check keep their
 /// entries, even those that a concurrent run has just written. Throws `Error`.
 void write_baseline(const std::string& file, const Outcome& outcome, const FileSystem& files);

@@ -11,6 +11,8 @@
 
 namespace rolecall {
 
+class Baseline;
+
 struct CheckOptions {
   ProjectOptions project;
   bool with_fixes = false;        // work out a fix for each finding that has one
@@ -18,6 +20,12 @@ struct CheckOptions {
   std::string fail_on;            // empty: as configured
   std::string baseline;
   std::string write_baseline;
+  /// Findings that are not reported, as they are not new; see `findings_at_base`.
+  std::shared_ptr<const Baseline> old_findings;
+  /// Put every finding in `Outcome::accepted`, and apply no baseline. `write_baseline` implies it.
+  bool accepts_all = false;
+
+  bool records_findings() const { return accepts_all || !write_baseline.empty(); }
 };
 
 struct Outcome {
@@ -30,6 +38,7 @@ struct Outcome {
   size_t undecided = 0;  // calls whose verdict depends on an unknown value
   size_t ignored = 0;    // findings suppressed by a comment or by the configuration
   size_t baselined = 0;  // findings that a baseline accepts
+  size_t not_new = 0;    // findings that the merge base has too
   bool fails = false;    // some finding reaches the `fail-on` severity
   std::vector<RollTable> roll_tables;
   /// Files that were read although they lack a policy extension. A report must not overwrite them.

@@ -16,8 +16,8 @@ size_t Outcome::count(Severity severity) const {
 Outcome check(const CheckOptions& options, const FileSystem& files) {
   Project project(options.project, files);
   Discovery found = discover(project, files, project.inputs(), Grouping::ByFolder);
-  const bool has_baseline =
-      project.has_baseline() || !options.baseline.empty() || !options.write_baseline.empty();
+  const bool has_baseline = project.has_baseline() || !options.baseline.empty() ||
+                            options.records_findings() || options.old_findings;
   std::vector<UnitResult> results(found.units.size());
   Loader(project, files).load_each(found, [&](size_t index, const Unit& unit) {
     results[index] = check_unit(unit, found.units[index], options, has_baseline);
@@ -29,6 +29,7 @@ Outcome check(const CheckOptions& options, const FileSystem& files) {
   CheckedFiles checked_files;
   for (size_t index = 0; index < results.size(); ++index) {
     UnitResult& result = results[index];
+    append(outcome.skipped, std::move(result.skipped));
     append(outcome.roll_tables, std::move(result.roll_tables));
     outcome.roles += result.roles;
     outcome.undecided += result.undecided;

@@ -2,7 +2,9 @@
 
 #include "check_unit.h"
 
+#include "rolecall/text/format.h"
 #include "rolecall/text/strings.h"
+#include "rolecall/text/symbol.h"
 
 namespace rolecall {
 namespace {
@@ -72,6 +74,13 @@ UnitResult check_unit(const Unit& unit, const UnitSpec& spec, const CheckOptions
     result.policies += !document->evidence && wanted ? 1 : 0;
   }
   if (spec.on_behalf) return result;
+  for (const Gap& gap : unit.model.gaps.all()) {
+    if (gap.kind != Gap::Kind::SecretPolicy || !gap.span) continue;
+    Skipped skipped{gap.span.source->path(),
+                    format_text("a policy of {} is marked as sensitive", display(gap.what))};
+    if (!std::ranges::contains(result.skipped, skipped.reason, &Skipped::reason))
+      result.skipped.push_back(std::move(skipped));
+  }
   result.undecided = checked.undecided;
   add_roles(unit, analysis, options.with_roll_tables, result);
   return result;

@@ -14,6 +14,7 @@ struct UnitResult {
   std::vector<Finding> findings;
   std::vector<RollTable> roll_tables;
   std::vector<std::string> errors;
+  std::vector<Skipped> skipped;
   CheckedFiles checked_files;  // each file that was read for it
   bool declared = false;       // it is a template or a module, and may include others
   size_t files = 0;

@@ -31,7 +31,7 @@ class Suppressor {
       const bool by_comment = is_ignored_inline(finding);
       return is_ignored_by_config(finding) || by_comment;
     });
-    if (options_.write_baseline.empty()) {
+    if (!options_.records_findings()) {
       apply_baselines();
     } else {
       outcome_.accepted = std::exchange(findings_, {});
@@ -41,6 +41,7 @@ class Suppressor {
       }
     }
     report_unused();
+    if (options_.old_findings) drop_old_findings(*options_.old_findings);
     outcome_.fails = std::ranges::any_of(findings_, [&](const Finding& finding) {
       const std::string& bar =
           options_.fail_on.empty() ? config_of(finding).fail_on : options_.fail_on;
@@ -122,6 +123,11 @@ class Suppressor {
     }
   }
 
+  void drop_old_findings(Baseline old) {
+    for (const Baseline::Fit fit : {Baseline::Fit::Exact, Baseline::Fit::Covering})
+      outcome_.not_new += drop([&](const Finding& finding) { return old.take(finding, fit); });
+  }
+
   /// Whether this run covered every file that the entry could match. If not, it may be needed
   /// elsewhere, and is not reported as unused.
   bool was_tried(const IgnoreEntry& entry, const Config& config) const {
@@ -137,7 +143,7 @@ class Suppressor {
 
   void report_stale(const Path& path) {
     const Path& file = baseline_file(path);
-    if (!file || !options_.write_baseline.empty()) return;
+    if (!file || options_.records_findings()) return;
     for (const Baseline::Entry& entry : baseline(file).entries_of(path)) {
       if (entry.used) continue;
       report(Finding("unused-ignore", entry.span,
