@@ -1,5 +1,7 @@
 // The JSON output of `check`, `simulate`, `diff` and `why`. The access graph's is in graph.cpp.
 
+#include <set>
+
 #include "json_text.h"
 #include "rolecall/report/report.h"
 #include "rolecall/text/format.h"
@@ -36,6 +38,30 @@ Json finding_json(const Finding& finding) {
   return json;
 }
 
+Json changes_json(const std::vector<AccessChange>& changes) {
+  Json list = Json::array();
+  for (const AccessChange& change : changes) {
+    list.push_back({{"actions", change.actions},
+                    {"terms", display(change.terms)},
+                    {"path", change.place.path},
+                    {"line", change.place.line}});
+  }
+  return list;
+}
+
+Json holder_json(const HolderChange& holder) {
+  Json json = {{"name", display(holder.name)},      {"unit", holder.unit},
+               {"workloads", holder.workloads},     {"gained", changes_json(holder.gained)},
+               {"lost", changes_json(holder.lost)}, {"breaks", Json::array()},
+               {"dangers", Json::array()}};
+  for (const Breakage& breakage : holder.breakages)
+    json["breaks"].push_back({{"workload", breakage.workload},
+                              {"actions", breakage.actions},
+                              {"effect", breakage.effect}});
+  for (const std::string& danger : holder.dangers) json["dangers"].push_back(display(danger));
+  return json;
+}
+
 Json request_json(const Request& request) {
   Json context = Json::object();
   for (const Context::Entry& entry : request.context.entries) {
@@ -60,7 +86,8 @@ std::string json_report(const Outcome& outcome) {
   const Json summary = {{"files", outcome.files},     {"policies", outcome.policies},
                         {"roles", outcome.roles},     {"undecided", outcome.undecided},
                         {"ignored", outcome.ignored}, {"baselined", outcome.baselined},
-                        {"skipped", skipped},         {"errors", outcome.errors}};
+                        {"not_new", outcome.not_new}, {"skipped", skipped},
+                        {"errors", outcome.errors}};
   return dump_with_list({{"version", 1}, {"findings", "@items"}, {"summary", summary}},
                         outcome.findings, finding_json);
 }
@@ -92,20 +119,34 @@ std::string json_report(const Trace& trace) {
          "\n";
 }
 
-std::string json_report(const Comparison& comparison) {
-  const auto requests = [](const Gains& gains) {
-    Json list = Json::array();
-    for (const Gain& gain : gains.found) {
-      for (const Request& witness : gain.witnesses) list.push_back(request_json(witness));
+std::string json_report(const Difference& difference) {
+  Json json = {{"relation", name_of(difference.relation())}};
+  if (difference.relation() == Relation::Unknown)
+    json["reason"] = display(difference.doubts[0].reason);
+  constexpr std::array kDirections = {std::pair("gained", &HolderChange::gained),
+                                      std::pair("lost", &HolderChange::lost)};
+  for (const auto& [name, changes] : kDirections) {
+    json[name] = Json::array();
+    std::set<std::string> actions;
+    for (const HolderChange& holder : difference.holders) {
+      for (const AccessChange& change : holder.*changes) {
+        actions.insert_range(change.actions);
+        for (const Request& witness : change.witnesses) json[name].push_back(request_json(witness));
+      }
     }
-    return list;
-  };
-  Json json = {{"relation", name_of(comparison.relation)}};
-  if (comparison.relation == Relation::Unknown) json["reason"] = comparison.doubt();
-  json["gained"] = requests(comparison.gained);
-  json["lost"] = requests(comparison.lost);
-  json["gained_actions"] = comparison.gained.actions();
-  json["lost_actions"] = comparison.lost.actions();
+    json[format_text("{}_actions", name)] = actions;
+  }
+  json["holders"] = Json::array();
+  for (const HolderChange& holder : difference.holders)
+    json["holders"].push_back(holder_json(holder));
+  json["not_compared"] = Json::array();
+  for (const Doubt& doubt : difference.doubts) {
+    json["not_compared"].push_back({{"reason", display(doubt.reason)},
+                                    {"path", doubt.place.path},
+                                    {"line", doubt.place.line},
+                                    {"may_gain", doubt.may_gain},
+                                    {"may_lose", doubt.may_lose}});
+  }
   return dump(json) + "\n";
 }
 

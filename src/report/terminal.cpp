@@ -139,6 +139,7 @@ std::string summary_of(const Outcome& outcome) {
   }
   if (outcome.ignored > 0) line += format_text("; {} ignored", outcome.ignored);
   if (outcome.baselined > 0) line += format_text("; {} in the baseline", outcome.baselined);
+  if (outcome.not_new > 0) line += format_text("; {} not new", outcome.not_new);
   if (outcome.undecided > 0) line += "; " + pluralise(outcome.undecided, "check") + " undecided";
   if (const size_t unread = outcome.skipped.size() + outcome.errors.size())
     line += "; " + pluralise(unread, "file") + " not read";

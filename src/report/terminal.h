@@ -28,6 +28,9 @@ constexpr std::string_view kCyan = "1;36";
 /// and its text.
 std::vector<std::pair<std::string_view, std::string_view>> remarks_of(const Finding& finding);
 
+/// Escapes `text` so that Markdown shows it as it is, on one line.
+std::string as_markdown_text(std::string_view text);
+
 /// The lines that a fix removes and adds, marked as in a patch.
 std::string changed_lines(const Fix& fix);
 

@@ -6,10 +6,10 @@
 #include <string>
 
 #include "rolecall/commands/check.h"
+#include "rolecall/commands/diff.h"
 #include "rolecall/commands/fixing.h"
 #include "rolecall/commands/simulate.h"
 #include "rolecall/commands/why.h"
-#include "rolecall/eval/compare.h"
 #include "rolecall/graph/graph.h"
 
 namespace rolecall {
@@ -34,8 +34,9 @@ std::string json_line(const BatchAnswer& answer);
 std::string text_report(const DenialExplanations& explanations, bool colour);
 std::string json_report(const DenialExplanations& explanations);
 
-std::string text_report(const Comparison& comparison, bool colour);
-std::string json_report(const Comparison& comparison);
+std::string text_report(const Difference& difference, bool colour);
+std::string json_report(const Difference& difference);
+std::string markdown_report(const Difference& difference);
 
 /// A unified diff of the fixes. For a terminal it is escaped; otherwise it keeps the file's exact
 /// bytes, so that it applies. Empty if it would show a secret, or if a changed line also holds
