@@ -12,6 +12,12 @@ inputs:
   fail-on:
     description: error, warning, note or never. Empty means as configured, or else warning
     default: ""
+  fail-on-new-access:
+    description: On a pull request, whether the job fails unless it is proved to add no access
+    default: "false"
+  only-new-findings:
+    description: On a pull request, whether to report only the findings that it adds
+    default: "false"
   upload-sarif:
     description: "Whether to upload to code scanning, which needs security-events: write"
     default: "true"
@@ -23,6 +29,9 @@ outputs:
   status:
     description: 0 if clean, 1 for findings, 2 if the job could not be done
     value: ${{ steps.check.outputs.status }}
+  relation:
+    description: On a pull request, equal, narrower, wider, incomparable or unknown
+    value: ${{ steps.check.outputs.relation }}
   sarif-file:
     description: The path of the SARIF report; empty if the job could not be done
     value: ${{ steps.check.outputs.sarif-file }}
@@ -53,6 +62,9 @@ runs:
         INPUT_PATHS: ${{ inputs.paths }}
         INPUT_ARGS: ${{ inputs.args }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
+        INPUT_FAIL_ON_NEW_ACCESS: ${{ inputs.fail-on-new-access }}
+        INPUT_ONLY_NEW_FINDINGS: ${{ inputs.only-new-findings }}
+        BASE_COMMIT: ${{ github.event.pull_request.base.sha }}
       run: '"$GITHUB_ACTION_PATH/tools/action" check'
     - if: inputs.upload-sarif == 'true' && steps.check.outputs.sarif-file != ''
       uses: github/codeql-action/upload-sarif@8aad20d150bbac5944a9f9d289da16a4b0d87c1e # v4.36.2

@@ -109,4 +109,40 @@ TEST_CASE("the action gives SARIF, annotations, a summary and the status from on
   CHECK(action_output("key").starts_with("rolecall-Linux-X64-"));
 }
 
+TEST_CASE("on a pull request, the action lists access changes and can gate on them") {
+  const Workdir dir;
+  put(".gitignore", ".tmp\n.out\n.summary\n");
+  put("iam/old.json", story());
+  commit_all();
+  put("queue/new.json", policy({allow("sqs:SendMessage", "arn:aws:sqs:eu-west-1:111122223333:a")}));
+  const std::string request = "BASE_COMMIT=HEAD INPUT_ARGS='--fail-on warning --region eu-west-1' ";
+  action(request);
+  CHECK(action_output("status") == "1");
+  CHECK(action_output("relation") == "wider");
+  CHECK(get(".summary").contains("- Gains: sqs:SendMessage"));
+  action(request + "INPUT_ONLY_NEW_FINDINGS=true");
+  CHECK(action_output("status") == "0");
+  action(request + "INPUT_ONLY_NEW_FINDINGS=true INPUT_FAIL_ON_NEW_ACCESS=true");
+  CHECK(action_output("status") == "1");
+}
+
+TEST_CASE("the action fetches the base of a merge commit that was checked out without history") {
+  const Workdir dir;
+  {
+    put("origin/p.json", policy({allow("s3:GetObject")}));
+    const Workdir origin("origin");
+    commit_all();
+    REQUIRE(shell("git branch base").status == 0);
+    put("p.json", policy({allow("s3:GetObject s3:PutObject")}));
+    commit_all();
+    REQUIRE(shell("git branch change && git reset -q --hard base && git -c user.name=test -c "
+                  "user.email=test@example.com merge -q --no-ff change -m merge")
+                .status == 0);
+  }
+  REQUIRE(shell("git clone -q --depth 1 file://$PWD/origin clone").status == 0);
+  const Workdir clone("clone");
+  action("BASE_COMMIT=stale GITHUB_SHA=$(git rev-parse HEAD) GITHUB_REF=refs/pull/1/merge");
+  CHECK(action_output("relation") == "wider");
+}
+
 }  // namespace rolecall::test
