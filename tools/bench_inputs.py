@@ -36,6 +36,21 @@ def attached(team: int) -> list[str]:
     return [f"arn:aws:iam::aws:policy/{name}" for name in names]
 
 
+def module(team: int) -> str:
+    return f"""provider "aws" {{ region = "eu-west-1" }}
+resource "aws_iam_role" "team" {{
+  name                = "team-{team}"
+  assume_role_policy  = jsonencode({json.dumps(trust(team))})
+  managed_policy_arns = {json.dumps(attached(team))}
+}}
+resource "aws_iam_role_policy" "team" {{
+  role   = aws_iam_role.team.id
+  policy = jsonencode({json.dumps(grants(team))})
+}}
+resource "aws_sqs_queue" "jobs" {{ name = "jobs-{team}" }}
+"""
+
+
 def template(resources: int) -> str:
     parts: dict[str, Any] = {}
     for team in range(resources // 4):

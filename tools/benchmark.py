@@ -1,12 +1,14 @@
 #!/usr/bin/env python3
 """Measures CPU time against baselines taken in the same run. Run it with ./dev bench."""
 
+import contextlib
 import json
 import os
 import statistics
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 import bench_inputs
@@ -134,6 +136,26 @@ def time_commands() -> None:
         print(f"{form}, in ms: {', '.join(times)}", flush=True)
 
 
+def time_tree_diff() -> None:
+    """Times `diff --base` on a change to one file among 1,000 units, against one `check`."""
+    for form, write in (
+        ("main.tf", bench_inputs.module),
+        ("policy.json", lambda team: json.dumps(bench_inputs.grants(team))),
+    ):
+        with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+            for team in range(1000):
+                Path(f"team-{team}").mkdir()
+                Path(f"team-{team}/{form}").write_text(write(team))
+            git = ["git", "-c", "user.name=bench", "-c", "user.email=bench@example.com"]
+            for words in (["init", "-q"], ["add", "."], ["commit", "-qm", "base"]):
+                subprocess.run([*git, *words], check=True)
+            Path(f"team-1/{form}").write_text(write(2))
+            time.sleep(1)  # git reads every file that is as new as its index
+            subprocess.run([*git, "status"], check=True, capture_output=True)
+            diff = [ROLECALL, "diff", "--base", "HEAD"]
+            compare(f"one change in 1,000 of {form}", diff, [ROLECALL, "check"], 15)
+
+
 def time_large_inputs() -> None:
     sizes = (
         ("template of {} resources", bench_inputs.template, 500),
@@ -172,6 +194,7 @@ def main() -> None:
     time_commands()
     time_large_inputs()
     time_many_files()
+    time_tree_diff()
     batch = DATA / "batch.jsonl"
     lines = (ROOT / "corpus/decisions.jsonl").read_text() * 100
     batch.write_text(lines)
