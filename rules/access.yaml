@@ -7,6 +7,7 @@
 
 # Types whose meaning is compared. Each key lists properties, and any other property is a gap.
 #   declares       the kind of holder that the resource is
+#   named-by       the property that holds its name, where rolecall does not derive one
 #   holders        by kind, the properties that name the holders that the rest applies to
 #   managed        the policy that the resource is, which others attach
 #   policies, trust    policies, or lists of entries that hold one
@@ -18,6 +19,7 @@
 #   summarised     inputs whose whole effect the module's summary describes, as dotted paths
 #   maps, blocks   inputs that are looked into: maps of objects under any keys, and plain objects
 #   ignores        properties that give no access
+#   not-ignored    dotted paths that are gaps in spite of `always-ignored`
 #   plain          its other properties are read as those of a `plain` type
 #   only-changes   its gaps matter only if it exists on both sides
 #   off-by-default an input that is false is the same as none
@@ -90,6 +92,9 @@ compared:
     holders: {resource: [secret_arn, SecretId]}
     policies: [policy, ResourcePolicy]
     ignores: [block_public_policy]
+  aws_opensearch_domain: &search {declares: domain, named-by: domain_name, policies: [access_policies], plain: true}
+  aws_elasticsearch_domain: *search
+  aws_ecr_repository: {declares: repository, named-by: name, plain: true}
   aws_opensearch_domain_policy: &domain {holders: {domain: [domain_name]}, policies: [access_policies]}
   aws_elasticsearch_domain_policy: *domain
   aws_cloudwatch_log_resource_policy: {holders: {log policy: [policy_name]}, policies: *document}
@@ -117,7 +122,7 @@ compared:
     ignores: [alias, version, default_tags, ignore_tags, "skip_*", max_retries, retry_mode, allowed_account_ids,
               forbidden_account_ids, "s3_*", "use_*_endpoint"]
   downloaded module: {only-changes: true}
-  terragrunt: {blocks: [inputs, locals]}
+  terragrunt: {blocks: [inputs, locals], not-ignored: ["*"]}
 
   module eks.tf:
     maps: [eks_managed_node_groups, self_managed_node_groups, access_entries, addons, cluster_addons]
@@ -150,6 +155,7 @@ compared:
               cluster_name, namespace, service_account]
   eksctl:
     off-by-default: true
+    not-ignored: [iam.serviceAccounts.metadata.name]
     blocks: [metadata, iam, accessConfig, nodeGroups, managedNodeGroups, addons, serviceAccounts, podIdentityAssociations,
              withAddonPolicies, wellKnownPolicies, iamIdentityMappings]
     summarised: ["*.attachPolicy", "*.attachPolicyARNs", "*.permissionPolicy", "*.permissionPolicyARNs", "*.permissionsBoundary*",
@@ -179,7 +185,7 @@ plain:
    "aws_rds_*_group", "aws_docdb_cluster", aws_docdb_cluster_instance, "aws_docdb_*_group", aws_neptune_cluster,
    aws_neptune_cluster_instance, "aws_neptune_*_group", aws_dynamodb_table, aws_elasticache_cluster, "aws_elasticache_*t_group",
    aws_elasticache_parameter_group, aws_elasticache_replication_group, aws_efs_file_system, aws_efs_mount_target,
-   aws_opensearch_domain, aws_elasticsearch_domain, aws_ecr_repository, aws_ecr_pull_through_cache_rule, "aws_ecs_*",
+   aws_ecr_pull_through_cache_rule, "aws_ecs_*",
    aws_kms_key, aws_kms_alias, aws_sqs_queue, aws_sns_topic, aws_secretsmanager_secret, aws_ssm_parameter, aws_s3_object,
    aws_s3_bucket_object, aws_s3_bucket_versioning, "aws_s3_bucket_*_configuration", aws_s3_bucket_notification,
    aws_s3_bucket_logging, aws_s3_bucket_metric, aws_lambda_function, aws_lambda_alias, aws_lambda_layer_version,

@@ -30,8 +30,11 @@ std::string with_one_token_changed(const std::string& text, Random& random) {
     tokens.emplace_back(token.data(), token.size());
   if (tokens.empty()) return text;
   const std::string_view old = random.pick(tokens);
-  return std::string(text).replace(static_cast<size_t>(old.data() - text.data()), old.size(),
-                                   random.pick(random.one_in(2) ? tokens : kWidening));
+  const auto start = static_cast<size_t>(old.data() - text.data());
+  const std::string_view replacement = random.pick(random.one_in(2) ? tokens : kWidening);
+  // Terraform refuses `aws_iam_role.app.*` where a name belongs, which rolecall does not check.
+  if (replacement == "*" && text.substr(0, start).ends_with('.')) return text;
+  return std::string(text).replace(start, old.size(), replacement);
 }
 
 /// A value for each variable or parameter that has no default.
@@ -59,6 +62,9 @@ std::string role_that_gains(const Overlay& files, const std::string& name,
   };
   const Unit before = load("old");
   const Unit after = load("new");
+  // Code that cannot be deployed gains nothing.
+  if (std::ranges::contains(after.model.diagnostics, "invalid-template", &Diagnostic::rule))
+    return {};
   for (const Role& role : after.model.roles) {
     const Role* old =
         find_first(before.model.roles, [&](const Role& each) { return each.name == role.name; });

@@ -138,6 +138,23 @@ TEST_CASE("a weaker access policy is narrower, and a new cluster admin is danger
   CHECK(result.out.contains("dangerous: it becomes an administrator of a cluster"));
 }
 
+TEST_CASE("giving eksctl's role to another service account is noticed") {
+  const std::string config =
+      "apiVersion: eksctl.io/v1alpha5\nkind: ClusterConfig\nmetadata: {name: shop}\n"
+      "iam: {serviceAccounts: [{metadata: {name: mailer}, roleName: app, attachPolicyARNs: [x]}]}";
+  CHECK(diff_of("c.yaml", config, replace_all(config, "mailer", "default")) == "unknown");
+}
+
+TEST_CASE("a Deny that goes with its resource gives nothing") {
+  const std::string bucket = "resource \"aws_s3_bucket\" \"b\" { bucket = \"logs\" }\n";
+  const std::string limit = R"(resource "aws_s3_bucket_policy" "b" {
+  bucket = "logs"
+  policy = jsonencode({ Statement = [{ Effect = "Deny", Principal = "*", Action = "s3:Delete*", Resource = "*" }] })
+})";
+  CHECK(edited(bucket + limit, limit, "") == "wider");
+  CHECK(edited(bucket + limit, bucket + limit, "") == "equal");
+}
+
 TEST_CASE("a witness has a real ARN") {
   const auto stack = [](std::string_view name) {
     return format_text("arn:aws:cloudformation:*:*:stack/{}/*", name);

@@ -54,7 +54,7 @@ bool is_terraform_input(std::string_view path);
 bool may_give_access_unread(std::string_view name);
 bool gives_access_unread(const Source& source);
 /// Records for `diff` that a whole file could not be read, with the reason.
-void add_unread_file(const Source& source, std::string why, Model& model);
+void add_unread_file(const Source& source, std::string_view why, Model& model);
 /// The names that a Terraform variable file sets; nothing if it does not parse.
 std::optional<std::vector<std::string>> variables_set_by(const SourcePtr& source);
 

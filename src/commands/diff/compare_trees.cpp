@@ -193,24 +193,32 @@ class TreeComparison {
           new_.project().is_given(file) ||
           !is_in_bounds(files, new_.project().bound_of(file), file))
         continue;
-      const auto names = variables_set_by(read_source(files, file));
-      if (!names && differs(file))
+      add_variants_with(file, pairs);
+    }
+  }
+
+  void add_variants_with(const Path& file, std::vector<UnitPair>& pairs) {
+    const bool has_changed = differs(file);
+    std::optional<std::vector<std::string>> names =
+        variables_set_by(read_source(new_.files(), file));
+    if (!names) {
+      if (has_changed)
         result_.doubts.push_back(
             {{file.shown(), 1},
              "a variable file changes that does not parse, and may be encrypted"});
-      const Path old_file = old_.counterpart(file, new_);
-      std::vector<std::string> all = names.value_or(std::vector<std::string>());
-      if (differs(file) && old_.files().kind(old_file) == FileKind::File)
-        all.append_range(variables_set_by(read_source(old_.files(), old_file))
-                             .value_or(std::vector<std::string>()));
-      for (const Surveyed* module :
-           names ? modules_for(file, all) : std::vector<const Surveyed*>()) {
-        if (!differs(file) && !selected_.contains(std::string(module->spec.path.folder_key())))
-          continue;
-        UnitPair& pair = pairs.emplace_back(pair_at(module->spec.path));
-        if (pair.old_spec) pair.old_spec->variable_file = old_file;
-        if (pair.new_spec) pair.new_spec->variable_file = file;
-      }
+      return;
+    }
+    const Path old_file = old_.counterpart(file, new_);
+    if (has_changed && old_.files().kind(old_file) == FileKind::File)
+      names->append_range(variables_set_by(read_source(old_.files(), old_file))
+                              .value_or(std::vector<std::string>()));
+    for (const Surveyed* module : modules_for(file, *names)) {
+      if (!has_changed && !selected_.contains(std::string(module->spec.path.folder_key())))
+        continue;
+      UnitPair pair = pair_at(module->spec.path);
+      if (pair.old_spec) pair.old_spec->variable_file = old_file;
+      if (pair.new_spec) pair.new_spec->variable_file = file;
+      pairs.push_back(std::move(pair));
     }
   }
 

@@ -41,6 +41,27 @@ SideName resolve_name(const std::string& text, const FileSystem& work_tree, Git&
   return name;
 }
 
+/// Settles what a name means beside the other, and returns whether it is a folder. Throws `Error`
+/// if it does not exist.
+bool settle(SideName& own, const SideName& other, const FileSystem& work_tree) {
+  if (!own.files) return work_tree.kind(own.path) == FileKind::Folder;
+  // In `diff HEAD:. .`, both dots mean the same folder.
+  if (own.text.ends_with(":.") && !other.revision && other.path == work_tree.working_folder())
+    own.path = own.files->named("./");
+  // git cannot list a folder of its index, but it can compare one with the work tree's.
+  if (own.revision == "" && !other.revision && own.files->as_folder(own.path) == other.path) {
+    own.path = own.files->counterpart(other.path);
+    return true;
+  }
+  const FileKind kind = own.files->kind(own.path);
+  if (kind == FileKind::Missing)
+    throw Error(
+        format_text("cannot read {}: it is no file, and git has no such path in that revision (a "
+                    "path starts at the repository's root, or with ./ here)",
+                    own.text));
+  return kind == FileKind::Folder;
+}
+
 Changes changes_from_git(std::span<const Git::Change> listed, const Path& root) {
   Changes changes{.is_complete = true};
   for (const Git::Change& change : listed) {
@@ -116,7 +137,8 @@ void Sides::open_base(const DiffOptions& options, const FileSystem& work_tree) {
   const std::string commit = git.merge_base(options.base);
   const Path root = repository_root(work_tree);
   const std::vector<Git::Change> listed = Git::changes(root, commit, std::nullopt);
-  auto base = std::make_unique<RevertedWorkTree>(git, options.base, listed, work_tree);
+  auto base = std::make_unique<RevertedWorkTree>(
+      git, options.base == commit ? commit.substr(0, 10) : options.base, listed, work_tree);
   std::vector<Path> new_roots;
   std::vector<Path> old_roots;
   for (const std::string& spelling : options.project.paths) {
@@ -131,6 +153,7 @@ void Sides::open_base(const DiffOptions& options, const FileSystem& work_tree) {
     new_roots.push_back(path);
   }
   if (new_roots.empty()) new_roots.push_back(work_tree.working_folder());
+  old_roots.reserve(new_roots.size());
   for (const Path& path : new_roots) old_roots.push_back(base->counterpart(path));
   old_side = std::make_unique<Side>(work_tree, std::move(base), std::move(old_roots));
   new_side = std::make_unique<Side>(work_tree, nullptr, std::move(new_roots));
@@ -143,33 +166,17 @@ void Sides::open_named(const std::vector<std::string>& names, const FileSystem& 
   std::array sides = {resolve_name(names[0], work_tree, git),
                       resolve_name(names[1], work_tree, git)};
   const Path root = repository_root(work_tree);
-  bool are_trees = true;
-  for (const auto& [own, other] : {std::tie(sides[0], sides[1]), std::tie(sides[1], sides[0])}) {
-    // In `diff HEAD:. .`, both dots mean the same folder.
-    if (own.revision && own.text.ends_with(":.") && !other.revision &&
-        other.path == work_tree.working_folder())
-      own.path = own.files->named("./");
-    const FileKind kind = (own.files ? *own.files : work_tree).kind(own.path);
-    // git cannot list a folder of its index, but it can compare one with the work tree's.
-    const bool is_index = own.revision == "" && !other.revision && other.path.name().empty() &&
-                          own.files->as_folder(own.path) == other.path;
-    if (is_index) own.path = own.files->counterpart(other.path);
-    if (kind == FileKind::Missing && !is_index)
-      throw Error(
-          format_text("cannot read {}: it is no file, and git has no such path in that revision (a "
-                      "path starts at the repository's root, or with ./ here)",
-                      own.text));
-    are_trees = are_trees && (kind == FileKind::Folder || is_index);
-  }
+  const std::array are_folders = {settle(sides[0], sides[1], work_tree),
+                                  settle(sides[1], sides[0], work_tree)};
+  const bool are_trees = are_folders[0] && are_folders[1];
   const bool is_one_folder =
       are_trees && sides[0].path == sides[1].path && (sides[0].revision || sides[1].revision);
   if (is_one_folder) {
     SideName& committed = sides[sides[0].revision ? 0 : 1];
+    const std::string from = committed.revision.value_or("");
     const std::optional<std::string> to = sides[sides[0].revision ? 1 : 0].revision;
-    const std::vector<Git::Change> listed = Git::changes(root, *committed.revision, to);
-    if (!to)
-      committed.files =
-          std::make_unique<RevertedWorkTree>(git, *committed.revision, listed, work_tree);
+    const std::vector<Git::Change> listed = Git::changes(root, from, to);
+    if (!to) committed.files = std::make_unique<RevertedWorkTree>(git, from, listed, work_tree);
     changes = changes_from_git(listed, root);
   }
   old_side =
@@ -179,7 +186,7 @@ void Sides::open_named(const std::vector<std::string>& names, const FileSystem& 
   if (are_trees && !is_one_folder) changes.emplace();
 }
 
-void Sides::find_changes_by_reading(Changes& found) {
+void Sides::find_changes_by_reading(Changes& found) const {
   std::set<Path> paths;
   for (Side* side : {old_side.get(), new_side.get()}) {
     GitIgnore ignore(side->files());

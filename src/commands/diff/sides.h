@@ -72,7 +72,7 @@ struct Sides {
  private:
   void open_base(const DiffOptions& options, const FileSystem& work_tree);
   void open_named(const std::vector<std::string>& names, const FileSystem& work_tree);
-  void find_changes_by_reading(Changes& found);
+  void find_changes_by_reading(Changes& found) const;
 };
 
 }  // namespace rolecall

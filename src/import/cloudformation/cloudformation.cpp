@@ -175,7 +175,12 @@ Value Template::attribute(std::string_view id, std::string_view name, Span span)
   const auto get = [&](std::string_view wanted) { return setting(entry, wanted); };
   const Value derived =
       Derivation{entry.type, entry.address, get, stack_.location, arena_, span}.attribute(name);
-  if (derived || !arena_.is_exact()) return derived ? derived : unknown();
+  if (derived) return derived;
+  return arena_.is_exact() ? arena_.hiding(bare_name(unknown()), origin_of(entry, name), span)
+                           : unknown();
+}
+
+Value Template::origin_of(Entry& entry, std::string_view name) {
   // What AWS chooses depends only on the resource's name. A custom resource may return anything.
   const bool is_custom = !(*entry.node)["Type"].text.starts_with("AWS::");
   Values origin;
@@ -183,7 +188,7 @@ Value Template::attribute(std::string_view id, std::string_view name, Span span)
     if (written.key.ends_with("Name") || written.key == name || is_custom)
       origin.push_back(setting(entry, written.key));
   }
-  return arena_.hiding(bare_name(unknown()), arena_.object(origin, span), span);
+  return arena_.object(origin, entry.node->span);
 }
 
 Template* Template::nested_stack(Entry& entry) {
@@ -221,6 +226,29 @@ Template* Template::nested_stack(Entry& entry) {
   return entry.nested.get();
 }
 
+Values Template::settings_of(Entry& entry, bool mapped) {
+  Values settings;
+  for (const Value& written : written_settings(entry).items()) {
+    if ((!mapped && !written.key.contains("Polic") && !arena_.is_exact()) ||
+        written.key == "UserData")
+      continue;
+    if (Value value = setting(entry, written.key)) settings.push_back(value);
+    if (!written.key.starts_with("Fn::")) continue;
+    // A macro may replace any of the properties before it.
+    if (!arena_.is_exact()) settings.clear();
+    if (arena_.is_exact() && !settings.empty() && settings.back().key == written.key)
+      settings.pop_back();
+    settings.push_back(keyed("", unread_call(written)));
+    settings.back().spread = true;
+  }
+  // The properties as a whole may be a call, such as Fn::If.
+  if (const Value& whole = written_settings(entry); whole.is_unknown() && arena_.is_exact()) {
+    settings.push_back(keyed("", evaluate(whole)));
+    settings.back().spread = true;
+  }
+  return settings;
+}
+
 void Template::declare_one(Entry& entry) {
   const Value& node = *entry.node;
   const std::string_view type = node["Type"].text;
@@ -241,25 +269,7 @@ void Template::declare_one(Entry& entry) {
                            setting(entry, "Parameters"));
   }
   const bool mapped = is_mapped(entry.type);
-  Values settings;
-  for (const Value& written : written_settings(entry).items()) {
-    if ((!mapped && !written.key.contains("Polic") && !arena_.is_exact()) ||
-        written.key == "UserData")
-      continue;
-    if (Value value = setting(entry, written.key)) settings.push_back(value);
-    if (!written.key.starts_with("Fn::")) continue;
-    // A macro may replace any of the properties before it.
-    if (!arena_.is_exact()) settings.clear();
-    if (arena_.is_exact() && !settings.empty() && settings.back().key == written.key)
-      settings.pop_back();
-    settings.push_back(keyed("", unread_call(written)));
-    settings.back().spread = true;
-  }
-  // The properties as a whole may be a call, such as Fn::If.
-  if (const Value& whole = written_settings(entry); whole.is_unknown() && arena_.is_exact()) {
-    settings.push_back(keyed("", evaluate(whole)));
-    settings.back().spread = true;
-  }
+  const Values settings = settings_of(entry, mapped);
   if (!mapped && settings.empty() && !arena_.is_exact()) return;
   const Dialect dialect =
       type.starts_with("Custom::AWSCDK-EKS") ? Dialect::Cdk : Dialect::CloudFormation;

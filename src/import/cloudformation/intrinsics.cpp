@@ -87,8 +87,16 @@ Value Template::container(const Value& node) {
 
 Value Template::unknown_call(std::string_view function, const Value& written, const Value& given,
                              Span span) {
-  return arena_.unknown_result(format_text("{} {}", function, code_of(written)), function,
-                               {&given, 1}, span);
+  Values inputs = {given};
+  if (arena_.is_exact()) {
+    const std::string_view map = nth(given, 0).text;
+    if (function == "Transform") add_dependencies(written, inputs);
+    if (function == "FindInMap")
+      inputs.push_back(has_symbol(map) ? root_["Mappings"] : root_["Mappings"][map]);
+    if (function == "Ref") inputs.append_range(std::array{root_["Parameters"], arguments_});
+  }
+  return arena_.unknown_result(format_text("{} {}", function, code_of(written)), function, inputs,
+                               span);
 }
 
 std::string Template::guard_of(std::string_view condition, bool holds) {
@@ -172,14 +180,7 @@ Value Template::call(std::string_view function, const Value& argument, Span span
       index && *index >= 0 && *index < 1e6 && !is_open(nth(given, 1))) {
     if (const Value& chosen = nth(nth(given, 1), static_cast<size_t>(*index))) return chosen;
   }
-  if (!arena_.is_exact()) return unknown_call(function, argument, given, span);
-  Values inputs = {given};
-  if (function == "Transform") add_dependencies(argument, inputs);
-  if (function == "FindInMap")
-    inputs.push_back(has_symbol(nth(given, 0).text) ? root_["Mappings"]
-                                                    : root_["Mappings"][nth(given, 0).text]);
-  if (function == "Ref") inputs.append_range(std::array{root_["Parameters"], arguments_});
-  return unknown_call(function, argument, arena_.list(inputs, span), span);
+  return unknown_call(function, argument, given, span);
 }
 
 Value Template::join(const Value& separator, const Value& list, Span span) {

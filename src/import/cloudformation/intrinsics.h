@@ -39,6 +39,10 @@ class Template {
   Value reference(std::string_view name, Span span);
   Value parameter(const Value& declared, Span span);
   Template* nested_stack(Entry& entry);
+  /// What an attribute that only the deployment knows depends on.
+  Value origin_of(Entry& entry, std::string_view name);
+  /// Evaluates a resource's properties. Unless it is `mapped`, a check needs only its policies.
+  Values settings_of(Entry& entry, bool mapped);
   void declare_one(Entry& entry);
   void declare_macros();
   void fault(Span span, std::string message);

@@ -9,6 +9,31 @@
 
 namespace rolecall {
 
+namespace {
+
+/// The values of a Helm release that `chart_values` leaves out, and that may annotate a service
+/// account.
+Values unread_values(const Value& settings) {
+  Values unread;
+  for (const Value& file : settings["values"].as_list()) {
+    for (const Value& document : decode_data(unguarded(file).item)) {
+      if (document.is_unknown() || (file.spread && encode_json(document).contains("role-arn")))
+        unread.push_back(file);
+    }
+  }
+  for (const std::string_view list : {"set", "set_sensitive"}) {
+    for (const Value& entry : settings[list].as_list()) {
+      const Value name = property(unguarded(entry).item, "name");
+      const bool is_left_out = entry.spread || list != "set" || has_symbol(name.text);
+      if (name.is_unknown() || (is_left_out && name.text.contains("role-arn")))
+        unread.push_back(entry);
+    }
+  }
+  return unread;
+}
+
+}  // namespace
+
 /// Fills in the rest of one of the rule's `assigns` templates, once for each item of each list.
 void StackHolders::assign(Reading& reading, const Target& target, const std::string& done,
                           std::string_view rest) {
@@ -46,7 +71,10 @@ void StackHolders::add_access_policy(const Target& target, const Value& associat
       added.includes.push_back(text(weaker.text, pattern));
   };
   const std::vector<Unguarded> namespaces = unguarded_items(property(scope, "namespaces"));
-  if (is_cluster_wide) return add("", "");
+  if (is_cluster_wide) {
+    add("", "");
+    return;
+  }
   if (type != "namespace" || namespaces.empty()) add(format_text("the scope {} of ", type), "");
   for (const auto& [name, guard] : namespaces)
     add(format_text("namespace {} of ", name.text), guard);
@@ -84,21 +112,7 @@ void StackHolders::add_release(const Declaration& release) {
     writer_.add_gap(holder_of(release), "values that may give a role to a service account", value,
                     release.guard);
   };
-  for (const Value& file : settings["values"].as_list()) {
-    for (const Value& document : decode_data(unguarded(file).item)) {
-      const bool is_optional = file.spread && encode_json(document).contains("role-arn");
-      if (document.is_unknown() || is_optional) unread(file);
-    }
-  }
-  for (const std::string_view list : {"set", "set_sensitive"}) {
-    for (const Value& entry : settings[list].as_list()) {
-      const Value item = unguarded(entry).item;
-      const bool is_hidden = entry.spread || list != "set";
-      if (item.is_unknown() || item["name"].is_unknown() ||
-          (is_hidden && item["name"].text.contains("role-arn")))
-        unread(entry);
-    }
-  }
+  std::ranges::for_each(unread_values(settings), unread);
   const ChartValues values = chart_values(settings);
   for (const auto& [path, role] : values) {
     const bool is_open_annotations = role.is_unknown() && icontains(path, "serviceAccount");
@@ -118,7 +132,6 @@ void StackHolders::add_release(const Declaration& release) {
 }
 
 void StackHolders::add_kubernetes(const Declaration& declaration) {
-  if (declaration.type == "helm_release") return add_release(declaration);
   const auto resolve = [&](std::string_view kind, const Value& reference) -> Holder& {
     return holder_named(kind, reference, {.address = declaration.address});
   };

@@ -42,8 +42,8 @@ bool HolderWriter::is_in_a_gap(std::string_view text) const {
 }
 
 void HolderWriter::add_grant(Holder& holder, Grant grant) {
-  size_t hash =
-      boost::hash_value(std::tuple(grant.use, grant.guard, grant.policy->expands_variables));
+  size_t hash = boost::hash_value(
+      std::tuple(static_cast<int>(grant.use), grant.guard, grant.policy->expands_variables));
   for (const Statement& statement : grant.policy->statements) {
     boost::hash_combine(hash, arena_.hash_of(*statement.node));
   }
@@ -97,7 +97,7 @@ void HolderWriter::add_policy(Holder& holder, Grant::Use use, const Policy& poli
   add_grant(holder, {use, &known, guard});
 }
 
-void add_unread_file(const Source& source, std::string why, Model& model) {
+void add_unread_file(const Source& source, std::string_view why, Model& model) {
   Holder& holder = model.holders[format_text("the file {}", source.path().name())];
   holder.span = source.span(0, 0);
   holder.gaps.add({Gap::Kind::Uncompared, holder.span, format_text("its text ({})", why),

@@ -34,8 +34,6 @@ class HolderWriter {
                      const std::string& guard);
   void add_grant(Holder& holder, Grant grant);
   void note_texts(const Value& value);
-  void add_auth_entry(const Value& entry, const std::string& where, const std::string& guard,
-                      const Resolve& resolve);
 
   ValueArena& arena_;
   Model& model_;

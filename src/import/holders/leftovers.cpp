@@ -21,6 +21,21 @@ bool tests_own_tags(const Holder& holder) {
   });
 }
 
+/// Whether a type's entry says that the property at `path` needs no gap.
+bool is_harmless(const Value& entry, std::string_view path, const Value& value) {
+  if (value.kind == Value::Kind::Null) return true;
+  if (!entry || is_listed(path, entry["not-ignored"])) return false;
+  const std::string_view name = after_last(path, '.');
+  return is_listed(name, entry["ignores"]) || is_listed(name, access_rules("always-ignored")) ||
+         is_listed(path, entry["summarised"]) || (entry["off-by-default"] && value.text == "false");
+}
+
+/// The name that an item of a list gives itself, if any.
+std::string_view own_name_of(const Value& item) {
+  return item["metadata"] ? item["metadata"]["name"].text
+                          : property(item, "name", "serviceAccountName").text;
+}
+
 std::string joined_path(std::string_view start, std::string_view key) {
   return start.empty() ? std::string(key) : format_text("{}.{}", start, key);
 }
@@ -83,34 +98,38 @@ void StackHolders::add_plain_leftover(const Reading& reading, const Leftover& pa
   }
 }
 
+void StackHolders::add_nested_leftovers(const Reading& reading, const Leftover& part,
+                                        const Value& listed, std::string_view key) {
+  const auto [object, guard] = unguarded(listed);
+  const std::string shown = key.empty() ? part.shown : joined_path(part.shown, key);
+  if (!object.is_object()) {
+    add_leftover_gap(reading, {object, part.path, shown, part.guard + guard});
+    return;
+  }
+  for (const Value& member : object.items())
+    add_leftover(reading, {member, joined_path(part.path, member.key),
+                           joined_path(shown, member.key), part.guard + guard});
+}
+
 void StackHolders::add_leftover(const Reading& reading, const Leftover& part) {
   const Value& entry = reading.rule.entry;
   const Value& value = part.value;
-  const std::string_view name = after_last(part.path, '.');
-  const bool is_ignored = entry && (is_listed(name, entry["ignores"]) ||
-                                    is_listed(name, access_rules("always-ignored")));
-  if (is_ignored || is_listed(part.path, entry["summarised"]) || value.kind == Value::Kind::Null ||
-      (entry["off-by-default"] && value.text == "false") ||
+  // A module may have a default other than an empty value.
+  if (is_harmless(entry, part.path, value) ||
       (is_unset(value) && !reading.declaration.full_type.starts_with("module")))
     return;
-  const bool is_map = is_listed(name, entry["maps"]);
-  if ((!is_map && !is_listed(name, entry["blocks"])) || !(value.is_object() || value.is_array())) {
-    if (!add_own_policy(reading, part)) add_leftover_gap(reading, part);
-    return;
-  }
-  for (const Value& listed : is_map || value.is_array() ? value.items() : std::span(&value, 1)) {
-    const auto [object, guard] = unguarded(listed);
-    const Value& label = object["metadata"] ? object["metadata"]["name"]
-                                            : property(object, "name", "serviceAccountName");
-    const std::string_view key = is_map ? listed.key : label.text;
-    const std::string shown =
-        key.empty() || &listed == &value ? part.shown : joined_path(part.shown, key);
-    if (!object.is_object())
-      add_leftover_gap(reading, {object, part.path, shown, part.guard + guard});
-    for (const Value& member : object.is_object() ? object.items() : std::span<const Value>()) {
-      add_leftover(reading, {member, joined_path(part.path, member.key),
-                             joined_path(shown, member.key), part.guard + guard});
-    }
+  const std::string_view name = after_last(part.path, '.');
+  const bool is_block = is_listed(name, entry["blocks"]);
+  if (is_listed(name, entry["maps"]) && value.is_object()) {
+    for (const Value& member : value.items())
+      add_nested_leftovers(reading, part, member, member.key);
+  } else if (is_block && value.is_array()) {
+    for (const Value& item : value.items())
+      add_nested_leftovers(reading, part, item, own_name_of(item));
+  } else if (is_block && value.is_object()) {
+    add_nested_leftovers(reading, part, value, "");
+  } else if (!add_own_policy(reading, part)) {
+    add_leftover_gap(reading, part);
   }
 }
 

@@ -45,11 +45,17 @@ class LooseReader {
     }
     const bool is_statement =
         property(node, "Effect") && property(node, "Action", "actions", "NotAction");
-    if (node.is_object() && is_statement) return add_gap(path, node);
-    if (has_policies_ && !holds_next_policy(node) && is_access_word(node.key))
-      return add_gap(path, node);
+    if ((node.is_object() && is_statement) ||
+        (has_policies_ && !holds_next_policy(node) && is_access_word(node.key))) {
+      add_gap(path, node);
+      return;
+    }
     if (const std::string lines = lines_with_access(node.text); !lines.empty())
-      return add_gap(path, arena_.string(lines, node.span));
+      add_gap(path, arena_.string(lines, node.span));
+    visit_items(node, path);
+  }
+
+  void visit_items(const Value& node, const std::string& path) {
     std::map<std::string, size_t> seen;
     for (const Value& item : node.items()) {
       std::string step(node.is_object() ? item.key : name_of(item));

@@ -7,8 +7,10 @@
 
 namespace rolecall {
 
-void HolderWriter::add_auth_entry(const Value& entry, const std::string& where,
-                                  const std::string& guard, const Resolve& resolve) {
+namespace {
+
+void add_auth_entry(const Value& entry, const std::string& where, const std::string& guard,
+                    const HolderWriter::Resolve& resolve) {
   const Value& arn = property(entry, "rolearn", "userarn", "arn");
   Holder& principal = resolve("principal", arn);
   const auto assign = [&](const std::string& what, const std::string& own_guard, bool is_admin) {
@@ -27,6 +29,28 @@ void HolderWriter::add_auth_entry(const Value& entry, const std::string& where,
                                                where};
   }
 }
+
+/// Adds the entries of a ConfigMap that is or may be aws-auth. Returns those that cannot be read.
+Values add_auth_map(const Value& data, bool is_certain, const std::string& where,
+                    const std::string& guard, const HolderWriter::Resolve& resolve) {
+  if (data.is_unknown()) return {data};
+  Values unread;
+  for (const Value& list : data.items()) {
+    for (const Value& entries : decode_data(list)) {
+      for (const Value& listed : entries.as_list()) {
+        const auto [entry, own_guard] = unguarded(listed);
+        if (entry.is_object() && !is_open(entry) && property(entry, "rolearn", "userarn", "arn")) {
+          add_auth_entry(entry, where, guard + own_guard, resolve);
+        } else if (is_certain || list.key.starts_with("map")) {
+          unread.push_back(listed);
+        }
+      }
+    }
+  }
+  return unread;
+}
+
+}  // namespace
 
 bool HolderWriter::add_manifest(const Value& manifest, const std::string& owner,
                                 std::string_view provider, const std::string& guard,
@@ -54,20 +78,9 @@ bool HolderWriter::add_manifest(const Value& manifest, const std::string& owner,
          format_text("the node class {}", name));
   } else if (kind == "ConfigMap" && (name == "aws-auth" || metadata.is_unknown() ||
                                      property(metadata, "name").is_unknown())) {
-    const Value& data = manifest["data"];
-    if (data.is_unknown()) unread("aws-auth", data);
-    for (const Value& list : data.items()) {
-      for (const Value& entries : decode_data(list)) {
-        for (const auto& [entry, own_guard] : unguarded_items(entries)) {
-          if (entry.is_object() && !is_open(entry) &&
-              property(entry, "rolearn", "userarn", "arn")) {
-            add_auth_entry(entry, where, guard + own_guard, resolve);
-          } else if (name == "aws-auth" || list.key.starts_with("map")) {
-            unread(format_text("an entry of {}", list.key), entry);
-          }
-        }
-      }
-    }
+    for (const Value& entry :
+         add_auth_map(manifest["data"], name == "aws-auth", where, guard, resolve))
+      unread("an entry of aws-auth", entry);
   } else {
     return false;
   }

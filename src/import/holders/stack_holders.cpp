@@ -18,6 +18,14 @@ bool is_blank_value(const Value& value) {
   return !value.is_object() && value.text.empty() && value.items().empty();
 }
 
+/// The policy in an entry such as `inline_policy`, or else `item` itself. Missing if the entry is
+/// empty.
+Value document_in(const Value& item) {
+  if (!item.is_object() || item["Statement"] || is_open(item)) return item;
+  const Value& document = property(item, "policy", "PolicyDocument");
+  return document || item["policy"] || item.items().empty() ? document : item;
+}
+
 /// Whether the catalog has an AWS managed policy with just this ARN.
 bool is_in_catalog(std::string_view arn) {
   const catalog::ManagedPolicy* known =
@@ -67,8 +75,13 @@ void StackHolders::declare(Reading& reading) {
   std::erase(references, "");
 
   std::string name = declaration.shown_as.empty() ? declaration.address : declaration.shown_as;
-  if (const Value& kind = entry["declares"])
-    name = holder_name(kind.text, mapper_.derived(declaration, "name"), declaration);
+  if (const Value& kind = entry["declares"]) {
+    const Value& given = property(declaration.properties, entry["named-by"].text);
+    name = holder_name(
+        kind.text,
+        entry["named-by"] ? std::string(given.text) : mapper_.derived(declaration, "name"),
+        declaration);
+  }
   const std::vector<const Value*> documents = reading.take(entry["managed"]);
   if (const std::string own = mapper_.derived(declaration, "name");
       !documents.empty() && !own.empty())
@@ -139,6 +152,7 @@ std::vector<StackHolders::Target> StackHolders::targets_of(Reading& reading) {
 
 void StackHolders::add_document(const Target& target, Grant::Use use, const Value& value,
                                 const Declaration& from) {
+  if (is_blank_value(value)) return;
   const Policy* policy = mapper_.document(
       value, use == Grant::Use::Trust ? Document::Use::Trust : Document::Use::Inline, &from);
   if (policy != nullptr) {
@@ -150,7 +164,7 @@ void StackHolders::add_document(const Target& target, Grant::Use use, const Valu
   const bool has_no_statements = decoded.size() == 1 && !is_open(decoded[0]) &&
                                  decoded[0]["Statement"].is_array() &&
                                  decoded[0]["Statement"].items().empty();
-  if (is_blank_value(value) || has_no_statements) return;
+  if (has_no_statements) return;
   writer_.add_gap(
       target.holder, use == Grant::Use::Trust ? "the trust policy" : "a policy", value,
       target.guard,
@@ -189,14 +203,9 @@ void StackHolders::add_policies(Reading& reading, const Target& target) {
   for (const Value* trust : reading.take(entry["trust"]))
     add_document(target, Trust, *trust, declaration);
   for (const Value* policies : reading.take(entry["policies"])) {
-    for (const auto& [item, guard] : unguarded_items(*policies)) {
-      const bool is_entry = item.is_object() && !item["Statement"] && !is_open(item);
-      const Value& document = is_entry ? property(item, "policy", "PolicyDocument") : item;
-      const bool is_empty_entry = is_entry && (item["policy"] || item.items().empty());
-      if (document || !is_empty_entry)
-        add_document({target.holder, target.guard + guard}, Permissions, document ? document : item,
-                     declaration);
-    }
+    for (const auto& [item, guard] : unguarded_items(*policies))
+      add_document({target.holder, target.guard + guard}, Permissions, document_in(item),
+                   declaration);
   }
   for (const auto& [key, use] :
        {std::pair("attaches", Permissions), std::pair("boundary", Boundary)}) {
@@ -215,7 +224,11 @@ void StackHolders::add_policies(Reading& reading, const Target& target) {
 
 void StackHolders::read(Reading& reading) {
   const Declaration& declaration = reading.declaration;
-  if (declaration.type.starts_with("kube") || declaration.type == "helm_release") {
+  if (declaration.type == "helm_release") {
+    add_release(declaration);
+    return;
+  }
+  if (declaration.type.starts_with("kube")) {
     add_kubernetes(declaration);
     return;
   }

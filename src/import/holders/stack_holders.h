@@ -60,7 +60,8 @@ class StackHolders {
   void add_assignments(Reading& reading, const Target& target);
   void assign(Reading& reading, const Target& target, const std::string& done,
               std::string_view rest);
-  void add_access_policy(const Target& target, const Value& association, const Value& cluster);
+  static void add_access_policy(const Target& target, const Value& association,
+                                const Value& cluster);
   void add_kubernetes(const Declaration& declaration);
   void add_release(const Declaration& release);
 
@@ -76,6 +77,9 @@ class StackHolders {
   /// Records the tags of a role or a user, if its policies give access by them.
   void add_tags(const Declaration& declaration);
   void add_leftover(const Reading& reading, const Leftover& part);
+  /// Looks into one object of a block, a list or a map. `key` tells it from the others.
+  void add_nested_leftovers(const Reading& reading, const Leftover& part, const Value& listed,
+                            std::string_view key);
   void add_plain_leftover(const Reading& reading, const Leftover& part);
   /// Compares the part as a policy of the resource, if it is one.
   bool add_own_policy(const Reading& reading, const Leftover& part);

@@ -113,7 +113,7 @@ void ValueArena::add_to_hash(size_t& hash, const Value& value) {
   spend(1 + (value.text.size() / 8));
   boost::hash_combine(hash, std::hash<std::string_view>()(value.text));
   boost::hash_combine(hash, value.item_count);
-  if (is_exact()) boost::hash_combine(hash, value.kind);
+  if (is_exact()) boost::hash_combine(hash, static_cast<int>(value.kind));
   size_t members = 0;  // a sum, as their order means nothing
   for (const Value& item : value.items()) {
     size_t member = std::hash<std::string_view>()(item.key);

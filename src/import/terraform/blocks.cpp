@@ -91,6 +91,26 @@ Value ModuleInstance::single_instance(const std::string& address, const hcl::Blo
   return add_resource(address, block, {}, exists, guard, into).handle;
 }
 
+Value ModuleInstance::add_keyed(const std::string& address, const hcl::Block& block,
+                                const std::pair<Value, Value>& each, Truth exists,
+                                const std::string& guard, Expansion& into) {
+  const auto& [key, value] = each;
+  const hcl::Attribute* count = block.find("count");
+  // One instance stands for an unknown number of them, so its index is unknown too.
+  const bool is_any = arena_.is_exact() && count != nullptr && exists != Truth::Yes &&
+                      !is_zero_or_one(count->value);
+  const std::array members = {keyed(count != nullptr ? "index" : "key",
+                                    is_any ? arena_.unknown("count.index", block.header) : key),
+                              keyed("value", value, value.key_span())};
+  const std::string suffix =
+      count != nullptr ? format_text("[{}]", key.text) : format_text("[\"{}\"]", key.text);
+  const Names names{count != nullptr ? "count" : "each", arena_.object(members, block.header)};
+  Value handle =
+      keyed(key.text, add_resource(address + suffix, block, names, exists, guard, into).handle);
+  handle.spread = exists == Truth::Maybe;
+  return handle;
+}
+
 Value ModuleInstance::instances_of(const std::string& address, const hcl::Block& block,
                                    Expansion& into) {
   const hcl::Attribute* count = block.find("count");
@@ -100,21 +120,7 @@ Value ModuleInstance::instances_of(const std::string& address, const hcl::Block&
   const Expression& code = (count != nullptr ? count : each)->value;
   const auto add = [&](const Value& key, const Value& value, Truth exists,
                        const std::string& guard) {
-    // One instance stands for an unknown number of them, so its index is unknown too.
-    const bool is_any =
-        arena_.is_exact() && count != nullptr && exists != Truth::Yes && !is_zero_or_one(code);
-    const std::array members = {keyed(count != nullptr ? "index" : "key",
-                                      is_any ? arena_.unknown("count.index", block.header) : key),
-                                keyed("value", value, value.key_span())};
-    const std::string suffix =
-        count != nullptr ? format_text("[{}]", key.text) : format_text("[\"{}\"]", key.text);
-    Value handle = keyed(key.text, add_resource(address + suffix, block,
-                                                {count != nullptr ? "count" : "each",
-                                                 arena_.object(members, block.header)},
-                                                exists, guard, into)
-                                       .handle);
-    handle.spread = exists == Truth::Maybe;
-    return handle;
+    return add_keyed(address, block, {key, value}, exists, guard, into);
   };
   Value given = repetitions(code, address, nullptr);
   Values handles;

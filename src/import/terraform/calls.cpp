@@ -82,10 +82,13 @@ Value ModuleInstance::file_call(std::string_view name, const Values& arguments, 
   const Source& source =
       file || is_whole_file ? written : holder.embed(std::string(text.text), text.span);
   arena_.spend(source.text().size() * 16);
-  if (arena_.is_exact() && arguments.size() > 1 && is_open(arguments[1])) return {};
+  return render(source, arguments.size() > 1 ? arguments[1] : Value());
+}
+
+Value ModuleInstance::render(const Source& source, const Value& variables) {
+  if (arena_.is_exact() && is_open(variables)) return {};
   std::deque<Names> bindings;
-  for (const Value& variable :
-       arguments.size() > 1 ? arguments[1].items() : std::span<const Value>()) {
+  for (const Value& variable : variables.items()) {
     bindings.push_back({variable.key, variable, bindings.empty() ? nullptr : &bindings.back()});
   }
   try {

@@ -123,6 +123,8 @@ class ModuleInstance {
   /// names.
   Value summary_call(std::string_view name, const Value& argument, Span span);
   Value file_call(std::string_view name, const Values& arguments, Span span);
+  /// Evaluates a template. Returns a missing value if that fails.
+  Value render(const Source& source, const Value& variables);
   SourcePtr load(std::string_view path);
 
   // references.cpp
@@ -148,6 +150,10 @@ class ModuleInstance {
   /// Evaluates a `count` or `for_each`. If that fails, the result is unknown.
   Value repetitions(const Expression& node, const std::string& name, const Names* names);
   Value instances_of(const std::string& address, const hcl::Block& block, Expansion& into);
+  /// Adds the instance for one key and value of a `count` or `for_each`, and returns its handle.
+  Value add_keyed(const std::string& address, const hcl::Block& block,
+                  const std::pair<Value, Value>& each, Truth exists, const std::string& guard,
+                  Expansion& into);
   /// The one instance of a block without `count` or `for_each`; null if `enabled` turns it off.
   Value single_instance(const std::string& address, const hcl::Block& block, Expansion& into);
   void add_dynamic_blocks(const hcl::Block& block, const Names* names, Values& all);

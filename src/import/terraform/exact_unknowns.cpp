@@ -118,7 +118,10 @@ void ModuleInstance::add_files_read(const Expression& call, const Names* names, 
 void ModuleInstance::add_dependencies(const Expression& node, const Names* names, std::string& code,
                                       Values& inputs) {
   using enum Expression::Kind;
-  if (node.kind == Group) return add_dependencies(node.parts[0], names, code, inputs);
+  if (node.kind == Group) {
+    add_dependencies(node.parts[0], names, code, inputs);
+    return;
+  }
   arena_.spend(8 + (node.text.size() / 8));
   if (is_traversal(node)) {
     const size_t outer = run_.may_fail_on.size();

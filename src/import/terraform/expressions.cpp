@@ -36,6 +36,16 @@ Value object_of(const Values& members, bool groups, Span span, ValueArena& arena
   return arena.object(unique, span);
 }
 
+/// Whether `object_of` would merge, or fail to group, members that are optional or have unknown
+/// keys.
+bool may_merge(const Values& members, bool groups) {
+  std::unordered_map<std::string_view, size_t> counts;
+  for (const Value& member : members) ++counts[member.key];
+  return std::ranges::any_of(members, [&](const Value& member) {
+    return (member.spread || has_symbol(member.key)) && (groups || counts[member.key] > 1);
+  });
+}
+
 Value arithmetic(std::string_view op, double left, double right, Span span, ValueArena& arena) {
   if (op[0] == '<') return ValueArena::boolean(op == "<" ? left < right : left <= right, span);
   if (op[0] == '>') return ValueArena::boolean(op == ">" ? left > right : left >= right, span);
@@ -229,9 +239,8 @@ Value ModuleInstance::loop(const Expression& node, const Value& collection, cons
   const bool makes_object = node.parts.size() == 4;
   Values items;
   bool failed = false;
-  bool may_merge = false;
   std::set<std::string_view> keys;
-  std::set<std::string_view> maybe_keys;
+
   const bool valid =
       for_each(collection, [&](const Value& key, const Value& value, const std::string& guard) {
         const Names with_key{node.key_name, key, names};
@@ -249,19 +258,13 @@ Value ModuleInstance::loop(const Expression& node, const Value& collection, cons
         if (const std::string guards = guard + (wanted == Truth::Maybe ? guard_for(filter) : "");
             !guards.empty())
           result = arena_.guarded(result, guards);
-        // Members whose keys may turn out equal would be merged.
-        may_merge = may_merge || (makes_object && (result.spread || has_symbol(name.text)) &&
-                                  (node.expands || !maybe_keys.insert(name.text).second));
         const bool must_differ = makes_object && !node.expands && !result.spread;
         failed =
             failed || (must_differ && !has_symbol(name.text) && !keys.insert(name.text).second);
         items.push_back(result);
       });
   if (!valid || failed) return {};
-  if (arena_.is_exact() && (may_merge || std::ranges::any_of(maybe_keys, [&](std::string_view key) {
-                              return keys.contains(key);
-                            })))
-    return unknown_for(node);
+  if (arena_.is_exact() && makes_object && may_merge(items, node.expands)) return unknown_for(node);
   return makes_object ? object_of(items, node.expands, node.span, arena_)
                       : arena_.list(items, node.span);
 }

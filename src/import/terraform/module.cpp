@@ -62,6 +62,12 @@ int major_allowed(std::string_view constraint, int newest) {
   return newest;
 }
 
+/// Whether Terraform reads variables from a file of this name without being told to.
+bool is_auto_loaded(std::string_view name) {
+  return (name.starts_with("terraform.tfvars") || name.contains(".auto.tfvars")) &&
+         (name.ends_with(".tfvars") || name.ends_with(".tfvars.json"));
+}
+
 bool keeps_state(const hcl::Block& block) {
   return block.type == "terraform" &&
          std::ranges::any_of(block.blocks, [](const hcl::Block& inner) {
@@ -113,10 +119,7 @@ Module load_module(const Path& folder, const Workspace& workspace, Model& model,
   });
   for (const Path& path : paths) {
     const std::string_view name = path.name();
-    if (name.starts_with("terraform.tfvars") || name.contains(".auto.tfvars")) {
-      if (name.ends_with(".tfvars") || name.ends_with(".tfvars.json"))
-        module.variable_files.push_back(path);
-    }
+    if (is_auto_loaded(name)) module.variable_files.push_back(path);
     // OpenTofu reads a .tofu file in place of the .tf of the same name.
     const bool superseded =
         name.ends_with(".tf") &&

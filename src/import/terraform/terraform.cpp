@@ -17,6 +17,10 @@ bool is_under_modules(const Path& folder, const FileSystem& files) {
   return ("/" + folder.relative_to(files.repository_of(folder.key()))).contains("/modules/");
 }
 
+bool suggests_policy(const hcl::Attribute& attribute) {
+  return attribute.name == "policy" || may_make_policy(attribute.value);
+}
+
 bool may_give_access(const hcl::Block& resource) {
   return rule_for(resource.labels[0]).kind != TypeRule::Kind::Unrelated ||
          std::ranges::contains(resource.blocks, "provisioner", &hcl::Block::type);
@@ -139,9 +143,6 @@ void ModuleInstance::declare() {
   for (const auto& [address, block] : module_.blocks) {
     if (block->labels.empty()) continue;
     const std::string_view type = block->labels[0];
-    const auto suggests_policy = [](const hcl::Attribute& attribute) {
-      return attribute.name == "policy" || may_make_policy(attribute.value);
-    };
     // Policies on unmapped types count only in the root. A called module's are checked with that
     // module.
     const bool is_stray =
