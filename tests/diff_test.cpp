@@ -155,6 +155,14 @@ TEST_CASE("a Deny that goes with its resource gives nothing") {
   CHECK(edited(bucket + limit, bucket + limit, "") == "equal");
 }
 
+TEST_CASE("two loose policies are compared even if only one looks like a trust policy") {
+  const std::string trust = trusting(R"("Service": "ec2.amazonaws.com")");
+  const std::string wide =
+      R"({"Statement": {"Effect": "Allow", "Principal": "*", "NotAction": "sts:TagSession"}})";
+  CHECK(diff_of("p.json", wide, trust) == "narrower");
+  CHECK(diff_of("p.json", trust, wide) == "wider");
+}
+
 TEST_CASE("a witness has a real ARN") {
   const auto stack = [](std::string_view name) {
     return format_text("arn:aws:cloudformation:*:*:stack/{}/*", name);

@@ -46,7 +46,7 @@ void pool_policies(Model& model, Grant::Use use) {
   Holder pool{.span = model.sources[0]->span(0, 0), .other_grants = Holder::OtherGrants::Possible};
   for (const Holder& holder : model.holders | std::views::values) {
     for (const Grant& grant : holder.grants) {
-      if (grant.use == use || model.documents.size() == 1) pool.grants.push_back(grant);
+      if (grant.use == use || !model.declared) pool.grants.emplace_back(grant).use = use;
     }
     for (const Gap& gap : holder.gaps.all()) {
       if (gap.kind == Gap::Kind::UnreadPolicy) pool.gaps.add(gap);

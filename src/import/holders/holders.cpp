@@ -97,6 +97,11 @@ void HolderWriter::add_policy(Holder& holder, Grant::Use use, const Policy& poli
   add_grant(holder, {use, &known, guard});
 }
 
+void HolderWriter::add_lone_policy(Holder& holder, const Policy& policy) {
+  holder.other_grants = Holder::OtherGrants::Possible;
+  add_policy(holder, Grant::Use::Permissions, policy, "");
+}
+
 void add_unread_file(const Source& source, std::string_view why, Model& model) {
   Holder& holder = model.holders[format_text("the file {}", source.path().name())];
   holder.span = source.span(0, 0);

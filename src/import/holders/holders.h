@@ -16,6 +16,9 @@ class HolderWriter {
   Holder& holder(const std::string& name, std::string_view address, Span span);
   /// Adds a policy's statements as grants, and those that cannot be read as gaps.
   void add_policy(Holder& holder, Grant::Use use, const Policy& policy, const std::string& guard);
+  /// Adds a policy that nothing attaches. Its kind is only a guess from its statements, which an
+  /// edit may change, so all kinds are compared alike.
+  void add_lone_policy(Holder& holder, const Policy& policy);
   /// Records that `value`, under `guard`, is not compared. `what` must not quote a value.
   void add_gap(Holder& holder, std::string what, const Value& value, std::string_view guard = {},
                Gap::Kind kind = Gap::Kind::Uncompared);

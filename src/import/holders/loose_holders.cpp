@@ -92,10 +92,7 @@ class LooseReader {
       std::string name = path.empty() ? "the policy" : "the policy at " + path;
       while (model_.holders.contains(name)) name += ", again";
       Holder& holder = writer_.holder(name, path, policy.node->span);
-      holder.other_grants = Holder::OtherGrants::Possible;
-      writer_.add_policy(
-          holder, policy.kind == Policy::Kind::Trust ? Grant::Use::Trust : Grant::Use::Permissions,
-          policy, "");
+      writer_.add_lone_policy(holder, policy);
       // A string may hold more than the policy.
       if (!policy.node->key.empty() && policy.node != &node) add_gap(path, node);
     }

@@ -246,10 +246,7 @@ void StackHolders::add_unattached_documents() {
     if (document->use == Document::Use::Aws || attached_.contains(&policy)) continue;
     Holder& holder =
         writer_.holder("the policy in " + document->holder, document->holder, policy.node->span);
-    holder.other_grants = Holder::OtherGrants::Possible;
-    writer_.add_policy(
-        holder, policy.kind == Policy::Kind::Trust ? Grant::Use::Trust : Grant::Use::Permissions,
-        policy, "");
+    writer_.add_lone_policy(holder, policy);
   }
 }
 
