@@ -163,6 +163,15 @@ TEST_CASE("two loose policies are compared even if only one looks like a trust p
   CHECK(diff_of("p.json", trust, wide) == "wider");
 }
 
+TEST_CASE("an unread policy that turns from a boundary into a grant is noticed") {
+  const auto role = [](std::string_view use) {
+    return format_text("resource \"aws_iam_role\" \"a\" {{\n name = \"a\"\n {}\n}}", use);
+  };
+  CHECK(diff_of("main.tf", role(R"(permissions_boundary = "arn:aws:iam::111122223333:policy/x")"),
+                role(R"(managed_policy_arns = ["arn:aws:iam::111122223333:policy/x"])")) ==
+        "unknown");
+}
+
 TEST_CASE("a witness has a real ARN") {
   const auto stack = [](std::string_view name) {
     return format_text("arn:aws:cloudformation:*:*:stack/{}/*", name);

@@ -31,6 +31,7 @@ void HolderWriter::add_gap(Holder& holder, std::string what, const Value& value,
                            std::string_view guard, Gap::Kind kind) {
   size_t fingerprint = arena_.hash_of(value);
   boost::hash_combine(fingerprint, std::hash<std::string_view>()(guard));
+  boost::hash_combine(fingerprint, static_cast<int>(kind));
   note_texts(value);
   holder.gaps.add(
       {kind, value.span ? value.key_span() : holder.span, std::move(what), fingerprint});
