@@ -70,6 +70,16 @@ TEST_CASE("each side has its own variable files, and a change cannot exclude its
   CHECK(since_head() == "equal");
 }
 
+TEST_CASE("a change cannot hide behind a boundary that it adds to the configuration") {
+  const Workdir dir;
+  put("p.json", policy({allow("s3:GetObject")}));
+  commit_all();
+  put("limit.json", get("p.json"));
+  put(".rolecall.yaml", "boundary: limit.json\n");
+  put("p.json", policy({allow("s3:*")}));
+  CHECK(since_head() == "wider");
+}
+
 TEST_CASE("a file that cannot be read is a gap, and not a refusal") {
   const Workdir dir;
   put("main.tf", kRoleOfInputs);

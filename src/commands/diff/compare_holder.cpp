@@ -221,7 +221,13 @@ std::optional<HolderChange> compare_holder(const HolderPair& pair, LoadedSide& b
                       own == nullptr && other->declared};
   };
   const HolderSide old_version = version(pair.before, pair.after, before, after);
-  const HolderSide new_version = version(pair.after, pair.before, after, before);
+  const HolderSide stated = version(pair.after, pair.before, after, before);
+  // Naming a boundary in the settings limits nothing in AWS, so a change cannot hide behind one
+  // that it names itself.
+  const HolderSide new_version{
+      stated.holder, stated.model,
+      old_version.given_boundary.empty() ? old_version.given_boundary : stated.given_boundary,
+      stated.is_gone};
   const Place place = place_at((pair.after != nullptr ? pair.after : pair.before)->span);
 
   PolicyChanges gains = GainSearch(pair.name, old_version, new_version).run();
